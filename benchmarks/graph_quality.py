@@ -24,10 +24,10 @@ from pathlib import Path
 from likeness.core.base.library import open_dataset
 from likeness.core.base.progress import finish
 from likeness.core.base.settings import Settings
-from likeness.core.base.text import content_words
-from likeness.core.graph.dates import CUES
 from likeness.core.graph.knowledge import KnowledgeGraph, Relation, load_graph
 from likeness.core.graph.reading import Reader
+from likeness.core.language.dates import CUES
+from likeness.core.language.words import content_words
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.wiki.build.builder import build_wiki
 from likeness.core.wiki.wiki import persona_wiki

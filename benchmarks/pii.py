@@ -16,7 +16,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from likeness.core.base.text import paragraph_spans
+from likeness.core.language.sentences import paragraph_spans
 from likeness.core.privacy.detection.scan import scan
 
 DATA = Path(__file__).parent / "data"

@@ -26,7 +26,7 @@ import numpy as np
 
 from likeness.core.base.library import library_path, open_dataset
 from likeness.core.base.settings import load_settings
-from likeness.core.base.text import content_words
+from likeness.core.language.words import content_words
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.search.searcher import Searcher
 

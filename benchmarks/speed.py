@@ -26,7 +26,7 @@ from itertools import islice
 from pathlib import Path
 
 from likeness.core import demo
-from likeness.core.base.text import sentences
+from likeness.core.language.sentences import sentences
 
 LIKENESS = [sys.executable, "-c", "from likeness.cli.main import main; main()"]
 PERSONA = "Ada"

@@ -99,10 +99,10 @@ def embed(
     dataset = opened(slug)
 
     from likeness.core.base.settings import load_settings, save_settings
+    from likeness.core.embedding.encoder import model_name, open_encoder
+    from likeness.core.embedding.models import MULTILINGUAL_MODEL
     from likeness.core.privacy.catalog import Catalog
     from likeness.core.search.embedding import embed_pending
-    from likeness.core.search.encoder import model_name, open_encoder
-    from likeness.core.search.models import MULTILINGUAL_MODEL
     from likeness.core.search.upkeep import embedded_messages
 
     settings = load_settings(embedding_model=MULTILINGUAL_MODEL if multilingual else None)

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, timedelta
 from itertools import groupby, pairwise
 
-from likeness.core.base.text import words
 from likeness.core.export.options import ExportOptions
 from likeness.core.export.pairs import PERSON, Pair, Thread, pair_id
 from likeness.core.export.pictures import needs_a_picture
 from likeness.core.export.repeats import Repeats, is_pasted, own_part
 from likeness.core.export.writings import AskModel, Writings
+from likeness.core.language.words import words
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared, ClearedMessage
 from likeness.core.wiki.build.checks import is_own

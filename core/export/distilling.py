@@ -6,13 +6,14 @@ from dataclasses import replace
 from itertools import chain
 
 from likeness.core.base.progress import Progress, Work
-from likeness.core.base.text import one_line, words
+from likeness.core.base.text import one_line
 from likeness.core.export.knowledge import Fact, Knowledge
 from likeness.core.export.pairs import PERSON, RULE, Pair, pair_id
 from likeness.core.export.rewriting import Rewriter
 from likeness.core.export.wording.answers import with_lead_in
 from likeness.core.export.wording.asked import real_question
 from likeness.core.export.wording.questions import Asker
+from likeness.core.language.words import words
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import ClearedMessage, compose, join
 

@@ -3,7 +3,6 @@
 from collections import Counter, deque
 
 from likeness.core.base.progress import Progress, Work
-from likeness.core.base.text import sentences
 from likeness.core.export.curation import Curation
 from likeness.core.export.dialogue import Dialogue
 from likeness.core.export.distilling import Distiller
@@ -19,10 +18,11 @@ from likeness.core.export.rewriting import Rewriter
 from likeness.core.export.split import choose_split
 from likeness.core.export.spool import Spool
 from likeness.core.export.training import TRAINER_EVAL_SHARE, trainer_keeps
+from likeness.core.language.sentences import sentences
+from likeness.core.language.terms import terms
 from likeness.core.llm.model import Model
 from likeness.core.llm.prompt import Prompt
 from likeness.core.privacy.catalog import Catalog
-from likeness.core.wiki.build.terms import terms
 
 
 def gather(

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from likeness.core.base.text import sentences, words
 from likeness.core.export.distilling import VOICE_TOPIC
 from likeness.core.export.pairs import Pair
 from likeness.core.export.wording.lexicon import CLOSED
 from likeness.core.export.wording.questions import frame_of
 from likeness.core.export.wording.subjects import names_in, subjects_of
+from likeness.core.language.sentences import sentences
+from likeness.core.language.words import words
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared, compose
 

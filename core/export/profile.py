@@ -8,15 +8,16 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from likeness.core.base.text import sentences, words
 from likeness.core.export.knowledge import Fact, Knowledge
 from likeness.core.export.pseudonyms import Pseudonyms
 from likeness.core.export.wording.answers import as_sentence
 from likeness.core.export.wording.questions import Asker, frame_of
+from likeness.core.language.sentences import sentences
+from likeness.core.language.terms import overlap, terms
+from likeness.core.language.words import words
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared
 from likeness.core.wiki.build.quoting import SECOND_PERSON, SMALL_TALK, self_mentions
-from likeness.core.wiki.build.terms import overlap, terms
 from likeness.core.wiki.build.topics import OTHER_TOPIC
 
 FEWEST_WORDS, MOST_WORDS = 300, 500

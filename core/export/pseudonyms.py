@@ -11,14 +11,14 @@ from pydantic import BaseModel
 
 from likeness.core.base.files import read_json, write_json
 from likeness.core.base.library import slugify
-from likeness.core.base.text import STOP_WORDS
 from likeness.core.export.pairs import Pair
+from likeness.core.facts.relations import ROLES
 from likeness.core.graph.knowledge import load_graph
-from likeness.core.graph.vocabulary import ROLES
+from likeness.core.language.terms import MASK, UNSPACED, word_set
+from likeness.core.language.words import STOP_WORDS
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared, ClearedMessage
 from likeness.core.privacy.gate import Gate
-from likeness.core.wiki.build.terms import MASK, UNSPACED, word_set
 
 LETTERS = re.compile(r"[^\W\d_]+")
 GIVEN_NAMES = sorted(

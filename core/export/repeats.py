@@ -5,8 +5,8 @@ import zlib
 from array import array
 from collections import Counter
 
-from likeness.core.base.text import words
-from likeness.core.wiki.build.terms import LINK, MASK
+from likeness.core.language.terms import LINK, MASK
+from likeness.core.language.words import words
 
 SHORT_REPLY_WORDS = 5
 MOST_OF_ONE_SHORT_REPLY = 10

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 
 from likeness.core.base.progress import Progress, Work
-from likeness.core.base.text import words
 from likeness.core.export.pairs import Pair, Thread
 from likeness.core.export.spool import KIND_ORDER, Spool
+from likeness.core.language.words import words
 
 TELLING_WORDS = 5
 SHORT_ANCHOR, LONG_ANCHOR = 3, 6

@@ -5,18 +5,19 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import chain, islice
 
-from likeness.core.base.text import one_line, paragraph_spans, sentence_spans, sentences
+from likeness.core.base.text import one_line
 from likeness.core.export.pairs import RULE, Pair, pair_id
 from likeness.core.export.repeats import is_pasted, own_part
 from likeness.core.export.rewriting import question_prompt
 from likeness.core.export.wording.answers import OF_THE_MOMENT, leans_on_context, month_of, starts_mid_scene
 from likeness.core.export.wording.questions import LONG_ANSWER, Asker, Setting, question_in_title
+from likeness.core.language.sentences import paragraph_spans, sentence_spans, sentences
+from likeness.core.language.terms import length_in_words
 from likeness.core.llm.prompt import Prompt
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import ClearedMessage
 from likeness.core.wiki import markup
 from likeness.core.wiki.build.quoting import DANGLING
-from likeness.core.wiki.build.terms import length_in_words
 from likeness.core.wiki.build.topics import topic_of
 
 LONGEST_PASSAGE = 1_600

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from likeness.core.base.errors import BadInput
-from likeness.core.base.text import WORD
+from likeness.core.facts.relations import ROLES
 from likeness.core.graph.aliases import speaker_aliases
 from likeness.core.graph.names import ALSO_NAMES, GIVEN_NAMES, NOT_NAMES, TITLES, word_set
-from likeness.core.graph.vocabulary import ROLES
+from likeness.core.language.words import WORD
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.originals import originals
 

@@ -13,10 +13,11 @@ from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import BadInput, NotFound
 from likeness.core.base.message import Message
 from likeness.core.base.progress import Progress, Work
-from likeness.core.base.text import Span, paragraph_spans, sentences
+from likeness.core.base.text import Span
 from likeness.core.flows.forget_names import as_a_name, find_person
 from likeness.core.flows.forget_spellings import other_spellings
 from likeness.core.flows.forgotten_labels import is_structure
+from likeness.core.language.sentences import paragraph_spans, sentences
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.decisions import CONTENT, Mark
 from likeness.core.privacy.erasure import Erasure

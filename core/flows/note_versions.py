@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from likeness.core.base.text import words
+from likeness.core.language.words import words
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.originals import source_entries
 from likeness.core.sources.corrections import correcting

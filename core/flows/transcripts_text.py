@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.message import OWNER, Message
-from likeness.core.base.text import counted, sentences, shorten
+from likeness.core.base.text import counted, shorten
+from likeness.core.language.sentences import sentences
 from likeness.core.privacy.decisions import load_decisions
 from likeness.core.privacy.flagging import Flagger
 from likeness.core.privacy.gate import Gate

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from math import prod
 
-from likeness.core.graph.dates import When
+from likeness.core.facts.relations import ROLES, TYPES
 from likeness.core.graph.draft import Draft, Link, Node
 from likeness.core.graph.edits import apply, load_corrections
 from likeness.core.graph.identity import draft_from
@@ -12,7 +12,7 @@ from likeness.core.graph.names import REGIONS, name_key
 from likeness.core.graph.periods import Moment, ended_on, moments, periods_of
 from likeness.core.graph.statements import LEGACY, PERSONA_MARK, RULE, Cited, Fact, Happening, Party, Statement
 from likeness.core.graph.values import Citation, Entity, Event, Relation
-from likeness.core.graph.vocabulary import ROLES, TYPES
+from likeness.core.language.dates import When
 from likeness.core.privacy.catalog import Catalog
 
 Key = tuple[str, str, str]

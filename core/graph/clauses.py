@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 from datetime import date
 
-from likeness.core.graph.dates import When, find_dates
+from likeness.core.facts.relations import ROLES, EntityType
 from likeness.core.graph.names import Name, name_at, name_before
 from likeness.core.graph.statements import Party, voice_of
-from likeness.core.graph.vocabulary import ROLES, EntityType
+from likeness.core.language.dates import When, find_dates
 from likeness.core.privacy.cleared import Cleared, ClearedMessage, compose, excerpt
 
 ROLE = "|".join(sorted(ROLES, key=len, reverse=True))

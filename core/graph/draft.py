@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from likeness.core.facts.relations import TYPES, EntityType
 from likeness.core.graph.names import name_key
 from likeness.core.graph.statements import PERSONA_MARK, Fact, Party
-from likeness.core.graph.vocabulary import TYPES, EntityType
 from likeness.core.privacy.cleared import Cleared, compose
 
 

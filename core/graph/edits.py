@@ -10,10 +10,10 @@ from pydantic import BaseModel
 
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.files import read_json, write_json
+from likeness.core.facts.relations import TYPES, EntityType
 from likeness.core.graph.draft import Draft, Link, Node, relation_key
 from likeness.core.graph.names import name_key
 from likeness.core.graph.statements import PERSONA_MARK
-from likeness.core.graph.vocabulary import TYPES, EntityType
 from likeness.core.privacy.cleared import Cleared, compose
 
 Action = Literal["merge", "split", "rename", "retype", "end", "delete"]

@@ -4,13 +4,13 @@ import re
 from dataclasses import dataclass
 from itertools import islice
 
-from likeness.core.base.text import STOP_WORDS
-from likeness.core.graph import dates
+from likeness.core.facts.relations import KINSHIP, ROLES
 from likeness.core.graph.clauses import ADVERB, MOST_MATCHES, MY_ROLE, OPENING, Sentence, relative
-from likeness.core.graph.dates import When
 from likeness.core.graph.names import INNER_NAME, name_at, word_set
 from likeness.core.graph.statements import Happening, Party
-from likeness.core.graph.vocabulary import KINSHIP, ROLES
+from likeness.core.language import dates
+from likeness.core.language.dates import When
+from likeness.core.language.words import STOP_WORDS
 
 TURNING_POINTS = word_set(
     """

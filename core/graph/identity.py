@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from likeness.core.base.message import OWNER
+from likeness.core.facts.relations import KINSHIP, ROLES
 from likeness.core.graph.draft import Draft, Link, Node
 from likeness.core.graph.names import TITLES, name_key, nicknames
 from likeness.core.graph.statements import ALIAS, MENTION, PERSONA_MARK, Fact, Party
-from likeness.core.graph.vocabulary import KINSHIP, ROLES
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared, compose
 

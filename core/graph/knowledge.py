@@ -9,13 +9,13 @@ from functools import cached_property
 import networkx as nx
 
 from likeness.core.base.errors import NotFound
+from likeness.core.facts.relations import TYPES, EntityType
 from likeness.core.graph.assembly import corrected_draft, entities_of, events_of, relations_of
-from likeness.core.graph.dates import checked_date
 from likeness.core.graph.names import name_key
 from likeness.core.graph.store import Store
 from likeness.core.graph.timeline import choose_events
 from likeness.core.graph.values import Citation, Entity, Event, Period, Relation
-from likeness.core.graph.vocabulary import TYPES, EntityType
+from likeness.core.language.dates import checked_date
 from likeness.core.privacy.catalog import Catalog
 
 __all__ = ["Citation", "Entity", "Event", "GraphStats", "KnowledgeGraph", "Period", "Relation", "load_graph"]

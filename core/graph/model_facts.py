@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from likeness.core.base.progress import Progress, Work
 from likeness.core.base.text import counted
+from likeness.core.facts.relations import ROLES
 from likeness.core.graph.model_ledger import Ledger, load_ledger, save_ledger
 from likeness.core.graph.passages import choose_passages, options_for
 from likeness.core.graph.proposals import (
@@ -23,7 +24,6 @@ from likeness.core.graph.proposals import (
 from likeness.core.graph.statements import Happening, Statement
 from likeness.core.graph.store import Store
 from likeness.core.graph.upkeep import counts, recount, update
-from likeness.core.graph.vocabulary import ROLES
 from likeness.core.llm.model import AwaitingAnswer, BudgetSpent, Model, UnusableReply
 from likeness.core.llm.prompt import Prompt, count_tokens
 from likeness.core.privacy.catalog import Bookmark, Catalog

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
 
-from likeness.core.base.text import STOP_WORDS
-from likeness.core.graph.dates import MONTHS, WEEKDAYS
-from likeness.core.graph.vocabulary import ROLES, EntityType
+from likeness.core.facts.relations import ROLES, EntityType
+from likeness.core.language.dates import MONTHS, WEEKDAYS
+from likeness.core.language.words import STOP_WORDS
 
 
 def word_set(text: str) -> frozenset[str]:

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain
 
+from likeness.core.facts.relations import ROLES, TYPES
 from likeness.core.graph.event_rules import FIRST_PERSON, MILESTONES, TURNING_POINTS
 from likeness.core.graph.names import (
     INNER_NAME,
@@ -21,7 +22,6 @@ from likeness.core.graph.proposals import SIGNS, Passage
 from likeness.core.graph.reading import is_first_hand, own_sentences, sentence_at
 from likeness.core.graph.role_rules import ROLE_WORDS
 from likeness.core.graph.store import Store
-from likeness.core.graph.vocabulary import ROLES, TYPES
 from likeness.core.privacy.catalog import Bookmark, Catalog
 from likeness.core.privacy.cleared import Cleared, ClearedMessage
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from likeness.core.graph.dates import day_of
+from likeness.core.facts.relations import Span
 from likeness.core.graph.statements import Phase, Statement
 from likeness.core.graph.values import Period
-from likeness.core.graph.vocabulary import Span
+from likeness.core.language.dates import day_of
 
 ORDER: dict[Phase, int] = {"begins": 0, "holds": 1, "held": 2, "ends": 3}
 SAME_MOVE_DAYS = 400

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel
 
+from likeness.core.facts.relations import ROLES, TYPES
 from likeness.core.graph.clauses import Sentence
 from likeness.core.graph.event_rules import FIRST_PERSON, weigh, when_told
 from likeness.core.graph.names import NOT_NAMES, Name, bare_words, evident_type, name_key
 from likeness.core.graph.reading import own_sentences, sentence_at
 from likeness.core.graph.statements import Fact, Happening, Party, Phase, Statement, role_fact, voice_of
-from likeness.core.graph.vocabulary import ROLES, TYPES
 from likeness.core.privacy.cleared import Cleared, ClearedMessage
 
 SPEAKER = "speaker"

@@ -5,15 +5,16 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from likeness.core.base.text import Span, paragraph_spans, sentence_spans
+from likeness.core.base.text import Span
+from likeness.core.facts.relations import KINSHIP, ROLES, TYPES
 from likeness.core.graph.clauses import Sentence
-from likeness.core.graph.dates import day_of
 from likeness.core.graph.event_rules import event_cues, find_event
 from likeness.core.graph.names import bare_words, name_key, nicknames, with_capitals
 from likeness.core.graph.role_rules import ROLE_WORDS, Finding, find_roles, role_cues, said_to
 from likeness.core.graph.statements import ALIAS, PERSONA_MARK, Fact, Happening, Party, Statement, role_fact, voice_of
 from likeness.core.graph.verb_rules import find_verbs, verb_cues
-from likeness.core.graph.vocabulary import KINSHIP, ROLES, TYPES
+from likeness.core.language.dates import day_of
+from likeness.core.language.sentences import paragraph_spans, sentence_spans
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared, ClearedMessage, excerpt
 

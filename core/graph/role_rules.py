@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
+from likeness.core.facts.relations import ROLES
 from likeness.core.graph.clauses import FORMER, MOST_MATCHES, MY_ROLE, QUALITY, ROLE, Sentence, subject_of
 from likeness.core.graph.names import CAPITAL, GIVEN_NAMES, NOT_NAMES, Name, is_shouted, name_at, name_before, name_key
 from likeness.core.graph.statements import Fact, Party, Phase, role_fact
-from likeness.core.graph.vocabulary import ROLES
 
 PLURALS = {f"{word}s": word for word in ROLES} | {"children": "child"}
 ROLE_WORDS = frozenset(word for phrase in [*ROLES, *PLURALS] for word in re.split("[ -]", phrase)[-1:]) | {"law"}

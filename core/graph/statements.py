@@ -5,8 +5,8 @@ from typing import Literal
 
 from pydantic import BaseModel, field_validator
 
-from likeness.core.graph.dates import Precision
-from likeness.core.graph.vocabulary import ROLES, TYPES, EntityType
+from likeness.core.facts.relations import ROLES, TYPES, EntityType
+from likeness.core.language.dates import Precision
 from likeness.core.privacy.cleared import Cleared, ClearedMessage, compose
 
 PERSONA_MARK = compose("@persona")

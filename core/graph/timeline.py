@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from likeness.core.base.text import content_words
 from likeness.core.graph.values import Event
+from likeness.core.language.words import content_words
 
 RETOLD_WITHIN_DAYS = 45
 SAME_DAY_COST = 0.08

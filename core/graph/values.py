@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from likeness.core.graph.dates import Precision, When
-from likeness.core.graph.vocabulary import ROLES, TYPES, EntityType
+from likeness.core.facts.relations import ROLES, TYPES, EntityType
+from likeness.core.language.dates import Precision, When
 from likeness.core.privacy.cleared import Cleared, compose
 
 TAKES_AN_ARTICLE = re.compile(

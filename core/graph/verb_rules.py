@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
+from likeness.core.facts.relations import TYPES, EntityType
 from likeness.core.graph.clauses import MOST_MATCHES, Sentence, Subject, subject_of
 from likeness.core.graph.names import CAPITAL, Name, is_shouted, name_at, name_before, word_set
 from likeness.core.graph.role_rules import Finding
 from likeness.core.graph.statements import Fact, Party, Phase, role_fact
-from likeness.core.graph.vocabulary import TYPES, EntityType
 
 JOB = r"(?: as (?:an? |the )?(?:[\w-]+ ){0,2}[\w-]+)?"
 A_JOB = r"(?:a|an|the|my) (?:[\w-]+ ){0,2}(?:job|role|position|post|internship|contract)"

@@ -10,15 +10,16 @@ from pydantic import BaseModel
 from likeness.core.base.errors import NotFound
 from likeness.core.base.halls import hall_votes
 from likeness.core.base.progress import Progress, Work
-from likeness.core.base.text import sentences, words
 from likeness.core.export.knowledge import Knowledge, read_knowledge
 from likeness.core.export.options import ExportOptions
 from likeness.core.export.pseudonyms import Pseudonyms
+from likeness.core.facts.passages import Passage, sample_passages
+from likeness.core.language.sentences import sentences
+from likeness.core.language.terms import EMPTY_WORDS, MASK, length_in_words, word_set
+from likeness.core.language.words import words
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.wiki.build.checks import is_own
 from likeness.core.wiki.build.habits import HABITS
-from likeness.core.wiki.build.sampling import Passage, sample_passages
-from likeness.core.wiki.build.terms import EMPTY_WORDS, MASK, length_in_words, word_set
 from likeness.core.wiki.build.topics import OTHER_TOPIC, topic_of
 from likeness.core.wiki.build.voice import voice_of
 from likeness.core.wiki.wiki import persona_wiki

@@ -7,7 +7,8 @@ from typing import Any, Literal
 
 from likeness.core.base.errors import BadInput
 from likeness.core.base.progress import Progress, Result, Work
-from likeness.core.base.text import sentences
+from likeness.core.language.sentences import sentences
+from likeness.core.language.terms import terms
 from likeness.core.llm.model import AwaitingAnswer, Model, UnusableReply
 from likeness.core.llm.prompt import Prompt, Turn
 from likeness.core.persona.boundaries import Boundary, boundary_of, reply_at
@@ -17,7 +18,6 @@ from likeness.core.persona.prompts import persona_prompt, recall_size
 from likeness.core.persona.withheld import Withheld
 from likeness.core.privacy.cleared import Cleared, compose, join
 from likeness.core.wiki.build.checks import unsupported
-from likeness.core.wiki.build.terms import terms
 
 LONGEST_MESSAGE = 4_000
 MOST_TURNS = 12

@@ -9,9 +9,9 @@ from pydantic import BaseModel
 from likeness.core.base.text import Span
 from likeness.core.export.material import Material
 from likeness.core.export.repeats import is_pasted
+from likeness.core.facts import passages as sampling
 from likeness.core.privacy.cleared import Cleared, ClearedMessage, compose, excerpt, join
 from likeness.core.search.passages import PASSAGE_SIZE, passages
-from likeness.core.wiki.build import sampling
 from likeness.core.wiki.build.checks import is_own
 
 LONGEST_CUE = 250

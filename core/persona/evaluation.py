@@ -7,6 +7,8 @@ from statistics import fmean
 
 from likeness.core.base.errors import BadInput
 from likeness.core.base.progress import Progress, Work
+from likeness.core.embedding.encoder import Encoder
+from likeness.core.language.terms import length_in_words
 from likeness.core.llm.model import AwaitingAnswer, BudgetSpent, Model
 from likeness.core.llm.prompt import Prompt
 from likeness.core.persona import scores
@@ -17,8 +19,6 @@ from likeness.core.persona.records import read_records
 from likeness.core.persona.samples import Sample, spread
 from likeness.core.persona.withheld import Withheld
 from likeness.core.privacy.cleared import Cleared
-from likeness.core.search.encoder import Encoder
-from likeness.core.wiki.build.terms import length_in_words
 
 DEFAULT_LIMIT = 20
 FEWEST_WORDS = 5

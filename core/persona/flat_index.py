@@ -3,7 +3,7 @@
 import struct
 from typing import BinaryIO
 
-from likeness.core.search.encoder import Vectors
+from likeness.core.embedding.encoder import Vectors
 
 HEADER = struct.Struct("<4siqqq?iQ")
 """The type, the dimension, the rows, two unused fields, whether it is trained, the metric and the count of floats."""

@@ -8,6 +8,8 @@ from likeness.core.base.dataset import Dataset
 from likeness.core.base.message import PERSONA
 from likeness.core.base.progress import Progress, Work
 from likeness.core.base.settings import Settings
+from likeness.core.embedding.encoder import Encoder, open_encoder
+from likeness.core.embedding.models import ModelUnavailable
 from likeness.core.export.dialogue import Dialogue
 from likeness.core.export.knowledge import read_knowledge
 from likeness.core.export.options import ExportOptions
@@ -24,8 +26,6 @@ from likeness.core.persona.withheld import Withheld
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared, compose, excerpt, join
 from likeness.core.search.embedding import embed_small_backlog
-from likeness.core.search.encoder import Encoder, open_encoder
-from likeness.core.search.models import ModelUnavailable
 from likeness.core.search.searcher import Filters, Hit, Searcher
 
 THREADS_FOR_SAMPLES = 100

@@ -14,8 +14,10 @@ from likeness.core.base.errors import BadInput, Damaged, NotFound
 from likeness.core.base.files import read_json
 from likeness.core.base.progress import Progress, Work
 from likeness.core.base.settings import Settings
-from likeness.core.base.text import words
+from likeness.core.embedding.encoder import Encoder, open_encoder
 from likeness.core.export.manifest import METADATA
+from likeness.core.language.terms import EMPTY_WORDS
+from likeness.core.language.words import words
 from likeness.core.persona import layout
 from likeness.core.persona.character import parse
 from likeness.core.persona.chunks import LONGEST_CUE, Chunk
@@ -25,8 +27,6 @@ from likeness.core.persona.samples import Sample
 from likeness.core.persona.withheld import Withheld
 from likeness.core.privacy.cleared import Cleared
 from likeness.core.privacy.standalone import Standalone, standalone_gate
-from likeness.core.search.encoder import Encoder, open_encoder
-from likeness.core.wiki.build.terms import EMPTY_WORDS
 
 AGAIN = "Make the kit again with `likeness generate`."
 SEARCHED, CHUNKS_READ = 60, 8

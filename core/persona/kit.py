@@ -72,8 +72,8 @@ def _write_tuning(material: Material, folder: ExportFolder) -> Work[int]:
 
 
 def _write_rag(material: Material, folder: ExportFolder) -> Work[int]:
+    from likeness.core.embedding.encoder import open_encoder
     from likeness.core.persona.flat_index import FlatIndexWriter
-    from likeness.core.search.encoder import open_encoder
 
     chunker, total = Chunker(material), material.catalog.count()
     encoder = yield from open_encoder(load_settings(), bulk=total > MESSAGES_FOR_A_GPU)

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from likeness.core.base.progress import Work
-from likeness.core.base.text import sentence_spans
+from likeness.core.embedding.encoder import Encoder
+from likeness.core.language.sentences import sentence_spans
+from likeness.core.language.terms import terms
 from likeness.core.persona.character import Character
 from likeness.core.persona.samples import Sample
 from likeness.core.persona.withheld import Withheld
 from likeness.core.privacy.cleared import Cleared, excerpt
 from likeness.core.privacy.gate import Gate
-from likeness.core.search.encoder import Encoder
-from likeness.core.wiki.build.terms import terms
 
 CUE_WEIGHT = 0.8
 """What a memory replied to says less about it than its own words do."""

@@ -7,11 +7,11 @@ from typing import TypeVar
 
 from pydantic import BaseModel, Field
 
-from likeness.core.base.text import words
 from likeness.core.export.pairs import PERSON, Pair, Thread
 from likeness.core.export.pseudonyms import Pseudonyms
+from likeness.core.language.terms import LINK, MASK, length_in_words
+from likeness.core.language.words import words
 from likeness.core.privacy.catalog import Catalog
-from likeness.core.wiki.build.terms import LINK, MASK, length_in_words
 from likeness.core.wiki.build.topics import topic_of
 
 Item = TypeVar("Item")

@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from statistics import fmean, median
 
-from likeness.core.base.text import STOP_WORDS, sentences, words
+from likeness.core.embedding.encoder import Encoder
+from likeness.core.language.sentences import sentences
+from likeness.core.language.terms import length_in_words, terms
+from likeness.core.language.words import STOP_WORDS, words
 from likeness.core.privacy.cleared import Cleared
-from likeness.core.search.encoder import Encoder
 from likeness.core.wiki.build.habits import HABITS
-from likeness.core.wiki.build.terms import length_in_words, terms
 
 
 def meaning(encoder: Encoder, reply: Cleared, real: Cleared) -> float:

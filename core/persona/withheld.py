@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from likeness.core.base.text import words
-from likeness.core.wiki.build.terms import UNSPACED
+from likeness.core.language.terms import UNSPACED
+from likeness.core.language.words import words
 
 RUN = 6
 FEWEST_FOR_A_PART = 3

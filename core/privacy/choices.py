@@ -5,7 +5,7 @@ import re
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import BadInput, NotFound
 from likeness.core.base.message import Message
-from likeness.core.base.text import paragraph_spans
+from likeness.core.language.sentences import paragraph_spans
 from likeness.core.privacy.decisions import CONTENT, Decisions, Mark, Pattern, State, value_key
 from likeness.core.privacy.erasure import Erasure
 from likeness.core.privacy.findings import Kind

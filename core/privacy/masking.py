@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from likeness.core.base.text import Span, paragraph_spans
+from likeness.core.base.text import Span
+from likeness.core.language.sentences import paragraph_spans
 from likeness.core.privacy.decisions import Flag, State
 
 Decided = tuple[Flag, State]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from likeness.core.base.halls import hall_of
 from likeness.core.base.message import Message, Role
-from likeness.core.base.text import sentences
+from likeness.core.language.sentences import sentences
 from likeness.core.privacy.decisions import CONTENT
 from likeness.core.privacy.gate import Passed
 from likeness.core.privacy.labels import labels_of

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 
 from likeness.core.base.progress import Progress, Work
 from likeness.core.base.text import counted
+from likeness.core.language.terms import overlap, terms
 from likeness.core.llm.model import Model
 from likeness.core.llm.prompt import Prompt
 from likeness.core.privacy.cleared import Cleared
@@ -21,7 +22,6 @@ from likeness.core.research.shelf import Home, Shelf
 from likeness.core.research.storing import Staged, store
 from likeness.core.research.subjects import CONCEPT
 from likeness.core.wiki import fields, records
-from likeness.core.wiki.build.terms import overlap, terms
 from likeness.core.wiki.changes import MANY_PAGES, RULE, PageSpec, Plan, Proposal, plan, write_plan
 from likeness.core.wiki.claims import Claim, cite
 from likeness.core.wiki.contradictions import add_conflict

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from likeness.core.language.terms import overlap, terms
 from likeness.core.privacy.cleared import Cleared, compose, excerpt
 from likeness.core.research.shelf import Shelf
 from likeness.core.research.storing import Staged
-from likeness.core.wiki.build.terms import overlap, terms
 from likeness.core.wiki.changes import Plan, Proposal
 from likeness.core.wiki.claims import Claim
 from likeness.core.wiki.contradictions import Conflict

@@ -15,7 +15,8 @@ from likeness.core.base.decoding import SAMPLE_BYTES, decode
 from likeness.core.base.errors import BadInput, NotFound
 from likeness.core.base.message import OWNER
 from likeness.core.base.progress import Work
-from likeness.core.base.text import CONTROL_CHARACTERS, sentences, shorten
+from likeness.core.base.text import CONTROL_CHARACTERS, shorten
+from likeness.core.language.sentences import sentences
 from likeness.core.readers.errors import UnreadableExport
 from likeness.core.readers.options import ReadOptions
 from likeness.core.readers.reading import read_export

@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from likeness.core.base.progress import Progress, Work
 from likeness.core.base.text import one_line
+from likeness.core.facts.passages import Passage, passages
 from likeness.core.graph.names import evident_type, name_key
 from likeness.core.llm.model import AwaitingAnswer, BudgetSpent, Model, ModelUnavailable, UnusableReply
 from likeness.core.llm.prompt import Prompt
@@ -18,7 +19,6 @@ from likeness.core.research.shelf import Home, Shelf
 from likeness.core.research.storing import Staged
 from likeness.core.research.subjects import CONCEPT, Subject
 from likeness.core.wiki.build.checks import Fault, check_paraphrase, find_quote
-from likeness.core.wiki.build.sampling import Passage, passages
 from likeness.core.wiki.build.tasks import LEAST_SHARED_BY_A_SMALL_MODEL, flat
 from likeness.core.wiki.claims import NOTHING, Claim
 from likeness.core.wiki.opening import ResearchWiki

@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from likeness.core.base.text import sentence_spans
+from likeness.core.facts.passages import passages
+from likeness.core.language.sentences import sentence_spans
+from likeness.core.language.terms import length_in_words, overlap, terms
 from likeness.core.privacy.cleared import Cleared, ClearedMessage, excerpt
 from likeness.core.wiki.build.quoting import DANGLING, LIST_MARK, NOT_SPEECH
-from likeness.core.wiki.build.sampling import passages
-from likeness.core.wiki.build.terms import length_in_words, overlap, terms
 
 SHORTEST, COMFORTABLE, LONGEST = 6, 40, 70
 TOO_ALIKE = 0.5

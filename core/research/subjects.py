@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from likeness.core.base.text import WORD
+from likeness.core.facts.relations import ROLES
 from likeness.core.graph.names import GIVEN_NAMES, HEADS, PLACES, TITLES, TOKEN, evident_type, name_at, name_key
-from likeness.core.graph.vocabulary import ROLES
+from likeness.core.language.terms import EMPTY_WORDS, MASK, stem, terms, word_set
+from likeness.core.language.words import WORD
 from likeness.core.research.sentences import Sentence
 from likeness.core.wiki.build.checks import NUMBER_WORDS
-from likeness.core.wiki.build.terms import EMPTY_WORDS, MASK, stem, terms, word_set
 
 CONCEPT = "concept"
 POINTERS = word_set("the my our your his her their its this that these those")

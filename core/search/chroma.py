@@ -18,10 +18,10 @@ from urllib.parse import urlsplit
 from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
+from likeness.core.base.background import in_background
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import Busy, Damaged, LikenessError, Problem
 from likeness.core.base.files import make_private_folder, read_json, write_json
-from likeness.core.search.background import in_background
 from likeness.core.search.index import Index, index_path
 
 VECTORS_PER_ADD = 2000

@@ -6,16 +6,16 @@ from typing import Self
 
 from likeness.core.base.progress import Progress, Work, finish
 from likeness.core.base.settings import Settings
+from likeness.core.embedding.encoder import Encoder, open_encoder
+from likeness.core.embedding.models import ModelUnavailable
+from likeness.core.language.tokens import Stemmer, fold
 from likeness.core.privacy.cleared import Cleared, excerpt
-from likeness.core.search.encoder import Encoder, open_encoder
 from likeness.core.search.finder import Finder
 from likeness.core.search.index import Index, Passage
-from likeness.core.search.models import ModelUnavailable
 from likeness.core.search.passages import passage_spans
 from likeness.core.search.query import Names, check_length, parse
 from likeness.core.search.rerank import RERANKED, open_reranker
 from likeness.core.search.results import DocumentHit
-from likeness.core.search.terms import Stemmer, fold
 from likeness.core.search.traits import UNDATED, digest, traits_of
 from likeness.core.search.vectors import ExactSearch, pack
 

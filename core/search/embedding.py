@@ -10,12 +10,12 @@ from filelock import BaseFileLock, FileLock, Timeout
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.progress import Progress, Work
 from likeness.core.base.settings import Settings
+from likeness.core.embedding.encoder import Encoder, model_name, open_encoder
+from likeness.core.embedding.models import ModelUnavailable
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared, excerpt
 from likeness.core.search.chroma import VECTORS_PER_ADD, ChromaStore, StoreUnavailable
-from likeness.core.search.encoder import Encoder, model_name, open_encoder
 from likeness.core.search.index import AMONG, Index, among, index_path
-from likeness.core.search.models import ModelUnavailable
 from likeness.core.search.traits import digest
 from likeness.core.search.upkeep import read_state
 from likeness.core.search.vectors import pack

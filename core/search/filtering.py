@@ -7,11 +7,11 @@ import numpy as np
 from likeness.core.base.errors import NotFound
 from likeness.core.base.message import PERSONA
 from likeness.core.base.text import shorten
+from likeness.core.language.tokens import tokens
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.search.dates import parse_period
 from likeness.core.search.layout import Layout, Mask, numbers
 from likeness.core.search.results import Filters
-from likeness.core.search.terms import tokens
 from likeness.core.search.traits import UNDATED, label_number
 
 NAMES_IN_A_HINT = 12

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from likeness.core.base.text import Span
-from likeness.core.search.encoder import Vectors
+from likeness.core.embedding.encoder import Vectors
+from likeness.core.language.tokens import Stemmer, token_spans, tokens
 from likeness.core.search.index import AMONG, Index, among
 from likeness.core.search.keywords import Keywords, Match
 from likeness.core.search.layout import Layout, Mask
 from likeness.core.search.query import Query, Term
 from likeness.core.search.ranking import SEEDS, Candidates, Evidence, measure
-from likeness.core.search.terms import Stemmer, token_spans, tokens
 from likeness.core.search.vectors import Numbers, best, vectors_of
 
 FEW_ENOUGH_TO_COMPARE = 2000

@@ -12,8 +12,8 @@ from pydantic import BaseModel, Field
 
 from likeness.core.base.database import connect, transaction
 from likeness.core.base.dataset import Dataset
+from likeness.core.language.tokens import TOKENIZER
 from likeness.core.privacy.catalog import Bookmark
-from likeness.core.search.terms import TOKENIZER
 
 INDEX = "search-1.sqlite3"
 """A change of the tables, the terms or the passages takes a new name."""

@@ -6,11 +6,11 @@ from math import log
 
 import numpy as np
 
+from likeness.core.language.tokens import Stemmer
 from likeness.core.search.index import Index
 from likeness.core.search.layout import Layout, numbers
 from likeness.core.search.query import Term
 from likeness.core.search.spelling import other_forms, slips
-from likeness.core.search.terms import Stemmer
 from likeness.core.search.vectors import Numbers
 
 OFFSET_BITS = 12

@@ -1,10 +1,10 @@
 """Notice when the English default model is a poor fit for a dataset."""
 
 from likeness.core.base.settings import Settings
-from likeness.core.base.text import STOP_WORDS, words
+from likeness.core.embedding.models import DEFAULT_MODEL, MULTILINGUAL_MODEL, full_name
+from likeness.core.language.tokens import UNSPACED_CHARACTER
+from likeness.core.language.words import STOP_WORDS, words
 from likeness.core.privacy.catalog import Catalog
-from likeness.core.search.models import DEFAULT_MODEL, MULTILINGUAL_MODEL, full_name
-from likeness.core.search.terms import UNSPACED_CHARACTER
 
 SAMPLE = 200
 FEWEST_JUDGED = 10

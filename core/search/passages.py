@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from likeness.core.base.text import Span, paragraph_spans, sentence_spans
+from likeness.core.base.text import Span
+from likeness.core.language.sentences import paragraph_spans, sentence_spans
 from likeness.core.privacy.cleared import Cleared, excerpt
 
 PASSAGE_SIZE = 700

@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from likeness.core.base.errors import BadInput
-from likeness.core.base.text import STOP_WORDS, Span, one_line
+from likeness.core.base.text import Span, one_line
+from likeness.core.language.tokens import is_unspaced, token_spans, tokens
+from likeness.core.language.words import STOP_WORDS
 from likeness.core.privacy.cleared import Cleared, excerpt, join
 from likeness.core.search.dates import Period, periods_in
 from likeness.core.search.spelling import slips
-from likeness.core.search.terms import is_unspaced, token_spans, tokens
 
 LONGEST_QUERY = 10_000
 MOST_TERMS = 40

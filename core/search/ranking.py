@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from likeness.core.embedding.encoder import Vectors, normalised
 from likeness.core.search.dates import DAY_SECONDS
-from likeness.core.search.encoder import Vectors, normalised
 from likeness.core.search.index import Index
 from likeness.core.search.keywords import Match
 from likeness.core.search.layout import Layout, Mask

@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 
 from likeness.core.base.progress import Work
 from likeness.core.base.settings import Settings
+from likeness.core.embedding.models import torch_model
 from likeness.core.privacy.cleared import Cleared
-from likeness.core.search.models import torch_model
 from likeness.core.search.results import DocumentHit, Hit
 
 RERANKED = 30

@@ -14,20 +14,20 @@ from likeness.core.base.errors import Damaged
 from likeness.core.base.progress import Work, finish
 from likeness.core.base.settings import Settings
 from likeness.core.base.text import counted
+from likeness.core.embedding.encoder import Encoder, Vectors, model_name, open_encoder
+from likeness.core.embedding.models import ModelUnavailable
 from likeness.core.graph.aliases import speaker_aliases
+from likeness.core.language.tokens import Stemmer
 from likeness.core.privacy.catalog import Bookmark, Catalog
 from likeness.core.privacy.cleared import Cleared, compose, excerpt, join
 from likeness.core.search.chroma import ChromaStore, StoreUnavailable
-from likeness.core.search.encoder import Encoder, Vectors, model_name, open_encoder
 from likeness.core.search.filtering import allowed_passages
 from likeness.core.search.finder import Finder, Found
 from likeness.core.search.index import Index, State, index_path
 from likeness.core.search.language import multilingual_offer
-from likeness.core.search.models import ModelUnavailable
 from likeness.core.search.query import Names, Query, check_length, parse
 from likeness.core.search.rerank import RERANKED, Reranker, open_reranker
 from likeness.core.search.results import Filters, Hit
-from likeness.core.search.terms import Stemmer
 from likeness.core.search.upkeep import REINDEX, needs_rebuild
 from likeness.core.search.vectors import ExactSearch
 

@@ -13,13 +13,13 @@ from likeness.core.base.errors import Problem
 from likeness.core.base.progress import Progress, Work
 from likeness.core.base.settings import load_settings
 from likeness.core.base.text import counted
+from likeness.core.language.tokens import fold
 from likeness.core.privacy.catalog import Bookmark, Catalog
 from likeness.core.privacy.cleared import ClearedMessage
 from likeness.core.privacy.erasure import Erasure
 from likeness.core.search.chroma import ChromaStore, StoreUnavailable
 from likeness.core.search.index import AMONG, Index, Passage, State, among, index_path
 from likeness.core.search.passages import passage_spans
-from likeness.core.search.terms import fold
 from likeness.core.search.traits import digest, label_number, seconds, traits_of
 
 MESSAGES_PER_STEP = 20_000

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from likeness.core.search.encoder import Vectors, normalised
+from likeness.core.embedding.encoder import Vectors, normalised
 from likeness.core.search.index import AMONG, Index, among
 
 ROWS_PER_BLOCK = 4096

@@ -9,7 +9,8 @@ from pydantic import BaseModel
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.files import read_json, write_json
 from likeness.core.base.message import Message, Role
-from likeness.core.base.text import Span, one_line, paragraph_spans, sentences, without_spans
+from likeness.core.base.text import Span, one_line
+from likeness.core.language.sentences import paragraph_spans, sentences, without_spans
 
 
 class Forgotten(BaseModel):

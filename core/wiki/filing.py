@@ -7,7 +7,8 @@ from typing import Literal
 
 from likeness.core.base.errors import BadInput
 from likeness.core.base.library import slugify
-from likeness.core.base.text import shorten, words
+from likeness.core.base.text import shorten
+from likeness.core.language.words import words
 from likeness.core.wiki import arranging, fields, markup, records
 from likeness.core.wiki.changes import write_plan
 from likeness.core.wiki.claims import NOTHING, Citation, ClaimReader

@@ -12,7 +12,8 @@ from likeness.core.base.decoding import decode
 from likeness.core.base.errors import BadInput, NotFound
 from likeness.core.base.files import read_json
 from likeness.core.base.library import WINDOWS_DEVICES
-from likeness.core.base.text import one_line, words
+from likeness.core.base.text import one_line
+from likeness.core.language.words import words
 from likeness.core.privacy.catalog import Source
 from likeness.core.privacy.cleared import Cleared, ClearedMessage
 from likeness.core.privacy.gate import Gate

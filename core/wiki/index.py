@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from datetime import date
 
-from likeness.core.base.text import sentences, shorten
+from likeness.core.base.text import shorten
+from likeness.core.language.sentences import sentences
 from likeness.core.wiki import markup
 from likeness.core.wiki.arranging import insert_after, item_end, with_list_items, without_lines
 from likeness.core.wiki.claims import claim_lines

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from likeness.core.base.text import words
+from likeness.core.language.words import words
 from likeness.core.privacy.cleared import ClearedMessage
 from likeness.core.wiki import markup
 from likeness.core.wiki.claims import Citation, claim_line, footnote_label, quote_span

@@ -9,7 +9,8 @@ from pathlib import Path, PurePosixPath
 
 from likeness.core.base.decoding import decode
 from likeness.core.base.library import slugify
-from likeness.core.base.text import Span, paragraph_spans
+from likeness.core.base.text import Span
+from likeness.core.language.sentences import paragraph_spans
 from likeness.core.privacy.catalog import Source
 from likeness.core.privacy.cleared import Cleared, ClearedMessage
 from likeness.core.privacy.standalone import Standalone, cleared_paragraphs, paragraph_id, standalone_gate

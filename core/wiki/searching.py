@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from likeness.core.base.errors import BadInput
 from likeness.core.base.progress import Work
 from likeness.core.base.settings import Settings
-from likeness.core.base.text import words
+from likeness.core.language.words import words
 from likeness.core.privacy.cleared import Cleared, ClearedMessage
 from likeness.core.search.documents import DocumentSearcher
 from likeness.core.search.query import check_length

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from likeness.core.base.library import check_slug, slugify
-from likeness.core.base.text import paragraph_spans, sentences
+from likeness.core.language.sentences import paragraph_spans, sentences
 from likeness.core.privacy.erasure import Erasure
 
 

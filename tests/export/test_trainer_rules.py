@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from likeness.core.base.library import delete_dataset
-from likeness.core.base.text import words
 from likeness.core.export.history import read_pairs
+from likeness.core.language.words import words
 from support.datasets import add_source, chat, make_dataset
 from support.exports import CARD, days_of_talk, everything_in, export, lived_in, records, trainer_samples
 

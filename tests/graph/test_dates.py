@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from likeness.core.base.errors import BadInput
-from likeness.core.graph.dates import WEEKDAYS, checked_date, find_dates, resolve
+from likeness.core.language.dates import WEEKDAYS, checked_date, find_dates, resolve
 
 THURSDAY = "2024-03-14T08:05:00"
 

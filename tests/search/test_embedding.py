@@ -12,11 +12,12 @@ import pytest
 from likeness.core.base.files import write_json
 from likeness.core.base.progress import finish
 from likeness.core.base.settings import Settings
+from likeness.core.embedding import encoder
+from likeness.core.embedding.encoder import OnnxEncoder, open_encoder
 from likeness.core.privacy.erasure import Erasure
-from likeness.core.search import embedding, encoder, upkeep
+from likeness.core.search import embedding, upkeep
 from likeness.core.search.chroma import ChromaStore
 from likeness.core.search.embedding import embed_pending, embed_small_backlog
-from likeness.core.search.encoder import OnnxEncoder, open_encoder
 from likeness.core.search.index import Index
 from support.datasets import chat
 
@@ -185,7 +186,9 @@ def test_without_the_model_search_says_so_and_goes_by_keyword(indexed, no_model)
 
 
 def test_a_download_shows_its_progress(no_model):
-    code = "from likeness.core.search.models import model_file; print(list(model_file('a/b', 'weights.bin'))[-1].count)"
+    code = (
+        "from likeness.core.embedding.models import model_file; print(list(model_file('a/b', 'weights.bin'))[-1].count)"
+    )
     done = subprocess.run([sys.executable, "-c", code], env=no_model, capture_output=True, text=True, check=True)
     assert done.stdout.strip() == "3,000 of 3,000 kB"
 

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from likeness.core.base.errors import BadInput
+from likeness.core.language.tokens import token_spans, tokens
 from likeness.core.search.dates import parse_period, periods_in
 from likeness.core.search.passages import passage_spans
 from likeness.core.search.query import Names, parse
-from likeness.core.search.terms import token_spans, tokens
 
 NAMES = Names({"Melanie Fox": set(), "Will": set(), "Katarzyna": {"Kasia"}, "田中": set()})
 

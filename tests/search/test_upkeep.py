@@ -4,9 +4,9 @@ import sys
 import pytest
 
 from likeness.core.base.progress import finish
+from likeness.core.embedding.encoder import OnnxEncoder
 from likeness.core.privacy.erasure import Erasure
 from likeness.core.search import upkeep
-from likeness.core.search.encoder import OnnxEncoder
 from likeness.core.search.index import Index, index_path
 from likeness.core.search.vectors import unpack
 from support.datasets import add_source, chat

@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
+from likeness.core.facts.relations import ROLES, TYPES
 from likeness.core.graph.knowledge import load_graph
 from likeness.core.graph.statements import PERSONA_MARK, Fact, Happening, Party, Statement, role_fact
 from likeness.core.graph.store import Store
-from likeness.core.graph.vocabulary import ROLES, TYPES
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.research.scaffold import new_wiki
 from likeness.tui.dialogs.conversation import Conversation

@@ -12,7 +12,8 @@ from textual.widgets.option_list import Option
 
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import NotFound
-from likeness.core.base.text import Span, paragraph_spans
+from likeness.core.base.text import Span
+from likeness.core.language.sentences import paragraph_spans
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import ClearedMessage
 from likeness.core.privacy.erasure import Erasure

@@ -5,10 +5,10 @@ from functools import partial
 from typing import get_args
 
 from likeness.core.base.dataset import Dataset
+from likeness.core.facts.relations import TYPES, EntityType
 from likeness.core.graph import corrections
 from likeness.core.graph.edits import Correction
 from likeness.core.graph.values import Event
-from likeness.core.graph.vocabulary import TYPES, EntityType
 from likeness.core.privacy.catalog import Catalog
 from likeness.tui.dialogs.dialog import Confirm, Field, Form, Pick
 from likeness.tui.graph.web import Edge

@@ -8,8 +8,8 @@ from pathlib import Path
 import networkx as nx
 
 from likeness.core.base.dataset import Dataset
+from likeness.core.facts.relations import TYPES
 from likeness.core.graph.knowledge import Event, KnowledgeGraph, Relation, load_graph
-from likeness.core.graph.vocabulary import TYPES
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.wiki.opening import open_wiki
 

@@ -7,10 +7,11 @@ from collections.abc import Container
 from datetime import date, timedelta
 from itertools import takewhile
 
-from likeness.core.base.text import STOP_WORDS, sentence_spans, sentences, words
 from likeness.core.export.wording.lexicon import KIN, PETS, VERBS, is_past, singular, tells_of_the_past
+from likeness.core.language.sentences import sentence_spans, sentences
+from likeness.core.language.terms import terms, word_set
+from likeness.core.language.words import STOP_WORDS, words
 from likeness.core.wiki.build.quoting import DANGLING, INTERJECTION, UNEXPLAINED
-from likeness.core.wiki.build.terms import terms, word_set
 
 LEAD_INS = ("Well, ", "So, ", "Oh, ")
 CATCHING_UP = r"[^.!–—-]{0,40}(?:since (?:we|the) (?:last|\w+ last)|last time we|been a while)[^.!,–—-]{0,12}"

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Container
 
-from likeness.core.base.text import sentence_spans, sentences, words
 from likeness.core.export.wording.lexicon import VAGUE_NOUNS
+from likeness.core.language.sentences import sentence_spans, sentences
+from likeness.core.language.terms import MASK, terms, word_set
+from likeness.core.language.words import words
 from likeness.core.wiki.build.quoting import INTERJECTION, SMALL_TALK
-from likeness.core.wiki.build.terms import MASK, terms, word_set
 
 POINTING = word_set(
     """

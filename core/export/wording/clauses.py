@@ -9,7 +9,6 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal
 
-from likeness.core.base.text import STOP_WORDS, words
 from likeness.core.export.wording.lexicon import (
     ADVERBS,
     CLOSED,
@@ -25,8 +24,9 @@ from likeness.core.export.wording.lexicon import (
     to_you,
 )
 from likeness.core.export.wording.subjects import NAME
+from likeness.core.language.terms import word_set
+from likeness.core.language.words import STOP_WORDS, words
 from likeness.core.wiki.build.checks import DATE_WORDS
-from likeness.core.wiki.build.terms import word_set
 
 Tense = Literal["past", "background", "progressive", "perfect", "liking", "denial"]
 """`background` is a clause of "when" or "after"; `perfect` is "have been doing"; `denial` is "never do"."""

@@ -1,7 +1,7 @@
 """The few classes of English words that the rules need in order to find where a noun phrase ends."""
 
+from likeness.core.language.terms import EMPTY_WORDS, IRREGULAR, word_set
 from likeness.core.wiki.build.checks import DATE_WORDS, NUMBER_WORDS
-from likeness.core.wiki.build.terms import EMPTY_WORDS, IRREGULAR, word_set
 
 PAST_FORMS = (frozenset(IRREGULAR) - word_set("children favourite mom mum dad")) | word_set(
     """

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from likeness.core.base.text import words
 from likeness.core.export.wording.lexicon import ADVERBS, CLOSED, is_past
-from likeness.core.wiki.build.terms import stem
+from likeness.core.language.terms import stem
+from likeness.core.language.words import words
 from likeness.core.wiki.build.topics import WEIGHTS
 
 SETTLES_A_TOPIC = 3

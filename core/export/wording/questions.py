@@ -6,14 +6,15 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from likeness.core.base.text import STOP_WORDS, sentences, words
 from likeness.core.export.wording.answers import OF_THE_MOMENT
 from likeness.core.export.wording.clauses import DATE, REASON, Clause, clauses_of
 from likeness.core.export.wording.frames import FRAMES, Frame
 from likeness.core.export.wording.lexicon import KIN, PASTIMES, base_form, is_past, singular, tells_of_the_past, to_you
 from likeness.core.export.wording.openers import open_questions
 from likeness.core.export.wording.subjects import NAME, Subject, names_in, signs_of_a_person, subjects_of
-from likeness.core.wiki.build.terms import terms
+from likeness.core.language.sentences import sentences
+from likeness.core.language.terms import terms
+from likeness.core.language.words import STOP_WORDS, words
 
 FRAME_REACH = 60
 """Characters. A frame that begins later in the text is a remark in passing."""

@@ -6,10 +6,11 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from likeness.core.base.text import STOP_WORDS, sentence_spans, words
 from likeness.core.export.wording import lexicon
 from likeness.core.export.wording.lexicon import CLOSED, KIN, PASTIMES, PETS, PRAISE, VAGUE_NOUNS, singular
-from likeness.core.wiki.build.terms import stem
+from likeness.core.language.sentences import sentence_spans
+from likeness.core.language.terms import stem
+from likeness.core.language.words import STOP_WORDS, words
 from likeness.core.wiki.build.topics import WEIGHTS
 
 SubjectKind = Literal["name", "place", "title", "own", "thing", "pastime"]

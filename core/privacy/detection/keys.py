@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from likeness.core.base.text import STOP_WORDS
+from likeness.core.language.words import STOP_WORDS
 from likeness.core.privacy.detection.folding import Hints, Text
 from likeness.core.privacy.detection.lookalikes import labelled_otherwise
 from likeness.core.privacy.detection.ordinary import is_stand_in

@@ -1,6 +1,6 @@
 """Words and strings that stand where a password could, and are not one."""
 
-from likeness.core.base.text import STOP_WORDS
+from likeness.core.language.words import STOP_WORDS
 from likeness.core.privacy.detection.patterns import Pattern, vocabulary
 
 SMALL_WORDS = STOP_WORDS | vocabulary("""

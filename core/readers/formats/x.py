@@ -8,7 +8,7 @@ from typing import Any
 from xml.sax.saxutils import unescape
 
 from likeness.core.base.message import OWNER
-from likeness.core.base.text import words
+from likeness.core.language.words import words
 from likeness.core.readers.export import ExportFile
 from likeness.core.readers.jsonfiles import at, list_at, load, text_at, values, walk
 from likeness.core.readers.options import ReadOptions

@@ -7,7 +7,8 @@ from typing import Any
 from likeness.core.base.errors import BadInput
 from likeness.core.base.progress import Progress, Work
 from likeness.core.base.settings import Settings
-from likeness.core.base.text import one_line, words
+from likeness.core.base.text import one_line
+from likeness.core.language.words import words
 from likeness.core.llm.model import BudgetSpent, Model, UnusableReply
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared

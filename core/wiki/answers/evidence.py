@@ -7,15 +7,15 @@ from typing import Any, Literal
 
 from likeness.core.base.progress import Progress, Work
 from likeness.core.base.settings import Settings
-from likeness.core.base.text import words
+from likeness.core.embedding.encoder import open_encoder
+from likeness.core.embedding.models import ModelUnavailable
+from likeness.core.language.terms import terms
+from likeness.core.language.words import words
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared, ClearedMessage, compose, excerpt, join
 from likeness.core.search.documents import DocumentSearcher
-from likeness.core.search.encoder import open_encoder
-from likeness.core.search.models import ModelUnavailable
 from likeness.core.search.searcher import Searcher
 from likeness.core.wiki.build.lines import GATHERED
-from likeness.core.wiki.build.terms import terms
 from likeness.core.wiki.claims import NOTHING, Citation, Claim, cite
 from likeness.core.wiki.ledger import RULE
 from likeness.core.wiki.wiki import Wiki

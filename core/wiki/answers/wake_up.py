@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from likeness.core.base.batches import batched
 from likeness.core.base.halls import hall_votes
+from likeness.core.language.terms import MASK
 from likeness.core.llm.prompt import count_tokens
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared, compose, excerpt, join
 from likeness.core.wiki.build.lines import GATHERED
 from likeness.core.wiki.build.scoring import PLAIN_CUE
-from likeness.core.wiki.build.terms import MASK
 from likeness.core.wiki.claims import Claim
 from likeness.core.wiki.ledger import RULE
 from likeness.core.wiki.wiki import persona_wiki

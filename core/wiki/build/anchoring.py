@@ -2,7 +2,7 @@
 
 import re
 
-from likeness.core.graph.dates import When, day_of, find_dates
+from likeness.core.language.dates import When, day_of, find_dates
 from likeness.core.wiki.build.lines import spoken_date
 
 RELATIVE = re.compile(

@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
 
-from likeness.core.base.text import STOP_WORDS, sentences, words
+from likeness.core.language.sentences import sentences
+from likeness.core.language.terms import EMPTY_WORDS, IRREGULAR, LINK, MASK, stem, terms, word_set
+from likeness.core.language.words import STOP_WORDS, words
 from likeness.core.privacy.cleared import Cleared, ClearedMessage, excerpt
-from likeness.core.wiki.build.terms import EMPTY_WORDS, IRREGULAR, LINK, MASK, stem, terms, word_set
 
 
 class Fault(StrEnum):

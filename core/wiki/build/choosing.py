@@ -6,9 +6,9 @@ from dataclasses import replace
 from itertools import islice
 
 from likeness.core.base.halls import Hall, hall_votes
+from likeness.core.language.terms import overlap
 from likeness.core.wiki.build.checks import NEGATION
 from likeness.core.wiki.build.scoring import PLAIN_CUE, Statement
-from likeness.core.wiki.build.terms import overlap
 
 FEWEST_MESSAGES = 48
 """A small chat may be cited whole. Above this, all pages together cite at most a third of the persona's messages."""

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 
-from likeness.core.base.text import sentence_spans
+from likeness.core.facts.passages import passages
+from likeness.core.language.sentences import sentence_spans
+from likeness.core.language.terms import terms
 from likeness.core.privacy.cleared import Cleared, ClearedMessage, compose, excerpt
-from likeness.core.wiki.build.sampling import passages
-from likeness.core.wiki.build.terms import terms
 
 MOST_SUBJECTS = 20_000
 MOST_CLASHES = 30

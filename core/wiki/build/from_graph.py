@@ -6,11 +6,11 @@ from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 
 from likeness.core.graph.knowledge import Citation, Event, KnowledgeGraph, Relation
+from likeness.core.language.terms import terms
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.wiki.build.lines import ISO_DATE, day_of, spoken_date
 from likeness.core.wiki.build.scoring import Statement
 from likeness.core.wiki.build.shortlist import Turn
-from likeness.core.wiki.build.terms import terms
 from likeness.core.wiki.claims import NOTHING, cite, quote_span
 from likeness.core.wiki.proposals import Proposal
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from pydantic import BaseModel
 
+from likeness.core.language.terms import overlap, terms
 from likeness.core.llm.model import Model
 from likeness.core.llm.prompt import Prompt
 from likeness.core.privacy.cleared import Cleared, ClearedMessage, compose, join
@@ -13,7 +14,6 @@ from likeness.core.wiki.build.choosing import Repeats
 from likeness.core.wiki.build.clashes import CHANGE, FOR_EVER, Clash, Side, in_time_order
 from likeness.core.wiki.build.stretches import ADDRESSES_A_MODEL
 from likeness.core.wiki.build.tasks import MOST_LINES_A_CLAIM, Findings, flat
-from likeness.core.wiki.build.terms import overlap, terms
 from likeness.core.wiki.proposals import Proposal
 
 COMPARE = """\

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 
+from likeness.core.language.terms import length_in_words
 from likeness.core.privacy.cleared import ClearedMessage
 from likeness.core.wiki.build.lines import IMPRESSIONS, UNDATED, VOICE_SECTIONS, WEEK, spoken_date
-from likeness.core.wiki.build.terms import length_in_words
 from likeness.core.wiki.build.topics import OTHER_TOPIC, TOPICS
 from likeness.core.wiki.layout import PERSONA
 from likeness.core.wiki.proposals import PageSpec, Proposal

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from likeness.core.base.text import Span, sentence_spans, words
-from likeness.core.wiki.build.terms import MASK, length_in_words, terms, word_set
+from likeness.core.base.text import Span
+from likeness.core.language.sentences import sentence_spans
+from likeness.core.language.terms import MASK, length_in_words, terms, word_set
+from likeness.core.language.words import words
 
 LONGEST_QUOTE = 60
 COMFORTABLE_QUOTE = 42

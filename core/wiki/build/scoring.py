@@ -10,10 +10,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from likeness.core.base.halls import LEAST_VOTES, Hall, hall_votes
+from likeness.core.language.terms import MASK, terms
 from likeness.core.privacy.cleared import Cleared, ClearedMessage, excerpt
 from likeness.core.wiki.build.quoting import FIRST_PLURAL, SECOND_PERSON, Quoter, Window, self_mentions
 from likeness.core.wiki.build.shortlist import SELF, Turn, is_question
-from likeness.core.wiki.build.terms import MASK, terms
 
 TIME = re.compile(
     r"(?i)\b(?:yesterday|ago|recently|lately|today|tomorrow|since|years?|months?|weeks?|weekend|finally|just \w+ed"

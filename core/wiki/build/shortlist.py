@@ -6,10 +6,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from likeness.core.base.progress import Progress, Work
+from likeness.core.facts.passages import SCATTER, passages
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared, ClearedMessage
 from likeness.core.wiki.build.checks import is_own
-from likeness.core.wiki.build.sampling import SCATTER, passages
 
 MOST_PASSAGES = 12_000
 MOST_OPEN_CONVERSATIONS = 5_000

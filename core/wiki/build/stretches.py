@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from likeness.core.base.progress import Progress, Work
+from likeness.core.facts.passages import Passage, passages
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.wiki.build.checks import is_own
-from likeness.core.wiki.build.sampling import Passage, passages
 from likeness.core.wiki.build.shortlist import PROGRESS_EVERY, SELF
 
 LONGEST_STRETCH = 10_000

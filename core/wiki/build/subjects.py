@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from likeness.core.base.text import words
+from likeness.core.language.terms import MASK, length_in_words, terms
+from likeness.core.language.words import words
 from likeness.core.wiki.build.lines import GATHERED
 from likeness.core.wiki.build.pages import LONGEST_PAGE
-from likeness.core.wiki.build.terms import MASK, length_in_words, terms
 from likeness.core.wiki.build.topics import OTHER_TOPIC
 from likeness.core.wiki.layout import CANDIDATES, is_archived
 from likeness.core.wiki.ledger import RULE

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from likeness.core.base.progress import Progress, Work
-from likeness.core.base.text import words
+from likeness.core.facts.passages import Passage, sample_passages
+from likeness.core.language.words import words
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.wiki.build.choosing import message_budget
 from likeness.core.wiki.build.clashes import Clash, ClashFinder
 from likeness.core.wiki.build.quoting import Quoter
-from likeness.core.wiki.build.sampling import Passage, sample_passages
 from likeness.core.wiki.build.scoring import Scorer, Statement
 from likeness.core.wiki.build.shortlist import shortlist
 

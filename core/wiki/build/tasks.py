@@ -12,8 +12,12 @@ from typing import Protocol
 from pydantic import BaseModel
 
 from likeness.core.base.halls import hall_of
-from likeness.core.base.text import one_line, sentences, words
-from likeness.core.graph.dates import resolve
+from likeness.core.base.text import one_line
+from likeness.core.facts.passages import Passage
+from likeness.core.language.dates import resolve
+from likeness.core.language.sentences import sentences
+from likeness.core.language.terms import stem, terms
+from likeness.core.language.words import words
 from likeness.core.llm.model import Model
 from likeness.core.llm.prompt import Prompt
 from likeness.core.privacy.cleared import Cleared, ClearedMessage, compose, excerpt, join
@@ -21,11 +25,9 @@ from likeness.core.wiki.build.anchoring import anchored
 from likeness.core.wiki.build.checks import Fault, check_claim, find_quote
 from likeness.core.wiki.build.clashes import Clash
 from likeness.core.wiki.build.lines import HOMES, line, statement_line
-from likeness.core.wiki.build.sampling import Passage
 from likeness.core.wiki.build.scoring import NO_SUBJECT, OTHERS, Statement
 from likeness.core.wiki.build.shortlist import SELF
 from likeness.core.wiki.build.stretches import Stretch
-from likeness.core.wiki.build.terms import stem, terms
 from likeness.core.wiki.build.topics import topic_of
 from likeness.core.wiki.claims import NOTHING, cite
 from likeness.core.wiki.markup import LEVELS

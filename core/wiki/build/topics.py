@@ -2,8 +2,8 @@
 
 from collections import Counter, defaultdict
 
-from likeness.core.base.text import words
-from likeness.core.wiki.build.terms import stem
+from likeness.core.language.terms import stem
+from likeness.core.language.words import words
 
 OTHER_TOPIC = "Other things"
 LEAST_WEIGHT = 1.5

@@ -7,14 +7,15 @@ from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from statistics import median
 
-from likeness.core.base.text import STOP_WORDS, sentence_spans, words
+from likeness.core.facts.passages import Passage, sample_passages
+from likeness.core.language.sentences import sentence_spans
+from likeness.core.language.terms import EMPTY_WORDS, LINK, MASK, length_in_words, word_set
+from likeness.core.language.words import STOP_WORDS, words
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared, ClearedMessage, compose, excerpt, join
 from likeness.core.wiki.build.checks import find_quote, is_own
 from likeness.core.wiki.build.habits import EMOJI, HABITS, Aspect, Habit
 from likeness.core.wiki.build.quoting import LIST_MARK
-from likeness.core.wiki.build.sampling import Passage, sample_passages
-from likeness.core.wiki.build.terms import EMPTY_WORDS, LINK, MASK, length_in_words, word_set
 
 LEAST_FOR_A_HABIT = 3
 LEAST_FOR_A_PHRASE = 4

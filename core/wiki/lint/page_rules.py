@@ -6,7 +6,7 @@ from datetime import date
 from difflib import SequenceMatcher
 from itertools import combinations
 
-from likeness.core.base.text import content_words
+from likeness.core.language.words import content_words
 from likeness.core.wiki import fields
 from likeness.core.wiki.claims import AWAITING
 from likeness.core.wiki.layout import is_candidate

@@ -2,10 +2,10 @@ import pytest
 
 from likeness.core.base.progress import finish
 from likeness.core.base.settings import Settings
+from likeness.core.embedding.models import ModelUnavailable
 from likeness.core.llm.model import open_model
 from likeness.core.llm.prompt import count_tokens
 from likeness.core.privacy.catalog import Catalog
-from likeness.core.search.models import ModelUnavailable
 from likeness.core.wiki.answers import evidence
 from likeness.core.wiki.answers.asking import BEST_PASSAGES, NO_EVIDENCE, NOT_ANSWERED, NOT_BORNE_OUT, ask
 from likeness.core.wiki.build.checks import Fault

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from likeness.core.base.text import STOP_WORDS, words
+from likeness.core.language.words import STOP_WORDS, words
 
 MASK = re.compile(r"\[[A-Z][A-Z_0-9]*\]")
 LINK = re.compile(r"\b(?:https?://|www\.)\S+")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from likeness.core.base.batches import batched
-from likeness.core.base.text import paragraph_spans, sentence_spans
+from likeness.core.language.sentences import paragraph_spans, sentence_spans
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared, ClearedMessage, excerpt
 

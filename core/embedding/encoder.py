@@ -4,19 +4,21 @@ import os
 import platform
 import shutil
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from threading import Lock
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from likeness.core.base.batches import batched
 from likeness.core.base.progress import Work
 from likeness.core.base.settings import Settings
+from likeness.core.base.text import Span
+from likeness.core.embedding.models import DEFAULT_MODEL, ModelUnavailable, full_name, model_file, torch_model
 from likeness.core.privacy.cleared import Cleared
-from likeness.core.search.models import DEFAULT_MODEL, ModelUnavailable, full_name, model_file, torch_model
 
 Vectors = NDArray[np.float32]
 
@@ -24,6 +26,13 @@ ONNX_REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 LONGEST_INPUT = 256
 TOKENS_PER_RUN = 384
 """Small runs stay in a core's cache, and need next to no padding."""
+
+
+class Tokens(NamedTuple):
+    """A text as the model read it: a row of `states` for each token, and where it stands. Markers stand nowhere."""
+
+    states: Vectors
+    spans: list[Span]
 
 
 class Encoder(Protocol):
@@ -34,6 +43,9 @@ class Encoder(Protocol):
 
     def encode(self, texts: Sequence[Cleared]) -> Vectors:
         """One row of length 1 for each text."""
+
+    def read(self, texts: Sequence[Cleared]) -> list[Tokens]:
+        """Each text before it is pooled into one vector."""
 
 
 _encoders: dict[tuple[str, str], Encoder] = {}
@@ -96,10 +108,20 @@ class OnnxEncoder:
 
     def encode(self, texts: Sequence[Cleared]) -> Vectors:
         tokens = [encoding.ids for encoding in self._tokenizer.encode_batch_fast(_encodable(texts))]
-        vectors = np.zeros((len(texts), self.dimensions), np.float32)
+        pooled = self._run(tokens, lambda states: states.sum(axis=0))
+        return normalised(np.array(pooled).reshape(len(texts), self.dimensions))
+
+    def read(self, texts: Sequence[Cleared]) -> list[Tokens]:
+        encodings = self._tokenizer.encode_batch(_encodable(texts))
+        states = self._run([encoding.ids for encoding in encodings], lambda states: states)
+        return [Tokens(own, encoding.offsets) for own, encoding in zip(states, encodings, strict=True)]
+
+    def _run(self, tokens: list[list[int]], keep: Callable[[Vectors], Vectors]) -> list[Vectors]:
+        kept: dict[int, Vectors] = {}
 
         def run(rows: list[int]) -> None:
-            vectors[rows] = self._pooled([tokens[row] for row in rows])
+            for row, states in zip(rows, self._states([tokens[row] for row in rows]), strict=True):
+                kept[row] = keep(states[: len(tokens[row])])
 
         runs = list(_runs_by_length(tokens))
         if len(runs) == 1:
@@ -107,15 +129,15 @@ class OnnxEncoder:
         else:
             with ThreadPoolExecutor(_cores()) as pool:
                 list(pool.map(run, runs))
-        return normalised(vectors)
+        return [kept[row] for row in range(len(tokens))]
 
-    def _pooled(self, tokens: list[list[int]]) -> NDArray[Any]:
+    def _states(self, tokens: list[list[int]]) -> Vectors:
         ids = np.zeros((len(tokens), max(map(len, tokens))), np.int64)
         mask = np.zeros_like(ids)
         for row, text in enumerate(tokens):
             ids[row, : len(text)], mask[row, : len(text)] = text, 1
         inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
-        return np.asarray(np.einsum("btd,bt->bd", self._session.run(None, inputs)[0], mask.astype(np.float32)))
+        return np.asarray(self._session.run(None, inputs)[0])
 
 
 class TorchEncoder:
@@ -128,6 +150,22 @@ class TorchEncoder:
             return np.zeros((0, self.dimensions), np.float32)
         with self._turn:
             return normalised(self._model.encode(_encodable(texts), batch_size=64, show_progress_bar=False))
+
+    def read(self, texts: Sequence[Cleared]) -> list[Tokens]:
+        import torch
+
+        found: dict[int, Tokens] = {}
+        options = {"truncation": True, "max_length": LONGEST_INPUT, "padding": True, "return_offsets_mapping": True}
+        with self._turn, torch.inference_mode():
+            for rows in batched(sorted(range(len(texts)), key=lambda row: len(texts[row])), 64):
+                inputs = self._model.tokenizer(_encodable([texts[row] for row in rows]), return_tensors="pt", **options)
+                spans, lengths = inputs.pop("offset_mapping").tolist(), inputs["attention_mask"].sum(1).tolist()
+                states = self._model[0].auto_model(**inputs.to(self._model.device))[0].float().cpu().numpy()
+                for n, row in enumerate(rows):
+                    found[row] = Tokens(
+                        states[n, : lengths[n]], [(start, end) for start, end in spans[n][: lengths[n]]]
+                    )
+        return [found[row] for row in range(len(texts))]
 
 
 def _encodable(texts: Sequence[Cleared]) -> list[str]:

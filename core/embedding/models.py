@@ -8,9 +8,9 @@ from concurrent.futures import wait
 from pathlib import Path
 from typing import Any, TypeVar
 
+from likeness.core.base.background import in_background
 from likeness.core.base.errors import LikenessError
 from likeness.core.base.progress import Progress, Work
-from likeness.core.search.background import in_background
 
 DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -58,7 +58,7 @@ def model_file(repository: str, name: str) -> Work[Path]:
 
     def progress() -> Progress:
         done, total = (bars[-1].n, bars[-1].total or 0) if bars else (0, 0)
-        return Progress("Downloading the search model", int(done) // 1000, int(total) // 1000 or None, "kB")
+        return Progress("Downloading the embedding model", int(done) // 1000, int(total) // 1000 or None, "kB")
 
     return Path(
         (yield from _fetch(repository, lambda: hf_hub_download(repository, name, tqdm_class=Counter), progress))
