@@ -36,6 +36,7 @@ class Example:
     kind: str = ""  # One of KINDS or REASONS; empty for small talk.
     weight: int = 0
     ended: bool = False
+    new: bool = False
     topics: list[str] = field(default_factory=list)
 
 
@@ -65,8 +66,8 @@ def read_line(line: str, after_silence: bool) -> Example:
             example.kind, example.weight = label[:-1], int(label[-1])
         elif label in REASONS.split() and not example.kind:
             example.kind = label
-        elif label == "ended":
-            example.ended = True
+        elif label in ("ended", "new"):
+            setattr(example, label, True)
         elif label[0] == "!" and label[1:].removesuffix("-other") in TOPICS.split():
             example.topics.append(label[1:])
         else:
