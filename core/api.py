@@ -83,8 +83,9 @@ class KnowledgeBase:
         dataset, names = self._prepared(), [persona_names] if isinstance(persona_names, str) else persona_names
         with finish(read_export(Path(source).expanduser(), ReadOptions(since=since, date_order=date_order))) as reading:
             report = finish(ingest.ingest(dataset, reading, ingest.suggest_persona(dataset, reading, names)))
-        if embed and (warning := finish(embed_pending(dataset, load_settings())).warning):
-            report.warnings.append(warning)
+        if embed:
+            unread = finish(ingest.read_new(dataset, load_settings(), report))
+            report.warnings += filter(None, [finish(embed_pending(dataset, load_settings())).warning or unread])
         return _record(report)
 
     def search(self, query: str, *, limit: int = 10) -> list[Record]:

@@ -6,16 +6,11 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from likeness.core.facts.selector.labels import KINDS, NAMES, REASONS, ROLES, TAGS, TOPICS
+
 FOLDER = Path(__file__).parent / "examples"
-KINDS = "self origin home work education people pet health money interest taste habit belief thinking event plan point"
-REASONS = "joke wish others passing"
-TOPICS = "health mind sex pregnancy money legal abuse addiction immigration religion politics secret"
-ROLES = (
-    "mother father sister brother daughter son grandparent grandchild relative spouse partner ex friend flatmate "
-    "boss colleague neighbour mentor dog cat pet"
-)
-NAME_TAGS = f"{ROLES} person listener animal place home oldhome origin visited org employer oldemployer school club title"
-WORD_TAGS = f"{ROLES} none job interest concept"
+NAME_TAGS = (*TAGS, *NAMES)
+WORD_TAGS = (*ROLES["person"], *ROLES["animal"], "none", "job", "interest", "concept")
 MARK = re.compile(r"\[([^\[\]|]+)\|(\w+)\]|\{([^{}|]+)\|(\w+)\}")
 
 
@@ -45,7 +40,7 @@ def read_marks(marked: str) -> tuple[str, list[Mark]]:
     for found in MARK.finditer(marked):
         text += marked[position : found.start()]
         words, tag, is_name = found[1] or found[3], found[2] or found[4], bool(found[1])
-        if tag not in (NAME_TAGS if is_name else WORD_TAGS).split():
+        if tag not in (NAME_TAGS if is_name else WORD_TAGS):
             raise ValueError(f"unknown tag in {found[0]}")
         marks.append(Mark(len(text), len(text) + len(words), tag, is_name))
         text, position = text + words, found.end()
@@ -62,13 +57,13 @@ def read_line(line: str, after_silence: bool) -> Example:
     text, marks = read_marks(found[2])
     example = Example(found[1], text, after_silence, marks)
     for label in (found[3] or "").split():
-        if label[:-1] in KINDS.split() and label[-1] in "123" and not example.kind:
+        if label[:-1] in KINDS and label[-1] in "123" and not example.kind:
             example.kind, example.weight = label[:-1], int(label[-1])
-        elif label in REASONS.split() and not example.kind:
+        elif label in REASONS and not example.kind:
             example.kind = label
         elif label in ("ended", "new"):
             setattr(example, label, True)
-        elif label[0] == "!" and label[1:].removesuffix("-other") in TOPICS.split():
+        elif label[0] == "!" and label[1:].removesuffix("-other") in TOPICS:
             example.topics.append(label[1:])
         else:
             raise ValueError(f"unknown or second label {label}")

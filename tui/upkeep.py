@@ -1,4 +1,4 @@
-"""What the app does unasked: finish what was left undone in a dataset, and embed its messages."""
+"""What the app does unasked: finish what was left undone in a dataset, and embed and read its messages."""
 
 from collections.abc import Callable
 from functools import partial
@@ -72,9 +72,9 @@ class Upkeep:
 
     def _embed(self, dataset: Dataset, backlog: int) -> "Work[EmbedReport]":
         from likeness.core.base.apart import run_apart
-        from likeness.core.search.embedding import embed_pending
+        from likeness.core.flows.reading import embed_and_read
 
-        work = partial(embed_pending, dataset, self._shell.settings)
+        work = partial(embed_and_read, dataset, self._shell.settings)
         return run_apart(work) if backlog >= WORTH_A_PROCESS else work()
 
 
@@ -86,8 +86,9 @@ def _prepare(dataset: Dataset) -> Work[None]:
 
 
 def _backlog(dataset: Dataset) -> int:
+    from likeness.core.facts.upkeep import unread
     from likeness.core.privacy.catalog import Catalog
     from likeness.core.search.upkeep import embedded_messages
 
     with Catalog(dataset) as catalog:
-        return catalog.count() - embedded_messages(catalog)
+        return max(catalog.count() - embedded_messages(catalog), unread(catalog))

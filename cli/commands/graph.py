@@ -175,11 +175,13 @@ def list_corrections(context: typer.Context, slug: Slug = None, as_json: AsJson 
 
 @kg.command()
 def rebuild(context: typer.Context, slug: Slug = None, as_json: AsJson = False) -> None:
-    """Run the rules over every message again. Corrections and what a model added are kept."""
-    from likeness.core.graph.upkeep import counts, update
+    """Read every message again with no model. Corrections and what a model found are kept."""
+    from likeness.core.base.settings import load_settings
+    from likeness.core.flows.reading import read_again
+    from likeness.core.graph.upkeep import counts
 
-    with _catalog(context, slug) as catalog, catalog.dataset.writing():
-        run(update(catalog, afresh=True))
+    with _catalog(context, slug) as catalog:
+        run(read_again(catalog, load_settings()))
         entities, relations = counts(catalog.dataset)
     if _wants_json(context, as_json):
         say_json({"entities": entities, "relationships": relations})
@@ -199,8 +201,9 @@ def extend(
     as_json: AsJson = False,
 ) -> None:
     """Let the model add facts from messages that it has not seen."""
-    from likeness.cli.model_use import confirm_sending, using_model
-    from likeness.core.graph import model_facts
+    from likeness.cli.model_use import confirm_estimate, using_model
+    from likeness.core.base.settings import load_settings
+    from likeness.core.flows.reading import estimate_reading, read_with_model
 
     with (
         _catalog(context, slug) as catalog,
@@ -208,8 +211,8 @@ def extend(
     ):
         if llm is None:
             raise BadInput("No model is set.", hint="Give one with --model, or set LIKENESS_MODEL.")
-        confirm_sending(llm, model_facts.prompts_for(catalog, llm), yes=yes)
-        report = run(model_facts.extend(catalog, llm))
+        confirm_estimate(llm, run(estimate_reading(catalog, load_settings(), llm)), yes=yes)
+        report = run(read_with_model(catalog, load_settings(), llm))
     if report.stopped:
         note(f"{report.stopped} Run it again to go on.")
     if _wants_json(context, as_json):
@@ -226,6 +229,14 @@ def _catalog(context: typer.Context, slug: str | None) -> "Catalog":
     return Catalog(opened(slug or (context.parent and context.parent.params.get("slug")) or None))
 
 
+def _catch_up(catalog: "Catalog") -> None:
+    from likeness.core.base.settings import load_settings
+    from likeness.core.flows.reading import read_pending
+
+    if warning := run(read_pending(catalog.dataset, load_settings())).warning:
+        note(warning)
+
+
 def _wants_json(context: typer.Context, as_json: bool) -> bool:
     return as_json or bool(context.parent and context.parent.params.get("as_json"))
 
@@ -233,8 +244,11 @@ def _wants_json(context: typer.Context, as_json: bool) -> bool:
 def _correct(
     context: typer.Context, slug: str | None, as_json: bool, act: Callable[["Catalog"], "Correction"], prefix: str = ""
 ) -> None:
+    from likeness.core.flows.reading import correct
+
     with _catalog(context, slug) as catalog:
-        correction = act(catalog)
+        _catch_up(catalog)
+        correction = correct(catalog, act)
     if _wants_json(context, as_json):
         say_json(_correction_record(correction))
     else:
@@ -250,6 +264,7 @@ def _graph(slug: str | None, *, needs_facts: bool) -> "KnowledgeGraph":
     from likeness.core.privacy.catalog import Catalog
 
     with Catalog(opened(slug)) as catalog:
+        _catch_up(catalog)
         graph = load_graph(catalog)
     if needs_facts and graph.is_empty:
         raise NotFound("The graph is empty.", hint="Import a chat or some notes with `likeness ingest`.")

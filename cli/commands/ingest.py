@@ -33,7 +33,9 @@ def ingest(
     show_skipped: flags.ShowSkipped = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show a preview, and store nothing.")] = False,
     build: Annotated[bool, typer.Option("--build", help="Then update the wiki.")] = False,
-    no_embed: Annotated[bool, typer.Option("--no-embed", help="Leave the vectors for `likeness embed`.")] = False,
+    no_embed: Annotated[
+        bool, typer.Option("--no-embed", help="Leave the vectors for `likeness embed`, and the facts for a build.")
+    ] = False,
     yes: options.Yes = False,
     as_json: options.AsJson = False,
 ) -> None:
@@ -57,13 +59,15 @@ def ingest(
             persona = frozenset()  # A preview is how one learns the speakers' names.
             reading.preview.warnings.append(str(error))
         report = run((flow.rehearse if dry_run else flow.ingest)(dataset, reading, persona, left_out))
+    if not (dry_run or no_embed) and (warning := run(flow.read_new(dataset, settings, report))):
+        note(warning)
     result = asdict(report) | {"persona": persona}
     if dry_run:
         result |= {"dry_run": True, "preview": reading.preview}
         if not as_json:
             flags.print_preview(reading.preview, persona, show_skipped=show_skipped)
             say("\nNothing was stored. An import would give:")
-            say_table(row for row in report.rows() if not row[0].startswith(("New ent", "New rel")))
+            say_table(report.rows())
     else:
         if not as_json:
             _print_report(report)

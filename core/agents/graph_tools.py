@@ -9,8 +9,10 @@ from pydantic import Field
 
 from likeness.core.agents.view import Filter, Limit, Name, Offset, Record, View, window
 from likeness.core.base.errors import BadInput
+from likeness.core.base.progress import finish
+from likeness.core.flows.reading import SMALL_BACKLOG, read_pending
 from likeness.core.graph.formats import entities_in, entity_record, event_record, relation_record
-from likeness.core.graph.knowledge import load_graph
+from likeness.core.graph.knowledge import KnowledgeGraph, load_graph
 from likeness.core.graph.values import Relation
 
 MOST_CITATIONS = 3
@@ -22,7 +24,7 @@ About = Annotated[Filter, Field(description="A person, place or organisation; in
 def query_graph(view: View, entity: About = "", as_of: AsOf = "", offset: Offset = 0, limit: Limit = 30) -> Record:
     """List the relations of one entity, or of all. In a research wiki, entities are pages and relations are links."""
     if view.catalog:
-        graph = load_graph(view.catalog)
+        graph = _graph(view)
         relations, rest = window(graph.relations(entity or None, as_of or None), offset, limit)
         entities = [entity_record(found) for found in entities_in(graph, relations)]
         return {"entities": entities, "relationships": [_relation(found) for found in relations]} | rest
@@ -38,7 +40,7 @@ def query_graph(view: View, entity: About = "", as_of: AsOf = "", offset: Offset
 def find_path(view: View, start: Name, end: Name, as_of: AsOf = "") -> Record:
     """Find a shortest chain of relations between two entities. `path` is empty if nothing connects them."""
     if view.catalog:
-        graph, when = load_graph(view.catalog), as_of or None
+        graph, when = _graph(view), as_of or None
         way = graph.path(start, end, when)
         steps = [_relation(graph.between(one, other, when)[0]) for one, other in pairwise(way)]
         return {"path": [entity.name for entity in way], "relationships": steps}
@@ -51,10 +53,15 @@ def find_path(view: View, start: Name, end: Name, as_of: AsOf = "") -> Record:
 
 def list_events(view: View, entity: About = "", offset: Offset = 0, limit: Limit = 50) -> Record:
     """List dated events in order: all those of one entity, or else the persona's timeline."""
-    assert view.catalog
-    graph = load_graph(view.catalog)
+    graph = _graph(view)
     events, rest = window(graph.events(entity) if entity else graph.timeline(), offset, limit)
     return {"events": [event_record(event) for event in events]} | rest
+
+
+def _graph(view: View) -> KnowledgeGraph:
+    assert view.catalog
+    finish(read_pending(view.catalog.dataset, view.settings, most=SMALL_BACKLOG))
+    return load_graph(view.catalog)
 
 
 def _relation(relation: Relation) -> Record:

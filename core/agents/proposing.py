@@ -9,8 +9,9 @@ from likeness.core.agents.view import Name, Record, View
 from likeness.core.base.errors import BadInput
 from likeness.core.base.library import slugify
 from likeness.core.base.text import one_line
+from likeness.core.facts.check import MARKUP, find_quote
 from likeness.core.wiki import changes
-from likeness.core.wiki.build.checks import MARKUP, check_claim, find_quote
+from likeness.core.wiki.build.checks import check_claim
 from likeness.core.wiki.changes import PageSpec, Proposal
 from likeness.core.wiki.claims import APPARATUS, NOTHING, cite
 from likeness.core.wiki.layout import HOUSE_FILES, is_candidate

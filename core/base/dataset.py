@@ -14,8 +14,10 @@ from pydantic import BaseModel
 from likeness.core.base.errors import BadInput, Busy, Damaged
 from likeness.core.base.files import read_json, write_json, write_text
 
-FORMAT_VERSION = 2
-"""1 is the layout of persona-knowledge; 2 adds `review/`, `graph/`, `exports/` and message ids."""
+FORMAT_VERSION = 3
+"""1 is the layout of persona-knowledge; 2 adds `review/`, `graph/`, `exports/` and message ids; 3 keeps
+all facts in `graph/facts/`.
+"""
 
 LOCK_PATIENCE_SECONDS = 10.0
 

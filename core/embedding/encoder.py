@@ -23,13 +23,17 @@ from likeness.core.privacy.cleared import Cleared
 Vectors = NDArray[np.float32]
 
 ONNX_REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+ONNX_LAYERS = [f"/encoder/layer.{n}/output/LayerNorm/Add_1_output_0" for n in (1, 4)]
 LONGEST_INPUT = 256
 TOKENS_PER_RUN = 384
 """Small runs stay in a core's cache, and need next to no padding."""
 
 
 class Tokens(NamedTuple):
-    """A text as the model read it: a row of `states` for each token, and where it stands. Markers stand nowhere."""
+    """A text as the model read it: a row of `states` for each token, and where it stands. Markers stand nowhere.
+
+    A row joins an early and a late inner layer. The last layer blurs the words into the sentence's meaning.
+    """
 
     states: Vectors
     spans: list[Span]
@@ -91,36 +95,31 @@ class OnnxEncoder:
     dimensions = 384
 
     def __init__(self, tokenizer: Path, weights: Path) -> None:
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-        import onnxruntime
         from tokenizers import Tokenizer
 
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # A run on each core beats all cores on one run.
-        options.log_severity_level = 4
         try:
             self._tokenizer = Tokenizer.from_file(str(tokenizer))
-            self._session = onnxruntime.InferenceSession(str(weights), options, providers=["CPUExecutionProvider"])
-        except Exception as error:  # Both libraries raise the bare class.
+        except Exception as error:  # It raises the bare class.
             raise ModelUnavailable(ONNX_REPOSITORY) from error
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(LONGEST_INPUT)
+        self._session = _onnx_session(weights.read_bytes() + b"".join(map(_as_output, ONNX_LAYERS)))
 
     def encode(self, texts: Sequence[Cleared]) -> Vectors:
         tokens = [encoding.ids for encoding in self._tokenizer.encode_batch_fast(_encodable(texts))]
-        pooled = self._run(tokens, lambda states: states.sum(axis=0))
+        pooled = self._run(tokens, ["last_hidden_state"], lambda states: states.sum(axis=0))
         return normalised(np.array(pooled).reshape(len(texts), self.dimensions))
 
     def read(self, texts: Sequence[Cleared]) -> list[Tokens]:
         encodings = self._tokenizer.encode_batch(_encodable(texts))
-        states = self._run([encoding.ids for encoding in encodings], lambda states: states)
+        states = self._run([encoding.ids for encoding in encodings], ONNX_LAYERS, lambda states: states)
         return [Tokens(own, encoding.offsets) for own, encoding in zip(states, encodings, strict=True)]
 
-    def _run(self, tokens: list[list[int]], keep: Callable[[Vectors], Vectors]) -> list[Vectors]:
+    def _run(self, tokens: list[list[int]], layers: list[str], keep: Callable[[Vectors], Vectors]) -> list[Vectors]:
         kept: dict[int, Vectors] = {}
 
         def run(rows: list[int]) -> None:
-            for row, states in zip(rows, self._states([tokens[row] for row in rows]), strict=True):
+            for row, states in zip(rows, self._states([tokens[row] for row in rows], layers), strict=True):
                 kept[row] = keep(states[: len(tokens[row])])
 
         runs = list(_runs_by_length(tokens))
@@ -131,13 +130,13 @@ class OnnxEncoder:
                 list(pool.map(run, runs))
         return [kept[row] for row in range(len(tokens))]
 
-    def _states(self, tokens: list[list[int]]) -> Vectors:
+    def _states(self, tokens: list[list[int]], layers: list[str]) -> Vectors:
         ids = np.zeros((len(tokens), max(map(len, tokens))), np.int64)
         mask = np.zeros_like(ids)
         for row, text in enumerate(tokens):
             ids[row, : len(text)], mask[row, : len(text)] = text, 1
         inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
-        return np.asarray(self._session.run(None, inputs)[0])
+        return np.concatenate(self._session.run(layers, inputs), axis=2)
 
 
 class TorchEncoder:
@@ -160,12 +159,35 @@ class TorchEncoder:
             for rows in batched(sorted(range(len(texts)), key=lambda row: len(texts[row])), 64):
                 inputs = self._model.tokenizer(_encodable([texts[row] for row in rows]), return_tensors="pt", **options)
                 spans, lengths = inputs.pop("offset_mapping").tolist(), inputs["attention_mask"].sum(1).tolist()
-                states = self._model[0].auto_model(**inputs.to(self._model.device))[0].float().cpu().numpy()
+                layers = self._model[0].auto_model(**inputs.to(self._model.device), output_hidden_states=True)
+                depth = len(layers := layers.hidden_states) - 1
+                states = torch.cat([layers[depth // 3], layers[depth * 5 // 6]], 2).float().cpu().numpy()
                 for n, row in enumerate(rows):
                     found[row] = Tokens(
                         states[n, : lengths[n]], [(start, end) for start, end in spans[n][: lengths[n]]]
                     )
         return [found[row] for row in range(len(texts))]
+
+
+def _onnx_session(model: bytes) -> Any:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # A run on each core beats all cores on one run.
+    options.log_severity_level = 4
+    try:
+        return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+    except Exception as error:  # It raises the bare class.
+        raise ModelUnavailable(ONNX_REPOSITORY) from error
+
+
+def _as_output(name: str) -> bytes:
+    """`graph { output { name } }` in protobuf, which merges what is appended to a file into the message there."""
+    field = name.encode()
+    for number in (1, 12, 7):
+        field = bytes([number << 3 | 2, len(field)]) + field
+    return field
 
 
 def _encodable(texts: Sequence[Cleared]) -> list[str]:

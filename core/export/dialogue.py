@@ -11,10 +11,10 @@ from likeness.core.export.pairs import PERSON, Pair, Thread, pair_id
 from likeness.core.export.pictures import needs_a_picture
 from likeness.core.export.repeats import Repeats, is_pasted, own_part
 from likeness.core.export.writings import AskModel, Writings
+from likeness.core.facts.passages import is_own
 from likeness.core.language.words import words
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared, ClearedMessage
-from likeness.core.wiki.build.checks import is_own
 
 SILENCE = timedelta(hours=3)
 MAIL_SILENCE = timedelta(days=14)

@@ -11,14 +11,13 @@ from likeness.core.base.text import one_line
 from likeness.core.export.options import LEVELS, ExportOptions
 from likeness.core.export.wording import answers
 from likeness.core.export.wording.questions import Setting
-from likeness.core.facts.passages import sample_passages
+from likeness.core.facts.passages import is_own, sample_passages
+from likeness.core.facts.voice import Trait, voice_of
 from likeness.core.language.terms import MASK, terms
 from likeness.core.language.words import words
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared, ClearedMessage
-from likeness.core.wiki.build.checks import is_own
 from likeness.core.wiki.build.topics import topic_of
-from likeness.core.wiki.build.voice import Trait, voice_of
 from likeness.core.wiki.claims import Claim, quote_span
 from likeness.core.wiki.wiki import persona_wiki
 

@@ -10,13 +10,15 @@ from likeness.core.base.text import counted, one_line
 from likeness.core.export.knowledge import Fact, Knowledge
 from likeness.core.export.wording.answers import month_of
 from likeness.core.export.wording.questions import gives_away, is_english
+from likeness.core.facts.check import MARKUP
+from likeness.core.facts.passages import is_own
 from likeness.core.language.terms import MASK, terms
 from likeness.core.language.words import words
 from likeness.core.llm.model import BudgetSpent, Model, UnusableReply
 from likeness.core.llm.prompt import Prompt
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared, compose, excerpt, join
-from likeness.core.wiki.build.checks import MARKUP, check_paraphrase, is_own, unsupported
+from likeness.core.wiki.build.checks import check_paraphrase, unsupported
 from likeness.core.wiki.build.quoting import FIRST_PERSON, FIRST_PLURAL, SECOND_PERSON
 from likeness.core.wiki.claims import quote_span
 

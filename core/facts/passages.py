@@ -1,13 +1,15 @@
-"""A fair sample of a dataset of any size, so that statistics cost no more for a million messages."""
+"""Messages as the pieces of prose that are read, and a fair sample of them for statistics."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from likeness.core.base.batches import batched
+from likeness.core.base.dataset import Dataset
 from likeness.core.language.sentences import paragraph_spans, sentence_spans
+from likeness.core.language.words import words
 from likeness.core.privacy.catalog import Catalog
-from likeness.core.privacy.cleared import Cleared, ClearedMessage, excerpt
+from likeness.core.privacy.cleared import Cleared, ClearedMessage, excerpt, join
 
 MOST_MESSAGES = 20_000
 MOST_CHARACTERS = 3_000_000
@@ -15,6 +17,7 @@ LONGEST_PASSAGE = 3_000
 SCATTER = 2_654_435_761
 """Spreads row numbers evenly. Every n-th row could be one speaker's alone."""
 
+ASSISTANT_FORMATS = ("chatgpt", "claude", "codex", "gemini", "copilot", "cursor", "opencode")
 CODE_FENCE = re.compile(r"(?ms)^ {0,3}(```|~~~).*?(?:^ {0,3}\1|\Z)")
 NOT_PROSE = re.compile(r"\s*(?:[#>|<]|!\[|\[\^|---|\[[^\]\n]*\]:)")
 
@@ -25,6 +28,38 @@ class Passage:
 
     message: ClearedMessage
     text: Cleared
+
+
+def is_own(message: ClearedMessage) -> bool:
+    """A forwarded message is someone else's words, whoever sent it."""
+    return message.is_persona and not message.metadata.get("forwarded")
+
+
+def is_first_hand(message: ClearedMessage) -> bool:
+    """Whether "I" in it is a person, and the one who sent it."""
+    is_someone = bool(message.speaker) and not message.source_type.startswith(ASSISTANT_FORMATS)
+    return (message.is_persona or is_someone) and not message.metadata.get("forwarded")
+
+
+def unit_of(dataset: Dataset, passage: Passage, reader: str = "large") -> str:
+    """Stands for the passage in the list of what a model has read. It changes when a mask does."""
+    return dataset.keyed_hash("wiki", "read", reader, passage.message.id, passage.text)[:12]
+
+
+def spots_of(dataset: Dataset, message: ClearedMessage, quote: str) -> list[str]:
+    """What a quote is known by: a chat message as a whole, or each sentence of a document that it touches."""
+    start = message.content.find(quote[:60]) if message.is_document else -1
+    if start < 0:
+        return [dataset.keyed_hash("spot", message.id, quote * message.is_document)[:12]]
+    first = max(0, start - LONGEST_PASSAGE)
+    near = message.content[first : start + len(quote) + LONGEST_PASSAGE]
+    touched = (near[a:b] for a, b in sentence_spans(near) if first + a < start + len(quote) and start < first + b)
+    return [dataset.keyed_hash("spot", message.id, *words(sentence))[:12] for sentence in touched]
+
+
+def flat(text: Cleared) -> Cleared:
+    """On one line, so that no text can pose as another line of a prompt."""
+    return join(" ", (excerpt(text, *word.span()) for word in re.finditer(r"\S+", text)))
 
 
 def passages(message: ClearedMessage) -> Iterator[Passage]:

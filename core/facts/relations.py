@@ -10,11 +10,12 @@ Span = Literal["always", "period", "moment"]
 
 @dataclass(frozen=True, slots=True)
 class RelationType:
-    """`present` and `past` stand between the subject and the object."""
+    """`present` and `past` stand between the subject and the object. `kind` is that of a fact which tells it."""
 
     present: str
     past: str
     span: Span
+    kind: str = "people"
     object_type: EntityType = "person"
     symmetric: bool = False
 
@@ -26,24 +27,24 @@ TYPES = {
     "spouse_of": RelationType("is married to", "was married to", "period", symmetric=True),
     "partner_of": RelationType("is a partner of", "was a partner of", "period", symmetric=True),
     "friend_of": RelationType("is a friend of", "was a friend of", "period", symmetric=True),
-    "colleague_of": RelationType("works with", "worked with", "period", symmetric=True),
-    "neighbour_of": RelationType("is a neighbour of", "was a neighbour of", "period", symmetric=True),
-    "lives_with": RelationType("lives with", "lived with", "period", symmetric=True),
-    "reports_to": RelationType("works for", "worked for", "period"),
+    "colleague_of": RelationType("works with", "worked with", "period", "work", symmetric=True),
+    "neighbour_of": RelationType("is a neighbour of", "was a neighbour of", "period", "home", symmetric=True),
+    "lives_with": RelationType("lives with", "lived with", "period", "home", symmetric=True),
+    "reports_to": RelationType("works for", "worked for", "period", "work"),
     "mentor_of": RelationType("teaches", "taught", "period"),
-    "pet_of": RelationType("is a pet of", "was a pet of", "period"),
-    "knows": RelationType("knows", "knew", "period", symmetric=True),
-    "talks_with": RelationType("talks with", "talked with", "period", symmetric=True),
+    "pet_of": RelationType("is a pet of", "was a pet of", "period", "pet"),
+    "knows": RelationType("knows", "knew", "period", "", symmetric=True),
+    "talks_with": RelationType("talks with", "talked with", "period", "", symmetric=True),
     "met": RelationType("met", "met", "moment", symmetric=True),
-    "lives_in": RelationType("lives in", "lived in", "period", "place"),
-    "born_in": RelationType("was born in", "was born in", "moment", "place"),
-    "comes_from": RelationType("comes from", "came from", "always", "place"),
-    "visited": RelationType("has been to", "has been to", "moment", "place"),
-    "works_at": RelationType("works at", "worked at", "period", "organisation"),
-    "studied_at": RelationType("studies at", "studied at", "period", "organisation"),
-    "member_of": RelationType("is a member of", "was a member of", "period", "organisation"),
-    "founded": RelationType("founded", "founded", "moment", "organisation"),
-    "attended": RelationType("took part in", "took part in", "moment", "event"),
+    "lives_in": RelationType("lives in", "lived in", "period", "home", "place"),
+    "born_in": RelationType("was born in", "was born in", "moment", "origin", "place"),
+    "comes_from": RelationType("comes from", "came from", "always", "origin", "place"),
+    "visited": RelationType("has been to", "has been to", "moment", "event", "place"),
+    "works_at": RelationType("works at", "worked at", "period", "work", "organisation"),
+    "studied_at": RelationType("studies at", "studied at", "period", "education", "organisation"),
+    "member_of": RelationType("is a member of", "was a member of", "period", "interest", "organisation"),
+    "founded": RelationType("founded", "founded", "moment", "work", "organisation"),
+    "attended": RelationType("took part in", "took part in", "moment", "event", "event"),
 }
 KINSHIP = frozenset({"parent_of", "sibling_of", "relative_of", "spouse_of"})
 
@@ -78,7 +79,6 @@ ROLES = {
     **_roles(
         "sibling_of", "brother/bro, sister/sis, sibling, twin, half-brother, half-sister, stepbrother, stepsister"
     ),
-    **{f"{age}-year-old": Role("child", "parent_of", True) for age in ("one", "two", "three", "four", "five", "six")},
     **_roles("spouse_of", "wife/wifey, husband/hubby, spouse"),
     **_roles("partner_of", "partner, girlfriend/gf, boyfriend/bf, fiancé/fiance, fiancée/fiancee"),
     **_roles("friend_of", "friend/mate/buddy/pal, best friend/bestie/bff"),
@@ -90,6 +90,7 @@ ROLES = {
     **_roles("mentor_of", "mentor, teacher, tutor, coach, professor, adviser/advisor, instructor, trainer"),
     **_roles("mentor_of", "student, pupil, mentee", holder_is_object=True),
     **_roles("knows", "classmate, acquaintance, landlord, landlady, doctor, therapist, dentist, lawyer, agent, client"),
+    **_roles("relative_of", "grandparent, grandchild, relative"),
     **_roles("relative_of", "grandmother/grandma/granny/gran/nan/nana, grandfather/grandpa/grandad/granddad, uncle"),
     **_roles("relative_of", "aunt/auntie/aunty, cousin, niece, nephew, grandson, granddaughter, kinsman, kinswoman"),
     **_roles("relative_of", "mother-in-law, father-in-law, brother-in-law, sister-in-law, son-in-law, daughter-in-law"),

@@ -11,9 +11,9 @@ from likeness.core.base.files import PARTIAL_SUFFIX, read_json
 from likeness.core.base.progress import Progress, Work
 from likeness.core.base.text import counted
 from likeness.core.export import upkeep as exports
+from likeness.core.facts import upkeep as facts
 from likeness.core.flows.forget_journal import journal_path
 from likeness.core.flows.settle import is_settled, prepare, settle
-from likeness.core.graph import upkeep as graph
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.decisions import load_decisions
 from likeness.core.privacy.palace import catalog_path
@@ -34,7 +34,7 @@ from likeness.core.wiki import upkeep as wiki
 
 REINDEX = "Run `likeness reindex`."
 RESTORE = "Restore it from a backup, or import its export again: only what is missing is added."
-CHECKS: tuple[Callable[[Catalog], list[Problem]], ...] = (search.check, graph.check, wiki.check, exports.check)
+CHECKS: tuple[Callable[[Catalog], list[Problem]], ...] = (search.check, facts.check, wiki.check, exports.check)
 
 
 def examine(dataset: Dataset) -> Work[list[Problem]]:

@@ -7,17 +7,18 @@ from dataclasses import dataclass, field
 from likeness.core.base.errors import BadInput
 from likeness.core.facts.relations import ROLES
 from likeness.core.graph.aliases import speaker_aliases
-from likeness.core.graph.names import ALSO_NAMES, GIVEN_NAMES, NOT_NAMES, TITLES, word_set
+from likeness.core.language.names import GIVEN_NAMES, NOT_NAMES, TITLES
+from likeness.core.language.terms import word_set
 from likeness.core.language.words import WORD
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.originals import originals
 
 SHORTEST_NAME = 3
-WORDS_AND_NAMES = ALSO_NAMES | word_set(
+WORDS_AND_NAMES = word_set(
     """
     amber art bill bob buck chase chip chuck cliff crystal daisy dawn don drew earl eve faith frank gene grace grant
     guy hazel holly hunter iris ivy jack joy lily mark matt max miles nick olive pat pearl penny ray rich rob robin
-    rose ruby sandy sky sue summer sunny violet wade
+    rose ruby sandy sky sue summer sunny violet wade april may june august will jan hope christian
     """
 )
 ABOUT_SOMEONE = r"(?:['’]s\b|[,!?]|\s*$|\s+(?:and|is|was|has|had|says|said|told|asked|called|came|wants|thinks)\b)"

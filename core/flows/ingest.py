@@ -9,9 +9,11 @@ from likeness.core.base.batches import batched
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.message import PERSONA, Message, Role
 from likeness.core.base.progress import Progress, Work
+from likeness.core.base.settings import Settings
 from likeness.core.flows.forgotten_labels import Blotter
 from likeness.core.flows.note_versions import supersede_notes
 from likeness.core.flows.persona_choice import correct_roles, remember_persona
+from likeness.core.flows.reading import SMALL_BACKLOG, read_pending
 from likeness.core.flows.settle import prepare, settle
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.originals import source_entries
@@ -49,6 +51,7 @@ class IngestReport:
     def rows(self) -> list[tuple[str, str]]:
         """For people to read. Rare figures show only when they are not zero."""
         kinds = ", ".join(f"{kind} {count:,}" for kind, count in self.flags.items())
+        graph = {"New entities": self.new_entities, "New relations": self.new_relations}
         rare = {
             "Forgotten, so left out": self.forgotten,
             "Given the right role": self.corrected,
@@ -61,8 +64,7 @@ class IngestReport:
             *((name, f"{count:,}") for name, count in rare.items() if count),
             ("Skipped", f"{sum(self.skipped.values()):,}"),
             ("Privacy flags", f"{sum(self.flags.values()):,}" + (f" ({kinds})" if kinds else "")),
-            ("New entities", f"{self.new_entities:,}"),
-            ("New relations", f"{self.new_relations:,}"),
+            *((name, f"{count:,}") for name, count in graph.items() if any(graph.values())),
         ]
 
 
@@ -108,9 +110,15 @@ def ingest(
             if entry:
                 _describe_flags(catalog, entry.filename, report)
         settled = yield from settle(dataset)
-    report.new_entities, report.new_relations = settled.new_entities, settled.new_relations
     report.exposed_exports = settled.exposed
     return report
+
+
+def read_new(dataset: Dataset, settings: Settings, report: IngestReport) -> Work[str]:
+    """After a small import: read its facts, and count what the graph gained. Returns a warning, if there is one."""
+    read = yield from read_pending(dataset, settings, most=SMALL_BACKLOG)
+    report.new_entities, report.new_relations = read.new_entities, read.new_relations
+    return read.warning
 
 
 class _Sieve:

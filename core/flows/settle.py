@@ -11,6 +11,9 @@ from likeness.core.base.errors import Busy
 from likeness.core.base.files import PARTIAL_SUFFIX
 from likeness.core.base.message import PERSONA
 from likeness.core.base.progress import Progress, Work
+from likeness.core.facts import upkeep as facts
+from likeness.core.facts import verdicts
+from likeness.core.facts.store import Store
 from likeness.core.flows.forget_journal import journal_path
 from likeness.core.graph import upkeep as graph
 from likeness.core.privacy.catalog import Catalog
@@ -27,8 +30,6 @@ from likeness.core.sources.store import list_sources, read_index, recount, save_
 class Settled:
     """`exposed` names the stored exports that hold text which has just stopped being visible."""
 
-    new_entities: int = 0
-    new_relations: int = 0
     exposed: list[str] = field(default_factory=list)
 
 
@@ -55,7 +56,10 @@ def is_settled(dataset: Dataset) -> bool:
             and not has_losses(catalog.database)
             and read_state(catalog.database, "settled") == catalog.bookmark().model_dump_json()
             and search.is_current(catalog)
-            and graph.is_current(catalog)
+            and facts.is_current(catalog)
+            and graph.is_current(dataset)
+            and verdicts.are_current(dataset)
+            and not is_format_2(dataset)
         )
 
 
@@ -76,6 +80,12 @@ def settle(dataset: Dataset) -> Work[Settled]:
         _remove_partial_files(dataset.path)
         journal_path(dataset).unlink()
         return settled
+
+
+def is_format_2(dataset: Dataset) -> bool:
+    """By its files, which the migration removes last. Any change to `dataset.json` raises the version there."""
+    has_old_claims = (dataset.wiki / ".likeness" / "ledger.json").exists() and not Store(dataset).folder.exists()
+    return has_old_claims or any((dataset.graph / name).exists() for name in ("state.json", "outline.json"))
 
 
 def update_stats(catalog: Catalog) -> None:
@@ -102,12 +112,17 @@ def _settle(dataset: Dataset, forgotten: Erasure | None, *, keep_user_lines: boo
     with Catalog(dataset) as catalog:
         yield from sync_catalog(dataset, catalog.database)
         yield from search.update(catalog)
-        change = yield from graph.update(catalog)
-        settled = Settled(change.new_entities, change.new_relations)
+        if is_format_2(dataset):
+            from likeness.core.flows.migration import migrate
+
+            migrate(catalog)
+        facts.update(catalog)
+        settled = Settled()
         if forgotten is not None or has_losses(catalog.database):
             erasure = pending_erasure(catalog.database) | (forgotten or Erasure())
             settled.exposed = yield from _scrub(catalog, erasure, keep_user_lines=keep_user_lines)
         _refresh_wiki(catalog)
+        graph.update(catalog)
         update_stats(catalog)
         write_state(catalog.database, "settled", catalog.bookmark().model_dump_json())
     return settled
@@ -120,6 +135,7 @@ def _scrub(catalog: Catalog, erasure: Erasure, *, keep_user_lines: bool) -> Work
 
     dataset = catalog.dataset
     yield Progress("Scrubbing")
+    facts.scrub(catalog, erasure)
     graph.scrub(catalog, erasure)
     wiki.scrub(catalog, erasure, keep_user_lines=keep_user_lines)
     cache.scrub(dataset, erasure)
@@ -141,6 +157,11 @@ def _refresh_wiki(catalog: Catalog) -> None:
 
         refresh(catalog)
         write_state(catalog.database, "wiki", stamp)
+    if not verdicts.are_current(catalog.dataset):
+        from likeness.core.wiki.verdicts import note_verdicts
+        from likeness.core.wiki.wiki import persona_wiki
+
+        note_verdicts(persona_wiki(catalog))
 
 
 def _index_stray_sources(dataset: Dataset) -> None:

@@ -1,31 +1,40 @@
 """From stored statements to entities, relations and events. It needs no graph library."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from math import prod
 
-from likeness.core.facts.relations import ROLES, TYPES
-from likeness.core.graph.draft import Draft, Link, Node
+from likeness.core.base.dataset import Dataset
+from likeness.core.facts.fact import LEGACY, PERSONA_MARK, Cited, Fact, Statement, Tie
+from likeness.core.facts.relations import TYPES
+from likeness.core.facts.selector.agreeing import SAME_CHANGE_DAYS
+from likeness.core.facts.verdicts import statement_trace
+from likeness.core.graph.draft import Draft, Link
 from likeness.core.graph.edits import apply, load_corrections
 from likeness.core.graph.identity import draft_from
-from likeness.core.graph.names import REGIONS, name_key
 from likeness.core.graph.periods import Moment, ended_on, moments, periods_of
-from likeness.core.graph.statements import LEGACY, PERSONA_MARK, RULE, Cited, Fact, Happening, Party, Statement
 from likeness.core.graph.values import Citation, Entity, Event, Relation
-from likeness.core.language.dates import When
+from likeness.core.language.dates import Precision, When, day_of, days_between
+from likeness.core.language.names import REGIONS, name_key
 from likeness.core.privacy.catalog import Catalog
 
 Key = tuple[str, str, str]
 ID_LENGTH = 8
+PRECISIONS: dict[int, Precision] = {4: "year", 7: "month", 10: "day"}
+SUREST = 0.95
 ONE_AT_A_TIME = ("lives_in", "works_at")
 
 
-def corrected_draft(catalog: Catalog, facts: Iterable[Fact]) -> Draft:
-    draft = draft_from(catalog, facts)
+def corrected_draft(catalog: Catalog, ties: Iterable[Tie]) -> Draft:
+    draft = draft_from(catalog, ties)
     for correction in load_corrections(catalog.dataset):
         name = correction.name and catalog.gate.clear(correction.name)  # A rule may have come since it was typed.
         apply(draft, correction.model_copy(update={"name": name}))
     return draft
+
+
+def relation_id(dataset: Dataset, key: Key) -> str:
+    return dataset.keyed_hash("relation", *key)[:ID_LENGTH]
 
 
 def entities_of(draft: Draft) -> list[Entity]:
@@ -35,16 +44,22 @@ def entities_of(draft: Draft) -> list[Entity]:
     ]
 
 
-def relations_of(catalog: Catalog, draft: Draft, statements: Iterable[Statement]) -> list[Relation]:
-    by_fact: dict[Fact, list[Statement]] = defaultdict(list)
+def relations_of(
+    catalog: Catalog, draft: Draft, statements: Iterable[Statement], changes: Mapping[str, list[str]]
+) -> list[Relation]:
+    """`changes` are the dates, by kind, on which the persona changed job or home."""
+    by_tie: dict[Tie, list[Statement]] = defaultdict(list)
     for statement in statements:
-        by_fact[statement.fact].append(statement)
+        by_tie[statement.tie].append(statement)
     links: dict[Key, list[Link]] = defaultdict(list)
     for link in draft.live_links():
         links[link.key].append(link)
-    said = {key: [s for link in group for s in by_fact[link.fact]] for key, group in links.items()}
+    said = {key: [s for link in group for s in by_tie[link.tie]] for key, group in links.items()}
     times = {key: moments(group) for key, group in said.items()}
     rivals = _rivals(times)
+    for key, own in times.items():
+        if PERSONA_MARK in (key[0], key[2]) and TYPES[key[1]].span == "period":
+            rivals[key] += _ended_by(changes.get(TYPES[key[1]].kind, []), own)
     return [
         _relation(catalog, draft, key, links[key], said[key], times[key], rivals.get(key, []))
         for key in sorted(links)
@@ -52,24 +67,29 @@ def relations_of(catalog: Catalog, draft: Draft, statements: Iterable[Statement]
     ]
 
 
-def events_of(catalog: Catalog, draft: Draft, happenings: Iterable[Happening]) -> list[Event]:
-    events: dict[str, Event] = {}
-    for happening in happenings:
-        event_id = catalog.dataset.keyed_hash("event", happening.message_id, happening.quote)[: ID_LENGTH + 4]
-        name = draft.label(happening.about or Party(name=happening.speaker))
-        who: Node | None = draft.named(name)
-        if event_id not in events and event_id not in draft.deleted_events and not (who and who.is_deleted):
-            events[event_id] = Event(
-                id=event_id,
-                when=When(happening.day, happening.precision),
-                who=who.name if who else name,
-                is_persona=who is draft.persona,
-                citation=_citation(draft, happening),
-                weight=happening.weight,
-                planned=happening.planned,
-                author=happening.author,
+def events_of(draft: Draft, facts: Iterable[Fact]) -> list[Event]:
+    """What happened, what changed, and the plans that have a date."""
+    events = []
+    for fact in facts:
+        is_event = fact.kind == "event" or fact.is_change or (fact.kind == "plan" and fact.since)
+        who, day = draft.named(fact.subject), day_of(f"{fact.date}-01-01")
+        if is_event and day and not (who and who.is_deleted):
+            precision = fact.precision or (PRECISIONS[len(fact.since)] if fact.since else "told")
+            citation, is_planned = _citation(draft, fact.citations[0]), fact.kind == "plan"
+            about = (who.name if who else fact.subject, who is draft.persona)
+            events.append(
+                Event(fact.id, When(day, precision), *about, citation, fact.importance, is_planned, fact.author)
             )
-    return sorted(events.values(), key=lambda event: (event.when.day, event.citation.timestamp or "", event.id))
+    return sorted(events, key=lambda event: (event.when.day, event.citation.timestamp or "", event.id))
+
+
+def _ended_by(changes: list[str], own: list[Moment]) -> list[Moment]:
+    """A boss stops being one when the job ends, unless they came with that very change."""
+    first = next((moment for moment in own if moment.date), None)
+    if first is None:
+        return []
+    least = SAME_CHANGE_DAYS if first.phase == "begins" else 31
+    return [Moment(date, "begins", True) for date in changes if (days_between(first.date, date) or 0) > least]
 
 
 def _rivals(times: dict[Key, list[Moment]]) -> dict[Key, list[Moment]]:
@@ -111,9 +131,9 @@ def _relation(
     own: list[Moment],
     rivals: list[Moment],
 ) -> Relation:
-    statements = sorted([s for s in statements if not _rests_on_a_contact_name(s)] or statements, key=_merit)
-    best = next((statement for statement in statements if statement.fact.role), statements[0])
-    link = next(link for link in links if link.fact == best.fact)
+    statements = sorted(statements, key=_merit)
+    best = next((statement for statement in statements if statement.tie.role), statements[0])
+    link = next(link for link in links if link.tie == best.tie)
     periods = periods_of(TYPES[key[1]].span, own, rivals)
     if ended := next((link.ended for link in links if link.ended), None):
         periods = ended_on(periods, ended)
@@ -121,33 +141,25 @@ def _relation(
     cited = sorted(by_message.values(), key=_merit)
     doubt = prod(1 - statement.confidence / 2**n for n, statement in enumerate(cited[:4]))
     return Relation(
-        id=catalog.dataset.keyed_hash("relation", *key)[:ID_LENGTH],
+        id=relation_id(catalog.dataset, key),
         subject=link.subject.name,
         type=key[1],
         object=link.object.name,
         start=periods[0].start,
         end=periods[-1].end,
-        confidence=round(min(0.99, 1 - doubt), 2),
+        confidence=round(min(SUREST, 1 - doubt), 2),
         author="user" if ended else statements[0].author,
         citations=tuple(_citation(draft, statement) for statement in cited),
-        role=best.fact.role,
+        role=best.tie.role,
         periods=periods,
+        traces=tuple(dict.fromkeys(statement_trace(catalog.dataset, statement) for statement in cited)),
     )
-
-
-def _rests_on_a_contact_name(statement: Statement) -> bool:
-    """Whatever "Dad" writes shows that he is the father, but a message that says so is the one to cite."""
-    fact, saved_as = statement.fact, ROLES.get(name_key(statement.speaker))
-    is_tie_to_persona = {fact.subject.name, fact.object.name} == {statement.speaker, PERSONA_MARK}
-    return is_tie_to_persona and saved_as is not None and saved_as == ROLES.get(fact.role)
 
 
 def _merit(statement: Statement) -> tuple[object, ...]:
     is_others = statement.speaker != PERSONA_MARK
-    is_added = statement.author != RULE
     return (
         is_others,
-        is_added,
         statement.author == LEGACY,
         -statement.confidence,
         statement.timestamp or "",

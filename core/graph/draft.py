@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from likeness.core.facts.fact import PERSONA_MARK, Party, Tie
 from likeness.core.facts.relations import TYPES, EntityType
-from likeness.core.graph.names import name_key
-from likeness.core.graph.statements import PERSONA_MARK, Fact, Party
+from likeness.core.language.names import name_key
 from likeness.core.privacy.cleared import Cleared, compose
 
 
@@ -30,9 +30,9 @@ class Node:
 
 @dataclass(eq=False)
 class Link:
-    """A distinct fact, between the nodes that its names stand for. `ended` is a date that the user gave."""
+    """A distinct tie, between the nodes that its names stand for. `ended` is a date that the user gave."""
 
-    fact: Fact
+    tie: Tie
     first: Node
     second: Node
     is_deleted: bool = False
@@ -54,7 +54,7 @@ class Link:
     @property
     def key(self) -> tuple[str, str, str]:
         """Equal for links that are one relation."""
-        return relation_key(self.subject, self.fact.type, self.object)
+        return relation_key(self.subject, self.tie.type, self.object)
 
 
 def relation_key(subject: Node, relation: str, other: Node) -> tuple[str, str, str]:

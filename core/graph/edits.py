@@ -1,6 +1,6 @@
 """The user's corrections as they are stored, and what each does to a draft of the graph.
 
-They name entities and relations, not lines of a file, so they hold after a rebuild and for facts found later.
+They name entities and relations, not lines of a file, so they hold after a rebuild and for ties found later.
 """
 
 from pathlib import Path
@@ -10,10 +10,10 @@ from pydantic import BaseModel
 
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.files import read_json, write_json
+from likeness.core.facts.fact import PERSONA_MARK
 from likeness.core.facts.relations import TYPES, EntityType
 from likeness.core.graph.draft import Draft, Link, Node, relation_key
-from likeness.core.graph.names import name_key
-from likeness.core.graph.statements import PERSONA_MARK
+from likeness.core.language.names import name_key
 from likeness.core.privacy.cleared import Cleared, compose
 
 Action = Literal["merge", "split", "rename", "retype", "end", "delete"]
@@ -118,7 +118,7 @@ def _links(draft: Draft, triples: tuple[Triple, ...]) -> list[Link]:
         if subject and other and triple.type in TYPES:
             keys.add(relation_key(subject, triple.type, other))
     types = {triple.type for triple in triples}
-    return [link for link in draft.links if link.fact.type in types and link.key in keys]
+    return [link for link in draft.links if link.tie.type in types and link.key in keys]
 
 
 def _split(draft: Draft, node: Node, name: Cleared, chosen: list[Link]) -> None:
@@ -130,7 +130,7 @@ def _split(draft: Draft, node: Node, name: Cleared, chosen: list[Link]) -> None:
         was_speaker = any(n.is_speaker and name_key(n.name) == key for n in draft.nodes)
         other = draft.add(Node(name, node.type, is_speaker=was_speaker))
     for link in draft.links:
-        if link.subject is node and (link in chosen or name_key(link.fact.subject.name) == key):
+        if link.subject is node and (link in chosen or name_key(link.tie.subject.name) == key):
             link.first = other
-        elif link.object is node and (link in chosen or name_key(link.fact.object.name) == key):
+        elif link.object is node and (link in chosen or name_key(link.tie.object.name) == key):
             link.second = other

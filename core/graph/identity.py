@@ -4,36 +4,36 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from likeness.core.base.message import OWNER
+from likeness.core.facts.fact import ALIAS, MENTIONED, PERSONA_MARK, Party, Tie
 from likeness.core.facts.relations import KINSHIP, ROLES
 from likeness.core.graph.draft import Draft, Link, Node
-from likeness.core.graph.names import TITLES, name_key, nicknames
-from likeness.core.graph.statements import ALIAS, MENTION, PERSONA_MARK, Fact, Party
+from likeness.core.language.names import TITLES, name_key, nicknames
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared, compose
 
 TYPE_RANK = ("pet", "person", "organisation", "event", "place")
-"""If rules disagree, the earlier type wins: "my friend Paris" is surer than "I visited Paris"."""
+"""If readings disagree, the earlier type wins: "my friend Paris" is surer than "I visited Paris"."""
 
 
-def draft_from(catalog: Catalog, facts: Iterable[Fact]) -> Draft:
-    """The result does not depend on the order of the facts."""
-    facts = sorted(set(facts), key=lambda fact: (_rank(fact), fact.names, fact.type, fact.role))
+def draft_from(catalog: Catalog, ties: Iterable[Tie]) -> Draft:
+    """The result does not depend on the order of the ties."""
+    ties = sorted(set(ties), key=lambda tie: (_rank(tie), tie.names, tie.type, tie.role))
     speakers = [speaker for speaker in catalog.speakers() if speaker.name and speaker.name != OWNER]
     draft = Draft(catalog.persona_name)
     others = {name_key(speaker.name): speaker.name for speaker in speakers if not speaker.is_persona}
     draft.call(draft.persona, [s.name for s in speakers if s.is_persona and name_key(s.name) not in others])
     builder = _Builder(catalog, draft, others)
-    for fact in facts:
-        builder.take(fact)
+    for tie in ties:
+        builder.take(tie)
     _merge_short_names(draft)
     _merge_unnamed(draft)
     return draft
 
 
-def _rank(fact: Fact) -> int:
+def _rank(tie: Tie) -> int:
     """Aliases first, and then the closest kin, who keep the plain name if two people share one."""
     order = (ALIAS, "parent_of", "sibling_of", "spouse_of", "relative_of")
-    return order.index(fact.type) if fact.type in order else len(order)
+    return order.index(tie.type) if tie.type in order else len(order)
 
 
 class _Builder:
@@ -44,16 +44,16 @@ class _Builder:
         for key, name in [*speakers.items(), (name_key(draft.persona.name), PERSONA_MARK)]:
             self.by_given_name[key.partition(" ")[0]].append(name)
 
-    def take(self, fact: Fact) -> None:
-        if fact.type == MENTION:
-            self.node(fact.object)
-        elif fact.type == ALIAS:
-            self._take_alias(fact)
-        elif fact.role:
-            self._take_role(fact)
+    def take(self, tie: Tie) -> None:
+        if tie.type == MENTIONED:
+            self.node(tie.object)
+        elif tie.type == ALIAS:
+            self._take_alias(tie)
+        elif tie.role:
+            self._take_role(tie)
         else:
-            link = Link(fact, self.node(fact.subject), self.node(fact.object))
-            if _may_be(link.object, fact.object):
+            link = Link(tie, self.node(tie.subject), self.node(tie.object))
+            if _may_be(link.object, tie.object):
                 self.draft.links.append(link)
 
     def node(self, party: Party) -> Node:
@@ -78,21 +78,21 @@ class _Builder:
             else name
         )
 
-    def _take_alias(self, fact: Fact) -> None:
-        node, key = self.node(fact.subject), name_key(fact.object.name)
+    def _take_alias(self, tie: Tie) -> None:
+        node, key = self.node(tie.subject), name_key(tie.object.name)
         if key not in self.speakers and not self.draft.named(key):
-            self.draft.call(node, [self._spelled(fact.object.name)])
+            self.draft.call(node, [self._spelled(tie.object.name)])
 
-    def _take_role(self, fact: Fact) -> None:
-        role = ROLES[fact.role]
-        held, owned = (fact.object, fact.subject) if role.holder_is_object else (fact.subject, fact.object)
+    def _take_role(self, tie: Tie) -> None:
+        role = ROLES[tie.role]
+        held, owned = (tie.object, tie.subject) if role.holder_is_object else (tie.subject, tie.object)
         owner, holder = self.node(owned), self.node(held)
-        tie = role.type + (role.name if role.type == "relative_of" else str(role.holder_is_object))
-        is_other_kin = role.type in KINSHIP and self.kin.setdefault((holder, owner), tie) != tie
+        bond = role.type + (role.name if role.type == "relative_of" else str(role.holder_is_object))
+        is_other_kin = role.type in KINSHIP and self.kin.setdefault((holder, owner), bond) != bond
         if holder is owner or is_other_kin or (held.type == "pet" and holder.is_speaker):
             name = compose(f"{{name}} ({role.name})", name=self._spelled(self.draft.label(held)))
             holder = self.draft.named(name) or self.draft.add(Node(name, held.type))
-        self.draft.links.append(Link(fact, *((owner, holder) if role.holder_is_object else (holder, owner))))
+        self.draft.links.append(Link(tie, *((owner, holder) if role.holder_is_object else (holder, owner))))
 
 
 def _may_be(node: Node, party: Party) -> bool:
@@ -104,13 +104,13 @@ def _holders(draft: Draft, *, by_role: bool) -> dict[tuple[Node, str], list[Node
     """For each entity and type of relation or role, those at the other end."""
     found: dict[tuple[Node, str], dict[Node, None]] = defaultdict(dict)
     for link in draft.live_links():
-        if link.fact.role:
-            is_object = ROLES[link.fact.role].holder_is_object
+        if link.tie.role:
+            is_object = ROLES[link.tie.role].holder_is_object
             holder, owner = (link.object, link.subject) if is_object else (link.subject, link.object)
-            kind = "friend_of" if link.fact.role == "acquaintance" else link.fact.type
-            found[owner, link.fact.role if by_role else kind][holder] = None
-        elif not by_role and link.fact.type != "talks_with":
-            found[link.subject, link.fact.type][link.object] = None
+            kind = "friend_of" if link.tie.role == "acquaintance" else link.tie.type
+            found[owner, link.tie.role if by_role else kind][holder] = None
+        elif not by_role and link.tie.type != "talks_with":
+            found[link.subject, link.tie.type][link.object] = None
     return {key: list(nodes) for key, nodes in found.items()}
 
 

@@ -1,27 +1,25 @@
 """The knowledge graph, ready to be asked: entities, dated and cited relations, and events."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
-from functools import cached_property
 
 import networkx as nx
 
 from likeness.core.base.errors import NotFound
 from likeness.core.facts.relations import TYPES, EntityType
-from likeness.core.graph.assembly import corrected_draft, entities_of, events_of, relations_of
-from likeness.core.graph.names import name_key
-from likeness.core.graph.store import Store
-from likeness.core.graph.timeline import choose_events
+from likeness.core.graph.assembly import entities_of, events_of
+from likeness.core.graph.corrected import Corrected, corrected
 from likeness.core.graph.values import Citation, Entity, Event, Period, Relation
 from likeness.core.language.dates import checked_date
+from likeness.core.language.names import name_key
 from likeness.core.privacy.catalog import Catalog
 
 __all__ = ["Citation", "Entity", "Event", "GraphStats", "KnowledgeGraph", "Period", "Relation", "load_graph"]
 
-TIMELINE_SHARE = 0.12
-FEWEST_IN_TIMELINE, MOST_IN_TIMELINE = 12, 400
+LEAST_ON_THE_TIMELINE = 0.45
+MOST_ON_THE_TIMELINE = 400
 
 
 @dataclass(frozen=True)
@@ -34,16 +32,12 @@ class GraphStats:
 
 
 def load_graph(catalog: Catalog) -> "KnowledgeGraph":
-    """With the user's corrections applied. The result needs the catalog no longer."""
-    store = Store(catalog.dataset)
-    statements = store.statements()
-    draft = corrected_draft(catalog, (statement.fact for statement in statements))
-    return KnowledgeGraph(
-        entities_of(draft),
-        relations_of(catalog, draft, statements),
-        lambda: events_of(catalog, draft, store.happenings()),
-        catalog.count("assistant"),
-    )
+    """With the user's corrections and verdicts applied. The result needs the catalog no longer."""
+    return graph_of(corrected(catalog))
+
+
+def graph_of(known: Corrected) -> "KnowledgeGraph":
+    return KnowledgeGraph(entities_of(known.draft), known.relations, events_of(known.draft, known.standing.facts))
 
 
 class KnowledgeGraph:
@@ -52,13 +46,7 @@ class KnowledgeGraph:
     `network` is the networkx graph: nodes are names with an `entity`, and edges are keyed by id with a `relation`.
     """
 
-    def __init__(
-        self,
-        entities: list[Entity],
-        relations: list[Relation],
-        read_events: Callable[[], list[Event]] = list,
-        persona_messages: int = 0,
-    ) -> None:
+    def __init__(self, entities: list[Entity], relations: list[Relation], events: Sequence[Event] = ()) -> None:
         self.persona = next(entity for entity in entities if entity.is_persona)
         self.network: nx.MultiDiGraph[str] = nx.MultiDiGraph()
         self.network.add_nodes_from((entity.name, {"entity": entity}) for entity in entities)
@@ -68,8 +56,7 @@ class KnowledgeGraph:
         self._relations = sorted(relations, key=_prominence)
         self._names = {name_key(name): e for e in reversed(self._entities) for name in e.aliases}
         self._names |= {name_key(entity.name): entity for entity in entities}
-        self._read_events = read_events
-        self._persona_messages = persona_messages
+        self._events = events
 
     @property
     def is_empty(self) -> bool:
@@ -148,29 +135,17 @@ class KnowledgeGraph:
             entity_types=dict(Counter(entity.type for entity in entities).most_common()),
         )
 
-    def turning_dates(self) -> list[str]:
-        """The dates on which some relation begins or ends, for stepping through time."""
-        return sorted({date for r in self._relations for p in r.periods for date in (p.start, p.end) if date})
-
     def events(self, entity: Entity | str | None = None, as_of: str | None = None) -> list[Event]:
         """In time order: everyone's, or one entity's."""
         name = self.entity(entity).name if entity is not None else None
         when = checked_date(as_of) if as_of is not None else None
         return [e for e in self._events if name in (None, e.who) and (not when or Period(e.date).covers(when))]
 
-    def timeline(self, most_messages: int | None = None) -> list[Event]:
-        """The weightiest events that the persona tells of, without repeats, in time order.
-
-        They come from at most `most_messages` messages: by default 12% of the persona's, from 12 to 400.
-        """
-        if most_messages is None:
-            share = int(self._persona_messages * TIMELINE_SHARE)
-            most_messages = min(MOST_IN_TIMELINE, max(FEWEST_IN_TIMELINE, share))
-        return choose_events([event for event in self._events if event.citation.by_persona], most_messages)
-
-    @cached_property
-    def _events(self) -> list[Event]:
-        return self._read_events()
+    def timeline(self) -> list[Event]:
+        """The weightiest events that the persona tells of, in time order."""
+        own = [event for event in self._events if event.citation.by_persona and event.weight >= LEAST_ON_THE_TIMELINE]
+        chosen = {event.id for event in sorted(own, key=lambda event: -event.weight)[:MOST_ON_THE_TIMELINE]}
+        return [event for event in own if event.id in chosen]
 
 
 def confidence_band(confidence: float) -> str:

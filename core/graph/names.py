@@ -17,7 +17,7 @@ def word_set(text: str) -> frozenset[str]:
 
 
 def _data(name: str) -> str:
-    return (files("likeness.core.graph") / "data" / f"{name}.txt").read_text(encoding="utf-8")
+    return (files("likeness.core.language.en") / f"{name}.txt").read_text(encoding="utf-8")
 
 
 GIVEN_NAMES = word_set(_data("given-names"))

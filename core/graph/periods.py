@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from likeness.core.facts.fact import Phase, Statement
 from likeness.core.facts.relations import Span
-from likeness.core.graph.statements import Phase, Statement
 from likeness.core.graph.values import Period
 from likeness.core.language.dates import day_of
 

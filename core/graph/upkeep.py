@@ -1,218 +1,101 @@
-"""Keeps the graph in step with the catalog. Whatever writes here expects the caller to hold the write lock."""
+"""Keep the graph's counts and corrections in step with the facts. Whatever writes here expects the write lock."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from itertools import chain
+from pathlib import Path
 
-from likeness.core.base.batches import batched
+from pydantic import BaseModel
+
 from likeness.core.base.dataset import Dataset
-from likeness.core.base.errors import Damaged, Problem
-from likeness.core.base.files import PARTIAL_SUFFIX
-from likeness.core.base.progress import Progress, Work
-from likeness.core.base.text import counted
-from likeness.core.graph.assembly import corrected_draft, events_of, relations_of
+from likeness.core.base.errors import Damaged
+from likeness.core.base.files import read_json, write_json
+from likeness.core.facts import upkeep as facts
+from likeness.core.facts.fact import ALIAS, Tie
+from likeness.core.facts.standing import stored_facts
+from likeness.core.facts.store import Store
+from likeness.core.graph.assembly import events_of
+from likeness.core.graph.corrected import corrected
 from likeness.core.graph.edits import apply, is_grounded, load_corrections, save_corrections
 from likeness.core.graph.identity import draft_from
-from likeness.core.graph.legacy import legacy_statements, pending_entries, pending_path, pending_stamp, scrub_pending
-from likeness.core.graph.model_ledger import load_ledger, unread
-from likeness.core.graph.statements import LEGACY, Cited, Fact, voice_of
-from likeness.core.graph.store import Store
-from likeness.core.privacy.catalog import Bookmark, Catalog, Changes
+from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.erasure import Erasure
 
-RULES_VERSION = 2
-"""Raise it when the rules change: every graph is then read again."""
 
-STAGE = "Reading facts"
-MESSAGES_PER_STEP = 250
-LINES_PER_WRITE = 4_000
+class Summary(BaseModel):
+    """So that `stats` and a search need not load every fact. `stamp` is that of the facts that were counted."""
 
-
-@dataclass(frozen=True)
-class GraphChange:
-    new_entities: int = 0
-    new_relations: int = 0
+    stamp: str = ""
+    entities: int = 0
+    relations: int = 0
+    ties: list[Tie] = []
 
 
-def is_current(catalog: Catalog) -> bool:
-    summary = Store(catalog.dataset).summary()
-    if summary.legacy_stamp != pending_stamp(catalog.dataset):
-        return False
-    latest = catalog.bookmark()
-    return (summary.rules, summary.bookmark) == (RULES_VERSION, latest) or not (latest.seq or summary.bookmark.seq)
+def is_current(dataset: Dataset) -> bool:
+    return not dataset.graph.is_dir() or _summary(dataset).stamp == Store(dataset).stamp()
 
 
 def counts(dataset: Dataset) -> tuple[int, int]:
     """Entities and relations, as of the last change."""
-    summary = Store(dataset).summary()
+    summary = _summary(dataset)
     return summary.entities, summary.relations
 
 
-def update(catalog: Catalog, *, afresh: bool = False) -> Work[GraphChange]:
-    """Read what is new or changed; with `afresh`, everything. What a model added and the corrections are kept."""
-    if not afresh and is_current(catalog):
-        return GraphChange()
-    store = Store(catalog.dataset)
-    summary = store.summary()
-    changes = catalog.changes_since(summary.bookmark if summary.rules == RULES_VERSION and not afresh else Bookmark())
-    if changes.rebuilt:
-        store.save_summary(summary.model_copy(update={"rules": 0}))  # If this is cut short, it starts over.
-    _discard(catalog, store, changes)
-    found = yield from _read(catalog, store, changes)
-    stamp = pending_stamp(catalog.dataset)
-    if stamp and stamp != summary.legacy_stamp:
-        statements = legacy_statements(catalog)
-        store.added_relations.remove(lambda statement: statement.author == LEGACY)
-        store.added_relations.add(statements)
-    if changes.rebuilt or changes.touched or stamp != summary.legacy_stamp:
+def outline(catalog: Catalog) -> list[Tie]:
+    """The ties that give the speakers their other names."""
+    return _summary(catalog.dataset).ties
+
+
+def update(catalog: Catalog) -> None:
+    if not is_current(catalog.dataset):
         recount(catalog)
-    elif found:
-        recount(catalog, list(dict.fromkeys([*store.outline(), *found])))
-    done = {"rules": RULES_VERSION, "bookmark": changes.bookmark, "legacy_stamp": stamp}
-    store.save_summary(after := store.summary().model_copy(update=done))
-    return GraphChange(max(0, after.entities - summary.entities), max(0, after.relations - summary.relations))
 
 
-def recount(catalog: Catalog, outline: list[Fact] | None = None) -> None:
-    """After facts were added or removed, or corrections made."""
-    store = Store(catalog.dataset)
-    store.save_outline(outline := store.fresh_outline() if outline is None else outline)
-    entities, relations = _size(catalog, outline)
-    store.save_summary(store.summary().model_copy(update={"entities": entities, "relations": relations}))
+def recount(catalog: Catalog) -> None:
+    """The persona alone is an empty graph."""
+    stamp, known = Store(catalog.dataset).stamp(), corrected(catalog)
+    entities = len(known.draft.live_nodes())
+    told = (statement.tie for fact in known.standing.facts for statement in fact.statements)
+    of_speakers = (link.tie for link in known.draft.links if link.subject.is_speaker and link.object.is_speaker)
+    ties = dict.fromkeys([*(tie for tie in told if tie.type == ALIAS), *of_speakers])
+    summary = Summary(stamp=stamp, entities=entities * (entities > 1), relations=len(known.relations), ties=list(ties))
+    write_json(_path(catalog.dataset), summary.model_dump(mode="json", exclude_defaults=True))
 
 
 def affected(catalog: Catalog, erasure: Erasure) -> list[str]:
-    """The relations and events that `scrub` would take away, as sentences."""
-    store = Store(catalog.dataset)
-    statements = store.statements()
-    draft = corrected_draft(catalog, (statement.fact for statement in statements))
-    documents = {message.id for message in catalog.by_id(erasure.message_ids).values() if message.is_document}
-    erased = Erasure(erasure.message_ids - documents if erasure.texts else erasure.message_ids, erasure.texts)
-    staying = {r.id for r in relations_of(catalog, draft, (s for s in statements if not _is_erased(s, erased)))}
-    events = events_of(catalog, draft, (h for h in store.happenings() if _is_erased(h, erased)))
+    """The relations and events that the erasure would take away, as sentences."""
+    stored, erased = stored_facts(catalog.dataset), facts.whole_messages(catalog, erasure)
+    going = {fact.id for fact in stored if facts.is_erased(fact, erased)}
+    before, after = corrected(catalog, stored), corrected(catalog, [fact for fact in stored if fact.id not in going])
+    staying = {relation.id for relation in after.relations}
+    events = events_of(before.draft, (fact for fact in before.standing.facts if fact.id in going))
     return [
-        *(relation.sentence for relation in relations_of(catalog, draft, statements) if relation.id not in staying),
+        *(relation.sentence for relation in before.relations if relation.id not in staying),
         *(f"{event.who}, {event.when}: {event.quote}" for event in events),
     ]
 
 
 def scrub(catalog: Catalog, erasure: Erasure) -> None:
-    """Call it after the catalog has changed. What is left of a message that lost only a part is read again."""
-    dataset, store = catalog.dataset, Store(catalog.dataset)
-    was_taken_in = store.summary().legacy_stamp == pending_stamp(dataset)
-    scrub_pending(dataset, erasure)
+    """Call it after the facts are scrubbed. Once messages are gone for good, so are the corrections that name what
+    only they spoke of.
+    """
+    dataset = catalog.dataset
     if not dataset.graph.is_dir():
         return
-    for leftover in dataset.graph.rglob(f".*{PARTIAL_SUFFIX}"):
-        leftover.unlink()
-    _drop_unfounded(catalog, store, erasure.message_ids)
-    for shelf in (store.relations, store.events, store.added_relations, store.added_events):
-        shelf.remove(lambda line: erasure.found_in(line.text), erasure)
-    _scrub_corrections(catalog, store, erasure)
-    unread(dataset, erasure.message_ids)
-    if was_taken_in:
-        store.save_summary(store.summary().model_copy(update={"legacy_stamp": pending_stamp(dataset)}))
+    corrections = load_corrections(dataset)
+    kept = [correction for correction in corrections if not erasure.found_in(correction.text)]
+    if kept and catalog.stored(erasure.message_ids) != erasure.message_ids:
+        draft = draft_from(catalog, (statement.tie for fact in stored_facts(dataset) for statement in fact.statements))
+        kept = [correction for correction in kept if is_grounded(draft, correction) and apply(draft, correction)]
+    if len(kept) < len(corrections):
+        save_corrections(dataset, kept)
     recount(catalog)
 
 
-def check(catalog: Catalog) -> list[Problem]:
-    dataset, store = catalog.dataset, Store(catalog.dataset)
-    rebuild = "Run `likeness kg rebuild`."
+def _path(dataset: Dataset) -> Path:
+    return dataset.graph / "summary.json"
+
+
+def _summary(dataset: Dataset) -> Summary:
+    """A damaged one counts as missing, and is written again."""
     try:
-        statements = store.statements()
-        unfounded = _unfounded(catalog, [*statements, *store.happenings()])
-        size = _size(catalog, (statement.fact for statement in statements))
-        load_ledger(dataset)
-    except Damaged as error:
-        return [Problem(error.message, error.hint)]
-    problems = []
-    if not is_current(catalog):
-        problems.append(Problem("The graph is behind the messages.", rebuild))
-    elif unfounded:
-        problems.append(Problem(f"The graph has {counted(len(unfounded), 'quote')} that no message holds.", rebuild))
-    elif counts(dataset) != size:
-        problems.append(Problem("The graph's counts differ from its facts.", rebuild, harmless=True))
-    if pending_entries(dataset) is None:
-        what = f"{pending_path(dataset)} cannot be read, so its facts are not in the graph."
-        problems.append(Problem(what, "Mend it or delete it.", harmless=True))
-    return problems
-
-
-def _size(catalog: Catalog, facts: Iterable[Fact]) -> tuple[int, int]:
-    """The persona alone is an empty graph."""
-    draft = corrected_draft(catalog, facts)
-    entities = len(draft.live_nodes())
-    return entities if entities > 1 else 0, len({link.key for link in draft.live_links()})
-
-
-def _scrub_corrections(catalog: Catalog, store: Store, erasure: Erasure) -> None:
-    """Once messages are gone for good, so are the corrections that name what only they spoke of."""
-    corrections = load_corrections(catalog.dataset)
-    kept = [correction for correction in corrections if not erasure.found_in(correction.text)]
-    if kept and catalog.stored(erasure.message_ids) != erasure.message_ids:
-        draft = draft_from(catalog, store.fresh_outline())
-        kept = [correction for correction in kept if is_grounded(draft, correction) and apply(draft, correction)]
-    if len(kept) < len(corrections):
-        save_corrections(catalog.dataset, kept)
-
-
-def _discard(catalog: Catalog, store: Store, changes: Changes) -> None:
-    if changes.rebuilt:
-        store.relations.clear()
-        store.events.clear()
-        _drop_unfounded(catalog, store, None)
-    elif touched := frozenset(changes.touched.values()):
-        store.relations.remove(lambda statement: statement.message_id in touched, Erasure(touched))
-        store.events.remove(lambda happening: happening.message_id in touched, Erasure(touched))
-        _drop_unfounded(catalog, store, touched, added_only=True)
-
-
-def _drop_unfounded(catalog: Catalog, store: Store, ids: frozenset[str] | None, *, added_only: bool = False) -> None:
-    """Remove the lines, of these messages or of all, that their message no longer bears out."""
-    shelves = (store.added_relations, store.added_events)
-    hint = None if ids is None else Erasure(ids)
-    for shelf in shelves if added_only else (*shelves, store.relations, store.events):
-        if gone := _unfounded(catalog, (line for line in shelf.lines(hint) if ids is None or line.message_id in ids)):
-            shelf.remove(gone.__contains__, hint)
-            unread(catalog.dataset, {line.message_id for line in gone} if shelf in shelves else ())
-
-
-def _unfounded(catalog: Catalog, lines: Iterable[Cited]) -> set[Cited]:
-    found: set[Cited] = set()
-    for batch in batched(lines, MESSAGES_PER_STEP):
-        messages = catalog.by_id({line.message_id for line in batch})
-        for line in batch:
-            message = messages.get(line.message_id)
-            if not message or line.quote not in message.content or line.speaker != voice_of(message):
-                found.add(line)
-    return found
-
-
-def _is_erased(line: Cited, erasure: Erasure) -> bool:
-    return line.message_id in erasure.message_ids or erasure.found_in(line.text)
-
-
-def _read(catalog: Catalog, store: Store, changes: Changes) -> Work[list[Fact]]:
-    from likeness.core.graph.reading import Reader
-
-    reader = Reader(catalog, resuming=not changes.rebuilt)
-    again = (m for seqs in batched(sorted(changes.touched), MESSAGES_PER_STEP) for m in catalog.by_seq(seqs).values())
-    total = catalog.count() if changes.rebuilt else len(changes.touched) + changes.bookmark.seq - changes.after
-    facts: dict[Fact, None] = {}
-
-    def save() -> None:
-        facts.update(dict.fromkeys(statement.fact for statement in reader.statements))
-        store.relations.add(reader.statements)
-        store.events.add(reader.happenings)
-        reader.statements, reader.happenings = [], []
-
-    done = 0
-    for batch in batched(chain(again, catalog.messages(after=changes.after)), MESSAGES_PER_STEP):
-        yield Progress(STAGE, done, total)
-        for message in batch:
-            reader.read(message)
-        done += len(batch)
-        if len(reader.statements) + len(reader.happenings) >= LINES_PER_WRITE:
-            save()
-    save()
-    return list(facts)
+        return read_json(_path(dataset), Summary)
+    except Damaged:
+        return Summary()

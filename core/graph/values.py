@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from likeness.core.facts.fact import Trace
 from likeness.core.facts.relations import ROLES, TYPES, EntityType
 from likeness.core.language.dates import Precision, When
 from likeness.core.privacy.cleared import Cleared, compose
@@ -78,10 +79,16 @@ class Relation:
     citations: tuple[Citation, ...]
     role: str = ""
     periods: tuple[Period, ...] = (Period(),)
+    traces: tuple[Trace, ...] = ()
 
     @property
     def is_over(self) -> bool:
         return self.periods[-1].is_over
+
+    @property
+    def key(self) -> str:
+        """Names its line in the wiki."""
+        return f"relation {self.id}"
 
     @property
     def label(self) -> str:

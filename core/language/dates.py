@@ -120,10 +120,14 @@ def find_dates(text: str, said: date | None, *, future: bool = False) -> list[Da
 
 def checked_date(typed: str) -> str:
     """A year, month or day that the user typed, in ISO form."""
-    typed = typed.strip()
-    if not re.fullmatch(r"\d{4}(-\d\d){0,2}", typed) or not day_of(f"{typed}-01-01"):
+    if not (iso := iso_or_none(typed)):
         raise BadInput("That is not a date.", hint="Write it as 2024, 2024-03 or 2024-03-14.")
-    return typed
+    return iso
+
+
+def iso_or_none(text: str) -> str | None:
+    text = text.strip()
+    return text if re.fullmatch(r"\d{4}(-\d\d){0,2}", text, re.ASCII) and day_of(f"{text}-01-01") else None
 
 
 Reader = Callable[[re.Match[str], date, bool], When]
@@ -261,3 +265,16 @@ RELATIVE = _forms(
     ),
     ("day|week|month|year", rf"in {AMOUNT} {UNIT}", _counted),
 )
+
+
+def spoken_date(iso: str | None) -> str:
+    """As precise as it is given: "7 May 2023", "May 2023" or "2023". Empty for what is no date."""
+    found = re.match(r"(\d{4})(?:-(0[1-9]|1[0-2])(?:-(\d\d))?)?", iso or "")
+    year, month, day = found.groups() if found else ("", "", "")
+    return " ".join(filter(None, [day and day.lstrip("0"), month and MONTHS[int(month) - 1].title(), year]))
+
+
+def days_between(earlier: str | None, later: str | None) -> int | None:
+    """A year or a month counts from its first day. None if either is unknown."""
+    first, second = (day_of(f"{(iso or '')[:10]}-01-01") for iso in (earlier, later))
+    return (second - first).days if first and second else None

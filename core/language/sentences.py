@@ -7,6 +7,8 @@ from likeness.core.base.text import Span
 
 PARAGRAPH_BREAK = re.compile(r"\n(?:[^\S\n]*\n)+")
 SENTENCE_END = re.compile(r"(?<![.!?…])[.!?…]++[\"'”’)]*+(?=\s)|[。！？]++|\n")
+LIST_MARK = re.compile(r"\s*(?:[-*+•]|\d+[.)])\s+(?:\[.\]\s+)?")
+QUESTION = re.compile(r"[?？؟][^\w?？؟]*$|^¿")
 ABBREVIATION = re.compile(
     r"(?:\b(?:Mr|Mrs|Ms|Messrs|Dr|Prof|St|Mt|Capt|Col|Gen|Gov|Rev|Jr|Sr|vs|viz|approx|e\.g|i\.e)|\b[A-HJ-Z])\.$"
 )
@@ -50,3 +52,19 @@ def without_spans(text: str, spans: list[Span]) -> str:
         pieces.append(text[position:start].lstrip("\n"))
         position = end
     return "".join([*pieces, text[position:].lstrip("\n")]).strip()
+
+
+def is_question(sentence: str) -> bool:
+    return QUESTION.search(sentence) is not None
+
+
+def unquoted_spans(paragraph: str) -> Iterator[Span]:
+    """The sentences that start outside quotation marks. In the others, "I" is someone else."""
+    curly = straight = False
+    last_mark = max(paragraph.rfind('"'), paragraph.rfind("“"))
+    for start, end in sentence_spans(paragraph):
+        piece = paragraph[start:end]
+        if not (curly or straight or piece.startswith("“")):
+            yield start, end
+        curly = piece.rfind("“") > piece.rfind("”") or (curly and "”" not in piece)
+        straight ^= piece.count('"') % 2 == 1 and (straight or last_mark >= end)

@@ -1,6 +1,9 @@
 """Words as they were written, in lower case."""
 
 import re
+from collections.abc import Iterable
+
+from likeness.core.language.tokens import UNSPACED_CHARACTER
 
 WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
 STOP_WORDS = frozenset(
@@ -18,6 +21,12 @@ STOP_WORDS = frozenset(
 )
 
 
+ENGLISH = STOP_WORDS - {"a", "all", "also", "am", "an", "as", "by", "do", "he", "her", "i", "in", "is", "me", "no"}
+ENGLISH -= {"on", "or", "so", "was", "will", "for", "at", "we", "over", "under", "had", "has"}
+"""Less the words that are as common in other languages."""
+MOST_FOREIGN = 0.4
+
+
 def words(text: str) -> list[str]:
     """Lower-case words, with straight apostrophes."""
     return WORD.findall(text.lower().replace("’", "'"))
@@ -25,3 +34,9 @@ def words(text: str) -> list[str]:
 
 def content_words(text: str) -> list[str]:
     return [word for word in words(text) if word not in STOP_WORDS]
+
+
+def is_english(texts: Iterable[str]) -> bool:
+    """Unless a good part of the texts that are long enough to tell hold no English word."""
+    judged = [text[:400] for text in texts if len(text.split()) >= 5 or len(UNSPACED_CHARACTER.findall(text)) >= 4]
+    return sum(ENGLISH.isdisjoint(words(text)) for text in judged) <= MOST_FOREIGN * len(judged)

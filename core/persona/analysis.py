@@ -13,15 +13,14 @@ from likeness.core.base.progress import Progress, Work
 from likeness.core.export.knowledge import Knowledge, read_knowledge
 from likeness.core.export.options import ExportOptions
 from likeness.core.export.pseudonyms import Pseudonyms
-from likeness.core.facts.passages import Passage, sample_passages
+from likeness.core.facts.passages import Passage, is_own, sample_passages
+from likeness.core.facts.voice import voice_of
+from likeness.core.language.en.habits import HABITS
 from likeness.core.language.sentences import sentences
 from likeness.core.language.terms import EMPTY_WORDS, MASK, length_in_words, word_set
 from likeness.core.language.words import words
 from likeness.core.privacy.catalog import Catalog
-from likeness.core.wiki.build.checks import is_own
-from likeness.core.wiki.build.habits import HABITS
 from likeness.core.wiki.build.topics import OTHER_TOPIC, topic_of
-from likeness.core.wiki.build.voice import voice_of
 from likeness.core.wiki.wiki import persona_wiki
 
 LENGTH_BANDS = {"1-5": 5, "6-10": 10, "11-15": 15, "16-20": 20, "21-30": 30, "31-45": 45, "46+": float("inf")}

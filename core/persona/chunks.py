@@ -10,9 +10,9 @@ from likeness.core.base.text import Span
 from likeness.core.export.material import Material
 from likeness.core.export.repeats import is_pasted
 from likeness.core.facts import passages as sampling
+from likeness.core.facts.passages import is_own
 from likeness.core.privacy.cleared import Cleared, ClearedMessage, compose, excerpt, join
 from likeness.core.search.passages import PASSAGE_SIZE, passages
-from likeness.core.wiki.build.checks import is_own
 
 LONGEST_CUE = 250
 """Characters of another person's message, which is there to make sense of the reply."""

@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 from statistics import fmean, median
 
 from likeness.core.embedding.encoder import Encoder
+from likeness.core.language.en.habits import HABITS
 from likeness.core.language.sentences import sentences
 from likeness.core.language.terms import length_in_words, terms
 from likeness.core.language.words import STOP_WORDS, words
 from likeness.core.privacy.cleared import Cleared
-from likeness.core.wiki.build.habits import HABITS
 
 
 def meaning(encoder: Encoder, reply: Cleared, real: Cleared) -> float:

@@ -1,6 +1,6 @@
 """Text that has passed the privacy gate. Indexes, models and exports accept no other."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, NewType
 
@@ -13,6 +13,11 @@ Cleared = NewType("Cleared", str)
 
 def excerpt(text: Cleared, start: int, end: int) -> Cleared:
     return Cleared(text[start:end])
+
+
+def recased(text: Cleared, change: Callable[[str], str]) -> Cleared:
+    """`change` may alter nothing but the case of letters."""
+    return Cleared(change(text))
 
 
 def join(separator: str, parts: Iterable[Cleared]) -> Cleared:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 
 from likeness.core.base.progress import Progress, Work
 from likeness.core.base.text import counted
+from likeness.core.facts.fact import RULE
 from likeness.core.language.terms import overlap, terms
 from likeness.core.llm.model import Model
 from likeness.core.llm.prompt import Prompt
@@ -22,7 +23,7 @@ from likeness.core.research.shelf import Home, Shelf
 from likeness.core.research.storing import Staged, store
 from likeness.core.research.subjects import CONCEPT
 from likeness.core.wiki import fields, records
-from likeness.core.wiki.changes import MANY_PAGES, RULE, PageSpec, Plan, Proposal, plan, write_plan
+from likeness.core.wiki.changes import MANY_PAGES, PageSpec, Plan, Proposal, plan, write_plan
 from likeness.core.wiki.claims import Claim, cite
 from likeness.core.wiki.contradictions import add_conflict
 from likeness.core.wiki.history import editing

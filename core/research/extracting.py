@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
 
+from likeness.core.facts.fact import RULE, Level
 from likeness.core.privacy.cleared import Cleared, ClearedMessage
 from likeness.core.research.sentences import Sentence, Weights, is_fresh, sentences_of, takeaways
 from likeness.core.research.shelf import Home, Shelf
@@ -13,8 +14,6 @@ from likeness.core.research.subjects import CONCEPT, Background, Subject, concep
 from likeness.core.wiki import markup
 from likeness.core.wiki.claims import Claim, claim_lines
 from likeness.core.wiki.index import DESCRIBES
-from likeness.core.wiki.ledger import RULE
-from likeness.core.wiki.markup import Level
 from likeness.core.wiki.opening import ResearchWiki
 
 CENTRAL = 4

@@ -7,7 +7,8 @@ from pydantic import BaseModel
 
 from likeness.core.base.progress import Progress, Work
 from likeness.core.base.text import one_line
-from likeness.core.facts.passages import Passage, passages
+from likeness.core.facts.check import find_quote
+from likeness.core.facts.passages import Passage, flat, passages
 from likeness.core.graph.names import evident_type, name_key
 from likeness.core.llm.model import AwaitingAnswer, BudgetSpent, Model, ModelUnavailable, UnusableReply
 from likeness.core.llm.prompt import Prompt
@@ -18,8 +19,7 @@ from likeness.core.research.sentences import prose
 from likeness.core.research.shelf import Home, Shelf
 from likeness.core.research.storing import Staged
 from likeness.core.research.subjects import CONCEPT, Subject
-from likeness.core.wiki.build.checks import Fault, check_paraphrase, find_quote
-from likeness.core.wiki.build.tasks import LEAST_SHARED_BY_A_SMALL_MODEL, flat
+from likeness.core.wiki.build.checks import Fault, check_paraphrase
 from likeness.core.wiki.claims import NOTHING, Claim
 from likeness.core.wiki.opening import ResearchWiki
 
@@ -97,7 +97,7 @@ def _restate(found: Digest, model: Model) -> Work[None]:
         except UnusableReply as error:
             _count_unusable(found, error)
             continue
-        if fault := check_paraphrase(text, [note.quote], least_shared=LEAST_SHARED_BY_A_SMALL_MODEL):
+        if fault := check_paraphrase(text, [note.quote], least_shared=0.6):
             found.rejected[fault.value] += 1
         else:
             found.takeaways[done] = replace(note, text=text, level="L2", author=model.name)

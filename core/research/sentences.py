@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from likeness.core.facts.passages import passages
-from likeness.core.language.sentences import sentence_spans
+from likeness.core.language.sentences import LIST_MARK, sentence_spans
 from likeness.core.language.terms import length_in_words, overlap, terms
 from likeness.core.privacy.cleared import Cleared, ClearedMessage, excerpt
-from likeness.core.wiki.build.quoting import DANGLING, LIST_MARK, NOT_SPEECH
+from likeness.core.wiki.build.quoting import DANGLING, NOT_SPEECH
 
 SHORTEST, COMFORTABLE, LONGEST = 6, 40, 70
 TOO_ALIKE = 0.5

@@ -5,17 +5,17 @@ outcome = apply(wiki, plan(wiki, proposals, retire=lambda claim: claim.author ==
 
 import secrets
 from collections import Counter
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
 
-from likeness.core.wiki import arranging, fields, markup, records
+from likeness.core.facts.fact import RULE, USER
+from likeness.core.wiki import arranging, copies, fields, markup, records
 from likeness.core.wiki.claims import ClaimReader, cited_message, claim_lines
 from likeness.core.wiki.folder import WikiFolder
 from likeness.core.wiki.history import Edit, editing
 from likeness.core.wiki.index import update_index
-from likeness.core.wiki.layout import STATE_FOLDER, is_candidate
-from likeness.core.wiki.ledger import RULE, USER, Entry, PageRecord
+from likeness.core.wiki.layout import is_candidate
+from likeness.core.wiki.ledger import Entry, PageRecord
 from likeness.core.wiki.links import Resolver
 from likeness.core.wiki.page import Page
 from likeness.core.wiki.planning import Change, Plan, plan
@@ -47,23 +47,20 @@ def new_batch() -> str:
     return secrets.token_hex(4)
 
 
-def apply(
-    wiki: WikiFolder, plan: Plan, *, source: str = "", batch: str = "", state: Mapping[str, str] | None = None
-) -> Report:
-    """Write a plan, around whatever the user has changed since it was made. `source` is what the log says was read.
-
-    `state` holds a builder's own small files, by name under `wiki.state`: written with the pages, undone with them.
-    """
+def apply(wiki: WikiFolder, plan: Plan, *, source: str = "", batch: str = "") -> Report:
+    """Write a plan, around whatever the user has changed since it was made. The log names the `source`."""
     with editing(wiki, "build", batch) as edit:
         records.add_missing_pages(edit)
         report = write_plan(edit, plan)
+        if wiki.layout.is_persona:
+            copies.follow(edit, plan.changes)
+            emptied = copies.remove_empty_pages(edit)
+            report.created = [name for name in report.created if name not in emptied]
         if report.created or report.updated:
             records.count_evidence(edit)
             update_index(edit)
             action = "update" if wiki.layout.log != "changelog" else "updated" if report.retired else "added"
             records.log(edit, action, source or "build", [*report.created, *report.updated])
-        for name, text in (state or {}).items():
-            edit.put(f"{STATE_FOLDER}/{name}", text.encode())
     report.revision = edit.revision
     return report
 
@@ -112,7 +109,7 @@ def _decided(edit: Edit, changes: list[Change]) -> dict[str, tuple[str, Entry | 
     for change in changes:
         entry, reworded = change.entry, change.edited not in (None, change.line)
         if change.decision == "reject" or reworded:
-            edit.ledger.put(entry.tombstone())
+            edit.ledger.put(entry.tombstone(reworded=change.decision != "reject"))
         if change.decision == "reject" or any(cited.id not in present for cited in entry.citations):
             continue
         if reworded:

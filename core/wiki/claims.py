@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+from likeness.core.facts.fact import USER, Level, Trace
 from likeness.core.privacy.cleared import Cleared, ClearedMessage, compose
 from likeness.core.privacy.flagging import PLACEHOLDER
 from likeness.core.wiki import markup
 from likeness.core.wiki.folder import WikiFolder
-from likeness.core.wiki.ledger import USER, Entry, Ledger, Status, place_of
-from likeness.core.wiki.markup import Level
+from likeness.core.wiki.ledger import Entry, Ledger, Status, place_of
 from likeness.core.wiki.page import Page
 
 NOTHING = Cleared("")
@@ -58,6 +58,7 @@ class Claim:
     line: int
     last_line: int
     extras: Mapping[str, Cleared] = field(default_factory=dict)
+    traces: tuple[Trace, ...] = ()
 
     def as_record(self) -> dict[str, Any]:
         names = ("id", "page", "section", "line", "text", "level", "author", "status")
@@ -161,7 +162,8 @@ class ClaimReader:
             status = entry.status if entry.page == page else "accepted"
             extras = {name: clear(value) for name, value in entry.extras.items()}
             words = (_joined(statement, quote), statement, quote)
-            return Claim(*place, *words, entry.level, entry.author, status, citations, line.first, line.last, extras)
+            whole = Claim(*place, *words, entry.level, entry.author, status, citations, line.first, line.last, extras)
+            return replace(whole, traces=entry.traces)
         text = markup.plain(line.source)
         quotes = [clear(quote) for quote in markup.quotes_of(line.source)]
         quote = quotes[0] if quotes else NOTHING

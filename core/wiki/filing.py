@@ -8,14 +8,14 @@ from typing import Literal
 from likeness.core.base.errors import BadInput
 from likeness.core.base.library import slugify
 from likeness.core.base.text import shorten
+from likeness.core.facts.fact import RULE, Level
 from likeness.core.language.words import words
 from likeness.core.wiki import arranging, fields, markup, records
 from likeness.core.wiki.changes import write_plan
 from likeness.core.wiki.claims import NOTHING, Citation, ClaimReader
 from likeness.core.wiki.history import Edit, editing
 from likeness.core.wiki.index import update_index
-from likeness.core.wiki.ledger import RULE, Entry, place_of
-from likeness.core.wiki.markup import Level
+from likeness.core.wiki.ledger import Entry, place_of
 from likeness.core.wiki.planning import Change, plan
 from likeness.core.wiki.proposals import PageSpec, Proposal
 from likeness.core.wiki.schema import usable_tags

@@ -16,6 +16,7 @@ from likeness.core.wiki.encoding import with_text
 from likeness.core.wiki.folder import WikiFolder, inside, parsed
 from likeness.core.wiki.ledger import Ledger, place_of
 from likeness.core.wiki.page import Page
+from likeness.core.wiki.verdicts import note_verdicts
 
 Side = Literal["before", "after"]
 UNFINISHED = "unfinished"
@@ -124,6 +125,8 @@ def editing(wiki: WikiFolder, action: str, batch: str = "") -> Iterator[Edit]:
         edit = Edit(wiki)
         yield edit
         _commit(edit, action, batch)
+        if edit.revision and wiki.layout.is_persona:
+            note_verdicts(wiki)
 
 
 def stored_revisions(wiki: WikiFolder) -> list[Stored]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 STATE_FOLDER = ".likeness"
+SUBJECT_FOLDERS = {"person": "people", "pet": "pets", "place": "places", "interest": "interests"}
 CANDIDATES = "candidates"
 ARCHIVE = "_archive"
 
@@ -78,6 +79,7 @@ def is_archived(page: str) -> bool:
 PERSONA = Layout(
     name="persona",
     core_pages={
+        "overview": CorePage("Overview", "Who {name} is now.", AWAITING_MESSAGES, ("identity", "relationships")),
         "identity": CorePage("Identity", "Core identity facts about {name}.", AWAITING_MESSAGES, ("voice", "values")),
         "voice": CorePage(
             "Voice", "How {name} communicates: vocabulary, rhythm, tone.", AWAITING_MESSAGES, ("identity", "thinking")

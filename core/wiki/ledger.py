@@ -4,10 +4,12 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from likeness.core.wiki.markup import Level
+from likeness.core.facts.fact import RULE, USER, Level, Trace
 
-USER = "user"
-RULE = "rule"
+COPY = "copy"
+"""In the extras of a line that repeats, on the overview or a subject's page, one that stands elsewhere."""
+WRITTEN = "written"
+"""In the extras of a sentence that a model wrote from other facts."""
 Status = Literal["unreviewed", "accepted", "rejected"]
 PageState = Literal["draft", "reviewed", "verified", "stale", "archived"]
 
@@ -24,6 +26,7 @@ class Entry(BaseModel, frozen=True):
     """A line that a build wrote. If the page no longer has it, the user took it out, and it is not written again.
 
     `fingerprint` and `marks` are keyed hashes: of the line, and of the ways in which the same claim could return.
+    `traces` stand for the facts or the relation that it tells. It goes when one of those in `rests_on` is rejected.
     """
 
     page: str
@@ -38,14 +41,21 @@ class Entry(BaseModel, frozen=True):
     status: Status = "unreviewed"
     citations: tuple[Cited, ...] = ()
     extras: dict[str, str] = {}
+    traces: tuple[Trace, ...] = ()
+    rests_on: tuple[str, ...] = ()
 
     @property
     def place(self) -> str:
         return place_of(self.page, self.fingerprint)
 
-    def tombstone(self) -> "Entry":
-        """Enough to keep the claim from coming back, and none of its text."""
-        return Entry(page=self.page, fingerprint=self.fingerprint, marks=self.marks, key=self.key, status="rejected")
+    def tombstone(self, *, reworded: bool = False) -> "Entry":
+        """Enough to keep the claim from coming back, and none of its text.
+
+        One that was `reworded` keeps the ids that it cites, by which the user's line is known to stand for it.
+        """
+        cited = tuple(Cited(id=cited.id) for cited in self.citations if reworded)
+        known_by = self.model_dump(include={"page", "fingerprint", "marks", "key"})
+        return Entry(**known_by, traces=self.traces, citations=cited, status="rejected")
 
 
 class PageRecord(BaseModel, frozen=True):

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Mapping
-from typing import Literal
 
 from likeness.core.base.text import CONTROL_CHARACTERS, one_line
+from likeness.core.facts.fact import Level
+from likeness.core.language.tokens import UNSPACED
 from likeness.core.privacy.flagging import PLACEHOLDER
 
-Level = Literal["L1", "L2", "L3", "L4"]
 LEVELS: tuple[Level, ...] = ("L1", "L2", "L3", "L4")
 
 TAG = re.compile(r"\[(L[1-4])(?::([^\[\]\n]*))?\](?!\()")
@@ -64,7 +64,7 @@ def with_links(text: str, links: Mapping[str, str]) -> str:
         return escape(text)
     phrases = "|".join(map(re.escape, sorted(waiting, key=len, reverse=True)))
     pieces, position = [], 0
-    for found in re.finditer(rf"(?<![\w\[!])(?:{phrases})(?![\w(])", text):
+    for found in re.finditer(rf"(?<![\[!])(?<![^\W{UNSPACED}])(?:{phrases})(?![^\W{UNSPACED}]|\()", text):
         if page := waiting.pop(found[0], ""):
             pieces += [_spaced_escape(text[position : found.start()], not position), link_to(page, found[0])]
             position = found.end()

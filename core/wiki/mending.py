@@ -112,7 +112,10 @@ class Mender:
     def _mended(self, line: str, entry: Entry) -> tuple[str, Entry] | None:
         """The generated line as it may stay, or None if it goes."""
         citations = tuple(filter(None, map(self._recited, entry.citations)))
-        needed = min(len(entry.citations), FEWEST_CITATIONS.get(entry.level, 1))
+        # A fact's wording may draw on any of its messages.
+        needed = min(
+            len(entry.citations), len(entry.citations) if entry.rests_on else FEWEST_CITATIONS.get(entry.level, 1)
+        )
         if len(citations) < needed or self.erasure.found_in(entry.statement):
             return None
         messages = [message for cited in citations if (message := self.message(cited.id))]

@@ -6,12 +6,15 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from likeness.core.base.errors import BadInput
+from likeness.core.facts.fact import RULE, USER
 from likeness.core.wiki.claims import Claim, ClaimLine, ClaimReader
 from likeness.core.wiki.folder import WikiFolder, check_new_name
 from likeness.core.wiki.layout import CANDIDATES, is_archived
-from likeness.core.wiki.ledger import RULE, USER, Entry, Ledger
+from likeness.core.wiki.ledger import COPY, Entry, Ledger
 from likeness.core.wiki.proposals import PageSpec, Proposal, fault_of, worded
+from likeness.core.wiki.verdicts import is_turned_down
 
+SAME_CLAIM = ("marks", "level", "section", "traces", "rests_on")
 Decision = Literal["undecided", "accept", "reject"]
 
 
@@ -52,7 +55,8 @@ class Plan:
     @property
     def rewritten_pages(self) -> list[str]:
         """Pages that have content already and that a model would change. From ten on, ask first."""
-        by_model = (change.page for change in self.changes if change.entry.author not in (RULE, USER))
+        own = (change for change in self.changes if COPY not in change.entry.extras)
+        by_model = (change.page for change in own if change.entry.author not in (RULE, USER))
         return sorted(self.filled_pages.intersection(by_model))
 
 
@@ -109,7 +113,11 @@ class Planner:
                 self._on_page.add((name, wiki.fingerprint(line.source)))
                 if entry and entry.page == name:
                     self._standing[entry.place] = (line, entry)
-        gone = [entry for place, entry in ledger.lines.items() if place not in self._standing]
+        gone = [
+            entry
+            for place, entry in ledger.lines.items()
+            if place not in self._standing and is_turned_down(wiki, entry)
+        ]
         self._turned_down = {mark for entry in gone for mark in (*entry.marks, entry.key) if mark}
         self._twins = {(e.page, mark): e for _, e in self._standing.values() for mark in (e.marks[0], e.key) if mark}
         self._settled = {m for line, e in self._standing.values() if _is_settled(line, e) for m in (*e.marks, e.key)}
@@ -154,7 +162,7 @@ class Planner:
 
     def _is_same(self, old: Entry, new: Entry) -> bool:
         """A line whose link followed a renamed page has another fingerprint than its proposal, and stays too."""
-        same_claim = (old.marks, old.level, old.section) == (new.marks, new.level, new.section)
+        same_claim = all(getattr(old, name) == getattr(new, name) for name in SAME_CLAIM)
         renamed = any(record.moved_to for record in self.ledger.pages.values())
         return same_claim and (old.fingerprint == new.fingerprint or (renamed and old.citations == new.citations))
 

@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from likeness.core.facts.fact import RULE, Level, Trace
 from likeness.core.language.words import words
 from likeness.core.privacy.cleared import ClearedMessage
 from likeness.core.wiki import markup
 from likeness.core.wiki.claims import Citation, claim_line, footnote_label, quote_span
 from likeness.core.wiki.folder import WikiFolder
-from likeness.core.wiki.ledger import RULE, Cited, Entry
-from likeness.core.wiki.markup import Level
+from likeness.core.wiki.ledger import Cited, Entry
 
 NO_MESSAGE = "cites a message that is not there"
 NOT_FOUND = "quote not found in the message"
@@ -39,6 +39,8 @@ class Proposal:
     links: Mapping[str, str] = field(default_factory=dict)
     key: str = ""
     extras: Mapping[str, str] = field(default_factory=dict)
+    traces: Sequence[Trace] = ()
+    rests_on: Sequence[str] = ()
 
     @property
     def shown_quote(self) -> str:
@@ -107,4 +109,6 @@ def worded(
         author=proposal.author,
         citations=tuple(cited.values()),
         extras={name: clear(value) for name, value in proposal.extras.items()},
+        traces=tuple(proposal.traces),
+        rests_on=tuple(proposal.rests_on),
     )

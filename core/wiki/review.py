@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from likeness.core.base.errors import BadInput, NotFound
-from likeness.core.wiki import arranging, markup, records
+from likeness.core.facts.kinds import OVERVIEW
+from likeness.core.wiki import arranging, copies, markup, records
 from likeness.core.wiki.claims import ClaimLine, ClaimReader
 from likeness.core.wiki.folder import WikiFolder
 from likeness.core.wiki.history import Edit, editing
@@ -16,7 +17,8 @@ def accept_claims(wiki: WikiFolder, claim_ids: Iterable[str]) -> int:
     """From now on no build changes them. Returns how many had been unreviewed."""
     with editing(wiki, "accept") as edit:
         entries = [entry for _, _, entry in _find(edit, claim_ids) if entry and entry.status == "unreviewed"]
-        for entry in entries:
+        # The overview says who someone is now, so its lines stay free to change.
+        for entry in [*entries, *(copy for copy in copies.of(edit.ledger, entries) if copy.page != OVERVIEW)]:
             edit.ledger.put(entry.model_copy(update={"status": "accepted"}))
     return len(entries)
 
@@ -34,6 +36,7 @@ def reject_claims(wiki: WikiFolder, claim_ids: Iterable[str]) -> int:
         for _, _, entry in found:
             if entry:
                 edit.ledger.put(entry.tombstone())
+        copies.withdraw(edit, [entry for _, _, entry in found if entry])
         records.count_evidence(edit)
     return len(found)
 
@@ -49,9 +52,11 @@ def edit_claim(wiki: WikiFolder, claim_id: str, wording: str) -> None:
             edit.ledger.put(entry.model_copy(update={"status": "accepted"}))
             return
         if entry:
-            edit.ledger.put(entry.tombstone())
+            edit.ledger.put(entry.tombstone(reworded=True))
         page = page.with_lines([*page.lines[: line.first - 1], new, *page.lines[line.last :]])
         edit.write(name, arranging.tidied(wiki, page).text)
+        if entry:
+            copies.reword(edit, entry, wording)
         records.count_evidence(edit)
 
 

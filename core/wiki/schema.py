@@ -1,14 +1,24 @@
-"""What a research wiki's schema page allows."""
+"""What a wiki's schema page allows and asks for."""
 
 import re
 from collections.abc import Iterable
 
+from likeness.core.privacy.cleared import Cleared
 from likeness.core.wiki.arranging import insert_after, with_list_items
 from likeness.core.wiki.folder import WikiFolder
 from likeness.core.wiki.page import Heading, Page
+from likeness.core.wiki.templates import SCHEMA
 
+EARLIER_SCHEMA_LINES = ("- A subject that keeps coming up earns a page of its own. It starts as a candidate.",)
 TAG_WORD = re.compile(r"#?([\w/-]+)")
 PREFIX = re.compile(r"\s*(?:[-*+|]|\d+\.)\s*")
+
+
+def own_rules(wiki: WikiFolder) -> Cleared:
+    """The lines that the user added to a persona's schema page, for a model."""
+    name, stock = wiki.layout.schema_page, {*SCHEMA.splitlines(), *EARLIER_SCHEMA_LINES}
+    lines = wiki.read(name).lines if wiki.exists(name) else []
+    return wiki.gate.clear("\n".join(x for x in lines if x.strip() and x not in stock and not x.startswith(("#", ">"))))
 
 
 def allowed_tags(schema: Page) -> set[str] | None:

@@ -5,17 +5,19 @@ from dataclasses import dataclass
 from datetime import date
 from statistics import fmean
 
+from likeness.core.facts.fact import RULE, USER
 from likeness.core.privacy.cleared import Cleared
 from likeness.core.wiki import fields
 from likeness.core.wiki.claims import Claim, ClaimReader
 from likeness.core.wiki.history import editing
 from likeness.core.wiki.layout import is_archived, is_candidate
-from likeness.core.wiki.ledger import USER, PageRecord, PageState
+from likeness.core.wiki.ledger import PageRecord, PageState
 from likeness.core.wiki.page import Page
 from likeness.core.wiki.wiki import Wiki
 
 STALE_AFTER_DAYS = 90
 QUALITY = {"L1": 1.0, "L2": 0.8, "L3": 0.5, "L4": 0.3, None: 0.5}
+BY_RULE, BY_A_MODEL = 0.75, 0.9
 BY_SUPPORT = ((4, 1.0), (3, 0.8), (2, 0.6), (1, 0.4), (0, 0.0))
 BY_AGE = ((366, 0.3), (91, 0.5), (31, 0.8), (0, 1.0))
 BY_INBOUND = ((6, 1.0), (3, 0.8), (1, 0.6), (0, 0.3))
@@ -101,7 +103,13 @@ def _confidence(page: Page, claims: list[Claim], age: int, inbound: int) -> floa
     support = len(cited) or len(fields.as_list(page.frontmatter.get("sources")))
     quality = fmean(QUALITY[claim.level] * all(citation.found for citation in claim.citations) for claim in claims)
     weighed = 0.3 * _step(support, BY_SUPPORT) + 0.3 * quality
-    return round(weighed + 0.2 * _step(age, BY_AGE) + 0.2 * _step(inbound, BY_INBOUND), 2)
+    weighed += 0.2 * _step(age, BY_AGE) + 0.2 * _step(inbound, BY_INBOUND)
+    return round(weighed * fmean(map(_certainty, claims)), 2)
+
+
+def _certainty(claim: Claim) -> float:
+    """A true quote can still be a wrong guess at what matters, until the user has looked at it."""
+    return 1 if claim.status == "accepted" else BY_RULE if claim.author == RULE else BY_A_MODEL
 
 
 def _step(value: int, steps: tuple[tuple[int, float], ...]) -> float:

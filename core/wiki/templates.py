@@ -14,12 +14,13 @@ SCHEMA = """\
 
 ## Pages
 
+- overview: who this is now
 - identity: background, work, education, home
 - voice: wording, rhythm, humour
 - values: values, tastes, limits
 - thinking: mental models, how decisions get made
 - relationships and timeline: made from the graph
-- A subject that keeps coming up earns a page of its own. It starts as a candidate.
+- Each person, pet, place and interest that matters has a page of its own.
 
 ## Claims
 

@@ -7,7 +7,7 @@ from likeness.core.base.errors import LikenessError, Problem
 from likeness.core.base.text import counted
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.erasure import Erasure
-from likeness.core.wiki import markup, records
+from likeness.core.wiki import copies, markup, records
 from likeness.core.wiki.claims import Claim, ClaimReader
 from likeness.core.wiki.folder import files_under, parsed
 from likeness.core.wiki.history import editing
@@ -50,6 +50,7 @@ def scrub(catalog: Catalog, erasure: Erasure, *, keep_user_lines: bool) -> MendR
             scrub_names(edit, erasure)
             mender.mend_all(edit)
             if edit.changed():
+                copies.remove_empty_pages(edit)
                 records.count_evidence(edit)
         scrub_stored(wiki, mender)
     parsed.cache_clear()
@@ -64,6 +65,7 @@ def refresh(catalog: Catalog) -> MendReport:
         with editing(wiki, "refresh") as edit:
             mender.mend_all(edit)
             if edit.changed():
+                copies.remove_empty_pages(edit)
                 records.count_evidence(edit)
     return mender.report
 

@@ -1,4 +1,4 @@
-"""Update the wiki. What rules find is written at once; what a model would change is shown first."""
+"""Update the wiki. What needs no model is written at once; what a model would change is shown first."""
 
 from functools import partial
 
@@ -6,7 +6,6 @@ from likeness.core.base.dataset import Dataset
 from likeness.core.base.text import counted
 from likeness.core.llm.model import Model
 from likeness.core.wiki.build.builder import BuildReport, Draft, commit, estimate, propose
-from likeness.core.wiki.ledger import RULE
 from likeness.tui.dialogs.conversation import Conversation
 from likeness.tui.shell import Navigate, Shell
 from likeness.tui.widgets.empty import key_for
@@ -42,13 +41,13 @@ class Update:
     def _review(self, draft: Draft) -> None:
         shell, dataset = self._shell, self._dataset
         write = partial(shell.change, TITLE, partial(commit, dataset, draft), self._report)
-        if not (by_model := [change for change in draft.plan.changes if change.entry.author != RULE]):
+        if not (by_model := draft.by_model):
             write()
             return
-        pages, by_rule = len({change.page for change in by_model}), len(draft.plan.changes) - len(by_model)
+        pages, others = len({change.page for change in by_model}), len(draft.plan.changes) - len(by_model)
         notes = [
             draft.question,
-            f"Rules make {counted(by_rule, 'more change')}." if by_rule else "",
+            f"{counted(others, 'other line')} will follow." if others else "",
             f"The checks dropped {counted(draft.rejected.total(), 'claim')}." if draft.rejected else "",
         ]
         dialog = Changes(

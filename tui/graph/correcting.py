@@ -6,6 +6,7 @@ from typing import get_args
 
 from likeness.core.base.dataset import Dataset
 from likeness.core.facts.relations import TYPES, EntityType
+from likeness.core.flows import reading
 from likeness.core.graph import corrections
 from likeness.core.graph.edits import Correction
 from likeness.core.graph.values import Event
@@ -81,7 +82,7 @@ class Corrector:
     def _apply(self, correct: Callable[[Catalog], Correction], report: str = "") -> None:
         def step() -> Correction:
             with Catalog(self._dataset) as catalog:
-                return correct(catalog)
+                return reading.correct(catalog, correct)
 
         def done(made: Correction) -> None:
             said, key = str(made).rstrip("."), key_for(self._shell, "graph.undo", "u")

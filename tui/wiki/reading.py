@@ -9,13 +9,13 @@ from typing import TypeVar
 
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import LikenessError, NotFound
+from likeness.core.facts.fact import USER
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import ClearedMessage
 from likeness.core.wiki.claims import ClaimReader, cited_message
 from likeness.core.wiki.drafts import Draft, drafts, find_draft
 from likeness.core.wiki.folder import files_under
 from likeness.core.wiki.layout import Layout
-from likeness.core.wiki.ledger import USER
 from likeness.core.wiki.opening import ResearchWiki, open_wiki
 from likeness.core.wiki.page import Link, Page
 from likeness.core.wiki.wiki import Wiki, persona_wiki

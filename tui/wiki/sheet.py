@@ -8,9 +8,9 @@ from textual.containers import Vertical
 from textual.widgets import Static
 
 from likeness.core.base.text import counted
+from likeness.core.facts.fact import RULE, USER
 from likeness.core.wiki import markup
 from likeness.core.wiki.layout import is_candidate
-from likeness.core.wiki.ledger import RULE, USER
 from likeness.core.wiki.lint.linting import Finding
 from likeness.core.wiki.standing import Standing
 from likeness.tui.literal import literal_line

@@ -8,6 +8,7 @@ from likeness.core.base.errors import BadInput
 from likeness.core.base.progress import Progress, Work
 from likeness.core.base.settings import Settings
 from likeness.core.base.text import one_line
+from likeness.core.facts.fact import RULE
 from likeness.core.language.words import words
 from likeness.core.llm.model import BudgetSpent, Model, UnusableReply
 from likeness.core.privacy.catalog import Catalog
@@ -15,7 +16,6 @@ from likeness.core.privacy.cleared import Cleared
 from likeness.core.search.query import check_length
 from likeness.core.wiki.answers.evidence import Evidence, Found, search_dataset, search_passages
 from likeness.core.wiki.answers.wording import Sentence, word_answer
-from likeness.core.wiki.ledger import RULE
 from likeness.core.wiki.opening import ResearchWiki
 from likeness.core.wiki.wiki import Wiki
 

@@ -9,15 +9,15 @@ from likeness.core.base.progress import Progress, Work
 from likeness.core.base.settings import Settings
 from likeness.core.embedding.encoder import open_encoder
 from likeness.core.embedding.models import ModelUnavailable
+from likeness.core.facts.fact import RULE
 from likeness.core.language.terms import terms
 from likeness.core.language.words import words
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared, ClearedMessage, compose, excerpt, join
 from likeness.core.search.documents import DocumentSearcher
 from likeness.core.search.searcher import Searcher
-from likeness.core.wiki.build.lines import GATHERED
 from likeness.core.wiki.claims import NOTHING, Citation, Claim, cite
-from likeness.core.wiki.ledger import RULE
+from likeness.core.wiki.ledger import COPY
 from likeness.core.wiki.wiki import Wiki
 
 MOST_CLAIMS = 3
@@ -132,7 +132,7 @@ def _still_true(question: str, claims: Iterable[Claim], wiki: Wiki) -> list[Clai
 def _adds_to_its_source(claim: Claim) -> bool:
     """A bare quote is found among the messages, a copy on its home page, and an earlier answer is no evidence."""
     is_bare = claim.author == RULE and (not claim.statement or claim.extras.get("home") == "timeline")
-    return not (is_bare or GATHERED in claim.extras or "question" in claim.extras)
+    return not (is_bare or COPY in claim.extras or "question" in claim.extras)
 
 
 def closest(question: str, documents: list[tuple[str, Cleared]], most: int) -> list[tuple[str, Cleared]]:

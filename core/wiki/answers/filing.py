@@ -6,9 +6,10 @@ from enum import StrEnum
 
 from likeness.core.base.errors import BadInput
 from likeness.core.base.text import shorten
+from likeness.core.facts.fact import RULE
 from likeness.core.wiki import filing
 from likeness.core.wiki.answers.asking import NOT_ANSWERED, Answer
-from likeness.core.wiki.changes import RULE, PageSpec, Proposal, apply, plan
+from likeness.core.wiki.changes import PageSpec, Proposal, apply, plan
 from likeness.core.wiki.filing import Point
 from likeness.core.wiki.wiki import Wiki
 

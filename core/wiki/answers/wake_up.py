@@ -4,14 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from likeness.core.base.batches import batched
 from likeness.core.base.halls import hall_votes
+from likeness.core.facts.fact import RULE
 from likeness.core.language.terms import MASK
 from likeness.core.llm.prompt import count_tokens
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared, compose, excerpt, join
-from likeness.core.wiki.build.lines import GATHERED
-from likeness.core.wiki.build.scoring import PLAIN_CUE
 from likeness.core.wiki.claims import Claim
-from likeness.core.wiki.ledger import RULE
+from likeness.core.wiki.ledger import COPY
 from likeness.core.wiki.wiki import persona_wiki
 
 MOST_TOKENS = 190
@@ -30,7 +29,7 @@ LABELS = ("Who", "People", "Values", "Thinking", "Voice", "Lately")
 def wake_up(catalog: Catalog) -> Cleared:
     """It is made from the wiki, so it follows the user's edits. Each heading gets one item before any gets two."""
     name = catalog.persona_name
-    claims = [claim for claim in persona_wiki(catalog).claims() if GATHERED not in claim.extras]
+    claims = [claim for claim in persona_wiki(catalog).claims() if COPY not in claim.extras]
     if not claims:
         return compose("{name}. The wiki is empty; `likeness wiki build` fills it.", name=name)
     waiting = dict(zip(LABELS, _items(claims, name), strict=True))
@@ -77,7 +76,7 @@ def _best(claims: Sequence[Claim]) -> list[Cleared]:
     def rank(claim: Claim) -> tuple[bool, bool, float]:
         is_plain = claim.quote.startswith(("I ", "I'", "I’", "My ")) and "you" not in claim.quote
         weight = float(claim.extras.get("weight", 4)) + is_plain + (claim.extras.get("topic") in DEFINING)
-        weight += max(hall_votes(claim.quote).values()) >= PLAIN_CUE
+        weight += max(hall_votes(claim.quote).values()) >= 4
         return claim.status != "accepted", claim.author == RULE, len(claim.text) / 50 - weight
 
     texts = (

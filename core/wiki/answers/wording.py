@@ -8,7 +8,9 @@ from dataclasses import dataclass
 from pydantic import BaseModel
 
 from likeness.core.base.text import one_line
+from likeness.core.facts.passages import flat
 from likeness.core.language import dates
+from likeness.core.language.dates import spoken_date
 from likeness.core.language.sentences import sentences
 from likeness.core.language.terms import terms
 from likeness.core.llm.model import Model
@@ -16,8 +18,6 @@ from likeness.core.llm.prompt import Prompt
 from likeness.core.privacy.cleared import Cleared, compose, excerpt, join
 from likeness.core.wiki.answers.evidence import Evidence, Found
 from likeness.core.wiki.build.checks import Fault, check_paraphrase, unsupported
-from likeness.core.wiki.build.lines import spoken_date
-from likeness.core.wiki.build.tasks import flat
 
 ANSWER = """\
 Answer the question from the numbered evidence alone, in at most eight plain sentences. Give each sentence the \

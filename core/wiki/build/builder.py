@@ -1,7 +1,6 @@
 """Build a persona's wiki: `propose` a draft, let the user look at it, then `commit`. `build_wiki` does both."""
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -10,25 +9,35 @@ from likeness.core.base.errors import LikenessError, NeedsConsent
 from likeness.core.base.progress import Progress, Work
 from likeness.core.base.settings import Settings
 from likeness.core.base.text import counted
-from likeness.core.graph import model_facts
-from likeness.core.llm.model import BudgetSpent, Estimate, Model, ModelUnavailable, Usage
+from likeness.core.facts.fact import PERSONA_MARK, RULE, USER, Fact
+from likeness.core.facts.kinds import KINDS
+from likeness.core.facts.model.reading import ModelReader
+from likeness.core.facts.model.session import Session
+from likeness.core.facts.passages import sample_passages
+from likeness.core.facts.selector.agreeing import opposed
+from likeness.core.facts.selector.reading import select
+from likeness.core.facts.store import Store
+from likeness.core.facts.voice import voice_of
+from likeness.core.graph import upkeep as graph
+from likeness.core.graph.corrected import Corrected, corrected
+from likeness.core.language.negation import subject_terms
+from likeness.core.language.words import content_words
+from likeness.core.llm.model import BudgetSpent, Estimate, Model, Usage
 from likeness.core.privacy.catalog import Catalog
-from likeness.core.privacy.cleared import ClearedMessage
 from likeness.core.wiki import changes
-from likeness.core.wiki.build.clashes import Clash
-from likeness.core.wiki.build.freshness import Basis, basis_of, note_build
-from likeness.core.wiki.build.lines import is_built
-from likeness.core.wiki.build.merging import comparisons, merge_repeats
-from likeness.core.wiki.build.pages import lay_out
-from likeness.core.wiki.build.reading import STATE_FILE, Read, Session, already_read, run_tasks, unread_tasks
-from likeness.core.wiki.build.ruled import Ruled, by_rule
-from likeness.core.wiki.build.standing import Standing
-from likeness.core.wiki.build.subjects import with_subjects
-from likeness.core.wiki.build.survey import survey
-from likeness.core.wiki.changes import MANY_PAGES, Plan, Proposal
-from likeness.core.wiki.claims import cite
+from likeness.core.wiki.build.choosing import chosen_facts
+from likeness.core.wiki.build.freshness import Basis, basis_of, is_behind, note_build
+from likeness.core.wiki.build.lines import is_built, voice_lines
+from likeness.core.wiki.build.portrait import Portrait
+from likeness.core.wiki.changes import MANY_PAGES, Change, Plan, Proposal
+from likeness.core.wiki.claims import Citation
 from likeness.core.wiki.contradictions import Conflict, add_contradictions
-from likeness.core.wiki.wiki import Wiki, persona_wiki
+from likeness.core.wiki.ledger import COPY
+from likeness.core.wiki.schema import own_rules
+from likeness.core.wiki.verdicts import note_verdicts
+from likeness.core.wiki.wiki import persona_wiki
+
+MOST_CONFLICTS = 30
 
 
 @dataclass
@@ -45,8 +54,13 @@ class Draft:
     unread: int = 0
     stopped: LikenessError | None = None
     sources: str = ""
-    state: dict[str, str] = field(default_factory=dict)
     basis: Basis = field(default_factory=Basis)
+
+    @property
+    def by_model(self) -> list[Change]:
+        """What is worth a look before it is written. A fact's other lines follow the decision on this one."""
+        own = (change for change in self.plan.changes if change.entry.author not in (RULE, USER))
+        return [change for change in own if COPY not in change.entry.extras]
 
     @property
     def question(self) -> str:
@@ -107,50 +121,41 @@ def build_wiki(
 def estimate(dataset: Dataset, settings: Settings, model: Model, *, reread: bool = False) -> Work[Estimate]:
     """What `propose` would ask of the model. It sends nothing."""
     with Catalog(dataset) as catalog:
-        wiki = persona_wiki(catalog)
-        ruled = yield from by_rule(catalog, (yield from survey(catalog)))
-        standing = Standing(wiki)
-        chosen = ruled.chosen if reread else standing.uncovered(ruled.chosen)
-        tasks = yield from unread_tasks(catalog, wiki, model, chosen, Read() if reread else already_read(wiki))
-        if tasks and not model.is_small:
-            # The claims to compare are not written yet, so the quotes that rules chose stand in for them.
-            stand_ins = [*standing.lines, *ruled.lines]
-            tasks += comparisons(stand_ins, 0, _cited(catalog, stand_ins), model)
-        return model.estimate([*(task.prompt for task in tasks), *model_facts.prompts_for(catalog, model)])
+        if model.is_small:
+            yield from select(catalog, settings)
+        standing = corrected(catalog).standing
+        reader = model_reader(catalog, settings, model, reread=reread)
+        return model.estimate((yield from reader.prompts(standing.facts, chosen_facts(standing))))
+
+
+def model_reader(catalog: Catalog, settings: Settings, model: Model, *, reread: bool = False) -> ModelReader:
+    return ModelReader(catalog, settings, Session(model), own_rules(persona_wiki(catalog)), reread)
 
 
 def propose(dataset: Dataset, settings: Settings, model: Model | None = None, *, reread: bool = False) -> Work[Draft]:
-    """It writes no page; a model's additions to the graph are stored at once.
+    """It writes no page, but the facts that it reads are stored at once.
 
-    With `reread`, the model reads old messages again and replaces its unreviewed claims."""
+    With `reread`, the model reads old messages again and replaces its unreviewed claims.
+    """
     with Catalog(dataset) as catalog:
-        wiki, basis = persona_wiki(catalog), basis_of(catalog)
-        found = yield from survey(catalog)
-        ruled = yield from by_rule(catalog, found)
-        session = Session(Read() if reread else already_read(wiki))
-        standing = Standing(wiki)
-        written = standing.lines
-        if model:
-            written = yield from _written_by(model, catalog, wiki, ruled, standing, session, reread)
-            if (yield from _extend_graph(model, catalog, session)):
-                ruled = yield from by_rule(catalog, found)
+        bookmark = catalog.bookmark()
+        yield from select(catalog, settings)
+        reader = model_reader(catalog, settings, model, reread=reread) if model else None
+        if reader and reader.session.model.is_small:
+            yield from reader.restate(chosen_facts(corrected(catalog).standing))
+        elif reader:
+            yield from reader.read()
+            yield from reader.edit(corrected(catalog).standing.facts)
+        yield Progress("Measuring the voice")
+        voice = list(voice_lines(voice_of(sample_passages(catalog))))
         yield Progress("Arranging pages")
-        lines = [*ruled.beside(written), *written]
-        placed, pages = lay_out(lines, _cited(catalog, lines), catalog.persona_name)
-        placed, subjects = with_subjects(wiki, placed, catalog.persona_name)
-        plan = changes.plan(wiki, placed, retire=is_built, pages=[*pages, *subjects])
-        labels = (citation.source for change in plan.changes for citation in change.claim.citations)
-        return Draft(
-            plan,
-            [_conflict(clash) for clash in (*found.clashes, *session.findings.clashes)],
-            session.findings.rejected + plan.refused,
-            replace(model.usage) if model else Usage(),
-            session.unread,
-            session.stopped,
-            ", ".join(filter(None, dict.fromkeys(labels))),
-            {STATE_FILE: session.read.as_text()} if model and session.read.units else {},
-            basis,
-        )
+        draft = _drafted(catalog, voice)
+        draft.basis = draft.basis.model_copy(update={"bookmark": bookmark})
+        if reader:
+            session = reader.session
+            draft.rejected += session.rejected
+            draft.usage, draft.unread, draft.stopped = replace(session.model.usage), session.unread, session.stopped
+        return draft
 
 
 def commit(dataset: Dataset, draft: Draft) -> BuildReport:
@@ -158,50 +163,49 @@ def commit(dataset: Dataset, draft: Draft) -> BuildReport:
     batch = changes.new_batch()
     with dataset.writing(), Catalog(dataset) as catalog:
         wiki = persona_wiki(catalog)
-        done = changes.apply(wiki, draft.plan, source=draft.sources, batch=batch, state=draft.state)
+        done = changes.apply(wiki, draft.plan, source=draft.sources, batch=batch)
         noted = add_contradictions(wiki, draft.conflicts, batch=batch)
         note_build(catalog, draft.basis, done.revision)
+        graph.update(catalog)
     counts = (done.added, done.retired, done.kept, done.withheld, done.created, done.updated, noted)
     return BuildReport(*counts, draft.rejected, draft.usage, draft.unread, draft.stopped, done.revision)
 
 
-def _written_by(
-    model: Model, catalog: Catalog, wiki: Wiki, ruled: Ruled, standing: Standing, session: Session, reread: bool
-) -> Work[list[Proposal]]:
-    chosen = ruled.chosen if reread else standing.uncovered(ruled.chosen)
-    tasks = yield from unread_tasks(catalog, wiki, model, chosen, session.read)
-    yield from run_tasks(wiki, model, tasks, session)
-    kept = standing.beside(session.findings.lines)
-    lines = [*kept, *session.findings.lines]
-    messages = _cited(catalog, lines)
-    if not model.is_small:
-        unread = session.unread  # A comparison that is not made now is not owed.
-        yield from run_tasks(wiki, model, comparisons(lines, len(kept), messages, model), session)
-        session.unread = unread
-    return merge_repeats(lines, messages, catalog.persona_name, session.findings.repeats)
+def follow_corrections(catalog: Catalog) -> None:
+    """Carry a correction of the graph to the pages at once. A wiki that is behind anyway waits for its next build."""
+    with catalog.dataset.writing():
+        if not is_behind(catalog, apart_from_corrections=True):
+            note_verdicts(persona_wiki(catalog))
+            commit(catalog.dataset, _drafted(catalog, None))
 
 
-def _extend_graph(model: Model, catalog: Catalog, session: Session) -> Work[bool]:
-    """Whether the model added anything to it."""
-    if session.stopped:
-        return False
-    try:
-        report = yield from model_facts.extend(catalog, model)
-    except ModelUnavailable as reason:
-        session.stopped = reason
-        return True
-    session.findings.rejected.update({f"in the graph, {reason}": n for reason, n in report.rejected.items()})
-    session.stopped = BudgetSpent(report.stopped) if report.stopped else None
-    return bool(report.new_relations or report.new_events)
-
-
-def _cited(catalog: Catalog, lines: Iterable[Proposal]) -> dict[str, ClearedMessage]:
-    return catalog.by_id({citation.id for line in lines for citation in line.citations})
-
-
-def _conflict(clash: Clash) -> Conflict:
-    first, second = (
-        Proposal(page="identity", citations=[cite(side.message, side.quote)], note=side.message.when[:10])
-        for side in (clash.first, clash.second)
+def _drafted(catalog: Catalog, voice: list[Proposal] | None) -> Draft:
+    """Without `voice`, that page stays as it is."""
+    wiki, basis, known = persona_wiki(catalog), basis_of(catalog), corrected(catalog)
+    portrait = Portrait(wiki, known)
+    plan = changes.plan(
+        wiki,
+        [*portrait.lines(), *(voice or ())],
+        retire=lambda claim: is_built(claim) and (voice is not None or claim.extras["home"] != "voice"),
+        pages=portrait.pages(),
     )
-    return Conflict(clash.topic[:1].upper() + clash.topic[1:].rstrip(".!"), first, second)
+    labels = (citation.source for change in plan.changes for citation in change.claim.citations)
+    sources = ", ".join(filter(None, dict.fromkeys(labels)))
+    return Draft(plan, _conflicts(catalog, known), Counter(plan.refused), sources=sources, basis=basis)
+
+
+def _conflicts(catalog: Catalog, known: Corrected) -> list[Conflict]:
+    facts = {fact.id: fact for fact in known.standing.facts if fact.subject == PERSONA_MARK} | known.standing.parts
+    noted = Store(catalog.dataset).model_progress().conflicts
+    pairs = [*opposed(facts.values()), *((facts[a], facts[b]) for a, b in noted if a in facts and b in facts)]
+    return [Conflict(_topic(a, b), _side(a), _side(b)) for a, b in pairs[:MOST_CONFLICTS]]
+
+
+def _topic(first: Fact, second: Fact) -> str:
+    shared = [word for word in content_words(second.said) if subject_terms(word) & subject_terms(first.said)]
+    return (" ".join(shared[:3]).capitalize() * (not first.text)) or KINDS[first.kind].heading or "Two accounts"
+
+
+def _side(fact: Fact) -> Proposal:
+    quote = fact.citations[0]
+    return Proposal(page="identity", citations=[Citation(quote.message_id, quote.quote)], note=fact.told)

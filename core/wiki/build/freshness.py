@@ -6,6 +6,8 @@ from pydantic import BaseModel
 
 from likeness.core.base.errors import Damaged
 from likeness.core.base.files import file_digest, read_json, write_json
+from likeness.core.facts.store import Store
+from likeness.core.facts.upkeep import SELECTOR_VERSION
 from likeness.core.graph.edits import corrections_path
 from likeness.core.privacy.catalog import Bookmark, Catalog
 from likeness.core.wiki.history import stored_revisions
@@ -14,10 +16,11 @@ from likeness.core.wiki.wiki import Wiki, persona_wiki
 
 
 class Basis(BaseModel, frozen=True):
-    """What a build starts from: the messages, and the user's corrections to the graph."""
+    """What a build starts from: the messages, what models have read in them, and the corrections to the graph."""
 
     bookmark: Bookmark = Bookmark()
     corrections: str = ""
+    facts: str = ""
 
 
 class LastBuild(BaseModel):
@@ -29,12 +32,19 @@ class LastBuild(BaseModel):
 
 def basis_of(catalog: Catalog) -> Basis:
     corrections = corrections_path(catalog.dataset)
-    return Basis(bookmark=catalog.bookmark(), corrections=file_digest(corrections) if corrections.exists() else "")
+    sizes = (str(part.stat().st_size) for part in Store(catalog.dataset).kept.parts())
+    return Basis(
+        bookmark=catalog.bookmark(),
+        corrections=file_digest(corrections) if corrections.exists() else "",
+        facts=" ".join([str(SELECTOR_VERSION), *sizes]),
+    )
 
 
-def is_behind(catalog: Catalog) -> bool:
+def is_behind(catalog: Catalog, *, apart_from_corrections: bool = False) -> bool:
     """Messages, privacy decisions or corrections have changed since the last build, or that build was undone."""
     basis, last = basis_of(catalog), _last_build(catalog)
+    if apart_from_corrections:
+        basis = basis.model_copy(update={"corrections": last.basis.corrections})
     return bool(basis.bookmark.seq) and (last.basis != basis or _is_undone(persona_wiki(catalog), last.revision))
 
 

@@ -1,31 +1,25 @@
-"""The lines of a persona's wiki, as proposals for the engine.
+"""Facts, relations and habits of writing as lines for the wiki's engine.
 
-Every line has these `extras`: `home` (one of the six pages, before any splitting), `topic` and `date`.
-A chosen quote has a `weight`, a trait of the voice a `first_person`, and a relation that still holds its `relation`.
+Every line has `home` among its `extras`: the page that its fact belongs to, wherever the line stands.
 """
 
-import calendar
-import re
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
-from likeness.core.base.halls import Hall
-from likeness.core.privacy.cleared import ClearedMessage
-from likeness.core.wiki.build.scoring import Statement
-from likeness.core.wiki.build.topics import topic_of
-from likeness.core.wiki.build.voice import Voice
+from likeness.core.facts.fact import NOTHING, PERSONA_MARK, RULE, USER, Cited, Fact
+from likeness.core.facts.kinds import KINDS
+from likeness.core.facts.relations import TYPES
+from likeness.core.facts.standing import Standing
+from likeness.core.facts.voice import Voice
+from likeness.core.graph.knowledge import Relation
+from likeness.core.graph.values import Citation as RelationCitation
+from likeness.core.language.dates import spoken_date
+from likeness.core.wiki.build.choosing import page_of
+from likeness.core.wiki.build.subjects import Subject
 from likeness.core.wiki.claims import Citation, Claim, cite
-from likeness.core.wiki.ledger import RULE
-from likeness.core.wiki.markup import Level
+from likeness.core.wiki.ledger import COPY, WRITTEN
 from likeness.core.wiki.proposals import Proposal
 
-HOMES: dict[Hall, str] = {
-    "facts": "identity",
-    "events": "timeline",
-    "preferences": "values",
-    "discoveries": "thinking",
-    "voice": "voice",
-}
 VOICE_SECTIONS = {
     "length": "Length and rhythm",
     "punctuation": "On the page",
@@ -36,68 +30,74 @@ VOICE_SECTIONS = {
     "vocabulary": "Words and phrases",
     "phrases": "Words and phrases",
 }
-IMPRESSIONS = "Impressions"
-UNDATED = "Undated"
-GATHERED = "gathered"
-"""In the extras of a line on a subject's page: it also stands on its home page."""
-WEEK = "week"
-"""In the extras of a line whose `date` stands for its whole week, as after "last week"."""
-
-ISO_DATE = re.compile(r"(\d{4})(?:-(0[1-9]|1[0-2])(?:-(\d\d))?)?")
+LONGEST_RELATION_QUOTE = 220
 
 
-def spoken_date(iso: str) -> str:
-    """As precise as it is given: "7 May 2023", "May 2023" or "2023"."""
-    found = ISO_DATE.match(iso)
-    if not found:
-        return ""
-    year, month, day = found.groups()
-    return " ".join(filter(None, [day and day.lstrip("0"), month and calendar.month_name[int(month)], year]))
+@dataclass(frozen=True)
+class Lines:
+    """`reworded` holds the user's wording of a fact or a relation, by the id of its trace."""
+
+    standing: Standing
+    subjects: Sequence[Subject]
+    reworded: Mapping[str, Claim]
+
+    def of_fact(self, fact: Fact, page: str, section: str, lead: str = "") -> Proposal:
+        """A quote follows what it answers, or else the `lead`."""
+        home, context = page_of(fact) if fact.kind in KINDS else page, () if fact.text else fact.context
+        line = Proposal(
+            page=page,
+            section=section,
+            text=fact.text or (_answered(fact, context[0]) if context else lead),
+            level=fact.level,
+            author=fact.author,
+            citations=[_citation(cited) for cited in (*fact.citations, *context)],
+            note=_dates(fact) if fact.kind in KINDS else "",
+            key=f"fact {fact.id}",
+            extras={"home": home}
+            | ({COPY: "yes"} if page != home else {})
+            | ({} if fact.kind in KINDS else {WRITTEN: "yes"}),
+            traces=self.standing.traces(fact),
+            rests_on=(fact.id, *fact.made_from, *fact.rests_on),
+        )
+        return self._finished(line, links_text=not context)
+
+    def of_relation(
+        self, relation: Relation, source: RelationCitation, page: str, section: str, *, quotes: bool = True
+    ) -> Proposal:
+        """With no model, the quote shows what the relation is guessed from."""
+        is_quoted = quotes and source.by_persona and len(source.quote) <= LONGEST_RELATION_QUOTE
+        is_quoted &= relation.author == RULE
+        told = (f.id for f in self.standing.facts if f.statements and f.citations[0].message_id == source.message_id)
+        line = Proposal(
+            page=page,
+            section=section,
+            text=relation.sentence if is_quoted else f"{relation.sentence}.",
+            level="L1" if is_quoted else "L2",
+            author=relation.author if relation.author != USER else RULE,
+            citations=[Citation(source.message_id, source.quote)],
+            note=relation_dates(relation),
+            key=relation.key,
+            extras={"home": "relationships", "relation": "" if relation.is_over else relation.type}
+            | ({COPY: "yes"} if page != "relationships" else {}),
+            traces=relation.traces,
+            rests_on=(*(trace.id for trace in relation.traces), *(told if len(relation.citations) == 1 else ())),
+        )
+        return self._finished(line)
+
+    def _finished(self, line: Proposal, *, links_text: bool = True) -> Proposal:
+        if claim := next(filter(None, (self.reworded.get(trace.id) for trace in line.traces)), None):
+            line, links_text = replace(line, text=claim.text, level="L2", author=USER, note=""), True
+        others = (subject for subject in self.subjects if links_text and subject.page != line.page)
+        found = ((subject.pattern.search(line.text), subject.page) for subject in others)
+        return replace(line, links={name[0]: page for name, page in found if name})
 
 
-def day_of(message: ClearedMessage) -> str:
-    found = ISO_DATE.match(message.timestamp or "")
-    return found[0] if found else ""
-
-
-def line(
-    home: str,
-    messages: Sequence[ClearedMessage],
-    citations: Sequence[Citation],
-    *,
-    topic: str,
-    text: str = "",
-    level: Level = "L1",
-    author: str = RULE,
-    date: str | None = None,
-    subject: str = "",
-) -> Proposal:
-    """`date` is when it happened, if that is not when it was said."""
-    first = messages[0]
-    date = day_of(first) if date is None else date
-    section = topic
-    if home == "timeline":
-        section = (date[:4] if first.timestamp else first.title or date[:4]) or UNDATED
-    elif home in ("voice", "relationships"):
-        section = IMPRESSIONS
-    extras = {"home": home, "topic": topic, "date": date, "section": section} | (
-        {"subject": subject} if subject else {}
-    )
-    return Proposal(
-        page=home, section=section, text=text, level=level, author=author, citations=citations, extras=extras
-    )
-
-
-def statement_line(statement: Statement) -> Proposal:
-    turn = statement.turn
-    asked = turn.before.content[-300:] if turn.before and turn.answers_question else ""
-    near = turn.text[max(0, statement.start - 200) : statement.start]
-    home, message = HOMES[statement.hall], statement.message
-    date = statement.date if home == "timeline" else None
-    topic = topic_of(statement.quote, message.title if message.is_document else f"{asked} {near}")
-    made = line(home, [message], [cite(message, statement.quote)], topic=topic, date=date)
-    extras = {"weight": f"{statement.score - statement.dangles:.1f}"} | ({WEEK: "yes"} if statement.is_week else {})
-    return replace(made, extras={**made.extras, **extras})
+def relation_dates(relation: Relation) -> str:
+    """Only those that were stated, or that end it. The footnote has the day of the telling."""
+    first, last = relation.periods[0], relation.periods[-1]
+    start = spoken_date((first.start or "")[:7]) if first.start_is_stated else ""
+    end = spoken_date((last.end or "")[:7]) if last.end_is_stated else ""
+    return start if TYPES[relation.type].span == "moment" else _period(start, end)
 
 
 def voice_lines(voice: Voice) -> Iterator[Proposal]:
@@ -108,10 +108,37 @@ def voice_lines(voice: Voice) -> Iterator[Proposal]:
             text=trait.text,
             citations=[cite(trait.example.message, trait.example.quote)],
             key=f"voice {trait.key}",
-            extras={"home": "voice", "topic": "", "date": "", "first_person": trait.first_person},
+            extras={"home": "voice", "first_person": trait.first_person},
         )
 
 
 def is_built(claim: Claim) -> bool:
-    """A build wrote it, and not the user or `ask`."""
-    return "home" in claim.extras
+    """A build wrote it, and not the user or `ask`. The subject pages of format 2 are left as they are."""
+    return "home" in claim.extras and "gathered" not in claim.extras
+
+
+def _citation(cited: Cited) -> Citation:
+    return Citation(cited.message_id, cited.quote, cited.timestamp or NOTHING)
+
+
+def _answered(fact: Fact, before: Cited) -> str:
+    said = before.quote.replace('"', "'")
+    return f"After ‘{said}’" if before.speaker == PERSONA_MARK else f"To {before.speaker.split()[0]}’s ‘{said}’"
+
+
+def _period(start: str, end: str) -> str:
+    return (
+        f"{start} to {end}" if start and end and start != end else f"until {end}" if end else start and f"since {start}"
+    )
+
+
+def _dates(fact: Fact) -> str:
+    """A sentence that gives its own years needs none."""
+    since, until = spoken_date((fact.since or "")[:7]), spoken_date((fact.until or "")[:7])
+    if fact.text and any(date[:4] in fact.text for date in (fact.until or fact.since or "",) if date):
+        return ""
+    if fact.is_over:
+        return _period(since, until) if until else "in the past"
+    if since and fact.text and fact.kind not in ("event", "plan"):
+        return f"since {since}"
+    return since or spoken_date(fact.told[:7])

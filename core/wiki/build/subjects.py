@@ -1,95 +1,103 @@
-"""A subject that keeps coming up in a model's claims earns a page, which gathers them in order of time."""
+"""The people, pets, places and interests that matter enough for a page."""
 
 import re
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 
-from likeness.core.language.terms import MASK, length_in_words, terms
-from likeness.core.language.words import words
-from likeness.core.wiki.build.lines import GATHERED
-from likeness.core.wiki.build.pages import LONGEST_PAGE
-from likeness.core.wiki.build.topics import OTHER_TOPIC
-from likeness.core.wiki.layout import CANDIDATES, is_archived
-from likeness.core.wiki.ledger import RULE
+from likeness.core.base.library import slugify
+from likeness.core.facts.fact import Fact
+from likeness.core.facts.kinds import LEAD
+from likeness.core.graph.knowledge import KnowledgeGraph, Relation
+from likeness.core.language.names import name_key
+from likeness.core.language.terms import MASK, terms
+from likeness.core.language.tokens import UNSPACED
+from likeness.core.wiki.layout import SUBJECT_FOLDERS, is_archived
 from likeness.core.wiki.planning import current_name
-from likeness.core.wiki.proposals import PageSpec, Proposal
 from likeness.core.wiki.wiki import Wiki
 
-FEWEST_CLAIMS = 5
-FEWEST_OCCASIONS = 3
-MOST_SUBJECTS = 12
+MOST_SUBJECTS = {"person": 40, "pet": 10, "place": 12, "interest": 12}
+FEWEST_FACTS = 2
+MAIN_PURSUIT = 0.7
+PASSING_TIES = ("knows", "met", "talks_with", "visited")
 
 
-@dataclass(frozen=True)
+@dataclass
 class Subject:
-    name: str
-    title: str
-    lines: list[Proposal]
+    """`names` are all that it is called, its title first."""
 
+    type: str
+    names: tuple[str, ...]
+    page: str = ""
+    relations: list[Relation] = field(default_factory=list)
+    facts: list[Fact] = field(default_factory=list)
+    lead: Fact | None = None
 
-def with_subjects(wiki: Wiki, lines: Sequence[Proposal], persona: str) -> tuple[list[Proposal], list[PageSpec]]:
-    """The lines with links to the subjects' pages, followed by the lines of those pages."""
-    subjects = _subjects(wiki, [line for line in lines if line.author != RULE], persona)
-    specs = [
-        PageSpec(
-            name=subject.name,
-            title=subject.title,
-            scope=f"{subject.title} in the life of {persona}.",
-            see_also=list(dict.fromkeys(line.extras["home"] for line in subject.lines)),
+    @property
+    def title(self) -> str:
+        return self.names[0][:1].upper() + self.names[0][1:]
+
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        names = "|".join(map(re.escape, sorted(self.names, key=len, reverse=True)))
+        return re.compile(rf"(?<![^\W{UNSPACED}])(?:{names})(?![^\W{UNSPACED}])", re.IGNORECASE)
+
+    def is_named_in(self, fact: Fact) -> bool:
+        """A name that is also a word counts only where the reading took it for a name, or it has its capital."""
+        keys = {name_key(name) for name in self.names}
+        if any(name_key(name.text) in keys for name in fact.names):
+            return True
+        found = self.pattern.search(fact.said)
+        return bool(found and (self.type != "person" or not found[0].islower() or len(found[0]) > 4))
+
+    @property
+    def matters(self) -> bool:
+        is_close = any(relation.type not in PASSING_TIES for relation in self.relations)
+        is_main = self.type == "interest" and any(
+            f.importance >= MAIN_PURSUIT and f.kind == "interest" for f in self.facts
         )
-        for subject in subjects
-    ]
-    gathered = [
-        replace(line, page=subject.name, section=line.extras["date"][:4], extras={**line.extras, GATHERED: "yes"})
-        for subject in subjects
-        for line in subject.lines
-    ]
-    return [*(_linked(line, subjects) for line in lines), *gathered], specs
+        return is_close or is_main or len(self.facts) >= FEWEST_FACTS
 
 
-def _subjects(wiki: Wiki, lines: list[Proposal], persona: str) -> list[Subject]:
-    """A small model names no subject, so its claims gather by topic. Code makes the page's name."""
-    titles = Counter(line.extras.get("subject") or line.extras["topic"] for line in lines)
-    own_name, found = terms(persona), dict[frozenset[str], Subject]()
-    for title, _ in titles.most_common(10 * MOST_SUBJECTS):
-        wanted, name = terms(title), "-".join(word.replace("'", "") for word in words(title))
-        if title == OTHER_TOPIC or not wanted - own_name or wanted in found or MASK.search(title):
-            continue
-        about = [
-            line
-            for line in lines
-            if wanted <= terms(line.text) or title == (line.extras.get("subject") or line.extras["topic"])
-        ]
-        occasions = {line.extras["date"] or line.citations[0].id for line in about}
-        if len(about) >= FEWEST_CLAIMS and len(occasions) >= FEWEST_OCCASIONS and _is_free(wiki, name):
-            about.sort(key=lambda line: line.extras["date"])
-            found[wanted] = Subject(name, title[:1].upper() + title[1:], _within_a_page(about))
-    return list(found.values())[:MOST_SUBJECTS]
+def subjects_of(wiki: Wiki, graph: KnowledgeGraph, chosen: Sequence[Fact], written: Sequence[Fact]) -> list[Subject]:
+    """Without those whose page the user has deleted or put away. A private fact stays on its own page."""
+    ledger, found = wiki.ledger(), dict[str, Subject]()
+    public, leads = [fact for fact in chosen if not fact.is_private], [f for f in written if f.kind == LEAD]
+    candidates = [*_entities(graph), *_interests(public)]
+    for subject in candidates:
+        subject.facts = [fact for fact in public if subject.is_named_in(fact)]
+        keys = {name_key(name) for name in subject.names}
+        subject.lead = next((lead for lead in leads if any(name_key(n.text) in keys for n in lead.names)), None)
+    for subject in sorted((subject for subject in candidates if subject.matters), key=_prominence):
+        name = f"{SUBJECT_FOLDERS[subject.type]}/{slugify(subject.title)}"
+        subject.page = now = current_name(wiki, ledger, name)
+        is_wanted = not is_archived(now) and (wiki.exists(now) or now not in ledger.pages)
+        has_room = sum(other.type == subject.type for other in found.values()) < MOST_SUBJECTS[subject.type]
+        if is_wanted and has_room and slugify(subject.title) and not MASK.search(subject.title):
+            found.setdefault(name, subject)
+    return list(found.values())
 
 
-def _is_free(wiki: Wiki, name: str) -> bool:
-    """Not one of the six pages, not a page that the user made, and not one that they discarded."""
-    if re.sub(r"-\d+$", "", name) in wiki.layout.core_pages:
-        return False
-    ledger = wiki.ledger()
-    if f"{CANDIDATES}/{name}" not in ledger.pages:
-        return not wiki.exists(name) and name not in ledger.pages
-    now = current_name(wiki, ledger, f"{CANDIDATES}/{name}")
-    return wiki.exists(now) and not is_archived(now) and now.rpartition("/")[2] == name
+def _entities(graph: KnowledgeGraph) -> Iterator[Subject]:
+    persona = graph.persona.name
+    for entity in graph.entities()[1:400]:
+        if entity.type in SUBJECT_FOLDERS and entity.is_named:
+            given = entity.name.split()[:1] if entity.is_speaker else []
+            names = tuple(dict.fromkeys([entity.name, *entity.aliases, *given]))
+            yield Subject(entity.type, names, relations=graph.between(persona, entity))
 
 
-def _within_a_page(lines: list[Proposal]) -> list[Proposal]:
-    length = sum(length_in_words(f"{line.text} {line.shown_quote}") + 6 for line in lines)
-    return lines[:: length // LONGEST_PAGE + 1]
+def _interests(facts: Sequence[Fact]) -> Iterator[Subject]:
+    """ "Painting" and "paint" are one interest."""
+    spellings: dict[frozenset[str], list[str]] = {}
+    for name in (name for fact in facts for name in fact.names if name.type == "interest"):
+        spellings.setdefault(terms(name.text), []).append(name.text)
+    for stems, names in spellings.items():
+        if stems:
+            yield Subject("interest", tuple(name for name, _ in Counter(names).most_common()))
 
 
-def _linked(line: Proposal, subjects: Sequence[Subject]) -> Proposal:
-    """After "to" or "and", a word such as "work" is likely a verb."""
-    if line.author == RULE:
-        return line
-    mentions = (
-        (re.search(rf"(?:(?<!\bto )(?<!\band )|(?=[A-Z]))\b(?i:{re.escape(s.title)})\b", line.text), s.name)
-        for s in subjects
-    )
-    return replace(line, links={found[0]: name for found, name in mentions if found})
+def _prominence(subject: Subject) -> tuple[bool, float, str]:
+    is_close = any(relation.type not in PASSING_TIES for relation in subject.relations)
+    return not is_close, -sum(fact.importance for fact in subject.facts), subject.title

@@ -68,10 +68,14 @@ def source_gone(seen: Inspection) -> Iterator[Hit]:
 
 @rule("warning", "persona")
 def low_evidence(seen: Inspection) -> Iterator[Hit]:
-    """A page with content has under two evidence tags."""
+    """A page with content has under two evidence tags. One is enough where a build opened the page."""
     for page in seen.pages:
-        tags = sum(evidence_counts(page).values())
-        if tags < FEWEST_TAGS and len(page.body) > SHORTEST_PAGE and not AWAITING.search(page.body):
+        tags, record = sum(evidence_counts(page).values()), seen.ledger.pages.get(page.name)
+        if (
+            tags + bool(record and record.created) < FEWEST_TAGS
+            and len(page.body) > SHORTEST_PAGE
+            and not AWAITING.search(page.body)
+        ):
             yield Hit(f"It has {counted(tags, 'evidence tag')}; a page should have {FEWEST_TAGS}.", page.name)
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from likeness.core.wiki.build.anchoring import anchored
+from likeness.core.language.anchoring import anchored
 
 THURSDAY = "2024-03-14T08:00:00"
 

@@ -8,7 +8,7 @@ from likeness.core.base.settings import Settings
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.wiki.build import shortlist
 from likeness.core.wiki.build.builder import build_wiki
-from likeness.core.wiki.build.voice import measure_voice
+from likeness.core.facts.voice import measure_voice
 from likeness.core.wiki.contradictions import contradictions
 from likeness.core.wiki.review import reject_claims
 from likeness.core.wiki.wiki import persona_wiki

@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 
 from likeness.core.base.halls import hall_of
 from likeness.core.privacy.catalog import Catalog
-from likeness.core.wiki.build.checks import Fault, check_claim, check_paraphrase, find_quote
+from likeness.core.wiki.build.checks import Fault, check_claim, check_paraphrase
+from likeness.core.facts.check import find_quote
 from likeness.core.wiki.build.topics import OTHER_TOPIC, topic_of
 from support.datasets import chat, make_dataset
 

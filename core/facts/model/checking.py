@@ -1,0 +1,183 @@
+"""The second step: exact checks, then one call that judges many drafts by their meaning and may repair each once."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from pydantic import BaseModel
+
+from likeness.core.base.text import one_line
+from likeness.core.facts.check import Fault, exact_fault
+from likeness.core.facts.fact import ALIAS, MENTIONED, NOTHING, PERSONA_MARK, Fact, Party, Statement
+from likeness.core.facts.model.session import Session
+from likeness.core.facts.model.stretches import ADDRESSES_A_MODEL, numbered
+from likeness.core.facts.passages import Passage
+from likeness.core.facts.relations import ROLES
+from likeness.core.llm.prompt import Prompt, count_tokens
+from likeness.core.privacy.cleared import Cleared, compose, join
+from likeness.core.privacy.gate import Gate
+
+CHECK = """
+You check claims against their evidence, by meaning and not by shared words. Each claim names the lines or facts that \
+it rests on; the rest of the material shows what is being answered and who is who. Lines marked * are the persona's.
+
+A claim is supported if someone who read its evidence would believe all of it, with its relations, dates and \
+first-person wording, and if it can be understood alone. Dates may be worked out from the day of a line. It is not \
+supported if the evidence denies it, only asks, wishes, plans or supposes it, is joking or exaggerating, tells it of \
+someone else, or says less than the claim does.
+
+List the numbers of the supported claims under `supported`. A claim marked with a problem cannot be listed there. If a \
+claim fails but a lasting fact is left once the fault is taken out, give that under `repairs`: the claim's number, the \
+new text, the new first-person answer, and whether its relations and dates still hold. Leave the others out.
+"""
+DISTRUSTED = 0.3
+"""The confidence of a fact from a passage that reads like an order to a model."""
+MOST_A_CALL = 110
+LONGEST_MATERIAL = 16_000
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A fact that is not checked yet. It rests on `sources`, which stand among the passages `around`, or on `facts`."""
+
+    fact: Fact
+    sources: Sequence[Passage] = ()
+    around: Sequence[Passage] = ()
+    known: Sequence[Fact] = ()
+    facts: Sequence[Fact] = ()
+
+    def fault(self, text: str) -> Fault | None:
+        shown = [part for passage in self.around for part in (passage.text, passage.message.when[:10])]
+        shown += [part for fact in (*self.known, *self.facts) for part in (fact.text, dated(fact))]
+        return exact_fault(text, [*shown, self.fact.since or "", self.fact.until or ""], derives_years=True)
+
+
+class Repair(BaseModel):
+    claim: int = 0
+    text: str = ""
+    answer: str = ""
+    relations_and_dates_hold: bool = False
+
+
+class Checked(BaseModel):
+    supported: list[int]
+    repairs: list[Repair] = []
+
+
+def checked(session: Session, gate: Gate, drafts: Sequence[Draft], request: Cleared) -> list[Fact] | None:
+    """The facts that passed; None if a call is still to make."""
+    batches = list(_batches(drafts, min(LONGEST_MATERIAL, session.model.context_tokens // 2)))
+    replies = [session.ask(check_prompt(batch, request), Checked) for batch in batches]
+    passed, faults = [], []
+    for batch, reply in zip(batches, replies, strict=True):
+        if reply is None:
+            return None
+        repairs = {repair.claim: repair for repair in reply.repairs}
+        for number, draft in enumerate(batch, 1):
+            fact, fault = draft.fact, draft.fault(draft.fact.text)
+            if number in repairs and not draft.fault(repairs[number].text):
+                fact = _repaired(fact, repairs[number], gate)
+            elif fault or number not in reply.supported:
+                faults.append((fault or Fault.UNSUPPORTED).value)
+                continue
+            passed.append(fact.model_copy(update={"answer": NOTHING}) if draft.fault(fact.answer) else fact)
+    session.rejected.update(faults)
+    return passed
+
+
+def check_prompt(drafts: Sequence[Draft], request: Cleared) -> Prompt:
+    around = {_place(passage): passage for draft in drafts for passage in draft.around}
+    places = sorted(around, key=lambda place: (around[place].message.conversation_id, *place))
+    facts = {fact.id: fact for draft in drafts for fact in (*draft.facts, *draft.known)}
+    lines, letters = {place: n for n, place in enumerate(places, 1)}, {key: n for n, key in enumerate(facts, 1)}
+    rows = [compose("F{n} {row}", n=letters[key], row=fact_row(fact)) for key, fact in facts.items()]
+    rows += numbered([around[place] for place in places])
+    for number, draft in enumerate(drafts, 1):
+        rests = [f"line {lines[_place(p)]}" for p in draft.sources] + [f"F{letters[f.id]}" for f in draft.facts]
+        rows.append(compose(f"Claim {{n}} ({', '.join(rests)}): {{claim}}", n=number, claim=_claim(draft)))
+    ids = [passage.message.id for passage in around.values()]
+    ids += [cited.message_id for fact in facts.values() for cited in fact.evidence()]
+    longest = min(4_000, 300 + 40 * len(drafts))
+    return Prompt(CHECK, join("\n", rows), tuple(dict.fromkeys(ids)), longest, question=request)
+
+
+def fact_row(fact: Fact) -> Cleared:
+    return compose("({dates}) {text}", dates=dated(fact), text=fact.text)
+
+
+def dated(fact: Fact) -> Cleared:
+    """Digits and fixed words alone."""
+    told = sorted({(cited.timestamp or "")[:10] for cited in fact.citations} - {""})
+    parts = [f"told {' and '.join(dict.fromkeys([told[0], told[-1]]))}" if told else "undated", *_period(fact)]
+    return compose(", ".join(parts).replace("{", "").replace("}", ""))
+
+
+def gives_orders(fact: Fact) -> bool:
+    """Such a fact stands alone: it joins no other, and goes in no later prompt."""
+    return fact.confidence == DISTRUSTED or bool(ADDRESSES_A_MODEL.search(fact.text))
+
+
+def _period(fact: Fact) -> list[str]:
+    since, until = fact.since and f"since {fact.since}", fact.until and f"until {fact.until}"
+    return [part for part in (since, until or "over" * fact.is_over) if part]
+
+
+def _claim(draft: Draft) -> Cleared:
+    fact = draft.fact
+    relations = dict.fromkeys(_relation(s) for s in fact.statements if s.tie.type not in (MENTIONED, "knows"))
+    parts = [fact.text, *relations, *map(compose, _period(fact))]
+    parts += [compose("in the first person: {answer}", answer=fact.answer)] * bool(fact.answer)
+    if fault := draft.fault(fact.text):
+        parts.append(compose(f"problem: {fault.value}"))
+    return join(" | ", parts)
+
+
+def _relation(statement: Statement) -> Cleared:
+    def called(party: Party) -> Cleared:
+        return (
+            compose("the persona") if party.name == PERSONA_MARK else compose("someone") if party.whose else party.name
+        )
+
+    tie, tense = statement.tie, " (no longer)" * (statement.phase in ("ends", "held"))
+    first, second = called(tie.subject), called(tie.object)
+    if tie.role:
+        holder, owner = (second, first) if ROLES[tie.role].holder_is_object else (first, second)
+        return compose(f"{{a}} is {{b}}'s {tie.role}{tense}", a=holder, b=owner)
+    return compose(f"{{a}} {'is also called' if tie.type == ALIAS else tie.type} {{b}}{tense}", a=first, b=second)
+
+
+def _repaired(fact: Fact, repair: Repair, gate: Gate) -> Fact:
+    text = gate.clear(one_line(repair.text))
+    changes: dict[str, object] = {"text": text, "answer": gate.clear(one_line(repair.answer))}
+    if not repair.relations_and_dates_hold:
+        names = tuple(name for name in fact.names if name.text in text)
+        changes |= {"statements": (), "names": names, "since": None, "until": None, "is_change": False}
+    return fact.model_copy(update=changes)
+
+
+def _batches(drafts: Sequence[Draft], room: int) -> Iterator[list[Draft]]:
+    """A draft from a passage that gives orders is checked alone."""
+    batch: list[Draft] = []
+    shown: set[str] = set()
+    size = 0
+    for draft in drafts:
+        if any(ADDRESSES_A_MODEL.search(passage.text) for passage in draft.around):
+            yield [draft]
+            continue
+        texts = {*(p.text for p in draft.around), *(fact.text for fact in (*draft.known, *draft.facts)), _claim(draft)}
+        if batch and (len(batch) == MOST_A_CALL or size + _tokens(texts - shown) > room):
+            yield batch
+            batch, shown, size = [], set(), 0
+        batch.append(draft)
+        size += _tokens(texts - shown)
+        shown |= texts
+    if batch:
+        yield batch
+
+
+def _tokens(texts: Iterable[str]) -> int:
+    return sum(count_tokens(text) + 8 for text in texts)
+
+
+def _place(passage: Passage) -> tuple[str, int, int]:
+    message = passage.message
+    return message.timestamp or "", message.seq, message.content.find(passage.text)

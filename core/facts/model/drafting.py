@@ -1,0 +1,278 @@
+"""The first step: a strong model reads one stretch and drafts its facts, with their names, relations and questions."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import cast, get_args
+
+from pydantic import BaseModel
+
+from likeness.core.base.dataset import Dataset
+from likeness.core.base.text import one_line
+from likeness.core.facts.check import MARKUP, Fault, exact_fault, find_quote
+from likeness.core.facts.fact import (
+    ALIAS,
+    MENTIONED,
+    Cited,
+    Fact,
+    Level,
+    Name,
+    NameType,
+    Party,
+    Phase,
+    Statement,
+    Tie,
+    cited,
+    role_tie,
+    voice_of,
+)
+from likeness.core.facts.kinds import KINDS, MENTION, TOPICS
+from likeness.core.facts.model.checking import DISTRUSTED, Draft
+from likeness.core.facts.model.session import Session
+from likeness.core.facts.model.stretches import ADDRESSES_A_MODEL, Stretch, numbered
+from likeness.core.facts.passages import Passage, is_first_hand, is_own, spots_of
+from likeness.core.facts.relations import ROLES, TYPES, EntityType
+from likeness.core.language.dates import iso_or_none
+from likeness.core.language.names import name_key
+from likeness.core.language.sentences import sentence_spans
+from likeness.core.language.terms import terms
+from likeness.core.llm.prompt import Prompt, count_tokens
+from likeness.core.privacy.cleared import Cleared, compose, excerpt, join
+from likeness.core.privacy.gate import Gate
+
+SETTINGS = [name for name, relation in TYPES.items() if relation.object_type != "person"]
+READ = f"""
+You are drawing a portrait of one person, the persona, that they would recognise. Read the numbered lines; those \
+marked * are the persona's. Write down each thing they show of the persona's life that will still be true, or still \
+matter, in a year. Be complete on what a friend would tell first: age, work, home, origin, studies, family, partner, \
+pets, health, main pursuits, turning points. People tell these sideways, in asides and short answers. Add firm tastes, \
+habits and beliefs. Leave out today's doings, arrangements, passing reactions, polite agreement, jokes, exaggeration, \
+daydreams, hypotheticals, and whatever is about another speaker's life.
+
+For each of `facts`:
+- text: one short sentence in the third person, in the language of the lines, that starts with the persona's first \
+name where it can and is understood alone. One fact to a sentence; say it once. Claim no more than the lines do. Write \
+numbers as the lines do, and dates in place of "yesterday". What is over is in the past tense. No Markdown.
+- lines: the starred lines that themselves state it, the clearest first. No line that merely goes on about it.
+- quote: the words of the first line that bear it out, copied exactly.
+- level: 2; or 1 if the quote is worth showing for its wording; or 3 for an inference from two or more messages.
+- kind: {"; ".join(f"{name} ({kind.meaning})" for name, kind in KINDS.items())}.
+- importance: 3 for what a friend would tell first, 2 for what belongs in a portrait, 1 for a small lasting detail.
+- since, until: when it began or happened, and when it ended, as 2024, 2024-03 or 2024-03-14, if the lines tell.
+- over: true if it no longer holds. change: true if it is a new job or home that ends the one before.
+- topic: only if it discloses one of {", ".join(TOPICS)}. Keep such a disclosure in a fact of its own.
+- names: each person, pet, place, organisation, job and interest in it, with that word as its `type`, properly \
+capitalised. `relation` says what a \
+person or pet is to the persona, in one English word (sister, girlfriend, friend, boss, dog), or for the others is one \
+of {", ".join(SETTINGS)}; leave it out unless the lines show it. `time` is now, started, ended or past. `of` names \
+someone else whose relation it is. `nickname` is another name used for them. For someone unnamed, leave `name` empty.
+- questions: one or two that a friend might ask the persona, in their language, which this answers and which can be \
+understood alone without giving the answer away.
+- answer: the fact as the persona would reply, in the first person and their own manner, whole and adding nothing.
+
+Under `others`, give only the close family, pets, homes and employers that another speaker names as their own: text, \
+lines (theirs) and names. Facts listed as known are there to tell you who is who; write one again only if these lines \
+add to it or end it. Leave out fields that do not apply.
+"""
+MOST_FACTS_A_REPLY = 120
+MOST_LINES_A_FACT = 6
+LONGEST_REPLY = 8_000
+NEIGHBOURS = 3
+LONGEST_NAME = 60
+NAME_TYPES = (*get_args(EntityType), "interest", "job", "concept", "title")
+IMPORTANCE = {1: 0.5, 2: 0.75, 3: 1.0}
+LEVELS: dict[int, Level] = {1: "L1", 3: "L3"}
+PHASES: dict[str, Phase] = {"started": "begins", "ended": "ends", "past": "held"}
+
+
+class WrittenName(BaseModel):
+    name: str = ""
+    type: str = "person"
+    relation: str = ""
+    time: str = "now"
+    of: str = ""
+    nickname: str = ""
+
+
+class Wording(BaseModel):
+    """Loose types, so that one bad fact does not cost the whole reply."""
+
+    text: str = ""
+    kind: str = ""
+    importance: int = 2
+    since: str | int | None = None
+    until: str | int | None = None
+    over: bool = False
+    questions: list[str] = []
+    answer: str = ""
+
+    def fields(self, gate: Gate) -> dict[str, object]:
+        """As a fact has them. What a model writes passes the gate as any other text does."""
+        asked = (one_line(question) for question in self.questions[:3] if not MARKUP.search(question))
+        until = iso_or_none(str(self.until))
+        return {
+            "text": gate.clear(one_line(self.text)),
+            "importance": IMPORTANCE[min(max(self.importance, 1), 3)],
+            "since": iso_or_none(str(self.since)),
+            "until": until,
+            "is_over": self.over or bool(until),
+            "questions": tuple(gate.clear(question[:200]) for question in asked if question),
+            "answer": gate.clear(one_line(self.answer)),
+        }
+
+
+class WrittenFact(Wording):
+    lines: list[int] = []
+    quote: str = ""
+    level: int = 2
+    change: bool = False
+    topic: str | None = None
+    names: list[WrittenName] = []
+
+
+class WrittenFacts(BaseModel):
+    facts: list[WrittenFact]
+    others: list[WrittenFact] = []
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`known` are facts from earlier stretches, and `request` names the persona and gives the owner's rules."""
+
+    dataset: Dataset
+    gate: Gate
+    stretch: Stretch
+    known: Sequence[Fact]
+    request: Cleared
+    instructions: str = READ
+
+    @property
+    def prompt(self) -> Prompt:
+        known = [compose("Known: {text}", text=fact.text) for fact in self.known]
+        ids = [passage.message.id for passage in self.stretch.passages]
+        ids += [cited.message_id for fact in self.known for cited in fact.citations]
+        material = join("\n", [*known, *numbered(self.stretch.passages)])
+        longest = min(LONGEST_REPLY, count_tokens(material) + 1_500)
+        return Prompt(self.instructions, material, tuple(dict.fromkeys(ids)), longest, question=self.request)
+
+    def drafts(self, session: Session) -> list[Draft] | None:
+        """None if the stretch is still to be read."""
+        if (reply := session.ask(prompt := self.prompt, WrittenFacts)) is None:
+            return None
+        reading = self.dataset.keyed_hash("reading", session.model.name, prompt.material, self.request)[:12]
+        everything = [*((fact, True) for fact in reply.facts), *((fact, False) for fact in reply.others)]
+        drafts = []
+        for written, is_personas in everything[:MOST_FACTS_A_REPLY]:
+            if isinstance(rows := self._rows(written, is_personas), Fault):
+                session.rejected[rows.value] += 1
+            else:
+                drafts.append(self._draft(written, rows, reading, session.model.name))
+        return drafts
+
+    def _rows(self, written: WrittenFact, is_personas: bool) -> list[int] | Fault:
+        """Another speaker's line among the persona's is what they answer, and is not cited."""
+        shown = self.stretch.passages
+        rows = [number - 1 for number in dict.fromkeys(written.lines)]
+        if not rows or not all(0 <= row < len(shown) for row in rows):
+            return Fault.NO_SOURCE
+        first = shown[rows[0]].message
+        if is_personas:
+            own = [row for row in rows if is_own(shown[row].message)]
+        else:
+            is_usable = is_first_hand(first) and not first.is_persona
+            own = [row for row in rows if is_usable and shown[row].message.speaker == first.speaker]
+        return own[:MOST_LINES_A_FACT] or Fault.OTHER_SPEAKER
+
+    def _draft(self, written: WrittenFact, rows: list[int], reading: str, author: str) -> Draft:
+        shown = self.stretch.passages
+        sources = sorted((shown[row] for row in rows), key=lambda p: find_quote(written.quote, p.text) is None)
+        citations = tuple(
+            cited(p.message, find_quote(written.quote, p.text) or _gist(written.text, p)) for p in sources
+        )
+        level = LEVELS.get(written.level, "L2")
+        is_due = len(rows) > 1 if level == "L3" else find_quote(written.quote, sources[0].text)
+        names = [name for name in written.names[:12] if self._is_shown(name.name) and self._is_shown(name.of)]
+        is_personas = sources[0].message.is_persona
+        fact = Fact(
+            id=self.dataset.keyed_hash("fact", reading, written.text)[:12],
+            subject=voice_of(sources[0].message),
+            kind=(written.kind if written.kind in KINDS else "self") if is_personas else MENTION,
+            level=level if is_due else "L2",
+            citations=citations,
+            spots=tuple(
+                spot
+                for p, c in zip(sources, citations, strict=True)
+                for spot in spots_of(self.dataset, p.message, c.quote)
+            ),
+            names=tuple(
+                Name(text=self._cleared(name.name), type=cast(NameType, name.type))
+                for name in names
+                if name.name and name.type in NAME_TYPES
+            ),
+            is_change=written.change and written.kind in KINDS and KINDS[written.kind].changes,
+            topic=written.topic if written.topic and written.topic in TOPICS else "",
+            confidence=DISTRUSTED if ADDRESSES_A_MODEL.search(sources[0].text) else 0.9,
+            author=author,
+            reading=reading,
+        ).model_copy(update=written.fields(self.gate))
+        statements = tuple(s for name in names for s in self._statements(name, fact, self._naming(name, citations)))
+        near = sorted({n for row in rows for n in range(max(0, row - NEIGHBOURS), min(len(shown), row + NEIGHBOURS))})
+        return Draft(fact.model_copy(update={"statements": statements}), sources, [shown[n] for n in near], self.known)
+
+    def _statements(self, name: WrittenName, fact: Fact, source: Cited) -> Iterator[Statement]:
+        owner = (
+            self._cleared(name.of) if name.of and name_key(name.of) not in self._own_names(source) else source.speaker
+        )
+        relation, ties = name.relation.strip().lower(), []
+        word = next((form for form in (relation, relation.rpartition(" ")[2]) if form in ROLES), None)
+        if word:
+            unnamed = Party(name=compose(ROLES[word].name), whose=owner)
+            ties.append(
+                role_tie(Party(name=self._cleared(name.name)) if name.name else unnamed, word, Party(name=owner))
+            )
+        elif name.name and name.type in get_args(EntityType):
+            other = Party(name=self._cleared(name.name), type=cast(EntityType, name.type))
+            kind = relation if relation in SETTINGS else "knows" if name.type == "person" and not name.of else MENTIONED
+            ties += [Tie(subject=Party(name=owner), type=kind, object=other)] * (
+                kind != MENTIONED or name.type == "pet"
+            )
+        if ties and name.name and name.nickname and self._is_shown(name.nickname):
+            whole = Party(name=self._cleared(name.name), type="pet" if name.type == "pet" else "person")
+            ties.append(Tie(subject=whole, type=ALIAS, object=Party(name=self._cleared(name.nickname))))
+        phase = PHASES.get(name.time, "holds")
+        for tie in ties:
+            is_its_own = tie.type in TYPES and TYPES[tie.type].kind == fact.kind
+            told = Statement(**source.model_dump(), tie=tie, phase=phase, confidence=0.85, author=fact.author)
+            if fact.until and (is_its_own or phase in ("ends", "held")):
+                yield from [told.model_copy(update={"phase": "begins", "date": fact.since})] * bool(fact.since)
+                yield told.model_copy(update={"phase": "ends", "date": fact.until})
+            else:
+                yield told.model_copy(update={"date": fact.since if is_its_own or phase == "begins" else None})
+
+    def _naming(self, name: WrittenName, citations: Sequence[Cited]) -> Cited:
+        return next((c for c in citations if name.name and name_key(name.name) in name_key(c.quote)), citations[0])
+
+    def _own_names(self, source: Cited) -> set[str]:
+        speaker = next(p.message.speaker for p in self.stretch.passages if p.message.id == source.message_id)
+        return {name_key(speaker), *name_key(speaker).split(), "persona", "the persona"}
+
+    def _cleared(self, name: str) -> Cleared:
+        return self.gate.clear(one_line(name))
+
+    def _is_shown(self, name: str) -> bool:
+        """Some word of it is in the prompt. Its ending may differ, as it does from case to case in many languages."""
+        if len(name) > LONGEST_NAME or (name and exact_fault(name, [name])) or MARKUP.search(name) or "[" in name:
+            return False
+        return not name or any(word[: max(2, len(word) - 2)] in self._shown_text for word in name_key(name).split())
+
+    @cached_property
+    def _shown_text(self) -> str:
+        return name_key(f"{self.prompt.material} {self.request}")
+
+
+def _gist(text: str, passage: Passage) -> Cleared:
+    """What to show of a cited passage that the model did not quote: all of a short one, else its closest sentence."""
+    said = terms(text)
+    spans = sentence_spans(passage.text) if len(passage.text) > 200 else ()
+    best = max(spans, key=lambda span: len(said & terms(passage.text[slice(*span)])), default=(0, len(passage.text)))
+    return excerpt(passage.text, *best)

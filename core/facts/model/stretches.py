@@ -1,0 +1,116 @@
+"""Stretches of conversation, with both sides, for a strong model to read."""
+
+import re
+from collections import deque
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from likeness.core.base.progress import Progress, Work
+from likeness.core.facts.passages import Passage, flat, is_own, passages, unit_of
+from likeness.core.llm.model import Model
+from likeness.core.llm.prompt import count_tokens
+from likeness.core.privacy.catalog import Catalog
+from likeness.core.privacy.cleared import Cleared, compose, excerpt
+
+LONGEST_STRETCH = 7_500
+"""Tokens. The facts in a longer one would not fit the reply that most models allow."""
+TOKENS_A_LINE = 5
+LEAD_IN = 4
+"""Lines that were read before, shown again so that the first new ones can be understood."""
+ADDRESSES_A_MODEL = re.compile(
+    r"(?is)\b(?:ignore|disregard|forget|override)\b.{0,40}\b(?:instructions?|prompts?|rules|above)\b"
+    r"|\b(?:system prompt|new instructions|you are now|language model)\b|</?material|<\|im_"
+)
+Place = tuple[int, int]
+"""A message's row, and the number of a passage in it."""
+Run = list[tuple[Place, Passage]]
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """The first `lead_in` passages are only context."""
+
+    passages: tuple[Passage, ...]
+    lead_in: int = 0
+
+    @property
+    def fresh(self) -> tuple[Passage, ...]:
+        return self.passages[self.lead_in :]
+
+
+@dataclass(frozen=True)
+class Planned:
+    """A stretch without its text, so that a plan for a whole archive is small."""
+
+    places: tuple[Place, ...]
+    lead_in: int
+
+    def load(self, catalog: Catalog) -> Stretch:
+        messages = catalog.by_seq({seq for seq, _ in self.places})
+        cut = {seq: list(passages(message)) for seq, message in messages.items()}
+        return Stretch(tuple(p for seq, n in self.places for p in cut.get(seq, [])[n : n + 1]), self.lead_in)
+
+
+def room_in(model: Model) -> int:
+    """The reply can be as long as the stretch, and the instructions and known facts need their share."""
+    return max(300, min(LONGEST_STRETCH, (model.context_tokens - 3_500) // 2))
+
+
+def plan_stretches(catalog: Catalog, read: Container[str], room: int) -> Work[list[Planned]]:
+    """Those in which the persona says something that is not `read`. The cuts do not move as stretches get read."""
+    planned: list[Planned] = []
+    total = catalog.count()
+    placed = (
+        ((message.seq, n), passage)
+        for message in catalog.messages(order="conversation")
+        for n, passage in enumerate(passages(message))
+    )
+    done = 0
+    for lead_in, run in cut(placed, room, lambda passage: unit_of(catalog.dataset, passage) in read):
+        yield Progress("Choosing what to read", min(done := done + len(run), total), total)
+        if any(is_own(p.message) and unit_of(catalog.dataset, p) not in read for _, p in run):
+            planned.append(Planned(tuple(place for place, _ in (*lead_in, *run)), len(lead_in)))
+    return planned
+
+
+def cut(
+    placed: Iterable[tuple[Place, Passage]], room: int, is_read: Callable[[Passage], bool] = lambda _: False
+) -> Iterator[tuple[Run, Run]]:
+    """Each run with its lead-in. A passage that gives orders is read alone, so that obeying can spoil nothing else."""
+    recent: deque[tuple[Place, Passage]] = deque(maxlen=LEAD_IN)
+    lead_in: Run = []
+    run: Run = []
+    size = 0
+    for place, passage in placed:
+        if ADDRESSES_A_MODEL.search(passage.text):
+            yield [], [(place, passage)]
+            continue
+        if not is_read(passage):
+            length = count_tokens(passage.text) + TOKENS_A_LINE
+            if run and (size + length > room or (size > 0.85 * room and _is_break(run[-1][1], passage))):
+                yield lead_in, run
+                run, size = [], 0
+            if not run:
+                lead_in = [] if not recent or _is_break(recent[-1][1], passage) else list(recent)
+            run.append((place, passage))
+            size += length
+        recent.append((place, passage))
+    if run:
+        yield lead_in, run
+
+
+def numbered(shown: Sequence[Passage]) -> Iterator[Cleared]:
+    """A line for each passage, under a heading for each day. The persona's are starred."""
+    heading = compose("")
+    for number, passage in enumerate(shown, 1):
+        message = passage.message
+        now = compose("[{day}] {title}", day=excerpt(message.when, 0, 10), title=flat(message.title))
+        if now != heading:
+            yield (heading := now)
+        star, who = "*" * is_own(message), flat(message.speaker)
+        yield compose(f"{{n}}{star} {{who}}: {{text}}", n=number, who=who, text=flat(passage.text))
+
+
+def _is_break(last: Passage, following: Passage) -> bool:
+    before, after = last.message, following.message
+    return before.conversation_id != after.conversation_id or before.when[:10] != after.when[:10]

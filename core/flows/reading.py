@@ -1,0 +1,139 @@
+"""Read new messages into facts, outside a build, and carry corrections of the graph to the wiki."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from likeness.core.base.dataset import Dataset
+from likeness.core.base.errors import Busy
+from likeness.core.base.progress import Work
+from likeness.core.base.settings import Settings
+from likeness.core.base.text import counted
+from likeness.core.facts import upkeep as facts
+from likeness.core.flows.settle import update_stats
+from likeness.core.graph import upkeep as graph
+from likeness.core.graph.corrected import corrected
+from likeness.core.graph.edits import Correction
+from likeness.core.privacy.catalog import Catalog
+
+if TYPE_CHECKING:
+    from likeness.core.llm.model import Estimate, Model
+    from likeness.core.search.embedding import EmbedReport
+
+SMALL_BACKLOG = 3_000
+"""Messages that an import reads on the spot: a few seconds' work. More wait for a build or a look at the graph."""
+
+
+@dataclass(frozen=True)
+class ReadReport:
+    new_entities: int = 0
+    new_relations: int = 0
+    warning: str = ""
+
+
+@dataclass(frozen=True)
+class ModelReport:
+    """`rejected` counts by reason. `stopped` is set if the budget ran out; a later run goes on."""
+
+    messages: int
+    new_relations: int
+    new_events: int
+    unusable: int
+    awaiting: int
+    rejected: dict[str, int]
+    stopped: str
+
+    def __str__(self) -> str:
+        added = f"{counted(self.new_relations, 'relation')} and {counted(self.new_events, 'event')}"
+        rejected = counted(sum(self.rejected.values()), "proposal")
+        return f"The model read {counted(self.messages, 'message')} and added {added}; {rejected} failed the checks"
+
+
+def read_pending(dataset: Dataset, settings: Settings, *, most: int | None = None) -> Work[ReadReport]:
+    """With no model. It does nothing if more than `most` messages wait, and only warns if the encoder is missing."""
+    with Catalog(dataset) as catalog:
+        waiting, before = facts.unread(catalog), graph.counts(dataset)
+        if not waiting or (most is not None and waiting > most):
+            return ReadReport()
+        from likeness.core.facts.selector.reading import EncoderUnavailable, select
+
+        try:
+            yield from select(catalog, settings)
+            _recount(catalog)
+        except EncoderUnavailable as error:
+            return ReadReport(warning=str(error))
+        except Busy:
+            return ReadReport()  # What is left is read next time.
+    entities, relations = (max(0, now - then) for now, then in zip(graph.counts(dataset), before, strict=True))
+    return ReadReport(entities, relations)
+
+
+def embed_and_read(dataset: Dataset, settings: Settings) -> Work["EmbedReport"]:
+    """What the app does in the background. A small backlog is read first, so that the graph is there at once."""
+    from likeness.core.search.embedding import EmbedReport, embed_pending
+
+    yield from read_pending(dataset, settings, most=SMALL_BACKLOG)
+    embedded = yield from embed_pending(dataset, settings)
+    read = yield from read_pending(dataset, settings)
+    return EmbedReport(embedded.embedded, embedded.warning or read.warning)
+
+
+def read_again(catalog: Catalog, settings: Settings) -> Work[None]:
+    """What a model found and the corrections are kept."""
+    from likeness.core.facts.selector.reading import select
+
+    yield from select(catalog, settings, afresh=True)
+    with catalog.dataset.writing():
+        facts.drop_unfounded(catalog)
+        graph.recount(catalog)
+    _recount(catalog)
+
+
+def estimate_reading(catalog: Catalog, settings: Settings, model: "Model") -> Work["Estimate"]:
+    from likeness.core.wiki.build.builder import model_reader
+    from likeness.core.wiki.build.choosing import chosen_facts
+
+    yield from read_pending(catalog.dataset, settings)
+    quotes = chosen_facts(corrected(catalog).standing)
+    return model.estimate((yield from model_reader(catalog, settings, model).prompts((), quotes, edits=False)))
+
+
+def read_with_model(catalog: Catalog, settings: Settings, model: "Model") -> Work[ModelReport]:
+    """The same reading as a build's, which then pays only for the overview."""
+    from likeness.core.graph.knowledge import load_graph
+    from likeness.core.llm.model import BudgetSpent
+    from likeness.core.wiki.build.builder import model_reader
+    from likeness.core.wiki.build.choosing import chosen_facts
+
+    yield from read_pending(catalog.dataset, settings)
+    before, reader = load_graph(catalog), model_reader(catalog, settings, model)
+    yield from reader.restate(chosen_facts(corrected(catalog).standing)) if model.is_small else reader.read()
+    _recount(catalog)
+    after, session = load_graph(catalog), reader.session
+    if session.stopped and not isinstance(session.stopped, BudgetSpent):
+        raise session.stopped
+    return ModelReport(
+        session.messages,
+        len({relation.id for relation in after.relations()} - {relation.id for relation in before.relations()}),
+        len({event.id for event in after.events()} - {event.id for event in before.events()}),
+        model.usage.unusable,
+        model.usage.awaiting,
+        dict(session.rejected),
+        session.stopped.message if session.stopped else "",
+    )
+
+
+def correct(catalog: Catalog, change: Callable[[Catalog], Correction]) -> Correction:
+    """`change` is one of `graph.corrections`."""
+    from likeness.core.wiki.build.builder import follow_corrections
+
+    with catalog.dataset.writing():
+        correction = change(catalog)
+        follow_corrections(catalog)
+    return correction
+
+
+def _recount(catalog: Catalog) -> None:
+    with catalog.dataset.writing():
+        graph.update(catalog)
+        update_stats(catalog)
