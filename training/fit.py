@@ -1,6 +1,7 @@
 """Fit the selector's weights.
 
 python training/fit.py [--chats FOLDER] [--leave-out CHAT] [--output FOLDER] [--only english] [--hold-out]
+                       [--cache FOLDER]
 
 FOLDER holds labelled chats, each a `_chat.txt` with a `gold.json`. They teach only what is worth keeping.
 With --hold-out, a tenth of the examples is scored and not fitted on, and nothing is written.
@@ -8,6 +9,7 @@ With --hold-out, a tenth of the examples is scored and not fitted on, and nothin
 
 import argparse
 import json
+import pickle
 import random
 import re
 from dataclasses import replace
@@ -19,6 +21,7 @@ import torch
 from examples import FOLDER, Example, Mark, read_file
 from torch.nn import functional
 
+from likeness.core.base.batches import batched
 from likeness.core.base.progress import finish
 from likeness.core.base.settings import Settings
 from likeness.core.embedding.encoder import open_encoder
@@ -43,19 +46,28 @@ EPOCHS = 9
 LINES_A_PIECE, PIECES_A_STEP = 16, 4
 DROPOUT = 0.2
 UNKNOWN = -100
+ROUGH_KINDS = {
+    **{kind: kind for kind in ("education", "health", "home", "pet", "plan", "work")},
+    **dict.fromkeys(("family", "friend", "partner"), "people"),
+    **dict.fromkeys(("like", "dislike"), "taste interest"),
+    "background": "self origin",
+    "event": "event origin",
+    "habit": "habit interest self",
+    "value": "belief thinking self",
+}
 CLASS_OF = {role: kind for kind, roles in labels.ROLES.items() for role in roles}
 
 
 def labelled_chat(folder):
-    """Only `weight` is known of these examples: 3 for a key fact, 1 for another."""
+    """Only the weight and a rough kind, marked with "?", are known of these examples."""
     speakers = json.loads((folder / "gold.json").read_text(encoding="utf-8"))["speakers"]
     facts = sorted((fact for side in speakers.values() for fact in side["facts"]), key=lambda fact: fact["key"])
-    weights = {stamp: 1 + 2 * fact["key"] for fact in facts for stamp in fact["evidence"]}
+    told = {stamp: (f"?{fact['kind']}", 1 + 2 * fact["key"]) for fact in facts for stamp in fact["evidence"]}
     parts = re.split(r"(?m)^\[(.{20})\] (.+?): ", (folder / "_chat.txt").read_text(encoding="utf-8"))[1:]
     talk, last = [], datetime.min
     for stamp, speaker, text in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
         when = datetime.strptime(stamp, "%d/%m/%Y, %H:%M:%S")
-        talk.append(Example(speaker, text.strip(), when - last > SILENCE, [], "?", weights.get(when.isoformat(), 0)))
+        talk.append(Example(speaker, text.strip(), when - last > SILENCE, [], *told.get(when.isoformat(), ("?", 0))))
         last = when
     return talk
 
@@ -83,13 +95,14 @@ def with_other_names(talks, rng):
 
 
 def line_targets(example):
-    is_fact, is_full = example.weight > 0, example.kind != "?"
+    is_fact, is_full = example.weight > 0, not example.kind.startswith("?")
+    kinds = [example.kind] if is_full else ROUGH_KINDS[example.kind[1:]].split() if is_fact else labels.REASONS
     topic = example.topics[0].removesuffix("-other") if example.topics else ""
     return {
         "keep": is_fact,
         "key": example.weight == 3,
         "weight": example.weight - 1 if is_fact and is_full else UNKNOWN,
-        "kind": (labels.KINDS + labels.REASONS).index(example.kind) if is_full else UNKNOWN,
+        "kind": [kind in kinds for kind in labels.KINDS + labels.REASONS],
         "ended": example.ended if is_fact and is_full else UNKNOWN,
         "new": example.new if example.kind in ("work", "home", "event") else UNKNOWN,
         "topic": labels.TOPICS.index(topic) if is_full else UNKNOWN,
@@ -97,7 +110,7 @@ def line_targets(example):
 
 
 def token_targets(example, span):
-    if example.kind == "?" or span[0] == span[1]:
+    if example.kind.startswith("?") or span[0] == span[1]:
         return {"word": UNKNOWN, "tag": UNKNOWN}
     mark = next((mark for mark in example.marks if mark.start < span[1] and span[0] < mark.end), None)
     if mark is None:
@@ -111,7 +124,9 @@ def token_targets(example, span):
 def pieces_of(talks, encoder, known):
     """Runs of lines with their targets. `known` keeps what the encoder has read."""
     texts = list({lowered(example.text) for talk in talks for example in talk} - known.keys())
-    known.update(zip(texts, encoder.read(texts), strict=True))
+    for batch in batched(texts, 2_000):
+        read = (own._replace(states=own.states.astype("f2")) for own in encoder.read(batch))
+        known.update(zip(batch, read, strict=True))
     pieces = []
     for talk in talks:
         for start in range(0, len(talk), LINES_A_PIECE):
@@ -120,7 +135,8 @@ def pieces_of(talks, encoder, known):
             rows = [line_targets(example) for example in run]
             marks = [token_targets(e, span) for e, own in zip(run, read, strict=True) for span in own.spans]
             targets = {name: np.array([row[name] for row in part], int) for part in (rows, marks) for name in part[0]}
-            pieces.append((batch_of([Line(e.text, e.speaker, e.after_silence) for e in run], read), targets))
+            batch = batch_of([Line(e.text, e.speaker, e.after_silence) for e in run], read)
+            pieces.append((batch._replace(tokens=batch.tokens.astype("f2")), targets))
     return pieces
 
 
@@ -131,7 +147,8 @@ def joined(pieces):
         for (b, _), start in zip(pieces, starts, strict=False)
     ]
     targets = {name: np.concatenate([own[name] for _, own in pieces]) for name in pieces[0][1]}
-    return Batch(*map(np.concatenate, zip(*moved, strict=True))), targets
+    tokens, owner, context = map(np.concatenate, zip(*moved, strict=True))
+    return Batch(torch.from_numpy(tokens).float().numpy(), owner, context), targets
 
 
 def new_weights(dimensions):
@@ -189,6 +206,9 @@ def loss_of(outputs, targets):
     for scores, columns in zip(outputs, (labels.OF_A_LINE, labels.OF_A_TOKEN), strict=True):
         for name, column in columns.items():
             wanted = torch.from_numpy(targets[name])
+            if name == "kind":  # Any of the kinds that the label allows is right.
+                total -= scores[:, column].log_softmax(1).masked_fill(wanted == 0, -1e9).logsumexp(1).mean()
+                continue
             own, wanted = scores[wanted != UNKNOWN, column], wanted[wanted != UNKNOWN]
             if len(wanted) and own.shape[1] == 1:
                 total += EMPHASIS[name] * functional.binary_cross_entropy_with_logits(own[:, 0], wanted.float())
@@ -201,11 +221,11 @@ def fit(versions, seed):
     """`versions` hold the same pieces under different names; each epoch takes the next."""
     torch.manual_seed(seed)
     rng, weights = random.Random(seed), new_weights(versions[0][0][0].tokens.shape[1] - SHAPE_FEATURES)
-    steps = range(0, len(versions[0]), PIECES_A_STEP)
+    steps = range(0, min(map(len, versions)), PIECES_A_STEP)
     optimiser = torch.optim.AdamW(weights.values(), weight_decay=0.1)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 3e-3, total_steps=EPOCHS * len(steps), pct_start=0.1)
     for epoch in range(EPOCHS):
-        pieces = rng.sample(versions[(epoch + seed) % len(versions)], len(versions[0]))
+        pieces = rng.sample(versions[(epoch + seed) % len(versions)], min(map(len, versions)))
         for start in steps:
             batch, targets = joined(pieces[start : start + PIECES_A_STEP])
             optimiser.zero_grad()
@@ -220,7 +240,8 @@ def report(members, pieces):
     outputs = [np.mean(part, axis=0) for part in zip(*(forward(member, batch) for member in members), strict=True)]
     for scores, columns in zip(outputs, (labels.OF_A_LINE, labels.OF_A_TOKEN), strict=True):
         for name, column in columns.items():
-            own, wanted = scores[targets[name] != UNKNOWN, column], targets[name][targets[name] != UNKNOWN]
+            wanted = targets[name].argmax(1) if name == "kind" else targets[name]
+            own, wanted = scores[wanted != UNKNOWN, column], wanted[wanted != UNKNOWN]
             chosen = own[:, 0] > 0 if own.shape[1] == 1 else own.argmax(1)
             if name in ("kind", "weight"):
                 print(f"{name}: accuracy {np.mean(chosen == wanted):.2f} of {len(wanted)}")
@@ -232,17 +253,20 @@ def report(members, pieces):
 
 def versions_of(reader, chats, hold_out, known):
     encoder = finish(open_encoder(Settings(embedding_model=ENCODERS[reader], embedding_device="cpu")))
-    rng, versions, held = random.Random(0), [[], [], []], []
-    by_language = {}
+    versions, held, by_language = [[], [], []], [], {}
     for path in sorted(FOLDER.glob("en-*.txt" if reader == "english" else "*.txt")):
         by_language.setdefault(path.name[:2], []).extend(read_file(path))
     for language, talks in by_language.items():
-        if hold_out and (language == "en") == (reader == "english"):
-            held += pieces_of(talks[4::10], encoder, known)
-            del talks[4::10]
+        if language == "en" and reader != "english":  # English carries over, but must not drown the others.
+            for number, version in enumerate(versions):
+                version += pieces_of(talks[number::6], encoder, known)
+            continue
+        held += pieces_of(talks[4::10], encoder, known) * hold_out
+        talks = [talk for place, talk in enumerate(talks) if place % 10 != 4 or not hold_out]
         for number, version in enumerate(versions):
-            version += pieces_of(with_other_names(talks, rng) if number else talks, encoder, known)
-    real = pieces_of([labelled_chat(chat) for chat in chats], encoder, known)
+            version += pieces_of(with_other_names(talks, random.Random(number)) if number else talks, encoder, known)
+    real = [labelled_chat(chat) for chat in chats if reader == "english"]
+    real = pieces_of([*real, *(talk[LINES_A_PIECE // 2 :] for talk in real)], encoder, known)
     return [version + real for version in versions], held
 
 
@@ -252,13 +276,18 @@ def main():
     parser.add_argument("--leave-out", default="")
     parser.add_argument("--output", type=Path, default=WEIGHTS)
     parser.add_argument("--only", choices=list(ENCODERS))
+    parser.add_argument("--cache", type=Path, help="Keep what the encoder has read here. It holds the chats' text.")
     parser.add_argument("--hold-out", action="store_true")
     torch.set_num_threads(1)  # The steps are too small to share out.
     options = parser.parse_args()
     found = sorted(options.chats.glob("*/gold.json")) if options.chats else []
     chats = [path.parent for path in found if path.parent.name != options.leave_out]
     for reader in [options.only] if options.only else ENCODERS:
-        versions, held = versions_of(reader, chats, options.hold_out, {})
+        cache = options.cache and options.cache / f"{reader}.pickle"
+        known = pickle.loads(cache.read_bytes()) if cache and cache.exists() else {}
+        cached, (versions, held) = len(known), versions_of(reader, chats, options.hold_out, known)
+        if cache and len(known) > cached:
+            cache.write_bytes(pickle.dumps(known))
         members = [fit(versions, seed) for seed in range(MEMBERS)]
         if options.hold_out:
             report(members, held)

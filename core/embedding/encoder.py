@@ -13,7 +13,6 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from likeness.core.base.batches import batched
 from likeness.core.base.progress import Work
 from likeness.core.base.settings import Settings
 from likeness.core.base.text import Span
@@ -153,19 +152,20 @@ class TorchEncoder:
     def read(self, texts: Sequence[Cleared]) -> list[Tokens]:
         import torch
 
+        if not texts:
+            return []
         found: dict[int, Tokens] = {}
-        options = {"truncation": True, "max_length": LONGEST_INPUT, "padding": True, "return_offsets_mapping": True}
         with self._turn, torch.inference_mode():
-            for rows in batched(sorted(range(len(texts)), key=lambda row: len(texts[row])), 64):
-                inputs = self._model.tokenizer(_encodable([texts[row] for row in rows]), return_tensors="pt", **options)
-                spans, lengths = inputs.pop("offset_mapping").tolist(), inputs["attention_mask"].sum(1).tolist()
-                layers = self._model[0].auto_model(**inputs.to(self._model.device), output_hidden_states=True)
-                depth = len(layers := layers.hidden_states) - 1
+            options = {"truncation": True, "max_length": LONGEST_INPUT, "return_offsets_mapping": True}
+            encoded = self._model.tokenizer(_encodable(texts), **options)
+            tokens = encoded["input_ids"]
+            for rows in _runs_by_length(tokens):
+                inputs = self._model.tokenizer.pad({"input_ids": [tokens[row] for row in rows]}, return_tensors="pt")
+                output = self._model[0].auto_model(**inputs.to(self._model.device), output_hidden_states=True)
+                depth = len(layers := output.hidden_states) - 1
                 states = torch.cat([layers[depth // 3], layers[depth * 5 // 6]], 2).float().cpu().numpy()
-                for n, row in enumerate(rows):
-                    found[row] = Tokens(
-                        states[n, : lengths[n]], [(start, end) for start, end in spans[n][: lengths[n]]]
-                    )
+                for row, own in zip(rows, states, strict=True):
+                    found[row] = Tokens(own[: len(tokens[row])], encoded["offset_mapping"][row])
         return [found[row] for row in range(len(texts))]
 
 

@@ -26,6 +26,7 @@ LEAST_MARKED = 0.35
 LONG_MESSAGE = 160
 """Characters. Of a longer message, only the telling sentences are quoted."""
 LONGEST_QUOTE = 320
+LEAST_CHANGE, LEAST_ENDED = 0.4, 0.35
 LEAST_KEPT = 0.4
 UNIT = re.compile(rf"[{UNSPACED}]|(?:(?![{UNSPACED}])[\w\u0900-\u0dff])+")
 GROUPS = (labels.NAMES, ("role", "none"), ("job",), ("interest",), ("concept",))
@@ -62,6 +63,15 @@ class Judgement:
     @property
     def kind(self) -> str:
         return max(labels.KINDS, key=self.kinds.__getitem__)
+
+    @property
+    def is_change(self) -> bool:
+        """A wrong one would end a job or a home that still holds."""
+        return self.new * max(self.kinds["work"], self.kinds["home"]) >= LEAST_CHANGE
+
+    @property
+    def is_over(self) -> bool:
+        return self.ended >= LEAST_ENDED and not self.is_change
 
     @property
     def unreal(self) -> float:

@@ -25,6 +25,7 @@ SHORT_REPLY = 6
 SHORT_ANSWER = 14
 """Words. A reply is shown with the line before it; an answer, only if that line is a question."""
 LONGEST_CONTEXT = 140
+LEAST_SENSITIVE = 0.35
 NAME_TYPES: dict[str, NameType] = {
     "person": "person",
     "animal": "pet",
@@ -80,7 +81,7 @@ def facts_of(dataset: Dataset, said: Sequence[Said], judgements: Sequence[Judgem
 def _filled(fact: Fact, judgement: Judgement, mentions: Sequence[Mention], context: tuple[Cited, ...]) -> Fact:
     kind, topic = judgement.kind, max(list(judgement.topics)[1:], key=judgement.topics.__getitem__)
     changes, quote = kind in KINDS and KINDS[kind].changes, fact.citations[0].quote
-    is_change = changes and judgement.new > 0.5 and judgement.keep > 0.7
+    is_change = changes and judgement.is_change
     is_dated = is_change or kind in ("event", "plan")
     dates = find_dates(quote, day_of(fact.told), future=kind == "plan") if is_dated else []
     names = (m for m in mentions if m.marked.kind in NAME_TYPES and m.text in quote)
@@ -90,11 +91,11 @@ def _filled(fact: Fact, judgement: Judgement, mentions: Sequence[Mention], conte
         "names": tuple(dict.fromkeys(Name(text=m.text, type=NAME_TYPES[m.marked.kind]) for m in names)),
         "since": dates[0].when.iso if dates else None,
         "precision": dates[0].when.precision if dates else None,
-        "is_over": changes and judgement.ended > 0.6 and not is_change,
+        "is_over": changes and judgement.is_over,
         "is_change": is_change,
         "importance": round(importance_of(judgement), 3),
         "confidence": round(min(0.9, judgement.keep), 2),
-        "topic": topic if judgement.topics[""] < 0.6 and kind != POINT else "",
+        "topic": topic if 1 - judgement.topics[""] >= LEAST_SENSITIVE and kind != POINT else "",
     }
     return fact.model_copy(update=details)
 

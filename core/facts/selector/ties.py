@@ -38,6 +38,7 @@ SETTINGS: dict[str, tuple[str, Phase]] = {
     "school": ("studied_at", "holds"),
     "club": ("member_of", "holds"),
 }
+ALSO_TOLD_IN = {"comes_from": ("self", "home"), "lives_in": ("origin", "work"), "visited": ("interest",)}
 BEINGS = (*labels.ROLES["person"], *labels.ROLES["animal"])
 
 
@@ -183,7 +184,7 @@ def _about_someone(
 
 def _with_role(mention: Mention, holder: Party, role: str, confidence: float) -> Statement:
     tie = role_tie(holder, "partner" if role == "ex" else role, Party(name=voice_of(mention.said.message)))
-    is_over = role == "ex" or (mention.judgement.ended > 0.6 and TYPES[tie.type].span == "period")
+    is_over = role == "ex" or (mention.judgement.is_over and TYPES[tie.type].span == "period")
     return _stated(mention.said, mention.sentence, tie, confidence, "ends" if is_over else "holds")
 
 
@@ -191,15 +192,18 @@ def _about_somewhere(place: Mention) -> Iterator[tuple[int, Statement]]:
     marked, judgement, message = place.marked, place.judgement, place.said.message
     tag = max(labels.ROLES[marked.kind], key=marked.tags.__getitem__)
     relation, phase = SETTINGS[tag]
-    if marked.tags[tag] < LEAST_TAG or judgement.keep < 0.5:
+    # People name many places. One is theirs only in a line about that side of their life.
+    kinds = {TYPES[relation].kind, *ALSO_TOLD_IN.get(relation, ())}
+    confidence = (marked.tags[tag] * marked.classes[marked.kind] * sum(judgement.kinds[kind] for kind in kinds)) ** 0.5
+    if marked.tags[tag] < LEAST_TAG or judgement.keep < 0.5 or confidence < LEAST_TAG:
         return
-    if relation in ("lives_in", "works_at") and judgement.new > 0.5:
+    if relation in ("lives_in", "works_at") and judgement.is_change:
         phase = "ends" if phase == "held" else "begins"
-    elif judgement.ended > 0.5:
+    elif judgement.is_over:
         phase = "held"
     there = Party(name=place.text, type=TYPES[relation].object_type)
     tie = Tie(subject=Party(name=voice_of(message)), type=relation, object=there)
-    statement = _stated(place.said, place.sentence, tie, marked.tags[tag] * marked.classes[marked.kind] ** 0.5, phase)
+    statement = _stated(place.said, place.sentence, tie, confidence, phase)
     is_dated = phase != "holds" or relation == "visited" or "since" in place.sentence.lower()
     dates = find_dates(place.sentence, day_of(message.timestamp)) if is_dated else []
     yield place.row, statement.model_copy(update={"date": dates[0].when.iso if dates else None})

@@ -28,6 +28,7 @@ from likeness.core.wiki import changes
 from likeness.core.wiki.build.choosing import chosen_facts
 from likeness.core.wiki.build.freshness import Basis, basis_of, is_behind, note_build
 from likeness.core.wiki.build.lines import is_built, voice_lines
+from likeness.core.wiki.build.pages import page_specs
 from likeness.core.wiki.build.portrait import Portrait
 from likeness.core.wiki.changes import MANY_PAGES, Change, Plan, Proposal
 from likeness.core.wiki.claims import Citation
@@ -185,9 +186,9 @@ def _drafted(catalog: Catalog, voice: list[Proposal] | None) -> Draft:
     portrait = Portrait(wiki, known)
     plan = changes.plan(
         wiki,
-        [*portrait.lines(), *(voice or ())],
+        [*(lines := portrait.lines()), *(voice or ())],
         retire=lambda claim: is_built(claim) and (voice is not None or claim.extras["home"] != "voice"),
-        pages=portrait.pages(),
+        pages=page_specs(catalog.persona_name, {line.page for line in lines}, portrait.subjects),
     )
     labels = (citation.source for change in plan.changes for citation in change.claim.citations)
     sources = ", ".join(filter(None, dict.fromkeys(labels)))
@@ -202,8 +203,11 @@ def _conflicts(catalog: Catalog, known: Corrected) -> list[Conflict]:
 
 
 def _topic(first: Fact, second: Fact) -> str:
-    shared = [word for word in content_words(second.said) if subject_terms(word) & subject_terms(first.said)]
-    return (" ".join(shared[:3]).capitalize() * (not first.text)) or KINDS[first.kind].heading or "Two accounts"
+    both = subject_terms(first.said) & subject_terms(second.said)
+    shared = Counter(word for word in content_words(f"{first.said} {second.said}") if subject_terms(word) & both)
+    if shared and not first.text:
+        return shared.most_common(1)[0][0].capitalize()
+    return KINDS[first.kind].heading or "Two accounts"
 
 
 def _side(fact: Fact) -> Proposal:

@@ -17,6 +17,7 @@ from likeness.core.language.dates import spoken_date
 from likeness.core.wiki.build.choosing import page_of
 from likeness.core.wiki.build.subjects import Subject
 from likeness.core.wiki.claims import Citation, Claim, cite
+from likeness.core.wiki.folder import WikiFolder
 from likeness.core.wiki.ledger import COPY, WRITTEN
 from likeness.core.wiki.proposals import Proposal
 
@@ -30,13 +31,14 @@ VOICE_SECTIONS = {
     "vocabulary": "Words and phrases",
     "phrases": "Words and phrases",
 }
-LONGEST_RELATION_QUOTE = 220
+LONGEST_RELATION_QUOTE = 320
 
 
 @dataclass(frozen=True)
 class Lines:
-    """`reworded` holds the user's wording of a fact or a relation, by the id of its trace."""
+    """`reworded` holds the user's wording of a fact or a relation, by the hashed key of its line."""
 
+    wiki: WikiFolder
     standing: Standing
     subjects: Sequence[Subject]
     reworded: Mapping[str, Claim]
@@ -62,12 +64,11 @@ class Lines:
         return self._finished(line, links_text=not context)
 
     def of_relation(
-        self, relation: Relation, source: RelationCitation, page: str, section: str, *, quotes: bool = True
+        self, relation: Relation, source: RelationCitation, page: str, section: str, fact: Fact | None, *, quotes: bool
     ) -> Proposal:
-        """With no model, the quote shows what the relation is guessed from."""
-        is_quoted = quotes and source.by_persona and len(source.quote) <= LONGEST_RELATION_QUOTE
-        is_quoted &= relation.author == RULE
-        told = (f.id for f in self.standing.facts if f.statements and f.citations[0].message_id == source.message_id)
+        """With no model, the quote shows what the relation is guessed from. `fact` is that quote, if it is one."""
+        is_quoted = quotes and len(source.quote) <= LONGEST_RELATION_QUOTE
+        told = (f.id for f in self.standing.facts if any(s.message_id == source.message_id for s in f.statements))
         line = Proposal(
             page=page,
             section=section,
@@ -79,13 +80,13 @@ class Lines:
             key=relation.key,
             extras={"home": "relationships", "relation": "" if relation.is_over else relation.type}
             | ({COPY: "yes"} if page != "relationships" else {}),
-            traces=relation.traces,
-            rests_on=(*(trace.id for trace in relation.traces), *(told if len(relation.citations) == 1 else ())),
+            traces=(*relation.traces, *([fact.trace] if fact and is_quoted else [])),
+            rests_on=(*(trace.id for trace in relation.traces), *told),
         )
         return self._finished(line)
 
     def _finished(self, line: Proposal, *, links_text: bool = True) -> Proposal:
-        if claim := next(filter(None, (self.reworded.get(trace.id) for trace in line.traces)), None):
+        if claim := self.reworded.get(self.wiki.hashed("key", line.key)):
             line, links_text = replace(line, text=claim.text, level="L2", author=USER, note=""), True
         others = (subject for subject in self.subjects if links_text and subject.page != line.page)
         found = ((subject.pattern.search(line.text), subject.page) for subject in others)
@@ -101,7 +102,7 @@ def relation_dates(relation: Relation) -> str:
 
 
 def voice_lines(voice: Voice) -> Iterator[Proposal]:
-    for trait in voice.traits:
+    for trait in (trait for trait in voice.traits if trait.is_distinctive):
         yield Proposal(
             page="voice",
             section=VOICE_SECTIONS[trait.aspect],

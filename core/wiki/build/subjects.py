@@ -19,6 +19,8 @@ from likeness.core.wiki.wiki import Wiki
 
 MOST_SUBJECTS = {"person": 40, "pet": 10, "place": 12, "interest": 12}
 FEWEST_FACTS = 2
+LEAST_CONFIDENCE = 0.45
+"""A relation that is less sure stays in the graph, which shows how sure it is."""
 MAIN_PURSUIT = 0.7
 PASSING_TIES = ("knows", "met", "talks_with", "visited")
 
@@ -81,21 +83,23 @@ def subjects_of(wiki: Wiki, graph: KnowledgeGraph, chosen: Sequence[Fact], writt
 
 def _entities(graph: KnowledgeGraph) -> Iterator[Subject]:
     persona = graph.persona.name
+    sure = [relation for relation in graph.relations(persona) if relation.confidence >= LEAST_CONFIDENCE]
     for entity in graph.entities()[1:400]:
         if entity.type in SUBJECT_FOLDERS and entity.is_named:
             given = entity.name.split()[:1] if entity.is_speaker else []
             names = tuple(dict.fromkeys([entity.name, *entity.aliases, *given]))
-            yield Subject(entity.type, names, relations=graph.between(persona, entity))
+            yield Subject(entity.type, names, relations=[r for r in sure if r.other(persona) == entity.name])
 
 
 def _interests(facts: Sequence[Fact]) -> Iterator[Subject]:
-    """ "Painting" and "paint" are one interest."""
+    """ "Painting" and "oil paint" are one interest, under its most used name."""
+    used = Counter(name.text.lower() for fact in facts for name in fact.names if name.type == "interest")
     spellings: dict[frozenset[str], list[str]] = {}
-    for name in (name for fact in facts for name in fact.names if name.type == "interest"):
-        spellings.setdefault(terms(name.text), []).append(name.text)
-    for stems, names in spellings.items():
-        if stems:
-            yield Subject("interest", tuple(name for name, _ in Counter(names).most_common()))
+    for name in sorted(used, key=lambda name: (-used[name], -len(name), name)):
+        if stems := terms(name):
+            known = next((other for other in spellings if other <= stems or stems <= other), stems)
+            spellings.setdefault(known, []).append(name)
+    return (Subject("interest", tuple(names)) for names in spellings.values())
 
 
 def _prominence(subject: Subject) -> tuple[bool, float, str]:

@@ -1,0 +1,84 @@
+"""The persona's relations as lines: who is in which circle, and which message shows it best."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from likeness.core.facts.fact import LEGACY, RULE, USER, Fact, Trace
+from likeness.core.facts.passages import spots_of
+from likeness.core.facts.relations import TYPES
+from likeness.core.facts.verdicts import Traces, load_verdicts
+from likeness.core.graph.knowledge import Citation, KnowledgeGraph, Relation
+from likeness.core.wiki.build.choosing import page_of
+from likeness.core.wiki.build.lines import Lines
+from likeness.core.wiki.build.subjects import LEAST_CONFIDENCE
+from likeness.core.wiki.proposals import Proposal
+from likeness.core.wiki.wiki import Wiki
+
+CIRCLES = {
+    "Family": ("spouse_of", "partner_of", "parent_of", "sibling_of", "relative_of"),
+    "Pets": ("pet_of",),
+    "Friends and neighbours": ("friend_of", "lives_with", "neighbour_of"),
+    "At work": ("reports_to", "colleague_of", "mentor_of"),
+}
+MOST_IN_A_CIRCLE = 10
+
+
+class Relating:
+    def __init__(self, wiki: Wiki, graph: KnowledgeGraph, chosen: Sequence[Fact], lines: Lines) -> None:
+        self._wiki, self._chosen, self._lines = wiki, chosen, lines
+        self.own = [relation for relation in graph.relations(graph.persona) if relation.confidence >= LEAST_CONFIDENCE]
+        self._written = {entry.key for entry in wiki.ledger().lines.values() if entry.status != "rejected"}
+        self._rejected = Traces(load_verdicts(wiki.evidence.dataset).rejected)
+        self._private = {c.message_id for fact in lines.standing.facts if fact.is_private for c in fact.citations}
+
+    def circle(self, types: Iterable[str]) -> list[Relation]:
+        """Those that hold now come first."""
+        own = [relation for relation in self.own if relation.type in types]
+        surest = sorted(own, key=lambda relation: -relation.confidence)[:MOST_IN_A_CIRCLE]
+        return sorted((relation for relation in own if relation in surest), key=lambda relation: relation.is_over)
+
+    def page_lines(self) -> Iterator[Proposal]:
+        """A model's facts say most of them in sentences of their own."""
+        sentences = (fact for fact in self._chosen if fact.text and page_of(fact) == "relationships")
+        told = {cited.message_id for fact in sentences for cited in fact.citations}
+        for heading, types in CIRCLES.items():
+            for relation in self.circle(types):
+                if not is_by_model(relation) or told.isdisjoint(cited.message_id for cited in relation.citations):
+                    yield from self.line(relation, "relationships", heading)
+
+    def line(self, relation: Relation, page: str, section: str) -> Iterator[Proposal]:
+        """It cites the message that tells most, and none that the user has rejected."""
+        is_there = self._wiki.hashed("key", relation.key) in self._written
+        usable = [cited for cited in relation.citations if is_there or not self._is_rejected(cited)]
+        facts = {cited: self._holding(cited) for cited in usable[:20]}
+
+        def rank(cited: Citation) -> tuple[bool, bool, float]:
+            fact = facts[cited]
+            return not cited.by_persona, cited.message_id in self._private, -fact.importance if fact else 0
+
+        if facts and relation.confidence >= LEAST_CONFIDENCE:
+            fact = facts[best := min(facts, key=rank)]
+            is_quoted = best.by_persona and not is_by_model(relation) and best.message_id not in self._private
+            whole = replace(best, quote=fact.said) if fact and is_quoted else best
+            yield self._lines.of_relation(relation, whole, page, section, fact, quotes=is_quoted)
+
+    def told_by(self, fact: Fact) -> Relation | None:
+        """The home, employer or school that the fact names."""
+        message = fact.citations[0].message_id
+        own = (relation for relation in self.own if TYPES[relation.type].kind == fact.kind and not relation.role)
+        telling = [relation for relation in own if any(cited.message_id == message for cited in relation.citations)]
+        return min(telling, key=lambda relation: relation.is_over != fact.is_over, default=None)
+
+    def _holding(self, cited: Citation) -> Fact | None:
+        quotes = (fact for fact in self._chosen if not fact.text and fact.citations[0].message_id == cited.message_id)
+        return next((fact for fact in quotes if cited.quote in fact.said), None)
+
+    def _is_rejected(self, cited: Citation) -> bool:
+        evidence = self._wiki.evidence
+        message = evidence.by_id([cited.message_id]).get(cited.message_id) if self._rejected else None
+        spots = tuple(spots_of(evidence.dataset, message, cited.quote)) if message else ()
+        return Trace(id="", spots=spots) in self._rejected
+
+
+def is_by_model(relation: Relation) -> bool:
+    return relation.author not in (RULE, LEGACY, USER)
