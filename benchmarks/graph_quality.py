@@ -26,7 +26,7 @@ from likeness.core.base.progress import finish
 from likeness.core.base.settings import Settings
 from likeness.core.graph.knowledge import KnowledgeGraph, Relation, load_graph
 from likeness.core.graph.reading import Reader
-from likeness.core.language.dates import CUES
+from likeness.core.language.lists import word_list
 from likeness.core.language.words import content_words
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.wiki.build.builder import build_wiki
@@ -36,7 +36,20 @@ Entry = tuple[str, str]
 """When it was told, and the quote."""
 
 LIKENESS = [sys.executable, "-P", "-c", "from likeness.cli.main import main; main()"]
-EMPTY_WORDS = CUES | {"really", "great", "lot", "get", "got", "goes", "go", "went", "time", "new", "also", "one"}
+EMPTY_WORDS = word_list("time-words") | {
+    "really",
+    "great",
+    "lot",
+    "get",
+    "got",
+    "goes",
+    "go",
+    "went",
+    "time",
+    "new",
+    "also",
+    "one",
+}
 PAST_FORMS = {"lost": "lose", "won": "win", "met": "meet", "took": "take", "wrote": "write", "made": "make"}
 PAST_FORMS |= {"gave": "give", "sent": "send", "found": "find", "ran": "run", "began": "begin", "bought": "buy"}
 FRANKLIN = (("Josiah", "parent_of"), ("James", "sibling_of"), ("Keimer", "reports_to"))

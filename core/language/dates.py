@@ -7,18 +7,22 @@ from datetime import date, timedelta
 from typing import Literal
 
 from likeness.core.base.errors import BadInput
+from likeness.core.language.en import calendar
+from likeness.core.language.en.calendar import AMOUNTS, NAMED_DAYS, SEASONS
+from likeness.core.language.other.calendar import CALENDARS, HAN_MONTHS, HAN_YEARS, Calendar
 
 Precision = Literal["day", "week", "month", "season", "year", "told"]
 """`told` means that no date was given: the day is that of the message."""
+Lack = Literal["nothing", "year", "date"]
 
-MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
-WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()  # noqa: SIM905
-SEASONS = {"spring": 3, "summer": 6, "autumn": 9, "fall": 9, "winter": 12}
-COUNTS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
-AMOUNTS = {word: n for n, word in enumerate(COUNTS, 1)} | {"a": 1, "an": 1, "couple": 2, "few": 3, "several": 3}
-AMOUNTS |= {"fifteen": 15, "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50}
-NAMED_DAYS = {"day before yesterday": -2, "day after tomorrow": 2, "yesterday": -1, "last night": -1, "yday": -1}
-NAMED_DAYS |= {"tomorrow": 1, "tmrw": 1, "tmr": 1}
+MONTHS, WEEKDAYS = calendar.MONTHS, calendar.WEEKDAYS
+MONTH_NUMBERS = {
+    name: number
+    for months in (HAN_MONTHS, *(language.months.split() for language in CALENDARS.values()))
+    for number, spellings in enumerate(months, 1)
+    for name in spellings.split("/")
+}
+SINCE = frozenset(["since", *(word for language in CALENDARS.values() for word in language.since.split())])
 
 MONTH = "|".join([*MONTHS, r"(?:jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\b\.?"])
 WEEKDAY = "|".join([*WEEKDAYS, "mon|tues?|weds?|thur?s?|fri|sat|sun"])
@@ -28,38 +32,11 @@ DAY = r"(?:[12]\d|3[01]|0?[1-9])"
 ORDINAL = r"(?:st|nd|rd|th|d)"
 AMOUNT = rf"(?:a )?(?P<amount>\d{{1,3}}|{'|'.join(AMOUNTS)})(?: of)?"
 UNIT = r"(?P<unit>day|week|wk|fortnight|month|year|yr|decade)s?"
-NOT_A_YEAR = r"(?![.,]?\d| ?(?:%|(?:pounds|dollars|euros|words|miles|steps|people|men|pieces|hours)\b))"
-CUES = frozenset(
-    [
-        *MONTHS,
-        *WEEKDAYS,
-        *(month[:3] for month in MONTHS),
-        "sept",
-        "last",
-        "next",
-        "this",
-        "ago",
-        "back",
-        "other",
-        "today",
-        "tonight",
-        "tonite",
-        "yesterday",
-        "yday",
-        "tomorrow",
-        "tmrw",
-        "tmr",
-        "weekend",
-        "days",
-        "weeks",
-        "months",
-        "years",
-        "week",
-        "month",
-        "year",
-    ]
-)
-"""A phrase without a digit holds one of these words."""
+NOT_A_YEAR = r"(?![.,]?\d| ?(?:[%€$£]|(?:pounds|dollars|euros?|km|words|miles|steps|people|men|pieces|hours)\b))"
+AND_YEAR = rf"(?:,\s*|\s+)(?:of )?(?P<year>{YEAR})"
+OTHER_DAY = rf"(?:(?P<day>{DAY})(?:\.|er|º)? (?:de )?)?"
+OTHER_MONTH = "|".join(name for name in MONTH_NUMBERS if name not in HAN_MONTHS)
+HAN_MONTH = rf"(?P<month>1[0-2]|0?[1-9]|{'|'.join(HAN_MONTHS)}) ?月(?: ?(?P<day>{DAY}) ?[日号號])?"
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -85,11 +62,12 @@ class When:
 
 @dataclass(frozen=True, slots=True)
 class Dated:
-    """A phrase of a text, and the time it names."""
+    """A phrase of a text, and the time it names. `lacks` is what had to be taken from the day it was said."""
 
     when: When
     start: int
     end: int
+    lacks: Lack
 
 
 def day_of(timestamp: str | None) -> date | None:
@@ -106,13 +84,20 @@ def resolve(text: str, timestamp: str | None, *, future: bool = False) -> When |
     return found[0].when if found else None
 
 
-def find_dates(text: str, said: date | None, *, future: bool = False) -> list[Dated]:
-    """In the order of the text. Without `said`, only dates that name their year are found."""
+def find_dates(text: str, said: date | None, *, future: bool = False, loose: bool = False) -> list[Dated]:
+    """In the order of the text. Without `said`, only dates that name their year are found.
+
+    With `loose`, as in a search, whatever may be a date is one: a bare year, or "7 may".
+    """
     found: list[Dated] = []
-    for match, read in _phrases(text, said is not None):
+    forms = (YEAR_AND_MONTH if loose else []) + ABSOLUTE + (RELATIVE + (LOOSE if loose else []) if said else [])
+    for match, read in _phrases(text, forms):
         if all(match.end() <= other.start or other.end <= match.start() for other in found):
+            is_yearless = read is _in_nearest_year and "month" in match.groupdict()
             try:
-                found.append(Dated(read(match, said or date.min, future), *match.span()))
+                when = read(match, said or date.min, future)
+                lacks: Lack = "nothing" if read is _full_date else "year" if is_yearless else "date"
+                found.append(Dated(when, *match.span(), lacks))
             except (ValueError, OverflowError):
                 continue  # The 31st of February, or a time before the calendar.
     return sorted(found, key=lambda dated: dated.start)
@@ -131,28 +116,37 @@ def iso_or_none(text: str) -> str | None:
 
 
 Reader = Callable[[re.Match[str], date, bool], When]
+Form = tuple[re.Pattern[str], re.Pattern[str], Reader]
 
 
-def _phrases(text: str, relative: bool) -> Iterator[tuple[re.Match[str], Reader]]:
+def _phrases(text: str, forms: list[Form]) -> Iterator[tuple[re.Match[str], Reader]]:
     lowered = text.lower()
-    for needle, pattern, read in ABSOLUTE + RELATIVE if relative else ABSOLUTE:
+    for needle, pattern, read in forms:
         if needle.search(lowered):
             yield from ((match, read) for match in pattern.finditer(text))
 
 
 def _month_number(name: str) -> int:
-    return [month[:3] for month in MONTHS].index(name[:3].lower()) + 1
+    if name.isdigit():
+        return int(name)
+    return MONTH_NUMBERS.get(name.lower()) or [month[:3] for month in MONTHS].index(name[:3].lower()) + 1
 
 
 def _full_date(match: re.Match[str], _said: date, _future: bool) -> When:
-    parts = match.groupdict()
-    year, month = int(parts["year"]), parts.get("month")
+    return _in_year(int(match["year"]), match.groupdict())
+
+
+def _in_named_year(match: re.Match[str], said: date, _future: bool) -> When:
+    return _in_year(said.year + HAN_YEARS[match["name"]], match.groupdict())
+
+
+def _in_year(year: int, parts: dict[str, str]) -> When:
+    month = parts.get("month")
     if season := parts.get("season"):
         return When(date(year, SEASONS[season.lower()], 1), "season")
     if not month:
         return When(date(year, 1, 1), "year")
-    number = int(month) if month.isdigit() else _month_number(month)
-    return When(date(year, number, int(parts.get("day") or 1)), "day" if parts.get("day") else "month")
+    return When(date(year, _month_number(month), int(parts.get("day") or 1)), "day" if parts.get("day") else "month")
 
 
 def _shifted(said: date, unit: str, steps: int) -> When:
@@ -187,7 +181,7 @@ def _next_unit(match: re.Match[str], said: date, _future: bool) -> When:
 
 def _is_ahead(match: re.Match[str], future: bool) -> bool:
     which = (match.groupdict().get("which") or "").lower()
-    return which == "next" or (future and which not in ("last", "this past", "since"))
+    return which == "next" or (future and which not in ("last", "this past") and which not in SINCE)
 
 
 def _weekday(match: re.Match[str], said: date, future: bool) -> When:
@@ -215,20 +209,38 @@ def _in_nearest_year(match: re.Match[str], said: date, future: bool) -> When:
     return When(date((chosen[0] - 1) // 12, month, day), precision)
 
 
-def _forms(*rows: tuple[str, str, Reader]) -> list[tuple[re.Pattern[str], re.Pattern[str], Reader]]:
+def _forms(*rows: tuple[str, str, Reader]) -> list[Form]:
     """Each form has a needle that is much quicker to look for than the form itself."""
-    return [(re.compile(needle), re.compile(rf"\b(?:{form})(?!\w)", re.I | re.A), read) for needle, form, read in rows]
+    return [
+        (re.compile(needle), re.compile(rf"(?<![\wà-ÿ])(?:{form})(?![\wà-ÿ])", re.I | re.A), read)
+        for needle, form, read in rows
+    ]
 
 
+def _any_of(*lists: str) -> str:
+    return "|".join(dict.fromkeys(" ".join(lists).replace("/", " ").split()))
+
+
+def _led_month(language: Calendar) -> tuple[str, str, Reader]:
+    """Each language apart, so that neither "a Mars bar" nor "in mayo" is a date."""
+    months, leads = _any_of(language.months), _any_of(language.since, language.before_month)
+    return months, rf"(?P<which>{leads}) {OTHER_DAY}(?P<month>{months})", _in_nearest_year
+
+
+OTHER_YEAR_LEAD = _any_of(*(f"{language.since} {language.before_year}" for language in CALENDARS.values()))
+YEAR_AND_MONTH = _forms((r"\d-\d", rf"(?P<year>{YEAR})-(?P<month>\d\d)(?!-\d)", _full_date))
 ABSOLUTE = _forms(
     (r"\d-\d", rf"(?P<year>{YEAR})-(?P<month>\d\d)-(?P<day>\d\d)", _full_date),
-    (r"\d{4}", rf"(?P<day>{DAY}){ORDINAL}? (?:of )?(?P<month>{MONTH}),? (?P<year>{YEAR})", _full_date),
-    (r"\d{4}", rf"(?P<month>{MONTH}) (?:the )?(?P<day>{DAY}){ORDINAL}?,? (?P<year>{YEAR})", _full_date),
-    (r"\d{4}", rf"(?P<month>{MONTH}),? (?:of )?(?P<year>{YEAR})", _full_date),
-    (r"\d{4}", rf"(?P<season>{SEASON}),? (?:of )?(?P<year>{YEAR})", _full_date),
+    (r"\d{4}", rf"(?P<day>{DAY})(?:{ORDINAL}|\.)? (?:of )?(?P<month>{MONTH}){AND_YEAR}", _full_date),
+    (r"\d{4}", rf"(?P<month>{MONTH}) (?:the )?(?P<day>{DAY}){ORDINAL}?{AND_YEAR}", _full_date),
+    (r"\d{4}", rf"(?P<month>{MONTH}){AND_YEAR}", _full_date),
+    (r"\d{4}", rf"(?P<season>{SEASON}){AND_YEAR}", _full_date),
+    (r"\d{4}", rf"{OTHER_DAY}(?P<month>{OTHER_MONTH}) (?:del? )?(?P<year>{YEAR})", _full_date),
+    ("年", rf"(?P<year>{YEAR}) ?年(?!代)(?:[的の ]?{HAN_MONTH})?", _full_date),
     (
         r"\d{4}",
-        rf"(?:in|since|about|around|year|until|till|during|from|(?:end|start|beginning) of|early|late) "
+        rf"(?:in|since|about|around|year|until|till|during|from|(?:end|start|beginning) of|early|late"
+        rf"|{OTHER_YEAR_LEAD}) "
         rf"(?P<year>{YEAR}){NOT_A_YEAR}",
         _full_date,
     ),
@@ -264,6 +276,14 @@ RELATIVE = _forms(
         _in_nearest_year,
     ),
     ("day|week|month|year", rf"in {AMOUNT} {UNIT}", _counted),
+    *map(_led_month, CALENDARS.values()),
+    ("年", rf"(?P<name>{'|'.join(HAN_YEARS)})(?:[的の ]?{HAN_MONTH})?", _in_named_year),
+    ("月", HAN_MONTH, _in_nearest_year),
+)
+LOOSE = _forms(
+    (r"\d", rf"(?P<day>{DAY}) (?:of )?(?P<month>may)", _in_nearest_year),
+    ("[a-z]", rf"(?:of|during|until|early|late|mid|this)[ -](?P<month>{MONTH})", _in_nearest_year),
+    (r"\d{4}", rf"(?P<year>{YEAR})", _full_date),
 )
 
 

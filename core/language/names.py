@@ -1,20 +1,15 @@
 """Spellings and short forms of names. Finding a name in a sentence is the selector's work."""
 
 from functools import cache, lru_cache
-from importlib.resources import files
 
-from likeness.core.language.dates import MONTHS, WEEKDAYS
+from likeness.core.language.en.calendar import MONTHS, WEEKDAYS
+from likeness.core.language.lists import word_list, word_rows
 from likeness.core.language.words import STOP_WORDS
 
-
-def _listed(name: str) -> str:
-    return (files("likeness.core.language.en") / f"{name}.txt").read_text(encoding="utf-8")
-
-
-GIVEN_NAMES = frozenset(_listed("given-names").split())
-REGIONS = frozenset(word.replace("_", " ") for word in _listed("regions").split())
-TITLES = frozenset(_listed("titles").split())
-NOT_NAMES = STOP_WORDS | {*MONTHS, *WEEKDAYS, *_listed("not-names").split()}
+GIVEN_NAMES = word_list("given-names")
+REGIONS = frozenset(word.replace("_", " ") for word in word_list("regions"))
+TITLES = word_list("titles")
+NOT_NAMES = STOP_WORDS | {*MONTHS, *WEEKDAYS} | word_list("not-names")
 
 
 def name_key(name: str) -> str:
@@ -34,4 +29,4 @@ def nicknames(name: str) -> frozenset[str]:
 
 @cache
 def _usual_nicknames() -> dict[str, list[str]]:
-    return {given: others for given, *others in map(str.split, _listed("nicknames").splitlines())}
+    return {given: others for given, *others in word_rows("nicknames")}

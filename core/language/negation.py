@@ -2,13 +2,14 @@
 
 import re
 
+from likeness.core.language.lists import word_list
 from likeness.core.language.terms import terms
 
 NEGATION = re.compile(
     r"(?i)\b(?:not|never|no|nor|cannot|nobody|nothing|without|(?:do|did|does|ca|is|was|have)nt)\b|n['’]t\b"
 )
 AGAINST = re.compile(r"(?i)\b(?:hat(?:e|es|ed)|dislik\w+|detest\w*|loath\w+|stand)\b")
-STANCE = terms("love like enjoy adore hate dislike detest loathe stand cant dont didnt honestly")
+STANCE = terms(" ".join(word_list("stance")))
 
 
 def is_negative(text: str) -> bool:

@@ -2,19 +2,12 @@
 
 import re
 
+from likeness.core.language.en.numbers import NUMBER_WORDS
 from likeness.core.language.terms import MASK
 from likeness.core.language.words import words
 
 DIGITS = re.compile(r"(\d+(?:[.,]\d+)*)( ?(?:k|grand|thousand)\b)?")
 THOUSANDS_MARK = re.compile(r"[.,](?=\d{3}(?!\d))")
-UNITS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
-    seventeen eighteen nineteen""".split()  # noqa: SIM905
-TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
-NUMBER_WORDS = (
-    {word: n for n, word in enumerate(UNITS)}
-    | {word: 10 * n for n, word in enumerate(TENS, 2)}
-    | {"dozen": 12, "hundred": 100, "million": 10**6}
-)
 
 
 def numbers_in(text: str) -> set[str]:

@@ -1,54 +1,41 @@
 """The words that carry a sentence's meaning, reduced so that "painted" and "paintings" count as one."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
+from threading import Lock
 
+from likeness.core.language import tokens
+from likeness.core.language.lists import word_list, word_rows
 from likeness.core.language.words import STOP_WORDS, words
 
 MASK = re.compile(r"\[[A-Z][A-Z_0-9]*\]")
 LINK = re.compile(r"\b(?:https?://|www\.)\S+")
-UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]+")
-"""Thai, Japanese and Chinese, which put no spaces between words."""
+UNSPACED = re.compile(f"[{tokens.UNSPACED}]+")
+EMPTY_WORDS = STOP_WORDS | word_list("small-talk")
+FORMS = {word: forms for forms in word_rows("forms") for word in forms}
+"""Irregular forms, short forms and other spellings of one word, the plain one first."""
+
+_stemmer = cache(tokens.Stemmer)
+_stemming = Lock()
 
 
 def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-FILLER = word_set(
-    """
-    absolutely actually almost already always amazing another anyone anything anyway around away awesome back
-    best better big bit btw come comes coming cool definitely done else enough especially even ever every everyone
-    everything excited exciting fantastic feel feeling feels felt fun get gets getting give gives glad go goes going
-    gonna good got gotta great guess ha haha hahaha happy hey hi im incredible indeed keep kind kinda know let like
-    little lol look looking looks lot lots lovely made make makes making many may maybe mean means might must need
-    never nice now oh ok okay one pretty quite really right said say see seems since someone something sometimes soon
-    sorry sounds still stuff super sure take thank thanks thing things think though time times totally truly try
-    upon wait wanna want way well whole wonderful wow ya yeah yep yes yet yup
-    """
-)
-EMPTY_WORDS = STOP_WORDS | FILLER
-IRREGULAR = dict(
-    pair.split(":")
-    for pair in """
-    ate:eat began:begin begun:begin bought:buy broke:break brought:bring built:build came:come caught:catch
-    children:child chose:choose chosen:choose drew:draw drove:drive fell:fall flew:fly found:find gave:give given:give
-    gone:go grew:grow grown:grow heard:hear held:hold kept:keep learnt:learn left:leave lost:lose met:meet paid:pay
-    ran:run rode:ride sang:sing saw:see seen:see sent:send sold:sell spent:spend spoke:speak swam:swim taken:take
-    taught:teach thought:think told:tell took:take went:go won:win wore:wear written:write wrote:write
-    favourite:favorite mom:mother mum:mother dad:father
-    """.split()  # noqa: SIM905
-)
-ENDING = re.compile(r"(?<=\w{3})(?:ings?|ed|(?<![su])s)$")
-FINAL = re.compile(r"(?<=\w{3})e$|(?<=([^aeiou\W\d]))\1$")
+def forms_of(word: str) -> list[str]:
+    return FORMS.get(word) or FORMS.get(word.removesuffix("s"), [])
 
 
 @lru_cache(200_000)
 def stem(word: str) -> str:
-    """Of a lower-case word. It only has to agree with itself, so it need not be a word."""
+    """Of a lower-case word: what the keyword index makes of its plain form. It need not be a word."""
     word = word.removesuffix("'s")
-    word = re.sub(r"(?<=\w\w)ie[sd]$", "y", IRREGULAR.get(word, word))
-    return FINAL.sub("", ENDING.sub("", word))
+    word = (forms_of(word) or [word])[0]
+    if not (word.isalpha() and word[-1].isascii()):
+        return word
+    with _stemming:
+        return _stemmer().stems([word])[0]
 
 
 def terms(text: str) -> frozenset[str]:
@@ -62,8 +49,9 @@ def terms(text: str) -> frozenset[str]:
 
 def length_in_words(text: str) -> int:
     """Two characters of an unspaced script count as a word."""
-    spaced = len(text.split())
-    return spaced if text.isascii() else spaced + sum(map(len, UNSPACED.findall(text))) // 2
+    if text.isascii():
+        return len(text.split())
+    return sum(max(1, sum(map(len, UNSPACED.findall(piece))) // 2) for piece in text.split())
 
 
 def overlap(first: frozenset[str], second: frozenset[str]) -> float:

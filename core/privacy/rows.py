@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from dataclasses import astuple
 from typing import NamedTuple
 
-from likeness.core.base.halls import hall_of
 from likeness.core.base.message import Message, Role
+from likeness.core.language.halls import hall_of
 from likeness.core.language.sentences import sentences
 from likeness.core.privacy.decisions import CONTENT
 from likeness.core.privacy.gate import Passed

@@ -6,11 +6,12 @@ from math import log
 
 import numpy as np
 
+from likeness.core.language.terms import forms_of
 from likeness.core.language.tokens import Stemmer
 from likeness.core.search.index import Index
 from likeness.core.search.layout import Layout, numbers
 from likeness.core.search.query import Term
-from likeness.core.search.spelling import other_forms, slips
+from likeness.core.search.spelling import slips
 from likeness.core.search.vectors import Numbers
 
 OFFSET_BITS = 12
@@ -62,7 +63,7 @@ class Keywords:
 
     def _word(self, word: str, *, correct: bool) -> Match:
         (stem,) = self._stemmer.stems([word])
-        stems = {stem, *self._stemmer.stems(other_forms(word, stem))}
+        stems = {stem, *self._stemmer.stems(forms_of(word) or forms_of(stem))}
         often = sum(len(self._places(stem)) for stem in stems)
         limit = -1 if correct and not often else max(2, int(often * RARE_SHARE)) + 1
         stems |= self._seen_less_than(limit, set(self._stemmer.stems(slips(word, every=limit < 0))) - stems)

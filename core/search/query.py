@@ -8,6 +8,8 @@ from datetime import date
 
 from likeness.core.base.errors import BadInput
 from likeness.core.base.text import Span, one_line
+from likeness.core.language.en.questions import ASKS_WHEN
+from likeness.core.language.lists import word_list
 from likeness.core.language.tokens import is_unspaced, token_spans, tokens
 from likeness.core.language.words import STOP_WORDS
 from likeness.core.privacy.cleared import Cleared, excerpt, join
@@ -19,14 +21,8 @@ MOST_TERMS = 40
 SHORTEST_NICKNAME = 3
 QUOTED = re.compile(r'["“„«「]([^"“”„«»「」]+)["”“»」]')
 POSSESSIVE = re.compile(r"['’]s\b")
-ASKS_WHEN = re.compile(r"^\W*when\b|\bhow long\b|\b(?:what|which) (?:year|month|week|day|date)\b", re.IGNORECASE)
 IGNORED = frozenset(part for word in STOP_WORDS for part in tokens(word)) - {"won", "don", "haven", "let"}
-FRAMING = frozenset(
-    """
-    kind kinds type types sort mention mentions mentioned say says said describe describes described according
-    someone somebody anyone something anything many likely
-    """.split()  # noqa: SIM905
-)
+FRAMING = word_list("framing")
 """Words that frame a question and are no part of what it is about."""
 OWN = frozenset(["i", "my", "me"])
 Term = tuple[str, ...]

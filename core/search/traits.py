@@ -1,28 +1,20 @@
 """What is noted of a passage when it is indexed, so that ranking need not read its text."""
 
-import re
 import zlib
 from datetime import UTC, datetime
 from enum import IntFlag
 from functools import lru_cache
 from hashlib import blake2b
 
+from likeness.core.language.en.questions import UNMARKED_QUESTION
+from likeness.core.language.lists import word_list
+from likeness.core.language.sentences import is_question
+from likeness.core.language.tokens import TOKEN
+
 UNDATED = -(10**12)
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-WORD = re.compile(r"[a-z]+")
-QUESTION_END = re.compile(r"\?[^a-z0-9]*$")
-UNMARKED_QUESTION = re.compile(
-    r"(?:(?:so|and|but) )?(?:what(?! an? )|whats|hows?|where|why|who"
-    r"|(?:do|did|are|r|have|can|would|will) (?:you|u))\b[^.!]*$"
-)
-FIRST_PERSON = frozenset(["i", "im", "ive", "my", "we", "our", "me"])
-TIME_WORDS = frozenset(
-    """
-    yesterday today tonight tomorrow ago last next recently since week weeks weekend month months year years
-    monday tuesday wednesday thursday friday saturday sunday january february march april june july august
-    september october november december
-    """.split()  # noqa: SIM905
-)
+FIRST_PERSON = word_list("first-person")
+TIME_WORDS = word_list("time-words")
 
 
 class Trait(IntFlag):
@@ -34,10 +26,10 @@ class Trait(IntFlag):
 
 def traits_of(folded: str, *, is_document: bool) -> int:
     """The sum of the `Trait`s, as plain numbers because this runs for every message."""
-    words = set(WORD.findall(folded))
+    words = set(TOKEN.findall(folded))
     return (
         is_document
-        + 2 * (QUESTION_END.search(folded[-12:]) is not None or UNMARKED_QUESTION.match(folded) is not None)
+        + 2 * (is_question(folded[-12:]) or UNMARKED_QUESTION.match(folded) is not None)
         + 4 * (not words.isdisjoint(FIRST_PERSON))
         + 16 * (not words.isdisjoint(TIME_WORDS))
     )

@@ -89,3 +89,37 @@ def test_no_phrase_raises_and_none_overlap(pieces, said, future):
 def test_a_typed_date_must_be_one(typed):
     with pytest.raises(BadInput):
         checked_date(typed)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("twenty-five years ago", "1999"),
+        ("wir wohnen seit März hier", "March 2024"),
+        ("am 3. Oktober 1990", "1990-10-03"),
+        ("seit 2016 schon", "2016"),
+        ("me mudé en noviembre", "November 2023"),
+        ("el 5 de mayo de 2021", "2021-05-05"),
+        ("depuis août", "August 2023"),
+        ("le 1er février 2020", "2020-02-01"),
+        ("moro aqui desde março de 2018", "March 2018"),
+        ("nel 2011", "2011"),
+        ("ho iniziato a settembre", "September 2023"),
+        ("我2019年搬来的", "2019"),
+        ("2021年4月5日に入社", "2021-04-05"),
+        ("去年十一月辞职了", "November 2023"),
+        ("1月から働いてる", "January 2024"),
+    ],
+)
+def test_other_wordings_and_languages(text, expected):
+    assert str(resolve(text, THURSDAY)) == expected
+
+
+@pytest.mark.parametrize("text", ["a Mars bar", "dipped in mayo", "desde 2000 €", "住了3个月", "1990年代の曲"])
+def test_look_alikes_in_other_languages_are_no_dates(text):
+    assert resolve(text, THURSDAY) is None
+
+
+def test_since_looks_back_even_in_a_plan():
+    assert resolve("seit Juni", THURSDAY, future=True).iso == "2023-06"
+    assert resolve("im Juni", THURSDAY, future=True).iso == "2024-06"
