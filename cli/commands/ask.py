@@ -46,7 +46,7 @@ def ask(
     from likeness.core.base.settings import load_settings
     from likeness.core.wiki.answers.asking import answer, gather, is_worth_asking
     from likeness.core.wiki.answers.filing import Form, check_form, file_answer
-    from likeness.core.wiki.answers.wording import answer_prompt
+    from likeness.core.wiki.answers.wording import expected_prompts
 
     settings = load_settings(model=model, api_base=api_base)
     with opened_wiki(slug, path) as wiki, using_model(wiki.evidence.dataset, model, api_base, max_cost=max_cost) as llm:
@@ -55,7 +55,7 @@ def ask(
             check_form(wiki, form)
         found = run(gather(wiki, question, settings, limit=limit, rerank=rerank))
         if llm and is_worth_asking(found, llm):
-            confirm_sending(llm, [answer_prompt(found, llm)], yes=yes)
+            confirm_sending(llm, expected_prompts(found, llm), yes=yes)
         result = run(answer(found, llm))
         page = file_answer(wiki, result, form) if form else ""
         if as_json:
@@ -89,6 +89,7 @@ def _show(answer: "Answer") -> None:
         else:
             cited = item.citations[0]
             place = [cited.timestamp[:16].replace("T", " "), cited.speaker, cited.source, cited.id[:8]]
+        place += ["may be out of date"] * item.is_over
         say(f"\n[{number}] {one_line(' · '.join(filter(None, place)))}")
         say(f"    {shorten(item.text, PASSAGE_WIDTH)}")
     for reason, count in answer.rejected.most_common():

@@ -8,14 +8,19 @@ from likeness.core.agents.source_tools import opened_citation
 from likeness.core.agents.view import Name, Record, View
 from likeness.core.base.errors import BadInput
 from likeness.core.base.library import slugify
+from likeness.core.base.progress import finish
 from likeness.core.base.text import one_line
-from likeness.core.facts.check import MARKUP, find_quote
+from likeness.core.embedding.models import ModelUnavailable
+from likeness.core.facts.check import MARKUP, Fault, find_quote, strict_fault
+from likeness.core.facts.entailment import MODEL, Claimed, Support, support_for
+from likeness.core.facts.support import Case, judged
+from likeness.core.language.dates import spoken_date
+from likeness.core.llm import errors
+from likeness.core.privacy.cleared import Cleared, ClearedMessage, compose, join
 from likeness.core.wiki import changes
-from likeness.core.wiki.build.checks import check_claim
 from likeness.core.wiki.changes import PageSpec, Proposal
 from likeness.core.wiki.claims import APPARATUS, NOTHING, cite
 from likeness.core.wiki.layout import HOUSE_FILES, is_candidate
-from likeness.core.wiki.markup import LEVELS
 from likeness.core.wiki.planning import Planner
 from likeness.core.wiki.schema import usable_tags
 
@@ -23,12 +28,13 @@ AUTHOR = "mcp"
 USUAL_SECTION = "Notes"
 NO_PASSAGE = "it cites an id that no passage has"
 UNFIT_SECTION = "its section is not a plain heading for claims"
+UNCHECKED = f"it cannot be checked, since {MODEL} cannot be downloaded or loaded"
 
 Heading = Annotated[str, Field(max_length=80)]
 
 
 class ProposedClaim(BaseModel, extra="forbid"):
-    text: str = Field("", max_length=2000, description="One plain sentence. With a quote, the words that lead to it.")
+    text: str = Field("", max_length=2000, description="One plain sentence. With a quote, it may be left out.")
     quote: str = Field("", max_length=2000, description="Words copied from one of the cited passages.")
     citations: list[Name] = Field(min_length=1, max_length=10, description="Ids of the passages that it rests on.")
     inferred: bool = Field(False, description="True if no passage says it outright. It then needs two citations.")
@@ -46,9 +52,11 @@ def propose_claims(
     In a persona's wiki, cite only passages with by_persona true. Tell the user the result's `review`.
     """
     wiki = view.wiki
+    _waiting_room(view, page, one_line(title))  # A bad name is refused before a model is loaded.
+    faults = [_fault(view, claim) for claim in claims]  # Judging is slow, and the user's own writes must not wait.
     with wiki.evidence.dataset.writing():
         spec, target = _waiting_room(view, page, one_line(title))
-        checked = [_checked(view, spec.name, claim) for claim in claims]
+        checked = [fault or _proposal(view, spec.name, claim) for claim, fault in zip(claims, faults, strict=True)]
         plan = changes.plan(wiki, [found for found in checked if isinstance(found, Proposal)], pages=[spec])
         if plan:
             changes.apply(wiki, plan, source="proposed by an agent")
@@ -98,18 +106,69 @@ def _new_name(view: View, asked: str) -> str:
     return "/".join(filter(None, [folder or folders.get("concept"), stem]))
 
 
-def _checked(view: View, page: str, claim: ProposedClaim) -> Proposal | str:
-    """The same checks as a model's claim gets. A string says why it failed them."""
-    messages = [message for label in claim.citations if (message := opened_citation(view, label))]
-    text, section = view.clear(one_line(claim.text)), one_line(claim.section) or USUAL_SECTION
-    level = 3 if claim.inferred else 1 if claim.quote else 2
+def _fault(view: View, claim: ProposedClaim) -> str:
+    """Why it is refused, if it is. Two paragraphs of a document count as two messages."""
+    messages, text, section = _cited(view, claim), view.clear(one_line(claim.text)), _section(claim)
     if len(messages) < len(claim.citations):
         return NO_PASSAGE
     if not slugify(section) or slugify(section).replace("-", " ") in APPARATUS or MARKUP.search(section):
         return UNFIT_SECTION  # Lines under "Sources" and the like are not listed for review.
-    persona = view.catalog.persona_name if view.catalog else ""
-    if fault := check_claim(text, level, messages, persona=persona, quote=claim.quote):
+    if not all(message.is_persona and not message.metadata.get("forwarded") for message in messages):
+        return Fault.OTHER_SPEAKER.value
+    if claim.inferred and len({(message.id, message.content) for message in messages}) < 2:
+        return Fault.ONE_MESSAGE.value
+    if claim.quote and not any(find_quote(claim.quote, message.content) for message in messages):
+        return Fault.QUOTE.value
+    if claim.quote and not (text or claim.inferred):
+        return ""
+    speaker = view.catalog.persona_name if view.catalog else NOTHING
+    months = [view.clear(spoken_date(message.timestamp[:7])) for message in messages if message.timestamp]
+    if fault := strict_fault(text, [speaker, *months, *(message.content for message in messages)]):
         return fault.value
+    try:
+        fault = _unsupported(view, text, messages, speaker, is_inference=claim.inferred)
+    except ModelUnavailable:
+        return UNCHECKED
+    return fault.value if fault else ""
+
+
+def _unsupported(
+    view: View, text: Cleared, messages: list[ClearedMessage], speaker: Cleared, *, is_inference: bool
+) -> Fault | None:
+    """An inference goes beyond its passages, so entailment can only say whether they contradict it."""
+    passages = [message.content for message in messages]
+    [support] = finish(support_for([Claimed(text, join("\n", passages), speaker)], view.settings))
+    if support is not Support.NOT_ENGLISH:
+        return None if support is Support.FOLLOWS or (is_inference and support is Support.OPEN) else Fault.UNSUPPORTED
+    said = [compose("{who}: {text}", who=speaker, text=passage) if speaker else passage for passage in passages]
+    case = Case(text, said, [message.id for message in messages], is_inference)
+    try:
+        # The user's --yes lets only `ask` leave the machine.
+        verdicts = finish(judged([case], view.model if view.model and view.model.is_local else None))
+    except errors.ModelUnavailable:
+        verdicts = None
+    return Fault.NOT_ENGLISH if verdicts is None else None if verdicts[0] else Fault.UNSUPPORTED
+
+
+def _proposal(view: View, page: str, claim: ProposedClaim) -> Proposal | str:
+    messages = _cited(view, claim)
+    if len(messages) < len(claim.citations):
+        return NO_PASSAGE  # It was forgotten while the claim was being judged.
     citations = [cite(message, find_quote(claim.quote, message.content) or NOTHING) for message in messages]
     citations.sort(key=lambda citation: not citation.quote)
-    return Proposal(page=page, section=section, text=text, level=LEVELS[level - 1], author=AUTHOR, citations=citations)
+    return Proposal(
+        page=page,
+        section=_section(claim),
+        text=view.clear(one_line(claim.text)),
+        level="L3" if claim.inferred else "L1" if claim.quote else "L2",
+        author=AUTHOR,
+        citations=citations,
+    )
+
+
+def _cited(view: View, claim: ProposedClaim) -> list[ClearedMessage]:
+    return [message for label in claim.citations if (message := opened_citation(view, label))]
+
+
+def _section(claim: ProposedClaim) -> str:
+    return one_line(claim.section) or USUAL_SECTION

@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterable
 from enum import StrEnum
 
+from likeness.core.language.dates import MONTHS, WEEKDAYS
 from likeness.core.language.numbers import numbers_in
-from likeness.core.language.terms import LINK, MASK
-from likeness.core.language.words import words
-from likeness.core.privacy.cleared import Cleared, excerpt
+from likeness.core.language.sentences import sentences
+from likeness.core.language.terms import LINK, MASK, stem
+from likeness.core.language.words import STOP_WORDS, WORD, is_english, words
+from likeness.core.privacy.cleared import Cleared, excerpt, join
 
 
 class Fault(StrEnum):
@@ -24,10 +26,12 @@ class Fault(StrEnum):
     DATE = "it has a date that its source lacks"
     ONE_MESSAGE = "an inference needs two messages"
     UNSUPPORTED = "its source does not bear it out"
+    NOT_ENGLISH = "it or its source is not in English, and no strong model could judge it"
 
 
 LONGEST_CLAIM = 400
 MARKUP = re.compile(r"\[L\d|\[\^|\[\[|\]\(|<[!/a-zA-Z]|```|^\s*[#>|]|%%")
+QUOTED = re.compile(r'["“]([^"“”]+)["”]')
 YEAR = re.compile(r"(?:1[6-9]|20)\d\d")
 
 
@@ -44,6 +48,26 @@ def exact_fault(claim: str, sources: Iterable[str], *, derives_years: bool = Fal
     if not all(map(YEAR.fullmatch, missing)):
         return Fault.NUMBER
     return Fault.DATE if missing and not derives_years else None
+
+
+def strict_fault(claim: str, sources: Iterable[Cleared]) -> Fault | None:
+    """`exact_fault`, and no quotation or name that the sources lack: an entailment model lets a near one through."""
+    source = join("\n", sources)
+    if fault := exact_fault(claim, [source]):
+        return fault
+    if not all(find_quote(quote.rstrip(",;"), source) for quote in QUOTED.findall(claim)):
+        return Fault.QUOTE
+    if not is_english(word for word in WORD.findall(claim) if not word[0].isupper()):
+        return None  # A capital marks no name in German, and a name changes its ending in Polish.
+    present = {stem(word) for word in words(source)}
+    inner = (word for sentence in sentences(MASK.sub("", claim)) for word in WORD.findall(sentence)[1:])
+    for name in words(" ".join(word for word in inner if word[0].isupper())):
+        if name in MONTHS or name in WEEKDAYS:
+            if present.isdisjoint([stem(name), name[:3]]):
+                return Fault.DATE
+        elif name not in STOP_WORDS and stem(name) not in present:
+            return Fault.NAME
+    return None
 
 
 def find_quote(quote: str, text: Cleared) -> Cleared | None:

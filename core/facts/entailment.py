@@ -1,14 +1,31 @@
-"""Whether words bear out a claim, judged by a small entailment model where no strong language model can be asked."""
+"""Whether words bear out a claim, judged by a small entailment model. It reads English, and takes jokes literally."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
+from threading import Lock
+from typing import Any
 
-from likeness.core.base.progress import Work
+from likeness.core.base.batches import batched
+from likeness.core.base.progress import Progress, Work
 from likeness.core.base.settings import Settings
 from likeness.core.embedding.models import torch_model
+from likeness.core.language.sentences import sentence_spans
+from likeness.core.language.terms import terms
+from likeness.core.language.words import ENGLISH_WORDS, STOP_WORDS, WORD, is_english, words
 from likeness.core.privacy.cleared import Cleared
 
 MODEL = "cross-encoder/nli-deberta-v3-xsmall"
+CONTRADICTION, ENTAILMENT = 0, 1
+LEAST_PROBABILITY = 0.6
+"""Of the mean of two wordings, so neither can carry a claim alone. Chosen on benchmarks/data/support-tuning.txt."""
+WINDOW_CHARACTERS = 900
+MOST_WINDOWS = 3
+PAIRS_A_STEP = 16
+
+_models: dict[str, Any] = {}
+_turn = Lock()
 
 
 @dataclass(frozen=True)
@@ -20,10 +37,89 @@ class Claimed:
     speaker: str = ""
 
 
+class Support(Enum):
+    FOLLOWS = auto()
+    NOT_ENGLISH = auto()
+    OPEN = auto()
+    CONTRADICTED = auto()
+
+
 def supported(claims: Sequence[Claimed], settings: Settings) -> Work[list[bool]]:
+    """False for what is not in English. Raises the encoder's `ModelUnavailable`."""
+    return [support is Support.FOLLOWS for support in (yield from support_for(claims, settings))]
+
+
+def support_for(claims: Sequence[Claimed], settings: Settings) -> Work[list[Support]]:
     """Raises the encoder's `ModelUnavailable`."""
-    if not claims:
-        return []
-    model = yield from torch_model("CrossEncoder", MODEL, settings.embedding_device)
-    scores = model.predict([(f"{c.speaker} says: {c.evidence}", c.claim) for c in claims], apply_softmax=True)
-    return [bool(score[1] > 0.5) for score in scores]
+    readings = [_readings(c) if _is_english(c) else [] for c in claims]
+    pairs = list(dict.fromkeys(pair for windows in readings for wordings in windows for pair in wordings))
+    if (device := settings.embedding_device) not in _models and pairs:
+        _models[device] = yield from torch_model("CrossEncoder", MODEL, device)
+    scores: dict[tuple[str, str], Any] = {}
+    for batch in batched(sorted(pairs, key=lambda pair: len(pair[0])), PAIRS_A_STEP):
+        yield Progress("Checking against the sources", len(scores), len(pairs))
+        with _turn:
+            rows = _models[device].predict(
+                [tuple(map(_encodable, p)) for p in batch], apply_softmax=True, show_progress_bar=False
+            )
+        scores |= zip(batch, rows, strict=True)
+    return [
+        _support([sum(scores[pair] for pair in wordings) / len(wordings) for wordings in windows])
+        for windows in readings
+    ]
+
+
+def _support(windows: list[Any]) -> Support:
+    if not windows:
+        return Support.NOT_ENGLISH
+    if any(window[ENTAILMENT] > LEAST_PROBABILITY for window in windows):
+        return Support.FOLLOWS
+    return Support.CONTRADICTED if windows[0][CONTRADICTION] > LEAST_PROBABILITY else Support.OPEN
+
+
+def _readings(claimed: Claimed) -> list[list[tuple[str, str]]]:
+    """For each window of the evidence, the pairs of premise and claim.
+
+    Told who speaks, the model takes any "you" or "she" for the speaker. With the claim put as "I ...", it does not,
+    but it stumbles on the grammar and on messages that leave out their subject. So it gets both.
+    """
+    claim, speaker = claimed.claim, claimed.speaker.strip()
+    windows = _windows(claimed.evidence, claim)
+    if not speaker:
+        return [[(window, claim)] for window in windows]
+    name = speaker if speaker in claim else speaker.split()[0]
+    own = _as_said_by(speaker, claim)
+    return [[(f"{name} says: {window}", claim), (_as_said_by(speaker, window), own)] for window in windows]
+
+
+def _as_said_by(speaker: str, text: str) -> str:
+    name = rf"(?<!\w)(?:{re.escape(speaker)}|{re.escape(speaker.split()[0])})(['’]s)?(?!\w)"
+    return re.sub(name, lambda found: "my" if found[1] else "I", text)
+
+
+def _windows(evidence: str, claim: str) -> list[str]:
+    """The model reads only so much at once. Shared words choose where it looks, and decide nothing."""
+    spans: list[tuple[int, int]] = []
+    for start, end in sentence_spans(evidence):
+        if spans and end - spans[-1][0] <= WINDOW_CHARACTERS:
+            start = spans.pop()[0]
+        spans.append((start, end))
+    wanted = terms(claim)
+    windows = [evidence[start:end] for start, end in spans] or [evidence]
+    return sorted(windows, key=lambda window: -len(wanted & terms(window)))[:MOST_WINDOWS]
+
+
+def _is_english(claimed: Claimed) -> bool:
+    """Word by word, since the texts are short, and without names, which may be words of another language."""
+    capitalised = (word for word in WORD.findall(claimed.claim) if word[0].isupper())
+    names = set(words(" ".join([claimed.speaker, *capitalised]))) - STOP_WORDS
+    claim, evidence = (
+        [word for word in words(text) if word not in names] for text in (claimed.claim, claimed.evidence)
+    )
+    has_english = any(word in STOP_WORDS or word in ENGLISH_WORDS for word in (*claim, *evidence))
+    return has_english and is_english(claim) and is_english(evidence)
+
+
+def _encodable(text: str) -> str:
+    """Tokenizers refuse a lone surrogate."""
+    return text.encode(errors="replace").decode()

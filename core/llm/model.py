@@ -60,6 +60,10 @@ class Model:
         self._unusable_in_a_row = 0
 
     @property
+    def settings(self) -> Settings:
+        return self._settings
+
+    @property
     def is_delegated(self) -> bool:
         return self.name.lower() == AGENT
 

@@ -7,27 +7,22 @@ from typing import Any, Literal
 
 from likeness.core.base.errors import BadInput
 from likeness.core.base.progress import Progress, Result, Work
-from likeness.core.language.sentences import sentences
 from likeness.core.language.terms import terms
 from likeness.core.llm.model import AwaitingAnswer, Model, UnusableReply
 from likeness.core.llm.prompt import Prompt, Turn
 from likeness.core.persona.boundaries import Boundary, boundary_of, reply_at
 from likeness.core.persona.character import Statement
+from likeness.core.persona.grounding import grounded
 from likeness.core.persona.memory import Memory, Persona
 from likeness.core.persona.prompts import persona_prompt, recall_size
 from likeness.core.persona.withheld import Withheld
 from likeness.core.privacy.cleared import Cleared, compose, join
-from likeness.core.wiki.build.checks import unsupported
 
 LONGEST_MESSAGE = 4_000
 MOST_TURNS = 12
-LEAST_SUPPORT = 0.34
-"""The share of a sentence's terms that a memory must hold to be cited for it."""
 NO_MODEL = "No model is set, so these are {name}'s own closest words, unchanged."
 NO_REPLY = "The model gave no usable reply, so these are {name}'s own closest words, unchanged."
 NOTHING_CLOSE = "I have nothing in {name}'s own words about that."
-EXTRAPOLATED = "This is the model's guess: nothing that {name} wrote was found to support it."
-INVENTED = "Part of this is the model's guess: it has a name, number or date that the sources lack."
 CUT_OFF = "The reply was cut off."
 
 
@@ -110,7 +105,7 @@ class Chat:
             prompt = self.prompt(asked, self.model)
             text, is_whole = yield from worded(self.model, prompt)
             if text:
-                return self._checked(text, asked, prompt, is_whole=is_whole)
+                return (yield from self._checked(text, asked, prompt, self.model, is_whole=is_whole))
             reply = self.unaided(asked, NO_REPLY)
         yield reply.text
         return reply
@@ -126,16 +121,15 @@ class Chat:
         memories = sorted(asked.memories, key=lambda memory: memory.text in said)
         return Reply(memories[0].text, "own_words", tuple(memories), compose(notice, name=name))
 
-    def _checked(self, text: str, asked: Asked, prompt: Prompt, *, is_whole: bool) -> Reply:
-        name, given = self.persona.character.name, terms(asked.question)
-        claims = [claim for sentence in sentences(text) if (claim := terms(sentence) - given)]
-        cited = tuple(memory for memory in asked.memories if any(_supports(memory.text, claim) for claim in claims))
-        notices = [] if is_whole else [CUT_OFF]
-        if any(len(claim) > 2 for claim in claims) and not any(_supports(prompt.material, c) for c in claims):
-            notices.append(compose(EXTRAPOLATED, name=name))
-        elif unsupported(text, [prompt.material, asked.question, *(turn.text for turn in self.turns)], known=[name]):
-            notices.append(INVENTED)
-        return Reply(text, "model", cited, " ".join(notices))
+    def _checked(self, text: str, asked: Asked, prompt: Prompt, model: Model, *, is_whole: bool) -> Stream:
+        with closing(grounded(text, self.persona, asked.memories, prompt, model)) as work:
+            while True:
+                try:
+                    next(work)
+                except StopIteration as end:
+                    cited, notice = end.value
+                    return Reply(text, "model", cited, " ".join(filter(None, [CUT_OFF * (not is_whole), notice])))
+                yield ""  # The check can be cancelled too.
 
 
 def worded(model: Model, prompt: Prompt) -> Generator[str, None, tuple[str, bool]]:
@@ -163,11 +157,6 @@ def hear(stream: Generator[str, None, Result], show: Callable[[str], object] = l
             except StopIteration as end:
                 result: Result = end.value
                 return result
-
-
-def _supports(source: str, claim: frozenset[str]) -> bool:
-    shared = len(claim & terms(source))
-    return shared >= min(2, len(claim)) and shared / len(claim) >= LEAST_SUPPORT
 
 
 def _follows_up(question: str) -> bool:

@@ -1,9 +1,11 @@
 import pytest
 
-from likeness.core.wiki.build.checks import Fault
+from likeness.core.agents.proposing import UNCHECKED
+from likeness.core.facts.check import Fault
 from support.agents import in_process, over_stdio
 from support.app import press, screen_text
 from support.command import likeness
+from support.entailment import without_entailment
 from support.journeys import dataset_with
 from support.wiki_pane import answer, in_pane, point_at
 from support.wikis import LIGHTHOUSE, PILOTS, research_wiki, snapshot
@@ -71,6 +73,8 @@ def test_proposals_get_a_models_checks(ada):
             ({"text": "Ada loves walks", "quote": "I love short walks"}, Fault.QUOTE),
             ({"text": "Ada loves long walks in Paris."}, Fault.NAME),
             ({"text": "Ada loves long walks <script>"}, Fault.MARKUP),
+            ({"text": "Ada hates long walks."}, Fault.UNSUPPORTED),
+            ({"text": "Ada's sister loves long walks", "quote": "long walks"}, Fault.UNSUPPORTED),
             ({"text": WALKS, "inferred": True}, Fault.ONE_MESSAGE),
             ({"text": "Ada asks what matters most.", "citations": [bens]}, Fault.OTHER_SPEAKER),
             ({"text": WALKS, "citations": [walks, "0" * 32]}, "no passage has"),
@@ -84,6 +88,25 @@ def test_proposals_get_a_models_checks(ada):
         for page in ("../walks", "/walks", "_schema", "CLAUDE", ".likeness/walks", "_archive/walks", "ada@quill.org"):
             agent.refusal("propose_claims", page=page, claims=claims)
         assert snapshot(ada.wiki) == before
+
+
+def test_an_inference_may_go_beyond_its_passages_but_not_against_them(ada):
+    with in_process(ada, writable=True) as agent:
+        cited = {"citations": [id_of(agent, "long walks"), id_of(agent, "greyhound")], "inferred": True}
+        claims = [{"text": text} | cited for text in ("Ada walks her greyhound by the canal.", "Ada hates walking.")]
+        result = agent.call("propose_claims", page="values", claims=claims)
+    assert (result["proposed"], result["refused"]) == (1, [{"index": 1, "reason": Fault.UNSUPPORTED}])
+
+
+def test_what_cannot_be_judged_is_refused_but_a_quote_needs_no_judge(ada, monkeypatch):
+    without_entailment(monkeypatch)
+    with in_process(ada, writable=True) as agent:
+        assert propose(agent, "values")["refused"][0]["reason"] == UNCHECKED
+        assert (
+            propose(agent, "values", "Ada geht sehr gern und oft spazieren.")["refused"][0]["reason"]
+            == Fault.NOT_ENGLISH
+        )
+        assert propose(agent, "values", "", quote="I love long walks")["proposed"] == 1
 
 
 def test_a_new_page_of_a_research_wiki_is_a_candidate(tmp_path):

@@ -11,6 +11,7 @@ from likeness.core.persona.from_dataset import open_dataset_persona
 from likeness.core.persona.from_kit import open_kit
 from support.command import likeness
 from support.datasets import chat, make_dataset
+from support.entailment import without_entailment
 from support.exports import CARD, LIFE
 from support.model_server import CLOUD, Say
 
@@ -52,6 +53,9 @@ def test_a_model_streams_a_reply_that_code_cites(persona, server):
     ("scripted", "notice", "mode"),
     [
         ("She breeds prize alpacas on a remote volcanic island.", "nothing that Ada Quill wrote", "model"),
+        ("I teach the cello to small children.", "nothing that Ada Quill wrote", "model"),
+        ("My sister lives in Leeds. She breeds prize alpacas.", "support that part", "model"),
+        ("Sie wohnt in Leeds und ist dort sehr glücklich.", "not in English", "model"),
         ("Mia teaches the cello in Leeds, at the Brahms Academy.", "name, number or date", "model"),
         (Say("Mia teaches the cello in", finish="length"), "cut off", "model"),
         ("", "no usable reply", "own_words"),
@@ -62,6 +66,27 @@ def test_a_guess_or_a_broken_reply_is_marked(persona, server, scripted, notice, 
     reply = said(Chat(persona, open_model(server.settings(), None)), "Where is your sister?")
     assert notice in reply.notice
     assert reply.mode == mode
+
+
+def test_a_reply_that_reverses_its_source_does_not_cite_it(persona, server):
+    server.script("My sister Mia does not live in Leeds.")
+    reply = said(Chat(persona, open_model(server.settings(), None)), "Where is your sister?")
+    assert reply.citations == ()
+    assert "model's guess" in reply.notice
+
+
+def test_a_strong_model_judges_a_reply_in_another_language(persona, server):
+    server.script("Sie wohnt in Leeds und ist dort Lehrerin.", {"supported": [1]})
+    reply = said(Chat(persona, open_model(server.settings(model_size="large"), None)), "Where is your sister?")
+    assert ([memory.text for memory in reply.citations], reply.notice) == ([SISTER], "")
+
+
+def test_a_reply_that_cannot_be_checked_says_so(persona, server, monkeypatch):
+    without_entailment(monkeypatch)
+    server.script("My sister lives in Leeds.")
+    reply = said(Chat(persona, open_model(server.settings(), None)), "Where is your sister?")
+    assert reply.citations == ()
+    assert "cannot be downloaded" in reply.notice
 
 
 def test_a_follow_up_keeps_the_subject_and_the_turns(persona, server):

@@ -8,6 +8,9 @@ from likeness.core.base.errors import BadInput
 from likeness.core.base.progress import Progress, Work
 from likeness.core.base.settings import Settings
 from likeness.core.base.text import one_line
+from likeness.core.embedding.models import ModelUnavailable
+from likeness.core.facts.check import Fault
+from likeness.core.facts.entailment import MODEL
 from likeness.core.facts.fact import RULE
 from likeness.core.language.words import words
 from likeness.core.llm.model import BudgetSpent, Model, UnusableReply
@@ -24,6 +27,8 @@ NO_EVIDENCE = "There is no evidence on that in the wiki or its sources."
 NOT_ANSWERED = "There is no clear evidence on that. These passages come closest."
 NOT_BORNE_OUT = "The evidence did not bear out the model's answer. These are the best passages."
 BEST_PASSAGES = "These are the best passages."
+UNCHECKED = f"The model's answer is left out, since {MODEL}, which checks it, cannot be downloaded or loaded."
+FOREIGN = "The model's answer is left out, since only a strong model can check one that is not in English."
 
 
 @dataclass(frozen=True)
@@ -101,10 +106,14 @@ def answer(found: Found, model: Model | None) -> Work[Answer]:
         return Answer(question, evidence[: 3 if found.is_weak else None], verdict=unworded, notice=notice)
     yield Progress("Asking the model")
     try:
-        sentences, rejected = word_answer(found, model)
+        sentences, rejected = yield from word_answer(found, model)
     except (UnusableReply, BudgetSpent) as fault:
         return Answer(question, evidence, verdict=unworded, notice=f"{notice} {fault.message}".strip())
+    except ModelUnavailable:
+        return Answer(question, evidence, verdict=unworded, notice=f"{notice} {UNCHECKED}".strip())
     if sentences:
         return Answer(question, evidence, sentences, author=model.name, rejected=rejected, notice=notice)
+    if set(rejected) == {Fault.NOT_ENGLISH}:
+        return Answer(question, evidence, verdict=unworded, rejected=rejected, notice=f"{notice} {FOREIGN}".strip())
     verdict = NOT_BORNE_OUT if rejected else NOT_ANSWERED
     return Answer(question, evidence, verdict=verdict, rejected=rejected, notice=notice)

@@ -10,10 +10,15 @@ from likeness.core.base.settings import Settings
 from likeness.core.embedding.encoder import open_encoder
 from likeness.core.embedding.models import ModelUnavailable
 from likeness.core.facts.fact import RULE
+from likeness.core.facts.kinds import MENTION
+from likeness.core.facts.relations import TYPES
+from likeness.core.graph.corrected import corrected
+from likeness.core.graph.knowledge import Relation
 from likeness.core.language.terms import terms
 from likeness.core.language.words import words
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared, ClearedMessage, compose, excerpt, join
+from likeness.core.privacy.gate import Gate
 from likeness.core.search.documents import DocumentSearcher
 from likeness.core.search.searcher import Searcher
 from likeness.core.wiki.claims import NOTHING, Citation, Claim, cite
@@ -22,6 +27,7 @@ from likeness.core.wiki.wiki import Wiki
 
 MOST_CLAIMS = 3
 MOST_RANKED = 200
+LONGEST_CLAIM = 1_200
 LEAST_CLOSENESS = 0.24
 CLEARLY_CLOSE = 0.39
 WORD_WEIGHT = 0.15
@@ -32,18 +38,30 @@ LOOKS_BACK = re.compile(r"(?i)\b(?:did|used to|before|previous\w*|former\w*|when
 
 @dataclass(frozen=True)
 class Evidence:
-    """A passage with its one citation, or a claim of a `page` with all of its own. `before` is what it replies to."""
+    """A passage with its one citation, or a claim of a `page` with all of its own. `before` is what it replies to.
+
+    A relation that only the graph has is a claim with no page. One that `is_quote` adds at most a few
+    words to its message. What `is_over` tells of something that has since ended.
+    """
 
     kind: Literal["message", "claim"]
     text: Cleared
     citations: tuple[Citation, ...]
     page: Cleared = NOTHING
     before: Cleared = NOTHING
+    heading: Cleared = NOTHING
+    is_quote: bool = False
+    is_over: bool = False
+
+    @property
+    def speaker(self) -> Cleared:
+        """Whom "I" means in it, or in the words that it quotes."""
+        return self.citations[0].speaker if self.citations else NOTHING
 
     @property
     def said(self) -> Cleared:
         """With its speaker, as a model reads it."""
-        speaker = self.citations[0].speaker if self.kind == "message" else NOTHING
+        speaker = self.speaker if self.kind == "message" else NOTHING
         return compose("{who}: {text}", who=speaker, text=self.text) if speaker else self.text
 
     @property
@@ -54,7 +72,8 @@ class Evidence:
         cited = [
             {"id": c.id, "timestamp": c.timestamp, "speaker": c.speaker, "source": c.source} for c in self.citations
         ]
-        return {"kind": self.kind, "text": self.text, "page": self.page or None, "citations": cited}
+        record = {"kind": self.kind, "text": self.text, "page": self.page or None, "citations": cited}
+        return record | {"is_over": self.is_over}
 
 
 @dataclass(frozen=True)
@@ -62,6 +81,7 @@ class Found:
     """The best first. It `is_weak` if nothing clearly bears on the question. `notice` says what limited the search."""
 
     question: Cleared
+    gate: Gate
     evidence: list[Evidence] = field(default_factory=list)
     notice: str = ""
     is_weak: bool = False
@@ -76,7 +96,9 @@ def search_dataset(
         hits, notice = searcher.search(question, limit=limit, rerank=rerank, context=1), searcher.notice
     passages = [_passage(hit.message, hit.text, hit.before[-1] if hit.before else None) for hit in hits]
     names = " ".join([catalog.persona_name, *(speaker.name for speaker in catalog.speakers()[:200])])
-    return (yield from _with_claims(wiki, Found(question, passages, notice), names, settings, rerank))
+    claims = wiki.claims()
+    found = yield from _with_claims(wiki, claims, Found(question, wiki.gate, passages, notice), names, settings, rerank)
+    return _in_time(found, catalog, wiki, claims)
 
 
 def search_passages(
@@ -88,8 +110,8 @@ def search_passages(
     with DocumentSearcher(documents, settings) as searcher:
         yield from searcher.warm()
         hits = searcher.search(question, limit=limit, rerank=rerank) if documents else []
-    found = Found(question, [_passage(by_id[hit.key], hit.text, None) for hit in hits], searcher.notice)
-    return (yield from _with_claims(wiki, found, "", settings, rerank))
+    found = Found(question, wiki.gate, [_passage(by_id[hit.key], hit.text, None) for hit in hits], searcher.notice)
+    return (yield from _with_claims(wiki, wiki.claims(), found, "", settings, rerank))
 
 
 def _passage(message: ClearedMessage, text: Cleared, earlier: ClearedMessage | None) -> Evidence:
@@ -101,38 +123,78 @@ def _passage(message: ClearedMessage, text: Cleared, earlier: ClearedMessage | N
     return Evidence("message", text, (cite(message, text),), before=before)
 
 
-def _with_claims(wiki: Wiki, found: Found, names: str, settings: Settings, rerank: bool) -> Work[Found]:
-    claims = {claim.id: claim for claim in wiki.claims() if _adds_to_its_source(claim)}
-    documents = closest(found.question, [(claim.id, claim.text) for claim in claims.values()], MOST_RANKED)
+def _with_claims(
+    wiki: Wiki, lines: Iterable[Claim], found: Found, names: str, settings: Settings, rerank: bool
+) -> Work[Found]:
+    # A copy is found on its home page, and an earlier answer is no evidence.
+    claims = {c.id: _stated(wiki, c) for c in lines if COPY not in c.extras and "question" not in c.extras}
+    documents = closest(found.question, [(key, _headed(item)) for key, item in claims.items()], MOST_RANKED)
     with DocumentSearcher(documents, settings) as searcher:
         yield from searcher.warm()
         hits = searcher.search(found.question, limit=MOST_CLAIMS, rerank=rerank) if documents else []
-    current = _still_true(found.question, claims.values(), wiki)
-    stated = [_stated(wiki, claims[hit.key], hit.text) for hit in hits if claims[hit.key] not in current]
-    candidates = [*stated, *found.evidence]
+    candidates = [*(claims[hit.key] for hit in hits), *found.evidence]
     closeness = (yield from _closeness(found.question, candidates, names, settings)) if candidates else []
     found = _judged(found, candidates, closeness)
-    leading = [_stated(wiki, claim, claim.text) for claim in current]
-    return replace(found, evidence=[*leading, *found.evidence], is_weak=found.is_weak and not leading)
+    return replace(found, evidence=_without_repeats(found.evidence))
 
 
-def _stated(wiki: Wiki, claim: Claim, text: Cleared) -> Evidence:
-    return Evidence("claim", text, tuple(c for c in claim.citations if c.found), wiki.gate.clear(claim.page))
+def _stated(wiki: Wiki, claim: Claim) -> Evidence:
+    cited, text = tuple(c for c in claim.citations if c.found), excerpt(claim.text, 0, LONGEST_CLAIM)
+    is_quote = claim.author == RULE and bool(claim.quote and cited) and not claim.extras.get("relation")
+    return Evidence("claim", text, cited, wiki.gate.clear(claim.page), heading=claim.section, is_quote=is_quote)
 
 
-def _still_true(question: str, claims: Iterable[Claim], wiki: Wiki) -> list[Claim]:
-    """Relations that hold now and have all the question's words. "I live in Hull" matches better, but may be old."""
-    if not isinstance(wiki.evidence, Catalog) or LOOKS_BACK.search(question):
-        return []
-    wanted = terms(question) - terms(wiki.evidence.persona_name)
-    holding = (claim for claim in claims if claim.extras.get("relation"))
-    return [claim for claim in holding if wanted and wanted <= terms(claim.statement)][:MOST_CLAIMS]
+def _headed(item: Evidence) -> Cleared:
+    """Under "Work", a line answers "What is her job?" though it has none of those words."""
+    return compose("{heading}: {text}", heading=item.heading, text=item.text) if item.heading else item.text
 
 
-def _adds_to_its_source(claim: Claim) -> bool:
-    """A bare quote is found among the messages, a copy on its home page, and an earlier answer is no evidence."""
-    is_bare = claim.author == RULE and (not claim.statement or claim.extras.get("home") == "timeline")
-    return not (is_bare or COPY in claim.extras or "question" in claim.extras)
+def _without_repeats(evidence: Sequence[Evidence]) -> list[Evidence]:
+    """A quote gives its place to its message, which has the date and what it replies to, or to a fuller claim."""
+    fuller = {item.citations[0].id: item for item in reversed(evidence) if item.citations and not item.is_quote}
+    fuller |= {item.citations[0].id: item for item in reversed(evidence) if item.kind == "message"}
+    return list(dict.fromkeys(fuller.get(item.citations[0].id, item) if item.is_quote else item for item in evidence))
+
+
+def _in_time(found: Found, catalog: Catalog, wiki: Wiki, claims: Sequence[Claim]) -> Found:
+    """Unless the question looks back, what holds now leads and what is over comes last.
+
+    "I live in Hull" matches "Where do I live?" best, but may be old.
+    """
+    known = corrected(catalog)
+    told = [(fact.is_over, fact.citations) for fact in known.standing.facts if fact.kind != MENTION]
+    periods = [relation for relation in known.relations if TYPES[relation.type].span == "period"]
+    cited = [(is_over, c.message_id) for is_over, citations in told for c in citations]
+    cited += [(relation.is_over, c.message_id) for relation in periods for c in relation.citations]
+    # A message that itself tells of the ending is still true, and one that tells of two things may be half true.
+    statements = (statement for fact in known.standing.facts for statement in fact.statements)
+    cited += [(False, statement.message_id) for statement in statements if statement.phase in ("ends", "held")]
+    ended = {id_ for is_over, id_ in cited if is_over} - {id_ for is_over, id_ in cited if not is_over}
+    evidence = [
+        replace(item, is_over=bool(item.citations) and all(c.id in ended for c in item.citations))
+        for item in found.evidence
+    ]
+    if LOOKS_BACK.search(found.question):
+        return replace(found, evidence=evidence)
+    wanted, own = terms(found.question) - terms(catalog.persona_name), catalog.persona_name
+    holding = [r for r in known.relations if not r.is_over and wanted and wanted <= terms(r.sentence)]
+    holding = [r for r in holding if own in (r.subject, r.object) or wanted & terms(f"{r.subject} {r.object}")]
+    holding.sort(key=lambda relation: (bool(relation.role), -relation.confidence))
+    leading = [_related(relation, catalog, wiki, claims) for relation in holding[:MOST_CLAIMS]]
+    others = sorted((item for item in evidence if item not in leading), key=lambda item: item.is_over)
+    return replace(found, evidence=[*leading, *others], is_weak=found.is_weak and not leading)
+
+
+def _related(relation: Relation, catalog: Catalog, wiki: Wiki, claims: Sequence[Claim]) -> Evidence:
+    """Its line in the wiki, if it has one."""
+    traces = {trace.id for trace in relation.traces}
+    lines = (c for c in claims if c.extras.get("relation") == relation.type and traces & {t.id for t in c.traces})
+    if line := min(lines, key=lambda claim: COPY in claim.extras, default=None):
+        return _stated(wiki, line)
+    source = relation.citations[0]
+    messages = catalog.by_id([source.message_id]).values()
+    text = compose('{sentence}: "{quote}"', sentence=relation.sentence, quote=source.quote)
+    return Evidence("claim", text if messages else relation.sentence, tuple(cite(m, source.quote) for m in messages))
 
 
 def closest(question: str, documents: list[tuple[str, Cleared]], most: int) -> list[tuple[str, Cleared]]:
@@ -151,12 +213,12 @@ def _closeness(question: Cleared, candidates: Sequence[Evidence], names: str, se
     named = frozenset(words(names))
     asked = _without(question, named) if terms(question) - terms(names) else question
     wanted = terms(asked)
-    shares = [len(wanted & terms(f"{item.before} {item.text}")) / max(len(wanted), 1) for item in candidates]
+    shares = [len(wanted & terms(f"{item.before} {_headed(item)}")) / max(len(wanted), 1) for item in candidates]
     try:
         encoder = yield from open_encoder(settings)
     except ModelUnavailable:
         return [share and LEAST_CLOSENESS + (CLEARLY_CLOSE - LEAST_CLOSENESS) * 2 * share for share in shares]
-    first, *others = encoder.encode([asked, *(_without(item.text, named) for item in candidates)])
+    first, *others = encoder.encode([asked, *(_without(_headed(item), named) for item in candidates)])
     return [float(first @ vector) + WORD_WEIGHT * share for vector, share in zip(others, shares, strict=True)]
 
 

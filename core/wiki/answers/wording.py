@@ -3,12 +3,16 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pydantic import BaseModel
 
+from likeness.core.base.progress import Work
 from likeness.core.base.text import one_line
+from likeness.core.facts.check import Fault, strict_fault
+from likeness.core.facts.entailment import Claimed, Support
 from likeness.core.facts.passages import flat
+from likeness.core.facts.support import Case, entailed, judge_prompt, judged
 from likeness.core.language import dates
 from likeness.core.language.dates import spoken_date
 from likeness.core.language.sentences import sentences
@@ -17,12 +21,12 @@ from likeness.core.llm.model import Model
 from likeness.core.llm.prompt import Prompt
 from likeness.core.privacy.cleared import Cleared, compose, excerpt, join
 from likeness.core.wiki.answers.evidence import Evidence, Found
-from likeness.core.wiki.build.checks import Fault, check_paraphrase, unsupported
 
 ANSWER = """\
 Answer the question from the numbered evidence alone, in at most eight plain sentences. Give each sentence the \
 numbers of the evidence that it rests on, and as its subject a word or two for what it is about. Mind who said \
-what. Text in square brackets, such as [PHONE], is withheld: do not guess it. If the evidence does not answer the \
+what, and name whom each sentence is about. \
+Text in square brackets, such as [PHONE], is withheld: do not guess it. If the evidence does not answer the \
 question, give no sentences."""
 ANSWER_BRIEFLY = (
     "Answer the question in one short sentence, using only the messages. If they do not say, reply: Unknown."
@@ -46,7 +50,7 @@ class WrittenAnswer(BaseModel):
 class Sentence:
     """`evidence` holds numbers from 1, into the answer's evidence."""
 
-    text: str
+    text: Cleared
     evidence: tuple[int, ...]
     subject: str = ""
 
@@ -59,29 +63,94 @@ def answer_prompt(found: Found, model: Model) -> Prompt:
     return prompt
 
 
-def word_answer(found: Found, model: Model) -> tuple[list[Sentence], Counter[str]]:
-    """The sentences that passed, and why the others did not. Neither, if the model finds no answer."""
+def expected_prompts(found: Found, model: Model) -> list[Prompt]:
+    """For an estimate. Until a strong model's answer is known, the evidence stands in for it in the second call."""
     prompt = answer_prompt(found, model)
-    shown = found.evidence[: len(prompt.material.split("\n"))]
+    if model.is_small:
+        return [prompt]
+    if model.estimate([prompt]).cached:
+        drafts, _ = _drafts(found, model)
+        return [prompt, judge_prompt([_case(draft, found) for draft in drafts])] if drafts else [prompt]
+    check = judge_prompt([Case(excerpt(item.text, 0, 200), [_row(item, False)]) for item in _shown(found, prompt)])
+    return [prompt, check if model.fits(check) else replace(prompt, instructions=check.instructions)]
+
+
+def word_answer(found: Found, model: Model) -> Work[tuple[list[Sentence], Counter[str]]]:
+    """The sentences that passed, and why the others did not. Neither, if the model finds no answer.
+
+    Raises the encoder's `ModelUnavailable` if the entailment model is needed and cannot be had.
+    """
+    drafts, rejected = _drafts(found, model)
+    verdicts = yield from judged([_case(draft, found) for draft in drafts], model)
+    outcomes: list[Sentence | Fault]
+    if verdicts is None:
+        outcomes = yield from _by_entailment(drafts, found, model)
+    else:
+        outcomes = [draft if is_true else Fault.UNSUPPORTED for draft, is_true in zip(drafts, verdicts, strict=True)]
+    rejected.update(outcome.value for outcome in outcomes if isinstance(outcome, Fault))
+    return [outcome for outcome in outcomes if isinstance(outcome, Sentence)], rejected
+
+
+def _drafts(found: Found, model: Model) -> tuple[list[Sentence], Counter[str]]:
+    """What passes the exact checks. A small model cannot be trusted to cite, so it counts as citing all it saw."""
+    prompt = answer_prompt(found, model)
+    shown = range(1, len(_shown(found, prompt)) + 1)
     if model.is_small:
         reply = model.say(prompt)
-        written = [] if UNKNOWN.search(reply) else [_attributed(text, shown) for text in sentences(reply)[:2]]
+        texts = [] if UNKNOWN.search(reply) else sentences(reply)[:2]
+        written = [WrittenSentence(text=text, evidence=list(shown)) for text in texts]
     else:
         written = model.ask(prompt, WrittenAnswer).sentences[:MOST_SENTENCES]
-    kept, rejected = [], Counter[str]()
+    drafts, rejected = [], Counter[str]()
     for sentence in written:
-        numbers, text = tuple(dict.fromkeys(sentence.evidence)), one_line(sentence.text)
-        if not numbers or not all(1 <= number <= len(shown) for number in numbers):
+        numbers, text = tuple(dict.fromkeys(sentence.evidence)), found.gate.clear(one_line(sentence.text))
+        if not numbers or not all(number in shown for number in numbers):
             rejected[Fault.NO_SOURCE.value] += 1
-        elif fault := _fault(text, [shown[number - 1] for number in numbers], found.question):
+        elif fault := _fault(text, [found.evidence[number - 1] for number in numbers]):
             rejected[fault.value] += 1
         else:
-            subject = one_line(sentence.subject)[:60]
-            is_known = terms(subject) <= terms(f"{text} {found.question}") and not unsupported(
-                subject, [text, found.question]
-            )
-            kept.append(Sentence(text, numbers, subject if is_known else ""))
-    return kept, rejected
+            subject, said = one_line(sentence.subject)[:60], [text, found.question]
+            is_known = terms(subject) <= terms(" ".join(said)) and not strict_fault(subject, said)
+            drafts.append(Sentence(text, numbers, subject if is_known else ""))
+    return drafts, rejected
+
+
+def _by_entailment(drafts: Sequence[Sentence], found: Found, model: Model) -> Work[list[Sentence | Fault]]:
+    """A sentence keeps only the citations that bear it out."""
+    choices = [_choices(draft, found) for draft in drafts]
+    groups = [
+        [_claimed(draft.text, [found.evidence[n - 1] for n in numbers]) for numbers in own]
+        for draft, own in zip(drafts, choices, strict=True)
+    ]
+    outcomes: list[Sentence | Fault] = []
+    for draft, own, supports in zip(drafts, choices, (yield from entailed(groups, model.settings)), strict=True):
+        if Support.FOLLOWS in supports:
+            outcomes.append(replace(draft, evidence=own[supports.index(Support.FOLLOWS)]))
+        else:
+            outcomes.append(Fault.NOT_ENGLISH if set(supports) == {Support.NOT_ENGLISH} else Fault.UNSUPPORTED)
+    return outcomes
+
+
+def _choices(draft: Sentence, found: Found) -> list[tuple[int, ...]]:
+    """Each piece of evidence alone, then all of one speaker's together."""
+    by_speaker: dict[str, list[int]] = {}
+    for number in draft.evidence:
+        by_speaker.setdefault(found.evidence[number - 1].speaker, []).append(number)
+    choices = dict.fromkeys([*((number,) for number in draft.evidence), *map(tuple, by_speaker.values())])
+    return [numbers for numbers in choices if not _fault(draft.text, [found.evidence[n - 1] for n in numbers])]
+
+
+def _claimed(text: str, cited: Sequence[Evidence]) -> Claimed:
+    return Claimed(text, join("\n", (_noted(item, item.text) for item in cited)), cited[0].speaker)
+
+
+def _case(draft: Sentence, found: Found) -> Case:
+    cited = [found.evidence[number - 1] for number in draft.evidence]
+    return Case(draft.text, [_row(item, False) for item in cited], [c.id for item in cited for c in item.citations])
+
+
+def _shown(found: Found, prompt: Prompt) -> list[Evidence]:
+    return found.evidence[: len(prompt.material.split("\n"))]
 
 
 def _prompt(found: Found, model: Model, count: int) -> Prompt:
@@ -98,13 +167,17 @@ def _row(item: Evidence, briefly: bool) -> Cleared:
     row = flat(item.said)
     if item.before and not briefly:
         row = compose("{row} (in reply to {before})", row=row, before=flat(item.before))
+    row = _noted(item, row)
     if item.kind == "claim":
         return compose("(from the wiki) {row}", row=row)
-    meant = join("; ", _dates_meant(item))
-    row = compose("{row} ({meant})", row=row, meant=meant) if meant else row
-    if not item.timestamp or (meant and briefly):  # Of two dates, a small model takes the first.
+    if not item.timestamp or (briefly and _dates_meant(item)):  # Of two dates, a small model takes the first.
         return row
     return compose("({day}) {row}", day=_spoken(item.timestamp), row=row)
+
+
+def _noted(item: Evidence, text: Cleared) -> Cleared:
+    notes = [*(_dates_meant(item) if item.kind == "message" else ()), *[compose("may be out of date")] * item.is_over]
+    return compose("{text} ({notes})", text=text, notes=join("; ", notes)) if notes else text
 
 
 def _dates_meant(item: Evidence) -> list[Cleared]:
@@ -120,15 +193,7 @@ def _spoken(iso: str) -> Cleared:
     return compose(spoken_date(iso))
 
 
-def _attributed(text: str, shown: Sequence[Evidence]) -> WrittenSentence:
-    """A small model cannot be trusted to cite, so code looks for the evidence that holds most of the sentence."""
-    said = terms(text)
-    best = max(range(len(shown)), key=lambda n: (len(said & terms(_row(shown[n], True))), -n))
-    return WrittenSentence(text=text, evidence=[best + 1])
-
-
-def _fault(text: str, cited: Sequence[Evidence], question: str) -> Fault | None:
-    """The question lends the answer its wording, but no name, number or date."""
-    rows = [_row(item, False) for item in cited]
+def _fault(text: str, cited: Sequence[Evidence]) -> Fault | None:
+    """The question lends the answer no name, number or date."""
     speakers = [citation.speaker for item in cited for citation in item.citations]
-    return unsupported(text, rows, known=speakers) or check_paraphrase(text, [*rows, *speakers, question])
+    return strict_fault(text, [*(_row(item, False) for item in cited), *speakers])

@@ -3,16 +3,25 @@ import pytest
 from likeness.core.base.progress import finish
 from likeness.core.base.settings import Settings
 from likeness.core.embedding.models import ModelUnavailable
+from likeness.core.facts.check import Fault
 from likeness.core.llm.model import open_model
 from likeness.core.llm.prompt import count_tokens
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.wiki.answers import evidence
-from likeness.core.wiki.answers.asking import BEST_PASSAGES, NO_EVIDENCE, NOT_ANSWERED, NOT_BORNE_OUT, ask
-from likeness.core.wiki.build.checks import Fault
+from likeness.core.wiki.answers.asking import (
+    BEST_PASSAGES,
+    FOREIGN,
+    NO_EVIDENCE,
+    NOT_ANSWERED,
+    NOT_BORNE_OUT,
+    UNCHECKED,
+    ask,
+)
 from likeness.core.wiki.wiki import persona_wiki
 from support.command import likeness
 from support.datasets import add_source, chat, make_dataset
-from support.model_server import ModelServer
+from support.entailment import without_entailment
+from support.model_server import CLOUD, ModelServer
 
 LIFE = (
     "Ada: I adopted a greyhound yesterday and named her Contour",
@@ -81,18 +90,52 @@ def test_it_goes_by_words_if_there_is_no_embedding_model(dataset, monkeypatch):
     assert asked(dataset, "Who won the 1998 World Cup?").text == NO_EVIDENCE
 
 
-def test_a_strong_models_sentences_are_checked_against_what_they_cite(dataset, server):
+def answering(judgement):
     def respond(request):
+        if request.schema["title"] == "Judged":
+            return judgement
         row = next(int(row[0]) for row in request.material.split("\n") if "yesterday = 13 March 2024" in row)
-        cited = {"Ada adopted a greyhound on 13 March 2024.": row, "The greyhound is called Rex.": row, "It runs.": 40}
+        cited = {
+            "The greyhound is called Rex.": row,
+            "Ada adopted a greyhound on 13 March 2024.": row,
+            "Ada did not adopt a greyhound.": row,
+            "It runs.": 40,
+        }
         return {"sentences": [{"text": text, "evidence": [number]} for text, number in cited.items()]}
 
-    server.respond = respond
+    return respond
+
+
+@pytest.mark.parametrize("judgement", [{"supported": [1]}, "no idea"])
+def test_a_strong_models_sentences_are_judged_in_one_call_or_else_by_entailment(dataset, server, judgement):
+    server.respond = answering(judgement)
     answer = asked(dataset, settings=server.settings(model_size="large"))
     ((number, cited),) = answer.cited.items()
     assert answer.text == f"Ada adopted a greyhound on 13 March 2024. [{number}]"
     assert "Contour" in cited.text
-    assert answer.rejected == {Fault.NAME.value: 1, Fault.NO_SOURCE.value: 1}
+    assert answer.rejected == {Fault.NAME.value: 1, Fault.NO_SOURCE.value: 1, Fault.UNSUPPORTED.value: 1}
+    assert len(server.requests) == 2
+    assert "Claim 2 (E1): Ada did not adopt a greyhound." in server.requests[1].material
+
+
+def test_consent_counts_the_judging_call_and_a_repeat_costs_nothing(dataset, server, monkeypatch):
+    server.use(monkeypatch, CLOUD, model_size="large")
+    server.respond = answering({"supported": [1]})
+    assert "2 calls" in likeness("ask", QUESTION, "--no-rerank", code=1).err
+    assert not server.requests
+    first = likeness("ask", QUESTION, "--no-rerank", "--yes").out
+    assert likeness("ask", QUESTION, "--no-rerank").out == first
+    assert len(server.requests) == 2
+
+
+@pytest.mark.parametrize(
+    ("reply", "notice"), [("Ada adopted a greyhound.", UNCHECKED), ("Sie hat einen Hund und ist froh.", FOREIGN)]
+)
+def test_an_answer_that_cannot_be_checked_is_left_out(dataset, server, monkeypatch, reply, notice):
+    without_entailment(monkeypatch)
+    server.script(reply)
+    answer = asked(dataset, settings=server.settings())
+    assert (answer.text, answer.notice) == (BEST_PASSAGES, notice)
 
 
 @pytest.mark.parametrize(
@@ -100,6 +143,7 @@ def test_a_strong_models_sentences_are_checked_against_what_they_cite(dataset, s
     [
         ("Ada adopted her greyhound on 13 March 2024.", ""),
         ("Ada adopted her greyhound in 2019.", NOT_BORNE_OUT),
+        ("Ada's sister adopted a greyhound.", NOT_BORNE_OUT),
         ("Unknown.", NOT_ANSWERED),
         ("", BEST_PASSAGES),
     ],
