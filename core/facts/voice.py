@@ -159,7 +159,9 @@ class _Measurer:
             wording += f", against {usual} for the others"
         example = self._example(lambda _: True, min(typical, 30), among)
         first_person = compose(f"I write {size} {unit}s.")
-        return example and Trait(f"{unit}_length", "length", compose(wording), first_person, example, stands_out)
+        return (
+            Trait(f"{unit}_length", "length", compose(wording), first_person, example, stands_out) if example else None
+        )
 
     def _habit(self, key: str, habit: Habit, shown: int, emoji: tuple[Cleared, ...]) -> Trait | None:
         judged = self._judged(habit)
@@ -191,7 +193,7 @@ class _Measurer:
             )
         )
         text = join("", (text, compose(figure + against)))
-        return example and Trait(key, habit.aspect, text, first_person, example, differs if others else has)
+        return Trait(key, habit.aspect, text, first_person, example, differs if others else has) if example else None
 
     def _vocabulary(self, favourites: list[Phrase]) -> Iterator[Trait | None]:
         if len(favourites) < 3:
@@ -208,7 +210,9 @@ class _Measurer:
         text = compose(f"Says ‘{{said}}’ ({phrase.uses} times{against})", said=phrase.text)
         first_person, wanted = compose(f"I {often} say ‘{{said}}’.", said=phrase.text), phrase.text.lower()
         example = self._example(lambda found: wanted in found.quote.lower() and bool(find_quote(wanted, found.quote)))
-        return example and Trait(f"phrase {wanted}", "phrases", text, first_person, example, is_distinctive=True)
+        return (
+            Trait(f"phrase {wanted}", "phrases", text, first_person, example, is_distinctive=True) if example else None
+        )
 
     def _example(
         self, shows: Callable[[Example], bool], length: int = 12, among: Sequence[Example] | None = None
