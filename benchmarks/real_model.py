@@ -30,7 +30,7 @@ from likeness.core.llm.model import Budget, Model
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.wiki.answers.asking import ask
 from likeness.core.wiki.build.builder import build_wiki
-from likeness.core.wiki.build.lines import GATHERED
+from likeness.core.wiki.ledger import COPY
 from likeness.core.wiki.wiki import persona_wiki
 
 LIKENESS = [sys.executable, "-P", "-c", "from likeness.cli.main import main; main()"]
@@ -73,7 +73,7 @@ def report_rejections(rejected: Counter[str]) -> None:
 
 def write_claims(dataset: Dataset, author: str, options: argparse.Namespace) -> None:
     with Catalog(dataset) as catalog:
-        claims = [c for c in persona_wiki(catalog).claims() if c.author == author and GATHERED not in c.extras]
+        claims = [c for c in persona_wiki(catalog).claims() if c.author == author and COPY not in c.extras]
         sample = random.Random(options.seed).sample(claims, min(options.sample, len(claims)))
         heading = f"{len(sample)} of the {len(claims)} claims of {author}, seed {options.seed}"
         lines = [f"# {heading}"]
@@ -119,7 +119,7 @@ def main() -> None:
     parser.add_argument("--sample", type=int, default=50, help="claims to write")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--build-calls", type=int, help="stop the build after so many calls")
-    parser.add_argument("--pair-calls", type=int, default=20, help="calls for the distillation; rules do the rest")
+    parser.add_argument("--pair-calls", type=int, default=20, help="calls for the distillation")
     parser.add_argument("--yes", action="store_true", help="agree to calls that leave this machine")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:

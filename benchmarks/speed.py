@@ -32,7 +32,7 @@ LIKENESS = [sys.executable, "-c", "from likeness.cli.main import main; main()"]
 PERSONA = "Ada"
 REPEATS = 3
 WARM_QUERIES = 200
-MEMORY_LIMIT = 1.5e9
+MEMORY_LIMIT, BUILD_MEMORY_LIMIT = 1.5e9, 1e9
 HEAVY = {
     "chromadb",
     "litellm",
@@ -190,16 +190,24 @@ class Bench:
         yield "`likeness --help`, `list`, `stats`", "no model library, Chroma or Textual", result, not heavy
 
     def scale(self) -> Iterator[Row]:
-        for title, command in (("ingest", None), ("wiki build", ["wiki", "build"]), ("export", ["export"])):
-            built = (self.imported(self.medium), self.imported(self.large))
-            less, more = (self.likeness(slug, *command) if command else run for slug, run in built)
-            ratio = more.seconds / less.seconds
-            yield (
-                f"From {self.medium:,} to {self.large:,} messages: {title}",
-                "at most 12 times the time, under 1.5 GB",
-                f"{ratio:.1f} times ({less.seconds:.1f} s, {more.seconds:.1f} s), {more.peak_bytes / 1e9:.2f} GB",
-                ratio <= 12 and more.peak_bytes < MEMORY_LIMIT,
-            )
+        less, more = (self.imported(size)[1] for size in (self.medium, self.large))
+        yield growth(f"From {self.medium:,} to {self.large:,} messages: ingest", less, more, MEMORY_LIMIT)
+
+    def build(self) -> Iterator[Row]:
+        """Each build starts from an import with no vectors, so it has every message still to read."""
+        self.imported(10, embed=True)
+        slugs = [self.imported(size)[0] for size in (self.small, self.medium)]
+        less, more = (self.likeness(slug, "wiki", "build") for slug in slugs)
+        sizes = f"From {self.small:,} to {self.medium:,} messages"
+        yield growth(f"{sizes}: wiki build", less, more, BUILD_MEMORY_LIMIT)
+        yield growth(f"{sizes}: export", *(self.likeness(slug, "export") for slug in slugs), MEMORY_LIMIT)
+        embedding = self.likeness(slugs[1], "embed").seconds
+        yield (
+            f"Building on {self.medium:,} messages with no model",
+            "at most 1.5 times the time of embedding them",
+            f"{more.seconds / embedding:.2f} times ({more.seconds:.0f} s against {embedding:.0f} s)",
+            more.seconds <= 1.5 * embedding,
+        )
 
     def add(self) -> Iterator[Row]:
         texts = [line.split("] ", 1)[1] for line in islice(generated_lines(), 100 * REPEATS)]
@@ -243,6 +251,17 @@ def faster(measure: str, times: float, ours: float, theirs: float) -> Row:
     return measure, f"{times} times faster", result, theirs / ours >= times
 
 
+def growth(measure: str, less: Run, more: Run, memory: float) -> Row:
+    ratio = more.seconds / less.seconds
+    result = f"{ratio:.1f} times ({less.seconds:.1f} s, {more.seconds:.1f} s), {more.peak_bytes / 1e9:.2f} GB"
+    return (
+        measure,
+        f"at most 12 times the time, under {memory / 1e9:g} GB",
+        result,
+        ratio <= 12 and more.peak_bytes < memory,
+    )
+
+
 def processor() -> str:
     info = Path("/proc/cpuinfo")
     named = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
@@ -255,8 +274,8 @@ def write_export(size: int, path: Path, corpus: Path | None) -> None:
 
 
 def main() -> None:
-    # `warm` is last because it embeds a dataset that `scale` needs without vectors.
-    rows = ["indexed", "keyword", "cold", "imports", "scale", "add", "warm"]
+    # `build` and `warm` come last because they embed a dataset that the others need without vectors.
+    rows = ["indexed", "keyword", "cold", "imports", "scale", "add", "build", "warm"]
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("rows", nargs="*", help=", ".join(rows))
     parser.add_argument("--scale", type=float, default=1.0, help="multiply the numbers of messages")

@@ -31,7 +31,7 @@ def show(model: ModelName = None, api_base: ApiBase = None, as_json: AsJson = Fa
     if as_json:
         say_json(asdict(found) | {"config_file": config_path()})
         return
-    rows = [("Model", found.model if found.host else "none (quotes, rules and statistics only)")]
+    rows = [("Model", found.model if found.host else "none (quotes and statistics only)")]
     if found.host:
         price = "unknown" if found.input_price is None else "none"
         if found.input_price or found.output_price:

@@ -1,14 +1,17 @@
 """The facts that stand: a model's where one has read, the selector's elsewhere, and none that the user rejected."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from likeness.core.base.dataset import Dataset
-from likeness.core.facts.fact import RULE, Fact, Trace
+from likeness.core.facts.fact import ALIAS, ANY_KIND, MENTIONED, RULE, Fact, Statement, Trace, holder_of
 from likeness.core.facts.kinds import MENTION
 from likeness.core.facts.selector.agreeing import agreed, with_endings
 from likeness.core.facts.store import Store
 from likeness.core.facts.verdicts import Traces, load_verdicts
+from likeness.core.language.names import name_key
 
 
 @dataclass(frozen=True)
@@ -21,12 +24,26 @@ class Standing:
 
     def traces(self, fact: Fact) -> tuple[Trace, ...]:
         """What goes if the user rejects it."""
-        return fact.trace, *(self.parts[part].trace for part in fact.made_from)
+        return tuple(map(self._trace, (fact, *(self.parts[part] for part in fact.made_from))))
+
+    def _trace(self, fact: Fact) -> Trace:
+        """The kind only tells apart the facts of one message."""
+        is_alone = fact.text and fact.spots and all(self._facts_at[spot] == 1 for spot in fact.spots)
+        return fact.trace.model_copy(update={"kind": ANY_KIND}) if is_alone else fact.trace
+
+    @cached_property
+    def _facts_at(self) -> Counter[str]:
+        return Counter(spot for fact in (*self.facts, *self.parts.values()) if fact.text for spot in set(fact.spots))
 
 
 def load_facts(dataset: Dataset) -> Standing:
     """Without the user's corrections to the graph, which `graph.knowledge` applies."""
     return standing_of(dataset, stored_facts(dataset))
+
+
+def private_messages(dataset: Dataset) -> set[str]:
+    """The ids of the messages that disclose something, and so make no example of a voice."""
+    return {cited.message_id for fact in stored_facts(dataset) if fact.is_private for cited in fact.citations}
 
 
 def stored_facts(dataset: Dataset) -> list[Fact]:
@@ -40,7 +57,7 @@ def stored_facts(dataset: Dataset) -> list[Fact]:
         fact.model_copy(update={"kind": MENTION})
         if fact.reading in read.for_claims or not claimed.isdisjoint(fact.spots)
         else fact
-        for fact in agreed(list(selected.values()))
+        for fact in _beside(agreed(list(selected.values())), kept.values())
     ]
     # A small model only rewords a quote, which keeps its relations.
     quotes = [
@@ -50,6 +67,21 @@ def stored_facts(dataset: Dataset) -> list[Fact]:
         for fact in quotes
     ]
     return [*with_endings(quotes, list(kept.values())), *kept.values()]
+
+
+def _beside(selected: Iterable[Fact], kept: Iterable[Fact]) -> Iterator[Fact]:
+    """The selector does not overrule a kept relation, nor what a model took a name for."""
+    told = [s for fact in kept for s in fact.statements if s.tie.type not in (ALIAS, MENTIONED, "knows", "talks_with")]
+    known = {(s.message_id, name_key(holder_of(s.tie).name)) for s in told}
+    types = {name_key(holder_of(s.tie).name): holder_of(s.tie).type for s in told if s.author != RULE}
+
+    def adds(statement: Statement) -> bool:
+        name = name_key((party := holder_of(statement.tie)).name)
+        return (statement.message_id, name) not in known and types.get(name, party.type) == party.type
+
+    for fact in selected:
+        is_overruled = told and not all(map(adds, fact.statements))
+        yield fact.model_copy(update={"statements": tuple(filter(adds, fact.statements))}) if is_overruled else fact
 
 
 def standing_of(

@@ -16,6 +16,7 @@ from likeness.core.facts.model.session import Session
 from likeness.core.facts.passages import sample_passages
 from likeness.core.facts.selector.agreeing import opposed
 from likeness.core.facts.selector.reading import select
+from likeness.core.facts.standing import private_messages
 from likeness.core.facts.store import Store
 from likeness.core.facts.voice import voice_of
 from likeness.core.graph import upkeep as graph
@@ -35,7 +36,7 @@ from likeness.core.wiki.claims import Citation
 from likeness.core.wiki.contradictions import Conflict, add_contradictions
 from likeness.core.wiki.ledger import COPY
 from likeness.core.wiki.schema import own_rules
-from likeness.core.wiki.verdicts import note_verdicts
+from likeness.core.wiki.verdicts import note_verdicts, review_of
 from likeness.core.wiki.wiki import persona_wiki
 
 MOST_CONFLICTS = 30
@@ -130,7 +131,10 @@ def estimate(dataset: Dataset, settings: Settings, model: Model, *, reread: bool
 
 
 def model_reader(catalog: Catalog, settings: Settings, model: Model, *, reread: bool = False) -> ModelReader:
-    return ModelReader(catalog, settings, Session(model), own_rules(persona_wiki(catalog)), reread)
+    wiki = persona_wiki(catalog)
+    accepted = (entry for entry in wiki.ledger().lines.values() if entry.status == "accepted")
+    settled = [trace for entry in (*accepted, *(e for e, _ in review_of(wiki).reworded)) for trace in entry.traces]
+    return ModelReader(catalog, settings, Session(model), own_rules(wiki), reread, settled)
 
 
 def propose(dataset: Dataset, settings: Settings, model: Model | None = None, *, reread: bool = False) -> Work[Draft]:
@@ -148,7 +152,7 @@ def propose(dataset: Dataset, settings: Settings, model: Model | None = None, *,
             yield from reader.read()
             yield from reader.edit(corrected(catalog).standing.facts)
         yield Progress("Measuring the voice")
-        voice = list(voice_lines(voice_of(sample_passages(catalog))))
+        voice = list(voice_lines(voice_of(sample_passages(catalog), avoid=private_messages(dataset))))
         yield Progress("Arranging pages")
         draft = _drafted(catalog, voice)
         draft.basis = draft.basis.model_copy(update={"bookmark": bookmark})
