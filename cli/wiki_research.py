@@ -80,7 +80,7 @@ def add(
         for source in sources or ["-"]:
             staged = stage(wiki, _material(source, text, title))
             if llm and staged.paragraphs:
-                confirm_sending(llm, adding.planned_prompts(wiki, staged, llm), yes=yes)
+                confirm_sending(llm, run(adding.planned_prompts(wiki, staged, llm)), yes=yes)
             preview = run(adding.read_source(wiki, staged, llm, promote=promote))
             if dry_run:
                 wiki = _opened(path)

@@ -9,6 +9,7 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 
 from likeness.core.base.progress import Progress, Work
+from likeness.core.base.settings import load_settings
 from likeness.core.base.text import counted
 from likeness.core.facts.fact import RULE
 from likeness.core.language.terms import overlap, terms
@@ -19,9 +20,9 @@ from likeness.core.research import modelling
 from likeness.core.research.disputes import conflicts
 from likeness.core.research.extracting import Digest, Note, extract
 from likeness.core.research.known import remember_wiki
+from likeness.core.research.mentions import CONCEPT
 from likeness.core.research.shelf import Home, Shelf
 from likeness.core.research.storing import Staged, store
-from likeness.core.research.subjects import CONCEPT
 from likeness.core.wiki import fields, records
 from likeness.core.wiki.changes import MANY_PAGES, PageSpec, Plan, Proposal, plan, write_plan
 from likeness.core.wiki.claims import Claim, cite
@@ -74,9 +75,9 @@ class Added:
     contradictions: int = 0
 
 
-def planned_prompts(wiki: ResearchWiki, staged: Staged, model: Model) -> list[Prompt]:
+def planned_prompts(wiki: ResearchWiki, staged: Staged, model: Model) -> Work[list[Prompt]]:
     """What `read_source` would send, for an estimate."""
-    return modelling.prompts(wiki, staged, extract(wiki, staged, Shelf(wiki)) if model.is_small else Digest(), model)
+    return modelling.prompts(wiki, staged, model, load_settings())
 
 
 def read_source(
@@ -89,9 +90,10 @@ def read_source(
     summary = next(summarised, "")
     if not staged.paragraphs or (summary and not model):
         return Preview(staged)
-    digest = extract(wiki, staged, shelf)
     if model:
-        digest = yield from modelling.read_with_model(wiki, staged, digest, shelf, model)
+        digest = yield from modelling.read_with_model(wiki, staged, shelf, model, load_settings())
+    else:
+        digest = yield from extract(wiki, staged, shelf, load_settings())
     summary = summary or f"{wiki.layout.type_folders['summary']}/{staged.stem}-summary"
     proposed = _plan(wiki, staged, digest, shelf, summary, promote)
     adding = [change for change in proposed.changes if change.action == "add"]
@@ -207,7 +209,9 @@ def _subject_spec(wiki: ResearchWiki, home: Home, see_also: list[str], candidate
 def _neighbours(notes: list[Note], homes: list[Home], own: Home) -> list[str]:
     """The subjects that these claims name most."""
     others = {home.page: home.subject for home in homes if home.page != own.page}
-    named = Counter(page for page, subject in others.items() for n in notes if subject.is_named_in(n.text or n.quote))
+    named = Counter(
+        page for page, subject in others.items() for n in notes if subject.pattern.search(n.text or n.quote)
+    )
     return [page for page, _ in named.most_common(MOST_NEIGHBOURS)]
 
 

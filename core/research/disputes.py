@@ -1,6 +1,6 @@
 """Where a new source disagrees with what the wiki holds. A model points at the pair, and both sides are kept."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from likeness.core.language.terms import overlap, terms
 from likeness.core.privacy.cleared import Cleared, compose, excerpt
@@ -29,7 +29,7 @@ def known_claims(wiki: ResearchWiki, staged: Staged, shelf: Shelf, text: str) ->
     return chosen
 
 
-def listed(claims: list[Claim]) -> Iterator[Cleared]:
+def listed(claims: Sequence[Claim]) -> Iterator[Cleared]:
     for number, claim in enumerate(claims, 1):
         yield compose("Known {n} ({day}): {text}", n=number, day=_day(claim) or compose("undated"), text=claim.text)
 

@@ -1,11 +1,10 @@
 """The pages that a wiki has about subjects, so that a new source finds them instead of opening twins."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from likeness.core.base.library import slugify
-from likeness.core.graph.names import TITLES
+from likeness.core.research.mentions import CONCEPT, NAME, NAME_TAGS, PERSON, Subject, untitled
 from likeness.core.research.storing import file_stem
-from likeness.core.research.subjects import CONCEPT, KEPT_TITLES, Subject
 from likeness.core.wiki import fields
 from likeness.core.wiki.layout import is_archived
 from likeness.core.wiki.opening import ResearchWiki
@@ -20,6 +19,9 @@ class Home:
     subject: Subject
     words: int | None
 
+    def also_spelled(self, spellings: frozenset[str]) -> "Home":
+        return replace(self, subject=replace(self.subject, spellings=self.subject.spellings | spellings))
+
 
 class Shelf:
     def __init__(self, wiki: ResearchWiki) -> None:
@@ -32,14 +34,10 @@ class Shelf:
 
     def home_of(self, subject: Subject) -> Home | None:
         """Its page, or the one that it would get. None if no name is to be had for one."""
-        names = sorted(subject.spellings, key=len, reverse=True)
+        names = sorted(subject.spellings | {untitled(subject.title)}, key=len, reverse=True)
         home = next(filter(None, (self._by_key.get(_key(name)) for name in names)), None) or self._by_surname(subject)
-        if home and not self._is_a_namesake(subject, home.subject):
-            spellings = home.subject.spellings | subject.spellings
-            return Home(home.page, Subject(home.subject.title, home.subject.tag, spellings), home.words)
-        return self.new_home(subject)
-
-    def new_home(self, subject: Subject) -> Home | None:
+        if home and not subject.is_namesake_of(home.subject):
+            return home.also_spelled(subject.spellings)
         slug = file_stem(subject.title)
         if not slug or slug in self._stems:
             return None
@@ -47,17 +45,9 @@ class Shelf:
         return Home(f"{folder}/{slug}", subject, None)
 
     def _by_surname(self, subject: Subject) -> Home | None:
-        people = [home for home in self.homes if home.subject.tag == "person"] if subject.tag != CONCEPT else []
-        bearers = [home for home in people if _bare(home.subject.title).split()[-1] == _bare(subject.title)]
-        return (
-            bearers[0]
-            if len(bearers) == 1 and bearers[0].subject.title.split()[0].lower().rstrip(".") not in KEPT_TITLES
-            else None
-        )
-
-    def _is_a_namesake(self, one: Subject, other: Subject) -> bool:
-        first, second = _bare(one.title), _bare(other.title)
-        return one.tag == other.tag == "person" and " " in first and " " in second and first != second
+        people = [home for home in self.homes if home.subject.tag in (PERSON, NAME)]
+        bearers = [home for home in people if home.subject.title.rpartition(" ")[2] in subject.spellings]
+        return bearers[0] if len(bearers) == 1 and subject.tag in (PERSON, NAME) else None
 
     def _kind(self, page: Page) -> str:
         stated = str(page.frontmatter.get("type") or "")
@@ -72,14 +62,9 @@ class Shelf:
 
     def _home(self, page: Page) -> Home:
         tags = fields.as_list(page.frontmatter.get("tags"))
-        tag = CONCEPT if self._kind(page) == "concept" else "person" if "person" in tags else "name"
-        names = {page.title, _bare(page.title), *fields.as_list(page.frontmatter.get("aliases"))}
+        tag = CONCEPT if self._kind(page) == "concept" else next((t for t in tags if t in NAME_TAGS), NAME)
+        names = {page.title, *fields.as_list(page.frontmatter.get("aliases"))}
         return Home(page.name, Subject(page.title, tag, frozenset(filter(str.strip, names))), page.word_count)
-
-
-def _bare(title: str) -> str:
-    words = title.split() or [title]
-    return " ".join(words[1:]) if len(words) > 1 and words[0].lower().rstrip(".") in TITLES - KEPT_TITLES else title
 
 
 def _key(name: str) -> str:

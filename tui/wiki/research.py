@@ -89,7 +89,7 @@ class Addition:
     def _read(self, staged: Staged) -> None:
         def estimate(model: Model) -> Work[Estimate]:
             yield Progress("Estimating")
-            return model.estimate(adding.planned_prompts(self._wiki, staged, model))
+            return model.estimate((yield from adding.planned_prompts(self._wiki, staged, model)))
 
         def read(model: Model | None) -> None:
             work = partial(adding.read_source, self._wiki, staged, model)

@@ -157,17 +157,22 @@ class Reading:
 
     def drafts(self, session: Session) -> list[Draft] | None:
         """None if the stretch is still to be read."""
-        if (reply := session.ask(prompt := self.prompt, WrittenFacts)) is None:
+        if (reply := session.ask(self.prompt, WrittenFacts)) is None:
             return None
-        reading = self.dataset.keyed_hash("reading", session.model.name, prompt.material, self.request)[:12]
         everything = [*((fact, True) for fact in reply.facts), *((fact, False) for fact in reply.others)]
-        drafts = []
-        for written, is_personas in everything[:MOST_FACTS_A_REPLY]:
+        # What the lead-in alone tells was found before.
+        new = [row for row in everything if not 0 < max(row[0].lines, default=0) <= self.stretch.lead_in]
+        return [draft for draft in self.drafted(session, new[:MOST_FACTS_A_REPLY]) if draft]
+
+    def drafted(self, session: Session, facts: Sequence[tuple[WrittenFact, bool]]) -> Iterator[Draft | None]:
+        """For each fact, with whether it is the persona's: its draft, or None if it cites nothing that it may."""
+        reading = self.dataset.keyed_hash("reading", session.model.name, self.prompt.material, self.request)[:12]
+        for written, is_personas in facts:
             if isinstance(rows := self._rows(written, is_personas), Fault):
                 session.rejected[rows.value] += 1
+                yield None
             else:
-                drafts.append(self._draft(written, rows, reading, session.model.name))
-        return drafts
+                yield self._draft(written, rows, reading, session.model.name)
 
     def _rows(self, written: WrittenFact, is_personas: bool) -> list[int] | Fault:
         """Another speaker's line among the persona's is what they answer, and is not cited."""

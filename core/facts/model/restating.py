@@ -16,7 +16,8 @@ from likeness.core.privacy.cleared import Cleared, compose, join
 from likeness.core.privacy.gate import Gate
 
 RESTATE = "Report what the writer of a message says, in the third person. Keep their words. Add nothing."
-FIRST_PRONOUN = re.compile(r"(?i)^(?:(?P<subject>s?he)|his|her)\b")
+SIMPLIFY = "Restate the sentence in one short, plain sentence. Keep its names, numbers and key words. Add nothing."
+FIRST_PRONOUN = re.compile(r"(?i)\b(?:(?P<subject>s?he)|his|^her)\b")
 
 
 @dataclass(frozen=True)
@@ -35,8 +36,9 @@ class Restating:
             name=self.name,
         )
         quote = self.fact.citations[0]
-        question = join("\n", filter(None, [self.rules, request]))
-        return Prompt(RESTATE, quote.quote, (quote.message_id,), 30 + len(quote.quote) // 3, question=question)
+        question = join("\n", filter(None, [self.rules, self.name and request])) or None
+        instructions = RESTATE if self.name else SIMPLIFY
+        return Prompt(instructions, quote.quote, (quote.message_id,), 30 + len(quote.quote) // 3, question=question)
 
     def restated(self, session: Session, gate: Gate, settings: Settings) -> Work[Fact | Fault | None]:
         """None if the call is still to make."""
@@ -55,4 +57,6 @@ class Restating:
         """Small models repeat the speaker's label, wrap their answer in quotation marks, or go on after it."""
         text = one_line(reply.strip().split("\n")[0]).removeprefix(f"{self.name}: ")
         text = text[1:-1] if text.count('"') == 2 and text[0] == text[-1] == '"' else text
+        if not self.name:
+            return text
         return FIRST_PRONOUN.sub(lambda found: self.name if found["subject"] else f"{self.name}'s", text)

@@ -2,7 +2,7 @@
 
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 
 from likeness.core.base.dataset import Dataset
@@ -38,16 +38,18 @@ NAME_TYPES: dict[str, NameType] = {
 }
 
 
-def judged(said: Sequence[Said], settings: Settings, progress: Progress) -> Work[list[Judgement]]:
-    """Each step is read in its own language. Raises `ModelUnavailable`."""
+def reader_for(texts: Iterable[str]) -> str:
+    return "english" if is_english(texts) else "multilingual"
+
+
+def judged(said: Sequence[Said], settings: Settings, progress: Progress, reader: str = "") -> Work[list[Judgement]]:
+    """Without a `reader`, each step is read in its own language. Raises `ModelUnavailable`."""
     found: list[Judgement] = []
     ends = list(accumulate(len(line.line.text) + 20 for line in said))
     while (start := len(found)) < len(said):
         stop = max(start + 1, bisect(ends, ends[start] + CHARACTERS_A_STEP))
         first, lines = max(0, start - REACH), [line.line for line in said[max(0, start - REACH) : stop + 1]]
-        judge = yield from open_judge(
-            "english" if is_english(line.text for line in lines) else "multilingual", settings
-        )
+        judge = yield from open_judge(reader or reader_for(line.text for line in lines), settings)
         yield progress
         found += judge.judge(lines)[start - first : stop - first]
     return found
