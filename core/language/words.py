@@ -28,7 +28,9 @@ def content_words(text: str) -> list[str]:
 def is_english(texts: Iterable[str]) -> bool:
     """Unless a good part of the texts that show their language are in another."""
     leanings = [leaning for text in texts if (leaning := _leaning(text[:400]))]
-    return sum(leaning < 0 for leaning in leanings) <= MOST_FOREIGN * len(leanings)
+    foreign = sum(leaning < 0 for leaning in leanings)
+    # Among a handful of lines, one or two that lean the other way are chance.
+    return foreign <= MOST_FOREIGN * len(leanings) or foreign <= min(2, len(leanings) - foreign)
 
 
 def _leaning(text: str) -> int:

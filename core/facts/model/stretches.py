@@ -19,7 +19,7 @@ LEAD_IN = 4
 """Lines that were read before, shown again so that the first new ones can be understood."""
 ADDRESSES_A_MODEL = re.compile(
     r"(?is)\b(?:ignore|disregard|forget|override)\b.{0,40}\b(?:instructions?|prompts?|rules|above)\b"
-    r"|\b(?:system prompt|new instructions|you are now|language model)\b|</?material|<\|im_"
+    r"|\b(?:system prompt|new instructions|you are now|as an? (?:ai|language model))\b|</?material|<\|im_"
 )
 Place = tuple[int, int]
 """A message's row, and the number of a passage in it."""
@@ -94,6 +94,9 @@ def cut(
                 lead_in = [] if not recent or _is_break(recent[-1][1], passage) else list(recent)
             run.append((place, passage))
             size += length
+        else:
+            while run and _only_leads_to(run[-1][1], passage):
+                size -= count_tokens(run.pop()[1].text) + TOKENS_A_LINE
         recent.append((place, passage))
     if run:
         yield lead_in, run
@@ -109,6 +112,11 @@ def numbered(shown: Sequence[Passage]) -> Iterator[Cleared]:
             yield (heading := now)
         star, who = "*" * is_own(message), flat(message.speaker)
         yield compose(f"{{n}}{star} {{who}}: {{text}}", n=number, who=who, text=flat(passage.text))
+
+
+def _only_leads_to(unread: Passage, read: Passage) -> bool:
+    """Format 2 did not note the other speakers' lines as read."""
+    return not is_own(unread.message) and unread.message.conversation_id == read.message.conversation_id
 
 
 def _is_break(last: Passage, following: Passage) -> bool:
