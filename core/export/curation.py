@@ -17,7 +17,10 @@ LONGEST_EDIT = 8_000
 
 
 class Struck(BaseModel):
+    """`heirs` maps the id of a pair to that of the struck one whose place it took."""
+
     ids: list[str] = []
+    heirs: dict[str, str] = {}
 
 
 class Edit(BaseModel):
@@ -43,7 +46,8 @@ def edits_path(dataset: Dataset) -> Path:
 
 class Curation:
     def __init__(self, dataset: Dataset) -> None:
-        self.struck = set(read_json(struck_path(dataset), Struck).ids)
+        stored = read_json(struck_path(dataset), Struck)
+        self.struck, self.heirs = set(stored.ids), stored.heirs
         self.edits = read_json(edits_path(dataset), Edits).pairs
 
     def apply(self, pair: Pair, gate: Gate) -> Pair | None:
@@ -60,7 +64,9 @@ class Curation:
 
 def strike_pair(dataset: Dataset, pair_id: str) -> None:
     with dataset.writing():
-        write_json(struck_path(dataset), Struck(ids=sorted(Curation(dataset).struck | {pair_id})))
+        curation = Curation(dataset)
+        curation.struck.add(pair_id)
+        save_struck(dataset, curation)
 
 
 def edit_pair(catalog: Catalog, pair: Pair, *, question: str | None = None, answer: str | None = None) -> Pair:
@@ -110,4 +116,9 @@ def scrub_edits(dataset: Dataset, erasure: Erasure) -> None:
 
 def _save(dataset: Dataset, curation: Curation) -> None:
     write_json(edits_path(dataset), Edits(pairs=curation.edits))
-    write_json(struck_path(dataset), Struck(ids=sorted(curation.struck)))
+    save_struck(dataset, curation)
+
+
+def save_struck(dataset: Dataset, curation: Curation) -> None:
+    heirs = {heir: struck for heir, struck in curation.heirs.items() if struck in curation.struck}
+    write_json(struck_path(dataset), Struck(ids=sorted(curation.struck), heirs=heirs))

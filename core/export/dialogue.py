@@ -10,7 +10,7 @@ from likeness.core.export.options import ExportOptions
 from likeness.core.export.pairs import PERSON, Pair, Thread, pair_id
 from likeness.core.export.pictures import needs_a_picture
 from likeness.core.export.repeats import Repeats, is_pasted, own_part
-from likeness.core.export.writings import AskModel, Writings
+from likeness.core.export.writings import Questions, Writings
 from likeness.core.facts.passages import is_own
 from likeness.core.language.words import words
 from likeness.core.privacy.catalog import Catalog
@@ -35,28 +35,35 @@ class Dialogue:
     """One pass over the catalog. `read` counts the messages so far, and `dropped` what was left out, by reason."""
 
     def __init__(
-        self, catalog: Catalog, options: ExportOptions | None = None, ask_model: AskModel | None = None
+        self, catalog: Catalog, options: ExportOptions | None = None, questions: Questions | None = None
     ) -> None:
         self.read = 0
         self.dropped: Counter[str] = Counter()
         self._catalog = catalog
         self._options = options or ExportOptions()
         self._repeats = Repeats()
-        self._writings = Writings(catalog, self.dropped, ask_model)
+        self._writings = Writings(catalog, self.dropped, questions)
         speakers = catalog.speakers()
         self._own_speakers = {speaker.name for speaker in speakers if speaker.is_persona}
         self._own_names = set(words(catalog.persona_name)[:1])
 
-    def threads(self, *, spoken: bool = True) -> Iterator[Thread]:
-        """A thread never crosses a silence or a conversation's border. Without `spoken`, only posts and notes."""
+    def threads(self) -> Iterator[Thread]:
+        """A thread never crosses a silence or a conversation's border."""
+        for is_written, run in self._runs():
+            for thread in self._written(run) if is_written else self._spoken(run):
+                if fresh := [pair for pair in thread if not self._is_repeat(pair)]:
+                    yield fresh
+
+    def writings(self) -> Iterator[ClearedMessage]:
+        """The persona's posts and notes."""
+        return (message for is_written, run in self._runs() if is_written for message in run if is_own(message))
+
+    def _runs(self) -> Iterator[tuple[bool, Iterator[ClearedMessage]]]:
         for conversation, messages in groupby(self._messages(), key=lambda message: message.conversation_id):
             others = self._catalog.messages(conversation=conversation, role="user", order="conversation")
             is_monologue = not any(message.speaker not in self._own_speakers for message in others)
-            for is_written, run in groupby(messages, key=lambda message: message.is_document):
-                read = self._written if is_written or is_monologue else self._spoken
-                for thread in read(run) if spoken or is_written or is_monologue else ():
-                    if fresh := [pair for pair in thread if not self._is_repeat(pair)]:
-                        yield fresh
+            for is_document, run in groupby(messages, key=lambda message: message.is_document):
+                yield is_document or is_monologue, run
 
     def _messages(self) -> Iterator[ClearedMessage]:
         for message in self._catalog.messages(order="conversation"):

@@ -1,90 +1,116 @@
-"""Distil the wiki's claims into pairs: by a model where one is set and its reply passes, else by rule."""
+"""Facts as pairs: under their own questions, those that a model writes now, a real one, or a template."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain
 
 from likeness.core.base.progress import Progress, Work
 from likeness.core.base.text import one_line
-from likeness.core.export.knowledge import Fact, Knowledge
-from likeness.core.export.pairs import PERSON, RULE, Pair, pair_id
-from likeness.core.export.rewriting import Rewriter
-from likeness.core.export.wording.answers import with_lead_in
-from likeness.core.export.wording.asked import real_question
-from likeness.core.export.wording.questions import Asker
-from likeness.core.language.words import words
+from likeness.core.export.knowledge import Answer, Knowledge
+from likeness.core.export.pairs import PERSON, RULE, USER, Pair, pair_id
+from likeness.core.export.questions import real_question, template_questions, with_time
+from likeness.core.export.rewriting import Item, Worded
+from likeness.core.facts.kinds import KINDS, OVERVIEW
+from likeness.core.language.terms import MASK
+from likeness.core.language.words import STOP_WORDS, is_english, words
 from likeness.core.privacy.catalog import Catalog
-from likeness.core.privacy.cleared import ClearedMessage, compose, join
+from likeness.core.privacy.cleared import compose, join
 
 MESSAGES_PER_STEP = 20_000
 VOICE_TOPIC = "Voice"
+INTRODUCTION = "How would you introduce yourself?"
 
 
 class Distiller:
-    """`dropped` counts what gave no pair, by reason."""
+    """`dropped` counts what gave no pair, by reason. No question is used twice."""
 
     def __init__(self, catalog: Catalog, knowledge: Knowledge) -> None:
-        self.dropped: Counter[str] = Counter()
+        self.dropped = Counter({"private matter": knowledge.withheld})
         self._catalog = catalog
-        self._knowledge = knowledge
-        self._asker = Asker((fact.said for fact in knowledge.facts), knowledge.listeners)
-        self._own_names = {name[:n] for name in words(catalog.persona_name) for n in range(2, len(name) + 1)}
-        self._facts = knowledge.facts
+        self._traits = knowledge.traits
+        everything = [*knowledge.answers, *knowledge.accepted_private]
+        self._overview = [answer for answer in everything if answer.fact.kind == OVERVIEW and answer.fact.answer]
+        # Those with questions of their own choose first.
+        rest = (answer for answer in everything if answer not in self._overview)
+        self._answers = sorted(rest, key=lambda answer: not (answer.fact.questions or answer.relation))
+        self._asked: set[str] = set()
 
-    def pairs(self, rewriter: Rewriter | None = None) -> Work[list[Pair]]:
-        pairs = list(self._voice())
-        for done, fact in enumerate(self._facts):
-            if rewriter or done % 100 == 0:
-                yield Progress("Distilling the wiki", done, len(self._facts), "claims")
-            made = (self._by_model(rewriter, fact) if rewriter else []) or self._by_rule(fact)
-            self.dropped["claim with no fitting question"] += not made
+    def items(self) -> Iterator[Item]:
+        """What a model could word better. A strong model's own facts need no second call."""
+        for answer in self._answers:
+            fact = answer.fact
+            is_worded = fact.questions or fact.answer or answer.relation or fact.kind not in KINDS
+            if not is_worded and (answer.said or fact.author != USER) and not MASK.search(fact.said):
+                context = [compose("in reply to: {quote}", quote=cited.quote) for cited in fact.context]
+                notes = join("; ", [compose(f"said on {fact.told or 'an unknown day'}"), *context])
+                notes = compose("{notes}; no longer so", notes=notes) if fact.is_over else notes
+                alone = answer.said if answer.stands_alone else compose("")
+                if fact.author == USER:  # Their wording stays.
+                    yield Item(answer.key, answer.topic, answer.said, alone, answer.message_ids, is_passage=True)
+                else:
+                    yield Item(answer.key, answer.topic, fact.said, alone, answer.message_ids, notes)
+
+    def pairs(self, worded: Mapping[str, Sequence[Worded]]) -> Work[list[Pair]]:
+        """`worded` has what a model wrote, by the key of an item: nothing, for one that it declined."""
+        pairs = [*self._voice(), *self._introduction()]
+        for answer in self._answers:
+            made = list(self._by_model(answer, worded[answer.key]) if answer.key in worded else self._of(answer))
+            reason = "declined by the model" if worded.get(answer.key) == [] else "claim with no fitting question"
+            self.dropped[reason] += not made
             pairs += made
         return (yield from self._apart_from_messages(pairs))
 
-    def _by_model(self, rewriter: Rewriter, fact: Fact) -> list[Pair]:
-        name, proposed = rewriter.model.name, enumerate(rewriter.pairs(fact))
-        pairs = [self._pair(fact, question, answer, name, number) for number, (question, answer) in proposed]
-        return [pair for pair in pairs if self._asker.claim(pair.question)]
+    def _by_model(self, answer: Answer, worded: Sequence[Worded]) -> Iterator[Pair]:
+        for number, own in enumerate(worded):
+            if question := self._free([own.question] if own.answer else with_time(own.question, answer)):
+                pair = self._pair(answer, question, own.author, number)
+                yield replace(pair, answer=own.answer, answer_by=own.author) if own.answer else pair
 
-    def _by_rule(self, fact: Fact) -> list[Pair]:
-        if not fact.stands_alone:
-            return []
-        prompt = self._prompt_before(fact)
-        asked = real_question(prompt.content, fact.messages[0].content, fact.quote, self._own_names) if prompt else None
-        if asked and fact.setting.is_dated and fact.setting.month:
-            asked = f"It's {fact.setting.month}. {asked}"
-        offered = chain(filter(None, [fact.question, asked]), self._asker.questions(fact.said, fact.setting))
-        if not (question := self._asker.first_free(offered, fact.said)):
-            return []
-        pair = self._pair(fact, question, fact.said, RULE)
-        if prompt and question == asked:
-            pair = replace(pair, question_by=PERSON, message_ids=(prompt.id, *pair.message_ids))
-        return [pair]
+    def _of(self, answer: Answer) -> Iterator[Pair]:
+        fact, found = answer.fact, False
+        for number, own in enumerate(fact.questions if answer.stands_alone and fact.author != USER else ()):
+            if question := self._free(with_time(own, answer)):
+                found = True
+                yield self._pair(answer, question, fact.author, number)
+        if found or not answer.said or MASK.search(answer.said):
+            return
+        if (asked := real_question(answer)) and (question := self._free(with_time(asked.quote, answer))):
+            yield self._pair(answer, question, PERSON)
+        elif answer.stands_alone and (question := self._free(template_questions(answer, self._catalog.persona_name))):
+            yield self._pair(answer, question, RULE)
 
-    def _prompt_before(self, fact: Fact) -> ClearedMessage | None:
-        if not fact.quote or len(fact.messages) != 1 or fact.messages[0].is_document:
-            return None
-        before, message = self._catalog.around(fact.messages[0], before=1, after=0)[0], fact.messages[0]
-        return before if not before.is_persona and before.when[:10] == message.when[:10] else None
+    def _free(self, questions: Iterable[str]) -> str | None:
+        if question := next((question for question in questions if question.casefold() not in self._asked), None):
+            self._asked.add(question.casefold())
+        return question
 
-    def _pair(self, fact: Fact, question: str, answer: str, asked_by: str, number: int = 0) -> Pair:
-        clear = self._catalog.gate.clear
-        is_verbatim = any(answer[1:-1] in one_line(message.content) for message in fact.messages)
-        return Pair(
-            id=pair_id(
-                self._catalog.dataset, "fact", *fact.message_ids[:1], fact.quote or fact.claim.text, str(number)
-            ),
-            kind="fact",
-            question=clear(question),
-            answer=clear(answer),
-            topic=fact.topic,
-            time=fact.time,
-            question_by=asked_by,
-            answer_by=PERSON if is_verbatim else asked_by if answer != fact.said else _reworded_by(fact),
-            message_ids=fact.message_ids,
-            claim_ids=(fact.claim.id,),
+    def _pair(self, answer: Answer, question: str, asked_by: str, number: int = 0) -> Pair:
+        is_verbatim = answer.quote and any(answer.said[1:-1] in one_line(m.content) for m in answer.messages)
+        about = (
+            (answer.relation.id,) if answer.relation else (*answer.message_ids[:1], answer.fact.text or answer.quote)
         )
+        return Pair(
+            id=pair_id(self._catalog.dataset, "fact", *about, str(number)),
+            kind="fact",
+            question=self._catalog.gate.clear(question),
+            answer=answer.said,
+            topic=answer.topic,
+            time=answer.time,
+            question_by=asked_by,
+            answer_by=PERSON if is_verbatim else RULE if answer.quote else answer.fact.author,
+            message_ids=answer.message_ids,
+            claim_ids=(answer.claim.id,),
+        )
+
+    def _introduction(self) -> Iterator[Pair]:
+        if told := self._overview:
+            yield replace(
+                self._pair(told[0], INTRODUCTION, RULE),
+                id=pair_id(self._catalog.dataset, "overview"),
+                answer=join(" ", (answer.said for answer in told)),
+                message_ids=tuple(dict.fromkeys(cited for answer in told for cited in answer.message_ids)),
+                claim_ids=tuple(answer.claim.id for answer in told),
+            )
 
     def _voice(self) -> Iterator[Pair]:
         asked = {
@@ -92,7 +118,7 @@ class Distiller:
             "Do you have any habits when you type?": ("punctuation", "emoji", "capitalisation"),
         }
         for question, aspects in asked.items():
-            if traits := [trait for trait in self._knowledge.traits if trait.aspect in aspects][:4]:
+            if traits := [trait for trait in self._traits if trait.aspect in aspects][:4]:
                 yield Pair(
                     id=pair_id(self._catalog.dataset, "voice", question),
                     kind="fact",
@@ -105,22 +131,19 @@ class Distiller:
 
     def _apart_from_messages(self, pairs: list[Pair]) -> Work[list[Pair]]:
         """No answer is a copy of a whole message, which `raw/` or the dialogue holds already."""
-        answers, repeated = {_bare(pair.answer) for pair in pairs}, set()
+        answers, repeated = {pair.answer for pair in pairs}, set()
         total = self._catalog.count()
         for done, message in enumerate(self._catalog.messages() if pairs else ()):
             if done % MESSAGES_PER_STEP == 0:
                 yield Progress("Looking for repeats", done, total)
-            if (text := _bare(message.content)) in answers:
+            if (text := message.content.strip()) in answers:
                 repeated.add(text)
-        return [self._led_in(pair) if _bare(pair.answer) in repeated else pair for pair in pairs]
+        return [self._led_in(pair) if pair.answer in repeated else pair for pair in pairs]
 
     def _led_in(self, pair: Pair) -> Pair:
-        return replace(pair, answer=self._catalog.gate.clear(with_lead_in(pair.answer, pair.question)), answer_by=RULE)
-
-
-def _reworded_by(fact: Fact) -> str:
-    return RULE if fact.quote else fact.claim.author
-
-
-def _bare(text: str) -> str:
-    return text.strip().rstrip(".").lower()
+        text, first = pair.answer, "".join(words(pair.answer)[:1])
+        if first not in STOP_WORDS or not is_english([text]):
+            led = f"Hm. {text}"  # The first word may be a name, and the language any.
+        else:
+            led = "Well, " + (text if first.partition("'")[0] == "i" else text[0].lower() + text[1:])
+        return replace(pair, answer=self._catalog.gate.clear(led), answer_by=RULE)

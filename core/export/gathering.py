@@ -1,16 +1,17 @@
 """Collect everything that an export is made of, whatever its format."""
 
-from collections import Counter, deque
+from collections import Counter
 
 from likeness.core.base.progress import Progress, Work
 from likeness.core.export.curation import Curation
 from likeness.core.export.dialogue import Dialogue
 from likeness.core.export.distilling import Distiller
-from likeness.core.export.knowledge import read_knowledge
+from likeness.core.export.inheritance import with_inherited_ids
+from likeness.core.export.knowledge import Knowledge, read_knowledge
 from likeness.core.export.limits import limit_pairs
 from likeness.core.export.material import THREADS_PER_STEP, Material
 from likeness.core.export.options import ExportOptions
-from likeness.core.export.pairs import PERSON, RULE, Pair, Thread
+from likeness.core.export.pairs import Thread
 from likeness.core.export.probes import make_probes
 from likeness.core.export.profile import FEWEST_WORDS, make_profile
 from likeness.core.export.pseudonyms import Pseudonyms, load_pseudonyms
@@ -18,8 +19,7 @@ from likeness.core.export.rewriting import Rewriter
 from likeness.core.export.split import choose_split
 from likeness.core.export.spool import Spool
 from likeness.core.export.training import TRAINER_EVAL_SHARE, trainer_keeps
-from likeness.core.language.sentences import sentences
-from likeness.core.language.terms import terms
+from likeness.core.export.writings import Questions, Writings, found_in_messages
 from likeness.core.llm.model import Model
 from likeness.core.llm.prompt import Prompt
 from likeness.core.privacy.catalog import Catalog
@@ -47,28 +47,26 @@ def gather(
         spool.add(usable)
 
     distiller = Distiller(catalog, knowledge)
-    rewriter = Rewriter(catalog, knowledge, model) if model else None
-    facts = yield from distiller.pairs(rewriter)
+    rewriter = _rewriter(catalog, options, knowledge, model) if model else None
+    worded = (yield from rewriter.worded()) if rewriter else {}
+    facts = with_inherited_ids(catalog.dataset, curation, (yield from distiller.pairs(worded)))
     dropped.update(distiller.dropped)
-    unrepeated: dict[str, Pair] = {pair.question: pair for pair in facts}
-    retold = {
-        _opening(pair.answer): pair.question
-        for pair in facts
-        if pair.question_by == RULE and not pair.question.startswith(("When ", "Why ", "Where ", "Who "))
-    }
+    retold: set[str] = set()
     if options.has_dialogue:
-        dialogue, total = Dialogue(catalog, options, rewriter.signed_question if rewriter else None), catalog.count()
+        questions = Questions(found_in_messages(knowledge.answers, facts), worded)
+        dialogue, total = Dialogue(catalog, options, questions), catalog.count()
         for done, thread in enumerate(dialogue.threads()):
             add(thread)
             if thread[0].kind == "writing":
-                # The whole passage answers the question better than its quote.
-                for question in (thread[0].question, retold.get(_opening(thread[0].answer), "")):
-                    dropped["near-duplicate"] += unrepeated.pop(question, None) is not None
-            if thread[0].question_by not in (PERSON, RULE) or done % THREADS_PER_STEP == 0:
+                retold.add(thread[0].question)
+            if done % THREADS_PER_STEP == 0:
                 yield Progress("Pairing replies", dialogue.read, total)
         dropped.update(dialogue.dropped)
         del dialogue  # It remembers every reply, and the split needs the room.
-    for pair in [*limit_pairs(catalog, options, len(facts)), *unrepeated.values()]:
+    # A whole passage answers the question better than its quote.
+    unrepeated = [pair for pair in facts if pair.question not in retold or pair.id in curation.edits]
+    dropped["near-duplicate"] += len(facts) - len(unrepeated)
+    for pair in [*limit_pairs(catalog, options, len(facts)), *unrepeated]:
         add([pair])
     if rewriter:
         dropped["model's pair failed a check"] = rewriter.rejected
@@ -84,20 +82,19 @@ def gather(
     if _eval_share(options) and len(split.held) < _eval_share(options) * (len(spool) - len(split.left_out)):
         notes.append("There are too few distinct replies to hold out a clean evaluation set of the usual size.")
     taught = [kept for pair in facts if split.trains_on(pair) and (kept := curation.apply(pair, catalog.gate))]
-    probes = make_probes(catalog, [pseudonyms.pair(pair) for pair in taught])
+    probes = make_probes(catalog, knowledge, taught, pseudonyms)
     return Material(catalog, options, catalog.persona_name, profile, probes, pseudonyms, spool, split)
 
 
 def planned_prompts(catalog: Catalog, options: ExportOptions, model: Model) -> list[Prompt]:
     """What `gather` would ask of the model."""
-    prompts = list(Rewriter(catalog, read_knowledge(catalog, options), model).prompts())
-    if options.has_dialogue:
-        deque(Dialogue(catalog, options, prompts.append).threads(spoken=False), maxlen=0)
-    return prompts
+    return _rewriter(catalog, options, read_knowledge(catalog, options), model).prompts()
 
 
-def _opening(answer: str) -> tuple[str, ...]:
-    return tuple(sorted(terms("".join(sentences(answer)[:1]))))
+def _rewriter(catalog: Catalog, options: ExportOptions, knowledge: Knowledge, model: Model) -> Rewriter:
+    written = Dialogue(catalog, options).writings() if options.has_dialogue else ()
+    items = [*Distiller(catalog, knowledge).items(), *Writings(catalog, Counter()).items(written)]
+    return Rewriter(catalog, knowledge.traits, model, items)
 
 
 def _eval_share(options: ExportOptions) -> float:

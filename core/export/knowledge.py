@@ -1,47 +1,63 @@
-"""The wiki's claims that an export may use, each as the persona would say it."""
+"""The facts that an export may use, each as the persona would say it."""
 
 import re
-from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.progress import Work
 from likeness.core.base.settings import Settings
 from likeness.core.base.text import one_line
 from likeness.core.export.options import LEVELS, ExportOptions
-from likeness.core.export.wording import answers
-from likeness.core.export.wording.questions import Setting
+from likeness.core.facts.fact import NOTHING, RULE, USER, Fact, Name
+from likeness.core.facts.kinds import KINDS, OVERVIEW
 from likeness.core.facts.passages import is_own, sample_passages
 from likeness.core.facts.voice import Trait, voice_of
+from likeness.core.graph.knowledge import KnowledgeGraph, Relation
+from likeness.core.language.anchoring import anchored
+from likeness.core.language.dates import spoken_date
+from likeness.core.language.en.first_person import in_first_person
+from likeness.core.language.en.pointing import DANGLING, PRONOUNS
+from likeness.core.language.lists import word_list
 from likeness.core.language.terms import MASK, terms
-from likeness.core.language.words import words
+from likeness.core.language.words import is_english, words
 from likeness.core.privacy.catalog import Catalog
-from likeness.core.privacy.cleared import Cleared, ClearedMessage
-from likeness.core.wiki.build.topics import topic_of
+from likeness.core.privacy.cleared import Cleared, ClearedMessage, compose
 from likeness.core.wiki.claims import Claim, quote_span
+from likeness.core.wiki.told import Told, told_facts
 from likeness.core.wiki.wiki import persona_wiki
 
 VOICE = "voice"
-FEWEST_TERMS = 2
 REVIEWED = "accepted"
+FEWEST_TERMS = 2
+SURE = 0.75
+"""The importance from which the selector's choice of a quote, and of its kind, is trusted."""
+DATE_NOTE = re.compile(r'(?<=[.!?"”]) \([^()]*\d{4}\)$')
+"""What a build puts at the end of a line, and the user leaves there when they reword it."""
+OPENING_WORDS = 6
+TIME_WORDS, FIRST_PERSON = word_list("time-words"), word_list("first-person")
 
 
 @dataclass(frozen=True)
-class Fact:
-    """`said` is the claim in the first person, or empty if it cannot be put so by rule.
+class Answer:
+    """A fact in the first person. `said` is empty if it cannot be put so, and `quote` is set if it is their own words.
 
-    It `stands_alone` unless it leans on what was said before it. `quote` is the part that was really written,
-    and `question` is set where the claim itself settles it.
+    `messages` are those that it cites, and `names` are spelt as the graph has them.
     """
 
+    fact: Fact
     claim: Claim
+    relation: Relation | None
+    in_overview: bool
     messages: tuple[ClearedMessage, ...]
-    quote: str
+    names: tuple[Name, ...]
     said: Cleared
-    stands_alone: bool
-    setting: Setting
-    topic: str
-    question: str = ""
+    quote: str
+
+    @property
+    def key(self) -> str:
+        """A relation and its quote share a claim."""
+        return f"{self.claim.id} {bool(self.relation)}"
 
     @property
     def message_ids(self) -> tuple[str, ...]:
@@ -51,14 +67,59 @@ class Fact:
     def time(self) -> str:
         return max((message.timestamp or "" for message in self.messages), default="")
 
+    @property
+    def topic(self) -> str:
+        kind = KINDS.get(self.fact.kind, KINDS["self" if self.fact.kind == OVERVIEW else "people"])
+        return kind.heading or kind.page.capitalize()
+
+    @property
+    def is_sure(self) -> bool:
+        return self.fact.author != RULE or self.claim.status == REVIEWED or self.fact.importance >= SURE
+
+    @property
+    def stands_alone(self) -> bool:
+        if not self.said or MASK.search(self.said):
+            return False
+        return not self.quote or (len(terms(self.said)) >= FEWEST_TERMS and not self._leans)
+
+    @property
+    def _leans(self) -> bool:
+        """A short reply needs what it answers, and an early "it" what came before. A doubtful quote must say "I"."""
+        if DANGLING.match(self.said) or (self.fact.context and not self.is_sure):
+            return True
+        said = words(self.said)
+        if (self.is_sure and self.names) or not is_english([self.said]):
+            return False
+        if self.is_sure:
+            return not PRONOUNS.isdisjoint(said[:OPENING_WORDS])
+        return not PRONOUNS.isdisjoint(said) or FIRST_PERSON.isdisjoint(word.partition("'")[0] for word in said)
+
+    @property
+    def is_of_its_time(self) -> bool:
+        """Its wording was true on the day that it was said, and may not be now."""
+        fact = self.fact
+        if self.relation or not self.quote:
+            ended_later = fact.is_over and (fact.until or "") >= fact.told[: len(fact.until or fact.told)]
+            return ended_later and not (self.relation or fact.made_from)
+        if fact.is_over or not self.messages or self.messages[0].is_document:
+            return fact.is_over
+        return fact.is_change or fact.kind in ("event", "plan") or not TIME_WORDS.isdisjoint(words(self.said))
+
+    @property
+    def timeless(self) -> Cleared:
+        """As it can be read on any day, with no question before it."""
+        month = spoken_date(self.fact.told[:7]) if self.is_of_its_time else ""
+        return compose(f"({month}) {{said}}", said=self.said) if month else self.said
+
 
 @dataclass(frozen=True)
 class Knowledge:
-    """`facts` come newest first. `listeners` are the lower-case names and short names of the other speakers."""
+    """`answers` come weightiest first. None is private, but for those in `accepted_private`, which only give pairs."""
 
-    facts: list[Fact]
+    answers: list[Answer]
+    accepted_private: list[Answer]
+    withheld: int
     traits: list[Trait]
-    listeners: frozenset[str]
 
 
 def build_missing_wiki(dataset: Dataset) -> Work[bool]:
@@ -74,26 +135,85 @@ def build_missing_wiki(dataset: Dataset) -> Work[bool]:
 
 
 def read_knowledge(catalog: Catalog, options: ExportOptions) -> Knowledge:
-    claims = [claim for claim in persona_wiki(catalog).claims() if _is_chosen(claim, options)]
-    cited = catalog.by_id({citation.id for claim in claims for citation in claim.citations})
-    names = [word for speaker in catalog.speakers() if not speaker.is_persona for word in words(speaker.name)[:1]]
-    listeners = frozenset(name[:length] for name in names for length in range(min(3, len(name)), len(name) + 1))
-    facts, habits = [], set()
-    for claim in claims:
-        messages = tuple(cited[citation.id] for citation in claim.citations if citation.id in cited)
-        is_gone = bool(claim.citations) and not messages
-        if claim.page == VOICE and claim.author != "user":
-            habits.add(_habit(claim.statement))
-        elif not is_gone and all(map(options.admits, messages)) and (messages or not options.is_narrowed):
-            facts.append(_fact(catalog, claim, messages, listeners))
-    sample = [passage for passage in sample_passages(catalog) if options.admits(passage.message)] if habits else []
-    traits = [trait for trait in voice_of(sample).traits if _habit(trait.text) in habits]
-    return Knowledge(_distinct(facts), traits, listeners)
+    everything, graph = told_facts(catalog)
+    everything += list(_quotes_of_relations(everything))
+    cited = catalog.by_id({c.id for told in everything for c in told.claim.citations})
+    speaker = _Speaker(catalog, graph)
+    answers = []
+    for told in (told for told in everything if _is_chosen(told.claim, options)):
+        messages = tuple(cited[c.id] for c in told.claim.citations if c.id in cited)
+        if all(map(options.admits, messages)) and (messages or not (told.claim.citations or options.is_narrowed)):
+            answers.append(speaker.answer(told, messages))
+    answers.sort(key=lambda answer: (answer.claim.status != REVIEWED, answer.fact.is_over, -answer.fact.importance))
+    private = [answer for answer in answers if answer.fact.is_private]
+    accepted = [answer for answer in private if answer.claim.status == REVIEWED]
+    public = [answer for answer in answers if not answer.fact.is_private]
+    return Knowledge(public, accepted, len(private) - len(accepted), _traits(catalog, options))
 
 
-def _habit(description: str) -> tuple[str, ...]:
-    """Its opening words, which stay the same when its figures change."""
-    return tuple(words(description.split(",")[0].split("(")[0])[:5])
+def as_sentence(text: str) -> str:
+    text = one_line(text).rstrip(",;:–—- ")
+    return text[:1].upper() + text[1:] + "." * (text[-1:].isalnum() and text[-1] < "\u2e80")
+
+
+class _Speaker:
+    def __init__(self, catalog: Catalog, graph: KnowledgeGraph) -> None:
+        self._catalog, self._name = catalog, catalog.persona_name
+        others = (entity for entity in graph.entities() if entity.is_named and not entity.is_persona)
+        self._known = [
+            (entity, [f" {' '.join(words(n))} " for n in (entity.name, *entity.aliases)]) for entity in others
+        ]
+        listeners = "|".join(
+            re.escape(s.name.split()[0]) for s in catalog.speakers() if s.name.strip() and not s.is_persona
+        )
+        self._address = re.compile(
+            rf"^(?:\w+,? )?(?:{listeners})[,!] +|, (?:{listeners})(?=[.!]|$)" if listeners else "$^"
+        )
+
+    def answer(self, told: Told, messages: tuple[ClearedMessage, ...]) -> Answer:
+        text, quote = self._wording(told, messages)
+        said = self._catalog.gate.clear(as_sentence(text))
+        spaced = f" {' '.join(words(said))} ".replace("'s ", " ")
+        names = [Name(text=e.name, type=e.type) for e, spellings in self._known if any(s in spaced for s in spellings)]
+        names += [name for name in told.fact.names if name.type in ("interest", "job", "title")]
+        return Answer(told.fact, told.claim, told.relation, told.in_overview, messages, tuple(names), said, quote)
+
+    def _wording(self, told: Told, messages: tuple[ClearedMessage, ...]) -> tuple[str, str]:
+        fact, claim = told.fact, told.claim
+        if fact.answer:
+            return fact.answer, ""
+        if claim.author == USER:
+            return self._users_wording(claim, messages), ""
+        if fact.text and (restated := in_first_person(fact.text, self._name)):
+            return restated, ""
+        own = {message.id: message for message in messages if is_own(message)}
+        for cited in fact.citations[: 0 if told.relation or fact.rests_on else 1]:
+            if (message := own.get(cited.message_id)) and cited.quote:
+                return anchored(self._address.sub("", cited.quote), message.timestamp), one_line(cited.quote)
+        return "", ""
+
+    def _users_wording(self, claim: Claim, messages: tuple[ClearedMessage, ...]) -> str:
+        """A quote that they typed is taken on trust, unless its footnote shows it to be someone else's."""
+        holding = [message for message in messages if claim.quote and quote_span(claim.quote, message.content)]
+        if holding and not any(map(is_own, holding)):
+            return ""
+        lead, _, rest = DATE_NOTE.sub("", claim.text).rpartition(f'"{claim.quote}"')
+        statement, quote = (
+            (lead.rstrip(":, "), claim.quote) if not rest.strip(". ") else (DATE_NOTE.sub("", claim.text), "")
+        )
+        if not statement or (quote and statement.endswith("’")):  # The lead only shows what the quote answers.
+            return quote
+        restated = in_first_person(statement, self._name) or f"You could put it like this: “{as_sentence(statement)}”"
+        return f"{as_sentence(restated)} {as_sentence(quote)}"
+
+
+def _quotes_of_relations(everything: list[Told]) -> Iterator[Told]:
+    """The line of a relation shows the quote that it was read from, which may say more and have no line of its own."""
+    shown = {cited.quote for told in everything if not told.relation for cited in told.fact.citations}
+    for told in everything:
+        if told.relation and told.claim.author == RULE and told.claim.quote and told.claim.quote not in shown:
+            shown.add(told.claim.quote)
+            yield replace(told, fact=told.fact.model_copy(update={"text": NOTHING}), relation=None, in_overview=False)
 
 
 def _is_chosen(claim: Claim, options: ExportOptions) -> bool:
@@ -101,54 +221,14 @@ def _is_chosen(claim: Claim, options: ExportOptions) -> bool:
     return has_level and (claim.status == REVIEWED or not options.reviewed_only)
 
 
-def _fact(catalog: Catalog, claim: Claim, messages: tuple[ClearedMessage, ...], listeners: frozenset[str]) -> Fact:
-    quote, source = _own_quote(claim, messages)
-    question, text, setting = "", quote, Setting()
-    if introduced := answers.introduction(claim.statement, catalog.persona_name, quote):
-        (question, text), quote = introduced, ""
-    elif not claim.quote and (restated := answers.in_first_person(claim.statement, catalog.persona_name)):
-        text, quote = restated, ""
-    elif source and source.is_document:
-        text = answers.for_anyone(quote, ()) if _is_whole_sentences(quote, source) else ""
-        setting = Setting(written=answers.month_of(source.timestamp))
-    elif source:
-        text, month = answers.with_dates(answers.for_anyone(quote, listeners), source.timestamp)
-        is_dated = bool(answers.OF_THE_MOMENT.search(text))
-        setting = Setting(answers.month_of(source.timestamp) if is_dated else month, is_dated)
-    said = catalog.gate.clear(answers.as_sentence(text))
-    leans = answers.leans_on_context(said) or bool(source and source.is_document and answers.starts_mid_scene(said))
-    stands_alone = len(terms(said)) >= FEWEST_TERMS and not (leans or MASK.search(said))
-    return Fact(claim, messages, quote, said, stands_alone, setting, topic_of(said or claim.text), question)
+def _traits(catalog: Catalog, options: ExportOptions) -> list[Trait]:
+    """Those that the voice page still has, measured on the chosen messages."""
+    claims = (claim for claim in persona_wiki(catalog).claims() if claim.page == VOICE and claim.author != USER)
+    habits = {_habit(claim.statement) for claim in claims if _is_chosen(claim, options)}
+    sample = [passage for passage in sample_passages(catalog) if options.admits(passage.message)] if habits else []
+    return [trait for trait in voice_of(sample).traits if _habit(trait.text) in habits]
 
 
-def _is_whole_sentences(quote: str, source: ClearedMessage) -> bool:
-    start, end = quote_span(quote, source.content) or (0, 0)
-    before, after = source.content[max(0, start - 8) : start], source.content[end : end + 2]
-    starts = not start or bool(re.search(r"(?:[.!?][\"”’)]* +|\n[-*\s]*)$", before))
-    return starts and (quote.rstrip('"”’)').endswith((".", "!")) or after[:1] in ("", "\n", ".", "!"))
-
-
-def _distinct(facts: list[Fact]) -> list[Fact]:
-    """The same words may stand on two pages, alone on one and within a longer quote on the other."""
-    kept: list[Fact] = []
-    # "Who is Robert Holmes?" settles "Who is Holmes?", where the two answers may disagree.
-    surnames = {fact.question.split()[-1] for fact in facts if len(fact.question.split()) > 3}
-    facts = [fact for fact in facts if " ".join(fact.question.split()[2:]) not in surnames]
-    said: dict[tuple[str, ...], list[str]] = defaultdict(list)
-    for fact in sorted(facts, key=lambda fact: (not fact.stands_alone, -len(fact.said))):
-        text, longer = fact.said.rstrip(".!") or fact.claim.text, said[fact.message_ids[:1]]
-        if not any(text in other for other in longer):
-            longer.append(text)
-            kept.append(fact)
-    return sorted(kept, key=lambda fact: (fact.time, fact.claim.page, -fact.claim.line), reverse=True)
-
-
-def _own_quote(claim: Claim, messages: tuple[ClearedMessage, ...]) -> tuple[str, ClearedMessage | None]:
-    """Only the persona's words. A quote that the user typed without a footnote is taken on trust."""
-    if claim.quote and not messages:
-        return claim.quote, None
-    for quote in filter(None, [claim.quote, *(citation.quote for citation in claim.citations)]):
-        for message in filter(is_own, messages):
-            if quote_span(quote, message.content):
-                return one_line(quote), message
-    return "", None
+def _habit(description: str) -> tuple[str, ...]:
+    """Its opening words, which stay the same when its figures change."""
+    return tuple(words(description.split(",")[0].split("(")[0])[:5])

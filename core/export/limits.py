@@ -2,7 +2,7 @@
 
 from likeness.core.export.options import ExportOptions
 from likeness.core.export.pairs import RULE, Pair, pair_id
-from likeness.core.export.wording.answers import month_of
+from likeness.core.language.dates import spoken_date
 from likeness.core.privacy.catalog import Catalog
 
 TOPIC = "Limits"
@@ -41,7 +41,7 @@ LIMITS = (
 
 def limit_pairs(catalog: Catalog, options: ExportOptions, facts: int) -> list[Pair]:
     last = max(catalog.count_by("month"), default="")
-    month = month_of(min(f"{last}-01", str(options.until or "9"))) if last else ""
+    month = spoken_date(min(last, str(options.until or "9"))[:7]) if last else ""
     slots = {"name": catalog.persona_name, "until": f", up to {month}" if month else ""}
     return [
         Pair(

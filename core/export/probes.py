@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from likeness.core.export.distilling import VOICE_TOPIC
-from likeness.core.export.pairs import Pair
-from likeness.core.export.wording.lexicon import CLOSED
-from likeness.core.export.wording.questions import frame_of
-from likeness.core.export.wording.subjects import names_in, subjects_of
-from likeness.core.language.sentences import sentences
+from likeness.core.export.knowledge import Answer, Knowledge
+from likeness.core.export.pairs import RULE, Pair
+from likeness.core.export.pseudonyms import Pseudonyms
+from likeness.core.language.terms import EMPTY_WORDS
 from likeness.core.language.words import words
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared, compose
@@ -33,43 +32,44 @@ class Probe:
         return {"id": self.id, "question": self.question, "keywords": self.keywords, "weight": self.weight}
 
 
-def make_probes(catalog: Catalog, facts: list[Pair]) -> list[Probe]:
-    """`facts` are pairs that are trained on. The ids `name`, `identity` and `voice` are persona-knowledge's."""
+def make_probes(catalog: Catalog, knowledge: Knowledge, taught: list[Pair], pseudonyms: Pseudonyms) -> list[Probe]:
+    """`taught` are pairs that are trained on. The ids `name`, `identity` and `voice` are persona-knowledge's."""
     clear, name = catalog.gate.clear, catalog.persona_name
     given = [clear(part) for part in name.split()[:1] if len(part) > 2]
     probes = [Probe("name", compose("What is your name?"), tuple(dict.fromkeys([name, *given])), 1.0)]
     used = set(words(name))
-    for pair in sorted((pair for pair in facts if pair.topic != VOICE_TOPIC), key=_rank):
-        keywords = [word for word in dict.fromkeys(_keywords(pair)) if word.lower() not in used][:MOST_KEYWORDS]
-        if keywords and len(probes) < MOST_PROBES - 1:
+    ranked = sorted(knowledge.answers, key=_rank)
+    for answer, pair in ((a, pseudonyms.pair(p)) for a in ranked for p in taught if p.claim_ids == (a.claim.id,)):
+        if len(probes) == MOST_PROBES - 1 or any(probe.question == pair.question for probe in probes):
+            continue
+        offered = dict.fromkeys(pseudonyms.text(clear(word)) for word in _keywords(answer, pair))
+        keywords = [word for word in offered if word.lower() not in used and _tests(word, pair)][:MOST_KEYWORDS]
+        if keywords:
             label, weight = ("identity", 0.8) if len(probes) == 1 else (f"fact-{pair.id[:8]}", 0.6)
-            probes.append(Probe(label, pair.question, tuple(map(clear, keywords)), weight, pair.message_ids))
+            probes.append(Probe(label, pair.question, tuple(keywords), weight, pair.message_ids))
             used.update(word.lower() for word in keywords)
-    for pair in [pair for pair in facts if pair.topic == VOICE_TOPIC][:1]:
+    for pair in [pair for pair in taught if pair.topic == VOICE_TOPIC][:1]:
         if manners := [clear(word) for word in MANNERS if word in pair.answer][:MOST_KEYWORDS]:
             probes.append(Probe("voice", pair.question, tuple(manners), 0.5, pair.message_ids))
     return probes
 
 
-def _rank(pair: Pair) -> tuple[bool, bool, bool, int]:
+def _rank(answer: Answer) -> tuple[bool, bool, bool]:
     """Questions with one right answer first."""
-    found = frame_of(pair.answer)
-    return not (found and found[0].core), not found, not any(names_in(pair.answer)), len(pair.answer)
+    return answer.fact.is_over, bool(answer.quote), answer.fact.kind not in ("work", "home")
 
 
-def _keywords(pair: Pair) -> Iterator[str]:
-    found = frame_of(pair.answer)
-    asked = [key] if found and (key := found[1].groupdict().get("key")) else []
-    first = next(iter(sentences(pair.answer)), "")
-    names = [name[0].rpartition(". ")[2] for name in names_in(first) if not name[0].isupper()]
-    subjects = [subject for subject in subjects_of(first) if subject.weight >= 2]
-    titles = [subject.text.strip("“”") for subject in subjects if subject.kind == "title"]
-    things = [subject.text.removeprefix("the ").removeprefix("your ") for subject in subjects]
-    for word in (
-        asked
-        or [title for title in titles if len(title.split()) <= 3]
-        or [name for name in names if len(name.split()) <= 2]
-        or things
-    ):
-        if len(word) >= SHORTEST_KEYWORD and word.lower() not in CLOSED and word.lower() not in pair.question.lower():
-            yield word
+def _keywords(answer: Answer, pair: Pair) -> Iterator[str]:
+    """A general question has many right answers, so only a pointed one is tested by a word that is no name."""
+    if answer.is_of_its_time or not (answer.relation or answer.is_sure):
+        return
+    yield from (name.text for name in answer.names)
+    if answer.relation:
+        yield answer.relation.role
+    elif pair.question_by != RULE and not answer.names:
+        yield from sorted((word for word in words(pair.answer) if word not in EMPTY_WORDS), key=len, reverse=True)
+
+
+def _tests(word: str, pair: Pair) -> bool:
+    is_long = len(word) >= SHORTEST_KEYWORD or (len(word) > 1 and not word.isascii())
+    return is_long and word.lower() in pair.answer.lower() and word.lower() not in pair.question.lower()

@@ -1,43 +1,51 @@
-"""A model proposes pairs for a claim, and code checks each against the messages that the claim cites."""
+"""A model words pairs for what has no question of its own, a topic to a call, and a second call checks them."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
 
 from pydantic import BaseModel
 
-from likeness.core.base.progress import Result
+from likeness.core.base.progress import Progress, Result, Work
 from likeness.core.base.text import counted, one_line
-from likeness.core.export.knowledge import Fact, Knowledge
-from likeness.core.export.wording.answers import month_of
-from likeness.core.export.wording.questions import gives_away, is_english
-from likeness.core.facts.check import MARKUP
-from likeness.core.facts.passages import is_own
+from likeness.core.facts.check import exact_fault
+from likeness.core.facts.fact import NOTHING
+from likeness.core.facts.passages import flat
+from likeness.core.facts.voice import Trait
+from likeness.core.language.en.pointing import SECOND_PERSON
 from likeness.core.language.terms import MASK, terms
-from likeness.core.language.words import words
+from likeness.core.language.words import is_english, words
 from likeness.core.llm.model import BudgetSpent, Model, UnusableReply
-from likeness.core.llm.prompt import Prompt
+from likeness.core.llm.prompt import Prompt, count_tokens
 from likeness.core.privacy.catalog import Catalog
-from likeness.core.privacy.cleared import Cleared, compose, excerpt, join
-from likeness.core.wiki.build.checks import check_paraphrase, unsupported
-from likeness.core.wiki.build.quoting import FIRST_PERSON, FIRST_PLURAL, SECOND_PERSON
-from likeness.core.wiki.claims import quote_span
+from likeness.core.privacy.cleared import Cleared, compose, join
 
-MOST_PAIRS = 3
-MOST_EVIDENCE = 3
-AROUND_A_QUOTE = 300
-LONGEST_QUESTION = 200
+Row = TypeVar("Row")
+MOST_PAIRS = 2
+MOST_ITEMS, MOST_CHECKED = 40, 200
+LONGEST_MATERIAL = 16_000
+QUESTION_LENGTHS = range(4, 200)
 
 WRITE_PAIRS = f"""
-You write training examples that teach a language model to answer as one real person.
-The material gives their name, how they write, one claim about them, and their own words behind it.
-Write up to {MOST_PAIRS} pairs of a question and an answer about that claim.
-- A question is what a friend or a stranger might ask them, as "you". It can be understood with no other context,
-  and does not contain its answer. Let the questions differ in angle and in tone.
-- An answer is theirs: in the first person, in their manner and language, and one to three sentences long. Keep their
-  own wording where it serves. Let the answers differ too.
-- Use no name, number, date or fact that the material lacks. Give the month in place of "yesterday" or "next week".
-- Use no lists, links or markup, and leave out anything in square brackets.
-If the claim is not about this person, or says nothing worth asking, return no pairs.
+You write training examples that teach a language model to answer as one real person. Each numbered item is something \
+that they said, a claim about them, or a passage that they wrote.
+For an item, write up to {MOST_PAIRS} pairs, each with the item's number, in the item's language.
+- A question is what a friend or a stranger might ask them, as "you". It can be understood with no other context, and \
+does not contain its answer. No two questions are the same. What is no longer so is asked in the past tense.
+- An answer is theirs: in the first person and their manner, one to three sentences long, and in their own words where \
+those serve. Give the month in place of "yesterday" or "next week".
+- For a passage, write one question that the whole of it answers, and leave the answer empty.
+- Use no name, number, date or fact that the item lacks, and no lists, links or markup.
+Write nothing for an item that is a joke, is not about this person, or cannot be understood alone.
+"""
+CHECK_PAIRS = """
+Each numbered pair follows the item that it was written from. Judge by meaning, not by shared words.
+A pair is sound if its question can be understood alone and does not give the answer away, and its answer is in the \
+first person, answers that question, and says nothing that the item does not bear out. It is not sound if the item \
+denies it, only wishes or supposes it, is joking, or tells it of someone else. Where a pair has no answer, the item \
+itself is the answer. List the numbers of the sound pairs.
 """
 WRITE_QUESTION = """
 The material is something that a person said about their own life.
@@ -46,85 +54,168 @@ Name the subject, but leave the details for the answer. Reply with the question 
 """
 
 
+@dataclass(frozen=True)
+class Item:
+    """`alone` is the answer that it has already, if that needs no context. A passage is never reworded."""
+
+    key: str
+    topic: str
+    text: Cleared
+    alone: Cleared
+    message_ids: tuple[str, ...]
+    notes: Cleared = NOTHING
+    is_passage: bool = False
+
+    @property
+    def row(self) -> Cleared:
+        return flat(
+            compose("({notes}) {text}", notes=compose("passage") if self.is_passage else self.notes, text=self.text)
+        )
+
+
+@dataclass(frozen=True)
+class Worded:
+    """With no `answer`, the item keeps its own."""
+
+    item: Item
+    question: Cleared
+    answer: Cleared
+    author: str
+
+    @property
+    def row(self) -> Cleared:
+        return compose("Item: {item} | Q: {q} | A: {a}", item=self.item.row, q=self.question, a=self.answer)
+
+
 class ProposedPair(BaseModel):
-    question: str
-    answer: str
+    item: int = 0
+    question: str = ""
+    answer: str = ""
 
 
 class ProposedPairs(BaseModel):
     pairs: list[ProposedPair]
 
 
-class Rewriter:
-    """A small model only writes the question for an answer that code has chosen."""
+class SoundPairs(BaseModel):
+    sound: list[int]
 
-    def __init__(self, catalog: Catalog, knowledge: Knowledge, model: Model) -> None:
-        self.model = model
+
+class Rewriter:
+    """A small model loses its way in a list, so it is shown one answer at a time and writes only the question."""
+
+    def __init__(self, catalog: Catalog, traits: Iterable[Trait], model: Model, items: Iterable[Item]) -> None:
         self.rejected = 0
+        self._model, self._gate, self._name = model, catalog.gate, catalog.persona_name
+        self._items = [item for item in items if item.alone or not model.is_small]
         self._unanswered = 0
         self._stopped = ""
-        self._facts = knowledge.facts
-        self._name = catalog.persona_name
         # Without figures or phrases, so that a new import seldom changes the prompts that were paid for.
-        habits = (trait for trait in knowledge.traits if trait.aspect not in ("vocabulary", "phrases"))
-        self._manner = join(" ", (trait.first_person for trait in habits))
+        manner = join(" ", (trait.first_person for trait in traits if trait.aspect not in ("vocabulary", "phrases")))
+        self._request = compose("The person is {name}. {manner}", name=self._name, manner=manner)
 
-    def prompt(self, fact: Fact) -> Prompt | None:
-        if self.model.is_small:
-            return question_prompt(fact.said, fact.message_ids) if fact.stands_alone else None
-        if fact.messages and not any(map(is_own, fact.messages)):
-            return None
-        material = compose(
-            "Name: {name}\nHow they write: {manner}\nClaim: {claim}\nTheir own words:\n{evidence}",
-            name=self._name,
-            manner=self._manner,
-            claim=fact.claim.text,
-            evidence=join("\n", _evidence(fact)),
-        )
-        return Prompt(WRITE_PAIRS, material, fact.message_ids, max_tokens=450)
+    def prompts(self) -> list[Prompt]:
+        """Sends nothing. Until the pairs are written, the items stand in for them in the check."""
+        if self._model.is_small:
+            return list(map(_question_prompt, self._items))
+        writing = [self._write_prompt(batch) for batch in self._by_topic()]
+        if self._model.estimate(writing).calls or not all(map(self._model.fits, writing)):
+            drafts = [Worded(item, NOTHING, item.alone, "") for item in self._items]
+        else:
+            drafts = [draft for batch in self._by_topic() for draft in self._drafts(batch, {})]
+        return [*writing, *map(self._check_prompt, self._to_check(drafts))]
 
-    def prompts(self) -> Iterator[Prompt]:
-        return filter(None, map(self.prompt, self._facts))
-
-    def pairs(self, fact: Fact) -> list[tuple[str, str]]:
-        """Those that passed."""
-        if (prompt := self.prompt(fact)) is None:
-            return []
-        if not self.model.is_small:
-            replied = self._reply(lambda: self.model.ask(prompt, ProposedPairs))
-            proposed = (
-                [(one_line(p.question), one_line(p.answer)) for p in replied.pairs[:MOST_PAIRS]] if replied else []
-            )
-            passed = [(question, answer) for question, answer in proposed if self._passes(fact, question, answer)]
-            self.rejected += len(proposed) - len(passed)
-            return passed
-        if not (question := self.question(prompt)):
-            return []
-        return [
-            (
-                f"It's {fact.setting.month}. {question}" if fact.setting.is_dated and fact.setting.month else question,
-                fact.said,
-            )
-        ]
-
-    def question(self, prompt: Prompt) -> str | None:
-        """For a prompt of `question_prompt`: a question to the persona, about the answer and nothing beyond it."""
-        if (reply := self._reply(lambda: self.model.say(prompt))) is None:
-            return None
-        question, answer = _question_in(reply), prompt.material
-        asked = set(words(question))
-        is_to_them = asked.isdisjoint(("i", "my")) and (bool(asked & SECOND_PERSON) or not is_english(answer))
-        if is_to_them and terms(question) & terms(answer) and _fits(question, answer, [answer], [self._name]):
-            return question
-        self.rejected += 1
-        return None
-
-    def signed_question(self, prompt: Prompt) -> tuple[str, str] | None:
-        return (question, self.model.name) if (question := self.question(prompt)) else None
+    def worded(self) -> Work[dict[str, list[Worded]]]:
+        """By key. An item that was declined has an empty list; one that failed or went unanswered has no entry."""
+        found: dict[str, list[Worded]] = {}
+        if self._model.is_small:
+            for done, item in enumerate(self._items):
+                yield Progress("Writing questions", done, len(self._items), "claims")
+                if written := list(self._question(item)):
+                    found[item.key] = written
+            return found
+        drafts: list[Worded] = []
+        batches = list(self._by_topic())
+        for done, batch in enumerate(batches):
+            yield Progress("Writing pairs", done, len(batches), "topics")
+            drafts += self._drafts(batch, found)
+        # An agent's replies may still be to come, and would change what is checked together.
+        for unchecked in () if self._model.usage.awaiting else self._to_check(drafts):
+            yield Progress("Checking pairs")
+            for draft in self._sound(unchecked):
+                found.setdefault(draft.item.key, []).append(draft)
+        return found
 
     def notes(self) -> list[str]:
         missed = f"The model left {counted(self._unanswered, 'prompt')} unanswered, so rules were used for those."
         return [*filter(None, [self._stopped]), missed] if self._unanswered else []
+
+    def _drafts(self, batch: Sequence[Item], declined: dict[str, list[Worded]]) -> Iterator[Worded]:
+        if (reply := self._reply(lambda: self._model.ask(self._write_prompt(batch), ProposedPairs))) is None:
+            return
+        for number, item in enumerate(batch, 1):
+            proposed = [pair for pair in reply.pairs if pair.item == number][: 1 if item.is_passage else MOST_PAIRS]
+            if not proposed:
+                declined[item.key] = []
+            for pair in proposed:
+                yield from self._exact(item, pair.question, None if item.is_passage else pair.answer)
+
+    def _sound(self, drafts: Sequence[Worded]) -> list[Worded]:
+        if (reply := self._reply(lambda: self._model.ask(self._check_prompt(drafts), SoundPairs))) is None:
+            return []
+        sound = [draft for number, draft in enumerate(drafts, 1) if number in reply.sound]
+        self.rejected += len(drafts) - len(sound)
+        return sound
+
+    def _question(self, item: Item) -> Iterator[Worded]:
+        """It must be put to the persona, and name the answer's subject without giving all of it."""
+        if (reply := self._reply(lambda: self._model.say(_question_prompt(item)))) is None:
+            return
+        question = "".join(re.findall(r"[^\n:\"“?？]+[?？]", reply)[:1])  # Small models add a preamble.
+        is_to_them = not SECOND_PERSON.isdisjoint(words(question)) or not is_english([item.alone])
+        if is_to_them and terms(question) & terms(item.alone) and terms(item.alone) - terms(question):
+            yield from self._exact(item, question, None)
+        else:
+            self.rejected += 1
+
+    def _exact(self, item: Item, question: str, answer: str | None) -> Iterator[Worded]:
+        texts = [one_line(text) for text in (question, answer) if text is not None]
+        sources = [item.row, item.alone]
+        is_faulty = any(MASK.search(text) or exact_fault(text, sources, derives_years=True) for text in texts)
+        if is_faulty or len(texts[0]) not in QUESTION_LENGTHS:
+            self.rejected += 1
+        else:
+            yield Worded(item, self._gate.clear(texts[0]), self._gate.clear("".join(texts[1:])), self._model.name)
+
+    def _by_topic(self) -> Iterator[list[Item]]:
+        topics: dict[str, list[Item]] = defaultdict(list)
+        for item in self._items:
+            topics[item.topic].append(item)
+        for items in topics.values():
+            yield from self._batches(items, lambda item: item.row, MOST_ITEMS)
+
+    def _to_check(self, drafts: Iterable[Worded]) -> Iterator[list[Worded]]:
+        return self._batches(drafts, lambda draft: draft.row, MOST_CHECKED)
+
+    def _batches(self, rows: Iterable[Row], text_of: Callable[[Row], str], most: int) -> Iterator[list[Row]]:
+        batch: list[Row] = []
+        size, room = 0, min(LONGEST_MATERIAL, self._model.context_tokens // 3)
+        for row in rows:
+            tokens = count_tokens(text_of(row)) + 30
+            if batch and (len(batch) == most or size + tokens > room):
+                yield batch
+                batch, size = [], 0
+            batch.append(row)
+            size += tokens
+        yield from [batch] * bool(batch)
+
+    def _write_prompt(self, items: Sequence[Item]) -> Prompt:
+        material = _numbered(item.row for item in items)
+        return Prompt(WRITE_PAIRS, material, _ids(items), 200 + 130 * len(items), question=self._request)
+
+    def _check_prompt(self, drafts: Sequence[Worded]) -> Prompt:
+        material, request = _numbered(draft.row for draft in drafts), compose("The person is {name}.", name=self._name)
+        return Prompt(CHECK_PAIRS, material, _ids(d.item for d in drafts), 100 + 4 * len(drafts), question=request)
 
     def _reply(self, call: Callable[[], Result]) -> Result | None:
         """A spent budget stops nothing: later replies may be in the cache."""
@@ -135,41 +226,14 @@ class Rewriter:
             self._unanswered += 1
             return None
 
-    def _passes(self, fact: Fact, question: str, answer: str) -> bool:
-        sources = [fact.claim.text, fact.said, *_evidence(fact)]
-        known = [self._name, fact.setting.month, *(month_of(message.timestamp) for message in fact.messages)]
-        said = set(words(answer))
-        speaks_as_self = bool(said & (FIRST_PERSON | FIRST_PLURAL)) or said.isdisjoint(words(self._name))
-        is_about_self = re.match(rf"(?:{re.escape(self._name.split()[0])}|They|The (?:person|user))\b", answer)
-        if MASK.search(answer) or not speaks_as_self or is_about_self or not _fits(question, answer, sources, known):
-            return False
-        return check_paraphrase(answer, sources, known=known) is None
+
+def _question_prompt(item: Item) -> Prompt:
+    return Prompt(WRITE_QUESTION, item.alone, item.message_ids, max_tokens=48)
 
 
-def question_prompt(answer: Cleared, message_ids: tuple[str, ...]) -> Prompt:
-    return Prompt(WRITE_QUESTION, answer, message_ids, max_tokens=48)
+def _numbered(rows: Iterable[Cleared]) -> Cleared:
+    return join("\n", (compose("{n} {row}", n=number, row=row) for number, row in enumerate(rows, 1)))
 
 
-def _fits(question: str, answer: str, sources: Sequence[str], known: Sequence[str]) -> bool:
-    return _is_question(question) and not (gives_away(question, answer) or unsupported(question, sources, known=known))
-
-
-def _evidence(fact: Fact) -> list[Cleared]:
-    quotes = {citation.id: citation.quote for citation in fact.claim.citations}
-    lines = []
-    for message in [message for message in fact.messages if is_own(message)][:MOST_EVIDENCE]:
-        start, end = quote_span(quotes.get(message.id) or fact.quote, message.content) or (0, AROUND_A_QUOTE)
-        text = excerpt(message.content, max(0, start - AROUND_A_QUOTE), end + AROUND_A_QUOTE)
-        lines.append(compose("({when}) {text}", when=message.when, text=text))
-    return lines
-
-
-def _question_in(reply: str) -> str:
-    """Small models add a preamble, quotation marks or a second question."""
-    found = re.search(r"[^\n:\"“?]+\?", reply)
-    return one_line(found[0]) if found else ""
-
-
-def _is_question(text: str) -> bool:
-    is_asked = text.endswith(("?", "？")) or text.startswith(("Tell me", "Describe"))
-    return is_asked and 8 <= len(text) <= LONGEST_QUESTION and not (MARKUP.search(text) or MASK.search(text))
+def _ids(items: Iterable[Item]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(message_id for item in items for message_id in item.message_ids))

@@ -1,139 +1,143 @@
-"""Posts and notes answer nobody, so each passage is given a question that fits it."""
+"""Posts and notes answer nobody, so each passage is given a question that fits it, or makes no pair."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterator
-from itertools import chain, islice
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain
 
 from likeness.core.base.text import one_line
-from likeness.core.export.pairs import RULE, Pair, pair_id
+from likeness.core.export.knowledge import Answer
+from likeness.core.export.pairs import Pair, pair_id
 from likeness.core.export.repeats import is_pasted, own_part
-from likeness.core.export.rewriting import question_prompt
-from likeness.core.export.wording.answers import OF_THE_MOMENT, leans_on_context, month_of, starts_mid_scene
-from likeness.core.export.wording.questions import LONG_ANSWER, Asker, Setting, question_in_title
-from likeness.core.language.sentences import paragraph_spans, sentence_spans, sentences
+from likeness.core.export.rewriting import Item, Worded
+from likeness.core.facts.passages import passages, unit_of
+from likeness.core.facts.store import Store
+from likeness.core.language.en.pointing import DANGLING
+from likeness.core.language.sentences import is_question, paragraph_spans, sentence_spans, sentences
 from likeness.core.language.terms import length_in_words
-from likeness.core.llm.prompt import Prompt
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import ClearedMessage
 from likeness.core.wiki import markup
-from likeness.core.wiki.build.quoting import DANGLING
-from likeness.core.wiki.build.topics import topic_of
 
 LONGEST_PASSAGE = 1_600
 """Characters. With its question, a passage stays under the 2,048 at which the trainer cuts."""
 LONGEST_SENTENCE = 1_850
 FEWEST_WORDS = 6
-SKIPPED_SENTENCES = 6
 TITLED_SHARE = 0.25
 """The first paragraph of a long chapter is no answer to its title."""
+TOPIC = "Writings"
 HEADING = re.compile(r"#{1,6} +(.+)\n?")
-JOINED = re.compile(r"(?:But|And|Yet|So|For|Nor|Or|The)\b")
-"""In the middle of a paragraph, such a sentence builds on the one before."""
-CROSS_REFERENCE = re.compile(
-    r"(?i)\b(?:(?:above|before)[ -]mentioned|(?:mentioned|shown|described|see) (?:above|below|earlier)|more presently"
-    r"|(?:preceding|following|next|last) (?:pages?|chapter|section)"
-    r"|the following,|refer you to|I (?:shall|will) (?:now )?(?:tell|give) you|this (?:narrative|chapter))\b"
-)
 FENCED = re.compile(r"(?ms)^(```|~~~).*?(?:^\1|\Z)")
+NO_TITLE = re.compile(r"(?i)[\W\d_]*(?:(?:chapter|part|untitled|notes?)\b[\W\divxlc]*)?")
+"""A date or a number says nothing of what follows."""
+HOW_I = re.compile(r"(?i)(how|why|what|where) I (?!\w+ed\b)(\w+)")
 
-AskModel = Callable[[Prompt], tuple[str, str] | None]
-"""Gives the question, and the name of the model that wrote it."""
+
+@dataclass
+class Questions:
+    """What passages can be asked by: the pairs of the facts found in each message, and what a model wrote."""
+
+    found: Mapping[str, Sequence[tuple[str, Pair]]] = field(default_factory=dict)
+    worded: Mapping[str, Sequence[Worded]] = field(default_factory=dict)
+
+
+def found_in_messages(answers: Iterable[Answer], pairs: Iterable[Pair]) -> dict[str, list[tuple[str, Pair]]]:
+    """By message: the quote and the pair of each fact that was read in it with confidence."""
+    quoted = {a.claim.id: a.fact.citations[0] for a in answers if a.fact.citations and a.is_sure and not a.relation}
+    found = defaultdict(list)
+    for pair in pairs:
+        if len(pair.claim_ids) == 1 and (cited := quoted.get(pair.claim_ids[0])) and cited.quote:
+            # A relation's own pair comes before that of its quote, which fits the passage better.
+            found[cited.message_id].insert(0, (markup.plain(one_line(cited.quote)), pair))
+    return dict(found)
 
 
 class Writings:
-    """`ask_model` is tried for the passages that rules have no question for."""
-
-    def __init__(self, catalog: Catalog, dropped: Counter[str], ask_model: AskModel | None = None) -> None:
-        self._ask_model = ask_model
+    def __init__(self, catalog: Catalog, dropped: Counter[str], questions: Questions | None = None) -> None:
         self._catalog = catalog
         self._dropped = dropped
-        self._asker = Asker()
+        self._questions = questions or Questions()
 
     def pairs(self, message: ClearedMessage) -> Iterator[Pair]:
-        if message.metadata.get("is_reply") or message.metadata.get("reply_to"):
-            self._dropped["reply to something that is not here"] += 1
-            return
-        self._asker.learn_names(message.content)
-        for heading, title, passage in self._passages(message):
-            question, said = self._by_rule(message, passage, heading, title)
-            answer, author = self._catalog.gate.clear(said), RULE
-            if not question and self._ask_model and _stands_alone(said):
-                question, author = self._ask_model(question_prompt(answer, (message.id,))) or (None, RULE)
-            if not question:
-                self._dropped["writing with no fitting question"] += 1
-                continue
-            yield Pair(
-                id=pair_id(self._catalog.dataset, "writing", message.conversation_id, passage),
+        for title, passage in self._passages(message):
+            pair = Pair(
+                id=self._id(message, passage),
                 kind="writing",
-                question=self._catalog.gate.clear(question),
-                answer=answer,
-                question_by=author,
-                topic=topic_of(passage),
+                question=self._catalog.gate.clear(_asked_by_title(title)),
+                answer=self._catalog.gate.clear(passage),
+                topic=TOPIC,
                 time=message.timestamp or "",
                 message_ids=(message.id,),
             )
+            if (worded := self._questions.worded.get(pair.id)) is not None:
+                self._dropped["declined by the model"] += not worded
+                yield from (replace(pair, question=own.question, question_by=own.author) for own in worded)
+            elif asked := pair if pair.question else self._by_fact(pair):
+                yield asked
+            else:
+                self._dropped["writing with no fitting question"] += 1
 
-    def _by_rule(self, message: ClearedMessage, passage: str, heading: str, title: str) -> tuple[str | None, str]:
-        """The question, and the passage from the sentence on that answers it and needs nothing before it."""
-        is_dated = not message.is_document and bool(OF_THE_MOMENT.search(passage))
-        setting = Setting("" if message.is_document else month_of(message.timestamp), is_dated)
-        if question := self._asker.first_free(question_in_title(heading), passage):
-            return question, passage
-        whole, passage = passage, _without_loose_end(_before_cross_reference(passage))
-        later = [passage[start:] for start, _ in islice(sentence_spans(passage), 1, 1 + SKIPPED_SENTENCES)]
-        starts = [passage, *(said for said in later if length_in_words(said) >= LONG_ANSWER and not JOINED.match(said))]
-        clear = [said for said in starts if _stands_alone(said)]
-        for said in clear:
-            offered = self._asker.questions(said, setting)
-            if said is passage:
-                offered = chain(offered, self._asker.passage_questions(said, title))
-            if question := self._asker.first_free(offered, said):
-                return question, said
-        return None, next(iter(clear), whole)
+    def items(self, messages: Iterable[ClearedMessage]) -> Iterator[Item]:
+        """The passages to show a model. What a strong one has read is asked by the facts that it found there."""
+        dataset = self._catalog.dataset
+        read = Store(dataset).model_progress().read
+        for message in messages:
+            if all(unit_of(dataset, passage) in read for passage in passages(message)):
+                continue
+            for _, passage in self._passages(message):
+                if _stands_alone(passage):
+                    text = self._catalog.gate.clear(passage)
+                    yield Item(self._id(message, passage), TOPIC, text, text, (message.id,), is_passage=True)
 
-    def _passages(self, message: ClearedMessage) -> Iterator[tuple[str, str, str]]:
-        """Each with the heading that it opens, if any, and with that as its title if it is much of the section."""
+    def _id(self, message: ClearedMessage, passage: str) -> str:
+        return pair_id(self._catalog.dataset, "writing", message.conversation_id, passage)
+
+    def _by_fact(self, pair: Pair) -> Pair | None:
+        """The passage from the sentence on that tells the fact, under that fact's question."""
+        for quote, told in self._questions.found.get(pair.message_ids[0], ()):
+            if (place := pair.answer.find(quote)) >= 0:
+                start = max((start for start, _ in sentence_spans(pair.answer) if start <= place), default=0)
+                if _stands_alone(said := pair.answer[start:]):
+                    asked = replace(pair, question=told.question, question_by=told.question_by, topic=told.topic)
+                    return replace(asked, answer=self._catalog.gate.clear(said), claim_ids=told.claim_ids)
+        return None
+
+    def _passages(self, message: ClearedMessage) -> Iterator[tuple[str, str]]:
+        """Each with the heading that it opens, if it is much of that section."""
+        if message.metadata.get("is_reply") or message.metadata.get("reply_to"):
+            self._dropped["reply to something that is not here"] += 1
+            return
         if not message.is_document:
             text = own_part(message.content)
             if length_in_words(text) >= FEWEST_WORDS and not is_pasted(text):
-                yield "", "", text
+                yield "", text
             return
         for title, paragraphs in _sections(FENCED.sub("", message.content), message.title):
             length = sum(map(len, paragraphs))
             for number, passage in enumerate(_grouped(paragraphs)):
-                heading = "" if number else title
                 if len(passage) > LONGEST_SENTENCE:
                     self._dropped["sentence too long to train on"] += 1
                 elif length_in_words(passage) >= FEWEST_WORDS:
-                    yield heading, heading if len(passage) >= TITLED_SHARE * length else "", passage
+                    yield title if not number and len(passage) >= TITLED_SHARE * length else "", passage
+
+
+def _asked_by_title(title: str) -> str:
+    if asked := HOW_I.fullmatch(title):
+        return f"{asked[1].capitalize()} do you {asked[2].lower()}?"
+    return (
+        ""
+        if NO_TITLE.fullmatch(title)
+        else title
+        if is_question(title)
+        else f"Write something with the title “{title}”."
+    )
 
 
 def _stands_alone(text: str) -> bool:
     """Text that starts inside a quotation would make someone else's "I" the persona's."""
     starts_in_speech = re.match("[^“]*”", text) or text.count('"') % 2
-    if starts_in_speech or length_in_words(text) < FEWEST_WORDS:
-        return False
-    if length_in_words(text) < LONG_ANSWER:
-        return not leans_on_context(text[: next(sentence_spans(text), (0, 0))[1]])
-    return not (leans_on_context(text) or starts_mid_scene(text))
-
-
-def _before_cross_reference(passage: str) -> str:
-    """Up to the first sentence that sends the reader to another part of the document, if a passage is left."""
-    for start, end in sentence_spans(passage):
-        if CROSS_REFERENCE.search(passage, start, end):
-            return passage[:start].rstrip() if length_in_words(passage[:start]) >= LONG_ANSWER else ""
-    return passage
-
-
-def _without_loose_end(passage: str) -> str:
-    """A long passage may have taken in a caption, or the first half of a sentence that a quotation interrupts."""
-    body, _, last = passage.rpartition("\n\n")
-    is_loose = length_in_words(last) < FEWEST_WORDS or last.rstrip('"”').endswith((",", ";", ":"))
-    if not is_loose or length_in_words(body) < LONG_ANSWER or "\n" in last:
-        return passage
-    return body[: list(sentence_spans(body))[-1][0]].rstrip() if body.endswith(":") else body
+    return not (starts_in_speech or DANGLING.match(text) or length_in_words(text) < FEWEST_WORDS)
 
 
 def _sections(text: str, title: str) -> Iterator[tuple[str, list[str]]]:

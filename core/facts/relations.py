@@ -10,7 +10,10 @@ Span = Literal["always", "period", "moment"]
 
 @dataclass(frozen=True, slots=True)
 class RelationType:
-    """`present` and `past` stand between the subject and the object. `kind` is that of a fact which tells it."""
+    """`present` and `past` stand between the subject and the object. `kind` is that of a fact which tells it.
+
+    The questions ask the subject for the object.
+    """
 
     present: str
     past: str
@@ -18,6 +21,8 @@ class RelationType:
     kind: str = "people"
     object_type: EntityType = "person"
     symmetric: bool = False
+    question: str = ""
+    past_question: str = ""
 
 
 TYPES = {
@@ -36,15 +41,51 @@ TYPES = {
     "knows": RelationType("knows", "knew", "period", "", symmetric=True),
     "talks_with": RelationType("talks with", "talked with", "period", "", symmetric=True),
     "met": RelationType("met", "met", "moment", symmetric=True),
-    "lives_in": RelationType("lives in", "lived in", "period", "home", "place"),
-    "born_in": RelationType("was born in", "was born in", "moment", "origin", "place"),
-    "comes_from": RelationType("comes from", "came from", "always", "origin", "place"),
-    "visited": RelationType("has been to", "has been to", "moment", "event", "place"),
-    "works_at": RelationType("works at", "worked at", "period", "work", "organisation"),
-    "studied_at": RelationType("studies at", "studied at", "period", "education", "organisation"),
-    "member_of": RelationType("is a member of", "was a member of", "period", "interest", "organisation"),
-    "founded": RelationType("founded", "founded", "moment", "work", "organisation"),
-    "attended": RelationType("took part in", "took part in", "moment", "event", "event"),
+    "lives_in": RelationType(
+        "lives in",
+        "lived in",
+        "period",
+        "home",
+        "place",
+        question="Where do you live?",
+        past_question="Where did you use to live?",
+    ),
+    "born_in": RelationType("was born in", "was born in", "moment", "origin", "place", question="Where were you born?"),
+    "comes_from": RelationType("comes from", "came from", "always", "origin", "place", question="Where are you from?"),
+    "visited": RelationType(
+        "has been to", "has been to", "moment", "event", "place", question="Name a place that you have been to."
+    ),
+    "works_at": RelationType(
+        "works at",
+        "worked at",
+        "period",
+        "work",
+        "organisation",
+        question="Where do you work?",
+        past_question="Where did you use to work?",
+    ),
+    "studied_at": RelationType(
+        "studies at",
+        "studied at",
+        "period",
+        "education",
+        "organisation",
+        question="Where do you study?",
+        past_question="Where did you study?",
+    ),
+    "member_of": RelationType(
+        "is a member of",
+        "was a member of",
+        "period",
+        "interest",
+        "organisation",
+        question="What are you a member of?",
+        past_question="What did you use to belong to?",
+    ),
+    "founded": RelationType("founded", "founded", "moment", "work", "organisation", question="What have you founded?"),
+    "attended": RelationType(
+        "took part in", "took part in", "moment", "event", "event", question="Name an event that you took part in."
+    ),
 }
 KINSHIP = frozenset({"parent_of", "sibling_of", "relative_of", "spouse_of"})
 

@@ -2,25 +2,26 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from statistics import fmean
 
 from pydantic import BaseModel
 
 from likeness.core.base.errors import NotFound
-from likeness.core.base.halls import hall_votes
 from likeness.core.base.progress import Progress, Work
 from likeness.core.export.knowledge import Knowledge, read_knowledge
 from likeness.core.export.options import ExportOptions
+from likeness.core.export.profile import section_of
 from likeness.core.export.pseudonyms import Pseudonyms
+from likeness.core.facts.kinds import KINDS
 from likeness.core.facts.passages import Passage, is_own, sample_passages
 from likeness.core.facts.voice import voice_of
 from likeness.core.language.en.habits import HABITS
+from likeness.core.language.halls import hall_votes
 from likeness.core.language.sentences import sentences
-from likeness.core.language.terms import EMPTY_WORDS, MASK, length_in_words, word_set
+from likeness.core.language.terms import EMPTY_WORDS, MASK, length_in_words, terms, word_set
 from likeness.core.language.words import words
 from likeness.core.privacy.catalog import Catalog
-from likeness.core.wiki.build.topics import OTHER_TOPIC, topic_of
 from likeness.core.wiki.wiki import persona_wiki
 
 LENGTH_BANDS = {"1-5": 5, "6-10": 10, "11-15": 15, "16-20": 20, "21-30": 30, "31-45": 45, "46+": float("inf")}
@@ -129,8 +130,11 @@ def measure(catalog: Catalog, knowledge: Knowledge, options: ExportOptions, pseu
     said = [sentence for passage in own for sentence in sentences(MASK.sub("", passage.text)) if words(sentence)]
     bands = Counter(next(band for band, most in LENGTH_BANDS.items() if length_in_words(s) <= most) for s in said)
     every_word = [word for sentence in said for word in words(sentence)]
-    topics = _topics(said, {word for speaker in catalog.speakers() for word in words(speaker.name)})
-    deepest = [topic.name for topic in topics if topic.sentences >= LEAST_FOR_EXPERTISE and len(topic.words) >= 3]
+    named = (name for answer in knowledge.answers for name in answer.names if name.type in ("interest", "job"))
+    pursuits = {terms(name.text): ready(name.text[:1].upper() + name.text[1:]) for name in named if terms(name.text)}
+    headings = {s: a.topic for a in knowledge.answers for cited in a.fact.citations for s in sentences(cited.quote)}
+    topics = _topics(said, pursuits, headings, {word for speaker in catalog.speakers() for word in words(speaker.name)})
+    deepest = [t.name for t in topics if t.sentences >= LEAST_FOR_EXPERTISE and t.name in pursuits.values()]
     traits = [] if options.wiki_only else voice.traits
     return Analysis(
         name=catalog.persona_name,
@@ -149,7 +153,7 @@ def measure(catalog: Catalog, knowledge: Knowledge, options: ExportOptions, pseu
         topics=[topic.model_copy(update={"words": list(map(ready, topic.words))}) for topic in topics],
         expertise=deepest[:MOST_EXPERTISE],
         traits=[quote(trait.text, trait.example.quote, trait.example.message.id) for trait in traits],
-        values=[quote(topic_of(text), text, *ids) for text, ids in _values(catalog, knowledge, own)],
+        values=[quote(about, text, *ids) for about, text, ids in _values(catalog, knowledge, own)],
     )
 
 
@@ -169,15 +173,21 @@ def _variety(every_word: Sequence[str]) -> float:
     return round(fmean(len(set(window)) / max(len(window), 1) for window in windows), 3)
 
 
-def _topics(said: Sequence[str], names: set[str]) -> list[Topic]:
-    """Each with the words that it has most to itself."""
+def _topics(
+    said: Sequence[str], pursuits: Mapping[frozenset[str], str], headings: Mapping[str, str], names: set[str]
+) -> list[Topic]:
+    """A sentence counts for the pursuit that it names, or else for the heading of the fact that cites it.
+
+    Each topic comes with the words that it has most to itself.
+    """
     sizes: Counter[str] = Counter()
     everywhere: Counter[str] = Counter()
     within: dict[str, Counter[str]] = defaultdict(Counter)
     for sentence in said:
-        topic = topic_of(sentence)
+        own = terms(sentence)
+        topic = next((name for key, name in pursuits.items() if key <= own), headings.get(sentence, ""))
         telling = {word for word in words(sentence) if len(word) > 2 and word.isalpha()} - EMPTY_WORDS - names
-        sizes[topic] += topic != OTHER_TOPIC
+        sizes[topic] += bool(topic)
         everywhere.update(telling)
         within[topic].update(telling)
 
@@ -189,11 +199,13 @@ def _topics(said: Sequence[str], names: set[str]) -> list[Topic]:
     return [Topic(name=name, sentences=size, words=peculiar(within[name])) for name, size in ranked]
 
 
-def _values(catalog: Catalog, knowledge: Knowledge, own: Sequence[Passage]) -> list[tuple[str, tuple[str, ...]]]:
+def _values(catalog: Catalog, knowledge: Knowledge, own: Sequence[Passage]) -> list[tuple[str, str, tuple[str, ...]]]:
     """From the wiki, or until there is one from the messages. Convictions come before tastes."""
+    about: dict[str, str] = {}
     if has_wiki(catalog):
-        stated = [fact for fact in knowledge.facts if fact.claim.page == "values" and fact.stands_alone]
-        found: dict[str, tuple[str, ...]] = {fact.said: fact.message_ids for fact in stated}
+        stated = [a for a in knowledge.answers if section_of(a) == "Values" and a.stands_alone and not a.fact.is_over]
+        found: dict[str, tuple[str, ...]] = {answer.timeless: answer.message_ids for answer in stated}
+        about = {answer.timeless: answer.topic for answer in stated}
     else:
         said = ((sentence, passage.message.id) for passage in own for sentence in sentences(passage.text))
         found = {text: (id_,) for text, id_ in said if len(text.split()) > 4 and hall_votes(text, 4)["preferences"]}
@@ -202,7 +214,9 @@ def _values(catalog: Catalog, knowledge: Knowledge, own: Sequence[Passage]) -> l
         ideals, tastes = len(IDEALS.intersection(words(text))), min(hall_votes(text, 4)["preferences"], 8) / 8
         return 2 * (len(text) > LONGEST_VALUE) - 4 * bool(CONVICTION.search(text)) - ideals - tastes
 
-    return [(text, found[text]) for text in sorted(found, key=rank)[:MOST_VALUES]]
+    return [
+        (about.get(text, KINDS["belief"].heading), text, found[text]) for text in sorted(found, key=rank)[:MOST_VALUES]
+    ]
 
 
 def has_wiki(catalog: Catalog) -> bool:

@@ -7,7 +7,7 @@ from typing import Self
 
 from likeness.core.base.text import one_line
 from likeness.core.export.knowledge import Knowledge
-from likeness.core.export.profile import Profile
+from likeness.core.export.profile import Profile, section_of
 from likeness.core.export.pseudonyms import Pseudonyms
 from likeness.core.persona.analysis import Analysis
 from likeness.core.privacy.cleared import Cleared, compose, join
@@ -24,7 +24,7 @@ RULES = (
     "Text in square brackets, such as [PHONE], is withheld. Never guess it.",
 )
 NO_VALUES = "I have not put my values in writing, so I do not make any up."
-VALUE_PAGES = frozenset({"values", "thinking"})
+VALUE_SECTIONS = frozenset({"Values", "Thinking"})
 MOST_VALUES, MOST_TRAITS = 10, 12
 HEADING = re.compile(r"#{1,6} +(.+)")
 
@@ -76,11 +76,11 @@ def describe(
         return Statement(gate.clear(one_line(text)), tuple(ids))
 
     name = gate.clear(analysis.name)
-    said = {pseudonyms.text(fact.said): fact for fact in knowledge.facts if fact.stands_alone}
+    said = {pseudonyms.text(answer.timeless): answer for answer in knowledge.answers if answer.stands_alone}
     identity, values = [statement(f"I am {name}.")], [statement(v.text, v.message_ids) for v in analysis.values[:4]]
     for text in sorted((text for text in said if text in profile.text), key=profile.text.index):
-        fact = said[text]
-        (values if fact.claim.page in VALUE_PAGES else identity).append(statement(text, fact.message_ids))
+        answer = said[text]
+        (values if section_of(answer) in VALUE_SECTIONS else identity).append(statement(text, answer.message_ids))
     if analysis.expertise:
         identity.append(statement(f"I write most about: {', '.join(analysis.expertise).lower()}."))
     typical, traits = analysis.words_per_sentence, [t for t in knowledge.traits if t.key != "sentence_length"]

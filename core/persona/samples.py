@@ -12,7 +12,6 @@ from likeness.core.export.pseudonyms import Pseudonyms
 from likeness.core.language.terms import LINK, MASK, length_in_words
 from likeness.core.language.words import words
 from likeness.core.privacy.catalog import Catalog
-from likeness.core.wiki.build.topics import topic_of
 
 Item = TypeVar("Item")
 MOST_SAMPLES = 30
@@ -43,11 +42,11 @@ def as_samples(catalog: Catalog, pairs: Sequence[Pair], pseudonyms: Pseudonyms) 
 
 
 def showing_voice(threads: Iterable[Thread], most: int = MOST_SAMPLES) -> list[Pair]:
-    """Unchanged words only, over as many topics as there are."""
+    """Unchanged words only, over as many topics as there are. A real reply has none, and its month stands in."""
     by_topic: dict[str, list[tuple[float, str, Pair]]] = defaultdict(list)
     for pair in chain.from_iterable(threads):
         if pair.answer_by == PERSON and not MASK.search(pair.answer) and not LINK.search(pair.answer):
-            best = by_topic[pair.topic or topic_of(pair.answer)]
+            best = by_topic[pair.topic or pair.time[:7]]
             if all(pair.answer != answer for _, answer, _ in best):
                 best[:] = sorted([*best, (-_worth(pair), pair.answer, pair)], key=lambda kept: kept[:2])[:most]
     rounds = zip_longest(*(by_topic[topic] for topic in sorted(by_topic)))

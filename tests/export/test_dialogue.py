@@ -3,6 +3,8 @@ from dataclasses import replace
 import pytest
 
 from likeness.core.export.dialogue import Dialogue
+from likeness.core.export.pairs import Pair
+from likeness.core.export.writings import Questions
 from likeness.core.privacy.catalog import Catalog
 from support.datasets import chat, make_dataset, note
 from support.exports import with_metadata
@@ -95,21 +97,6 @@ def test_a_reply_that_needs_an_unseen_picture_is_dropped(prompt, reply, is_kept)
     assert threads(chat(f"Ben: {prompt}", f"Ada: {reply}")) == [[(prompt, reply)]] * is_kept
 
 
-@pytest.mark.parametrize(
-    "end",
-    [
-        "The price is in the next chapter. I wept.",
-        "I shall tell you how later.",
-        "\n\nPlan of the deck.",
-        "The bill, which read:\n\n“One boat;”",
-    ],
-)
-def test_a_passage_stops_before_a_cross_reference_a_caption_or_half_a_sentence(end):
-    story = "I sold my boat in Whitby to a dentist. " + "Gulls followed the trailer for miles, and nobody spoke. " * 7
-    (((_, answer),),) = threads([note(f"{story}{end}", title="2024-05-19")])
-    assert answer == story.strip()
-
-
 @pytest.mark.parametrize(("paragraphs", "asked"), [(1, ["Write something with the title “Estuaries”."]), (8, [])])
 def test_a_title_is_no_question_for_the_first_paragraph_of_many(paragraphs, asked):
     paragraph = "Mud is what an estuary is made of, and it moves with every tide that comes in over the flats. " * 2
@@ -123,35 +110,32 @@ def test_near_duplicates_go_and_short_habits_stay():
     assert [answer for _, answer in threads(chat(*lines))[0]] == [LONG, "ok then", "ok then"]
 
 
-def test_notes_and_posts_get_a_question_and_lose_their_markup():
+@pytest.mark.parametrize(
+    ("title", "asked"),
+    [("How I decide", ["How do you decide?"]), ("Why sleep?", ["Why sleep?"]), ("2024-05-19", []), ("Chapter IV", [])],
+)
+def test_a_note_is_asked_by_its_title_and_loses_its_markup(title, asked):
     text = (
         "I keep **two lists** and [[sleep]] on anything that is on both.\n\n> Someone else's wise words, at length.\n"
     )
-    post = chat("Ada: I went to a pottery class in Leeds and came home with a lopsided jug", conversation="posts")
-    (written,), (posted,) = threads([note(text, title="How I decide"), *post])
-    assert written == ("How do you decide?", "I keep two lists and sleep on anything that is on both.")
-    assert "you went to a pottery class" in posted[0]
-    assert "jug" not in posted[0]
+    answer = "I keep two lists and sleep on anything that is on both."
+    assert threads([note(text, title=title)]) == [[(question, answer)] for question in asked]
 
 
-def test_a_passage_starts_where_it_can_be_understood_alone():
-    story = "I sold my boat in Whitby to a dentist. " + "Gulls followed the trailer for miles, and nobody spoke. " * 7
-    dataset = make_dataset([note(f"This settled the matter for him. {story}", title="2024-05-19")])
-    with Catalog(dataset) as catalog:
-        ((pair,),) = Dialogue(catalog).threads()
-    assert "you sold your boat in Whitby" in pair.question
-    assert pair.answer == story.strip()
+STORY = "I sold my boat in Whitby to a dentist. Gulls followed the trailer for miles, and nobody spoke."
 
 
-@pytest.mark.parametrize(("end", "pairs"), [("", 1), ("I forget what his price was.", 0)])
-def test_a_passage_with_a_late_unexplained_pronoun_is_left_out(end, pairs):
-    story = "I sold my boat in Whitby. " + "I walked home along the shore and did not look back. " * 7
-    assert len(threads([note(story + end, title="2024-05-19")])) == pairs
-
-
-@pytest.mark.parametrize("marks", ["“”", '""'])
-def test_a_passage_never_starts_inside_what_someone_else_said(marks):
-    speech = "Well. I sold my boat in Whitby to a dentist. " + "Gulls followed the trailer for miles that day. " * 7
-    dataset = make_dataset([note(f"He told me, {marks[0]}{speech.strip()}{marks[1]}", title="2024-05-19")])
-    with Catalog(dataset) as catalog:
-        assert list(Dialogue(catalog).threads()) == []
+@pytest.mark.parametrize(
+    ("text", "answers"),
+    [
+        (f"This settled the matter for him. {STORY}", [STORY]),
+        (f"He told me, “Well. {STORY}”", []),
+        (f'He told me, "Well. {STORY}"', []),
+    ],
+)
+def test_a_passage_starts_at_its_fact_but_never_inside_what_someone_else_said(text, answers):
+    told = Pair(id="1", kind="fact", question="What became of your boat?", answer="I sold it.")
+    with Catalog(make_dataset([note(text, title="2024-05-19")])) as catalog:
+        found = {next(catalog.messages()).id: [("I sold my boat in Whitby", told)]}
+        made = [(pair.question, pair.answer) for (pair,) in Dialogue(catalog, None, Questions(found)).threads()]
+    assert made == [(told.question, answer) for answer in answers]

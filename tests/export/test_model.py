@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from likeness.core.export.exporter import estimate_export
@@ -6,21 +8,22 @@ from likeness.core.export.options import ExportOptions
 from likeness.core.llm.model import Budget, ModelUnavailable, open_model
 from support.command import likeness
 from support.datasets import add_source, chat, make_dataset, note
-from support.exports import CARD, LIFE, everything_in, export
+from support.exports import CARD, LIFE, export
 from support.model_server import CLOUD, OPENAI, Fail, ModelServer
 
 GOOD = [
     ("What's your line of work?", "I'm a cartographer at Harbour Maps."),
     ("What do you draw all day?", "Mostly coastal charts, for Harbour Maps."),
 ]
-BAD = [
-    ("Who employs you?", "I work at Ordnance Survey as a cartographer."),
+INEXACT = [
     ("How long have you worked?", "I have been a cartographer at Harbour Maps for 12 years."),
-    ("What is the job?", "Ada works at Harbour Maps as a cartographer."),
-    ("Are you a cartographer at Harbour Maps?", "I am a cartographer at Harbour Maps."),
-    ("Where is your desk?", "I don't work at Harbour Maps as a cartographer."),
     ("What is your trade?", "I am a cartographer [L1:chat]."),
 ]
+UNTRUE = [
+    ("Who employs you?", "I work at Ordnance Survey as a cartographer."),
+    ("Where is your desk?", "I don't work at Harbour Maps as a cartographer."),
+]
+FOG = "Fog came up the estuary before dawn, thick enough to hide both banks and every buoy."
 
 
 @pytest.fixture
@@ -36,12 +39,15 @@ def dataset():
     return made
 
 
-def proposing(pairs):
+def proposing(pairs, about="cartographer"):
+    """It declines every item but one, and its check passes all but the untrue."""
+
     def respond(request):
-        about_work = (
-            "Claim:" in request.material and "cartographer" in request.material.split("Claim:")[1].split("\n")[0]
-        )
-        return {"pairs": [{"question": question, "answer": answer} for question, answer in pairs] * about_work}
+        rows = {int(number): row for number, row in re.findall(r"(?m)^(\d+) (.*)", request.material)}
+        if request.schema["title"] == "SoundPairs":
+            return {"sound": [n for n, row in rows.items() if not any(answer in row for _, answer in UNTRUE)]}
+        items = [number for number, row in rows.items() if about in row]
+        return {"pairs": [{"item": item, "question": q, "answer": a} for item in items for q, a in pairs]}
 
     return respond
 
@@ -60,40 +66,45 @@ def test_a_strong_model_writes_several_pairs_that_are_paid_for_once(server, data
     assert export(dataset, open_model(settings, dataset)).export_hash == first.export_hash
     assert len(server.requests) == estimate.calls
     assert CARD not in server.sent
+    assert estimate_export(dataset, ExportOptions(), open_model(settings, dataset)).calls == 0
+    assert [request.schema["title"] for request in server.requests].count("SoundPairs") == 1
+    assert first.left_out["declined by the model"] >= 2
+    assert "Persuasion" not in (first.path / "conversations.jsonl").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("pairs", [BAD[:3], BAD[3:]])
+@pytest.mark.parametrize("pairs", [INEXACT, UNTRUE])
 def test_a_pair_that_its_messages_do_not_support_gives_way_to_the_rules(server, dataset, pairs):
     server.respond = proposing(pairs)
     report = export(dataset, open_model(server.settings(model_size="large"), dataset))
     assert by_model(dataset) == []
-    assert report.left_out["model's pair failed a check"] == 3
-    assert "What do you do for a living?" in everything_in(report.path)
+    assert report.left_out["model's pair failed a check"] == 2
+    assert "mostly on coastal charts" in (report.path / "conversations.jsonl").read_text(encoding="utf-8")
 
 
 def test_a_small_model_only_writes_the_question(server, dataset):
-    server.respond = lambda request: 'Sure! Question: "Which book do you love most?" I hope that helps.'
+    server.respond = lambda request: 'Sure! Question: "Why did you adopt a dog?" I hope that helps.'
     export(dataset, open_model(server.settings(), dataset))
     ((question, answer),) = by_model(dataset)
-    assert question == "Which book do you love most?"
-    assert answer.endswith("favourite book is Persuasion, because nobody in it hurries.")
+    assert question == "It's March 2024. Why did you adopt a dog?"
+    assert answer.endswith("and she sleeps in the bath.")
 
 
-def test_a_model_asks_for_the_passages_that_rules_cannot(server, dataset):
-    passage = "Fog came up the estuary before dawn, thick enough to hide both banks and every buoy."
-    add_source(dataset, [note(passage, title="2024-05-19")], "diary")
-    server.respond = lambda request: "What was the fog like where you were?"
-    estimate = estimate_export(dataset, ExportOptions(format="alpaca"), open_model(server.settings(), dataset))
-    export(dataset, open_model(server.settings(), dataset), format="alpaca", eval_share=0)
-    assert by_model(dataset) == [("What was the fog like where you were?", passage)]
+@pytest.mark.parametrize("size", ["small", "large"])
+def test_a_model_asks_for_a_passage_and_leaves_its_words_alone(server, dataset, size):
+    add_source(dataset, [note(FOG, title="2024-05-19")], "diary")
+    question, settings = "What was the fog like where you were?", server.settings(model_size=size)
+    server.respond = proposing([(question, "Thick.")], "Fog") if size == "large" else lambda request: question
+    estimate = estimate_export(dataset, ExportOptions(format="alpaca"), open_model(settings, dataset))
+    export(dataset, open_model(settings, dataset), format="alpaca", eval_share=0)
+    assert by_model(dataset) == [(question, FOG)]
     assert len(server.requests) == estimate.calls
 
 
 def test_a_spent_budget_leaves_the_rest_to_the_rules(server, dataset):
-    report = export(dataset, open_model(server.settings(), dataset, Budget(max_calls=2)))
-    assert len(server.requests) == 2
-    assert "limit of 2 model calls" in " ".join(report.notes)
-    assert "Persuasion" in (report.path / "conversations.jsonl").read_text(encoding="utf-8")
+    report = export(dataset, open_model(server.settings(), dataset, Budget(max_calls=1)))
+    assert len(server.requests) == 1
+    assert "limit of 1 model call" in " ".join(report.notes)
+    assert "cartographer" in (report.path / "conversations.jsonl").read_text(encoding="utf-8")
 
 
 def test_a_model_that_cannot_be_used_makes_no_version(server, dataset):

@@ -150,7 +150,8 @@ def test_probes_ask_for_short_words_from_cited_facts():
     probes = records(export(lived_in()).path / "probes.json")
     assert (probes["version"], probes["probes"][0]["keywords"]) == ("1", ["Ada Quill", "Ada"])
     asked = {probe["question"]: probe["keywords"] for probe in probes["probes"]}
-    assert "Leeds" in asked["Where does your sister live?"]
+    assert asked["Who is Mia?"] == ["sister"]
+    assert "cartographer" in asked["Where do you work these days?"]
     assert not any(word.lower() in question.lower() for question, keywords in asked.items() for word in keywords)
 
 

@@ -1,22 +1,18 @@
 """`format-2.json` holds each file of a dataset as format 2 stored it. Later releases must open it as it is."""
 
 import json
-from pathlib import Path
 
 import pytest
 
-from likeness.core.base.library import library_path, open_dataset
+from likeness.core.base.library import open_dataset
 from support.command import likeness
 from support.journeys import LIFE, ingest, visible, whatsapp
+from support.stored import unpack
 
 
 @pytest.fixture(autouse=True)
 def stored():
-    files = json.loads(Path(__file__).with_name("format-2.json").read_text(encoding="utf-8"))
-    for name, text in (files | {"review/key": bytes(range(32)).hex()}).items():
-        path = library_path() / "ada" / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(text.encode())
+    unpack("format-2.json")
 
 
 def values():
@@ -52,4 +48,21 @@ def test_an_export_and_its_struck_pair_hold():
     likeness("export", "verify", "v1")
     assert likeness("export", "--json").json["version"] == "v2"
     before, after = (likeness("export", "pairs", version, "--json").json_lines for version in ("v1", "v2"))
-    assert [sum("your sister" in pair["question"] for pair in pairs) for pairs in (before, after)] == [1, 0]
+    assert [sum("teaches the cello" in pair["answer"] for pair in pairs) for pairs in (before, after)] == [1, 0]
+    likeness("export", "withdraw", "v1", "--yes")
+    likeness("wiki", "build")
+    likeness("export")
+    assert "cello" not in likeness("export", "pairs").out
+    likeness("export", "restore", "9ca991e86f970a13")
+    likeness("export")
+    assert "cello" in likeness("export", "pairs").out
+
+
+def test_a_pair_that_was_edited_stays_edited():
+    edit = {"answer": "I live in Leeds, worse luck.", "message_ids": ["fd3aed241be4d26992f39b34b095af1b"]}
+    (open_dataset().exports / ".pair-edits.json").write_text(json.dumps({"pairs": {"801ad61786a80f73": edit}}))
+    likeness("wiki", "build")
+    likeness("export")
+    pairs = likeness("export", "pairs", "--json").json_lines
+    edited = [(pair["id"], pair["question"], pair["answer"]) for pair in pairs if pair["answer_by"] == "user"]
+    assert edited == [("801ad61786a80f73", "Where do you live?", edit["answer"])]

@@ -1,16 +1,16 @@
-"""Who this is, in about 170 tokens: for the start of an agent's context."""
+"""Who this is now, in about 170 tokens: for the start of an agent's context."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from likeness.core.base.batches import batched
-from likeness.core.base.halls import hall_votes
 from likeness.core.facts.fact import RULE
+from likeness.core.facts.kinds import KINDS, OVERVIEW
 from likeness.core.language.terms import MASK
 from likeness.core.llm.prompt import count_tokens
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared, compose, excerpt, join
 from likeness.core.wiki.claims import Claim
-from likeness.core.wiki.ledger import COPY
+from likeness.core.wiki.told import Told, told_facts
 from likeness.core.wiki.wiki import persona_wiki
 
 MOST_TOKENS = 190
@@ -18,25 +18,26 @@ MOST_TOKENS = 190
 
 LONGEST_ITEM = 140
 LATEST_EVENTS = 4
-PEOPLE_A_TURN = 3
-DEFINING = ("Roots", "Work", "Home", "Learning", "Deciding", "Faith and morals")
+A_TURN = 3
+SURE = 0.7
+"""The least importance of a quote."""
 MIDDLING = ("medium-length", "measured")
 BACKGROUND = ("lives_in", "works_at", "born_in", "comes_from")
 CLOSE = ("spouse_of", "partner_of", "parent_of", "sibling_of", "pet_of", "friend_of")
-LABELS = ("Who", "People", "Values", "Thinking", "Voice", "Lately")
+LABELS = ("Who", "People", "Interests", "Values", "Thinking", "Voice", "Lately")
 
 
 def wake_up(catalog: Catalog) -> Cleared:
-    """It is made from the wiki, so it follows the user's edits. Each heading gets one item before any gets two."""
-    name = catalog.persona_name
-    claims = [claim for claim in persona_wiki(catalog).claims() if COPY not in claim.extras]
+    """It follows the user's edits, and holds nothing private. Each heading gets one item before any gets two."""
+    name, claims = catalog.persona_name, persona_wiki(catalog).claims()
     if not claims:
         return compose("{name}. The wiki is empty; `likeness wiki build` fills it.", name=name)
-    waiting = dict(zip(LABELS, _items(claims, name), strict=True))
+    current = [told for told in told_facts(catalog)[0] if not (told.fact.is_private or told.fact.is_over)]
+    waiting = dict(zip(LABELS, _items(current, claims, name), strict=True))
     taken: dict[str, list[Cleared]] = {label: [] for label in LABELS}
     for turn in range(5):
         for label, items in waiting.items():
-            if turn < len(items):
+            if turn < len(items) and not any(items[turn] in others for others in taken.values()):
                 taken[label].append(items[turn])
                 if count_tokens(_written(name, taken)) > MOST_TOKENS:
                     taken[label].pop()
@@ -48,41 +49,34 @@ def _written(name: Cleared, taken: dict[str, list[Cleared]]) -> Cleared:
     return join("\n", [name, *rows])
 
 
-def _items(claims: Sequence[Claim], name: Cleared) -> Iterator[list[Cleared]]:
-    def related(kinds: Sequence[str]) -> list[Cleared]:
-        found = [claim for kind in kinds for claim in claims if claim.extras.get("relation") == kind]
-        return [_without_name(claim.statement, name) for claim in found]
+def _items(current: Sequence[Told], claims: Sequence[Claim], name: Cleared) -> Iterator[list[Cleared]]:
+    def related(types: Sequence[str]) -> list[Cleared]:
+        found = (told for kind in types for told in current if told.relation and told.relation.type == kind)
+        own = (told for told in found if told.relation and name in (told.relation.subject, told.relation.object))
+        return [join("; ", few) for few in batched([_without_name(told.fact.text, name) for told in own], A_TURN)]
 
-    def on(home: str) -> list[Claim]:
-        return [claim for claim in claims if claim.extras.get("home", claim.page) == home]
+    def on(page: str) -> list[Told]:
+        plain = (told for told in current if not told.relation and told.fact.kind in KINDS)
+        sure = (t for t in plain if t.fact.importance >= SURE or t.fact.author != RULE or t.claim.status == "accepted")
+        return [told for told in sure if KINDS[told.fact.kind].page == page]
 
-    own = [claim for claim in on("identity") if claim.status == "accepted"]
-    yield [*_best(own), *related(BACKGROUND), *_best([claim for claim in on("identity") if claim not in own])]
-    yield [join("; ", people) for people in batched(related(CLOSE), PEOPLE_A_TURN)]
-    yield _best(on("values"))
-    yield _best(on("thinking"))
-    traits = (_trimmed(claim.extras.get("first_person") or claim.text) for claim in on("voice"))
+    overview = [_trimmed(told.fact.text) for told in current if told.fact.kind == OVERVIEW]
+    own = [told for told in on("identity") if told.claim.status == "accepted"]
+    rest = [*related(BACKGROUND), *_best(told for told in on("identity") if told not in own)]
+    yield [*overview[:1], *_best(own), *(overview[1:] or rest)]
+    yield [*related(CLOSE), *_best(told for told in on("relationships") if told.fact.text)]
+    yield from (_best(on(page)) for page in ("interests", "values", "thinking"))
+    traits = (_trimmed(claim.extras.get("first_person") or claim.text) for claim in claims if claim.page == "voice")
     yield [trait for trait in traits if not any(word in trait for word in MIDDLING)]
-    yield _best(sorted((c for c in on("timeline") if _told(c)), key=_told)[-LATEST_EVENTS:])
+    yield _best(sorted((told for told in on("timeline") if told.fact.date), key=lambda t: t.fact.date)[-LATEST_EVENTS:])
 
 
-def _told(claim: Claim) -> str:
-    return claim.citations[0].timestamp if claim.citations else ""
-
-
-def _best(claims: Sequence[Claim]) -> list[Cleared]:
-    """What the user wrote or accepted, then a model's prose, then the weightiest quotes. Short ones only."""
-
-    def rank(claim: Claim) -> tuple[bool, bool, float]:
-        is_plain = claim.quote.startswith(("I ", "I'", "I’", "My ")) and "you" not in claim.quote
-        weight = float(claim.extras.get("weight", 4)) + is_plain + (claim.extras.get("topic") in DEFINING)
-        weight += max(hall_votes(claim.quote).values()) >= 4
-        return claim.status != "accepted", claim.author == RULE, len(claim.text) / 50 - weight
-
-    texts = (
-        compose('"{quote}"', quote=claim.quote) if claim.author == RULE else _trimmed(claim.text)
-        for claim in sorted(claims, key=rank)
+def _best(facts: Iterable[Told]) -> list[Cleared]:
+    """What the user wrote or accepted, then what the overview holds, then the weightiest. Short ones only."""
+    ranked = sorted(
+        facts, key=lambda told: (told.claim.status != "accepted", not told.in_overview, -told.fact.importance)
     )
+    texts = (_trimmed(told.fact.text) or compose('"{quote}"', quote=told.fact.said) for told in ranked)
     return [text for text in texts if len(text) <= LONGEST_ITEM and not MASK.search(text)]
 
 

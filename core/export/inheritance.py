@@ -1,0 +1,65 @@
+"""A pair's id changes with its wording. One that takes the place of a struck or edited pair takes its id too."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from likeness.core.base.dataset import Dataset
+from likeness.core.base.errors import LikenessError
+from likeness.core.export.curation import Curation, save_struck
+from likeness.core.export.history import read_pairs
+from likeness.core.export.manifest import stored_versions
+from likeness.core.export.pairs import Pair
+from likeness.core.language.terms import overlap, terms
+
+LEAST_ALIKE = 0.15
+"""One message may tell two things, and a strike on one is none on the other."""
+
+
+@dataclass(frozen=True)
+class Earlier:
+    id: str
+    message_ids: frozenset[str]
+    terms: frozenset[str]
+
+
+def with_inherited_ids(dataset: Dataset, curation: Curation, pairs: list[Pair]) -> list[Pair]:
+    """Under the write lock. The heirs of a struck pair are noted, since its export may be withdrawn."""
+    present = {pair.id for pair in pairs}
+    if not (lost := (curation.struck | curation.edits.keys()) - present):
+        return pairs
+    earlier = {own.id: own for own in _earlier(dataset, curation, lost)}
+    heirs = {heir: struck for heir, struck in curation.heirs.items() if struck in curation.struck}
+    claims = [(*_closest(pair, earlier), pair.id) for pair in pairs if pair.id not in earlier and pair.id not in heirs]
+    for _, old, new in sorted(claims, reverse=True):
+        is_free = old in curation.struck or old not in heirs.values()
+        if old in lost and is_free and new not in curation.struck and new not in curation.edits:
+            heirs[new] = old
+    if (noted := {new: old for new, old in heirs.items() if old in curation.struck}) != curation.heirs:
+        curation.heirs = noted
+        save_struck(dataset, curation)
+    return [replace(pair, id=heirs.get(pair.id, pair.id)) for pair in pairs]
+
+
+def _closest(pair: Pair, earlier: dict[str, Earlier]) -> tuple[float, str]:
+    """Of the earlier pairs on the same messages, the one whose answer is most alike."""
+    own = terms(pair.answer)
+    sharing = (old for old in earlier.values() if not old.message_ids.isdisjoint(pair.message_ids))
+    scored = ((overlap(own, old.terms) if old.terms else LEAST_ALIKE, old.id) for old in sharing)
+    return max((found for found in scored if found[0] >= LEAST_ALIKE), default=(0.0, ""))
+
+
+def _earlier(dataset: Dataset, curation: Curation, lost: set[str]) -> Iterator[Earlier]:
+    """The fact pairs of the first version that holds each lost one. An edit knows its messages without any."""
+    wanted, stored = set(lost), stored_versions(dataset)
+    for row in (row for row in dataset.manifest().export_history if row.version in stored):
+        with suppress(LikenessError):  # A version that cannot be read must not stop the next one.
+            pairs = [pair for pair in read_pairs(dataset, row.version) if pair.kind == "fact" or pair.id in wanted]
+            if held := wanted.intersection(pair.id for pair in pairs):
+                wanted -= held
+                yield from (Earlier(p.id, frozenset(p.message_ids), terms(p.answer)) for p in pairs if p.kind == "fact")
+        if not wanted:
+            return
+    for pair_id in sorted(wanted & curation.edits.keys()):
+        edit = curation.edits[pair_id]
+        yield Earlier(pair_id, frozenset(edit.message_ids), terms(edit.answer or ""))

@@ -1,0 +1,17 @@
+"""Words that point to something outside their sentence."""
+
+import re
+
+THIRD_PERSON = frozenset({"he", "he's", "she", "she's", "him", "his", "her", "hers", "himself", "herself"})
+SECOND_PERSON = frozenset({"you", "your", "yours", "yourself", "you're", "you've", "you'll", "you'd", "u", "ur", "ya"})
+PRONOUNS = THIRD_PERSON | {"it", "it's", "its", "they", "they're", "them", "their", "one", "ones", "these", "those"}
+POINTING = PRONOUNS | {"this", "that", "that's", "here", "there", "then", "too", "either", "else", "other", "such"}
+DANGLING = re.compile(
+    r"""(?ix)^(?:
+    (?:it|that|they|he|she)(?:['’]\w+)?|(?:this|these|those)(?!\ (?:morning|week|year|month|summer|evening|days))
+    |his|her|their|its|them|then|there(?!['’]s|\ is|\ are|\ was|\ were)|which|such|thus|hence|however|therefore
+    |accordingly|otherwise|instead|both|neither|here(?:['’]s)?|hereby|mainly|mostly|not\ only|especially\ (?:with|for)
+    |every(?:one|body)|(?:once|twice|\w+\ times)\ a\ \w+[;,.]
+    )\b"""
+)
+"""An opening that leans on what came before. Passages are cut by it, so a change gives their pairs new ids."""
