@@ -18,6 +18,8 @@ RULE, LEGACY, USER = "rule", "persona-knowledge", "user"
 """Authors other than a model. `rule` is whatever Likeness finds without one."""
 ALIAS, MENTIONED = "also_called", "mentioned"
 """Ties that say something of a name, and make no relation."""
+ANY_KIND = "*"
+"""In a trace: another reading may tell the same under another kind."""
 Phase = Literal["holds", "begins", "ends", "held"]
 Level = Literal["L1", "L2", "L3", "L4"]
 NameType = EntityType | Literal["interest", "job", "concept", "title"]
@@ -93,7 +95,8 @@ class Trace(BaseModel, frozen=True):
     def is_same(self, other: "Trace") -> bool:
         """One reading may find several facts in a message. A quote has no kind: it stands for all that it says."""
         is_quote = not (self.kind and other.kind)
-        is_alike = is_quote or (self.kind == other.kind and self.reading != other.reading)
+        is_of_a_kind = self.kind == other.kind or ANY_KIND in (self.kind, other.kind)
+        is_alike = is_quote or (is_of_a_kind and self.reading != other.reading)
         return self.id == other.id or (is_alike and not set(self.spots).isdisjoint(other.spots))
 
 
@@ -154,9 +157,11 @@ class Fact(BaseModel, frozen=True):
 
     @property
     def trace(self) -> Trace:
-        """One that is written from others is rejected with them, or by its id."""
-        if self.made_from or self.rests_on:
+        """A merged fact is known by its parts, and a written sentence by the facts that it was written from."""
+        if self.made_from:
             return Trace(id=self.id)
+        if self.rests_on:
+            return Trace(id=self.id, spots=("".join(sorted(self.rests_on)),), kind=self.kind, reading=self.id)
         return Trace(id=self.id, spots=self.spots, kind=self.kind if self.text else "", reading=self.reading)
 
     def evidence(self) -> Iterator[Cited]:

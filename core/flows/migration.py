@@ -5,7 +5,7 @@ Every step can be repeated, and the old files go last, so a kill loses nothing.
 
 import json
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -14,12 +14,12 @@ from pydantic import BaseModel
 
 from likeness.core.base.errors import Damaged
 from likeness.core.base.files import make_private_folder, read_json
-from likeness.core.facts.fact import LEGACY, RULE, USER, Cited, Fact, Statement, cited, fact_of
+from likeness.core.facts.fact import ANY_KIND, LEGACY, RULE, USER, Cited, Fact, Statement, cited, fact_of, holder_of
 from likeness.core.facts.kinds import PAGE_KINDS
 from likeness.core.facts.passages import passages, spots_of, unit_of
 from likeness.core.facts.store import Store
 from likeness.core.graph.edits import load_corrections
-from likeness.core.language.dates import When, iso_or_none
+from likeness.core.language.dates import When, iso_or_none, resolve
 from likeness.core.language.names import name_key
 from likeness.core.language.sentences import is_question
 from likeness.core.privacy.catalog import Catalog
@@ -49,9 +49,11 @@ def migrate(catalog: Catalog) -> None:
     with dataset.editing_manifest():
         pass  # The new version comes first, so that an older release keeps away from a half-migrated dataset.
     recover(wiki)
+    relations = list(_relations(catalog))
     claims, ledger = _claims_as_facts(catalog, wiki)
+    claims = [_with_relations(fact, relations) for fact in claims]
     known = {fact.id for fact in store.kept}
-    store.kept.add(fact for fact in (*_relations(catalog), *_events(catalog), *claims) if fact.id not in known)
+    store.kept.add(fact for fact in (*relations, *_events(catalog), *claims) if fact.id not in known)
     _carry_reading(catalog, wiki)
     if ledger.lines:
         save_ledger(wiki.ledger_path, ledger)
@@ -82,6 +84,14 @@ def _relations(catalog: Catalog) -> Iterator[Fact]:
             is_provisional = statement.author == RULE and not _is_corrected(catalog, statement)
             unit = next((unit_of(catalog.dataset, passage) for passage in holding), "") if is_provisional else ""
             yield fact_of(catalog.dataset, statement, unit)
+
+
+def _with_relations(claim: Fact, relations: Sequence[Fact]) -> Fact:
+    """Those that it names, from its own messages, so that ending or deleting one reaches the claim."""
+    cited, said = {own.message_id for own in claim.citations}, name_key(claim.text)
+    near = (s for fact in relations if fact.citations[0].message_id in cited for s in fact.statements)
+    told = (s for s in near if s.tie.type != "talks_with" and name_key(holder_of(s.tie).name) in said)
+    return claim.model_copy(update={"statements": tuple(s.model_copy(update={"author": claim.author}) for s in told)})
 
 
 def _is_corrected(catalog: Catalog, statement: Statement) -> bool:
@@ -125,11 +135,12 @@ def _claims_as_facts(catalog: Catalog, wiki: Wiki) -> tuple[list[Fact], Ledger]:
         if fact.author not in (RULE, USER):
             facts[fact.id] = fact
         key = wiki.hashed("key", f"fact {fact.id}")
+        trace = fact.trace.model_copy(update={"kind": fact.trace.kind and ANY_KIND})  # Its kind is only a guess.
         if entry.status == "rejected":
-            traced = whole.model_copy(update={"page": entry.page, "traces": (fact.trace,), "key": key})
+            traced = whole.model_copy(update={"page": entry.page, "traces": (trace,), "key": key})
             ledger.put(traced.tombstone(reworded=entry.fingerprint in reworded))
         else:
-            ledger.put(entry.model_copy(update={"traces": (fact.trace,), "rests_on": (fact.id,), "key": key}))
+            ledger.put(entry.model_copy(update={"traces": (trace,), "rests_on": (fact.id,), "key": key}))
     return list(facts.values()), ledger
 
 
@@ -150,6 +161,7 @@ def _fact(catalog: Catalog, entry: Entry) -> Fact | None:
     if not citations:
         return None
     home, is_written = entry.extras["home"], entry.author != RULE
+    is_week = (when := resolve(citations[0].quote, citations[0].timestamp)) and when.precision == "week"
     kind = TOPIC_KINDS.get(entry.extras.get("topic", "")) if home == "identity" else None
     return Fact(
         id=catalog.dataset.keyed_hash(
@@ -162,6 +174,7 @@ def _fact(catalog: Catalog, entry: Entry) -> Fact | None:
         citations=tuple(citations),
         spots=tuple(spots),
         since=iso_or_none(entry.extras.get("date", "")) if home == "timeline" else None,
+        precision="week" if home == "timeline" and is_week else None,
         importance=0.75,
         author=entry.author,
     )

@@ -138,7 +138,9 @@ class ClaimReader:
     def __init__(self, wiki: WikiFolder, ledger: Ledger) -> None:
         self._wiki = wiki
         self._ledger = ledger
-        self._anywhere = {entry.fingerprint: entry for entry in ledger.lines.values() if entry.status != "rejected"}
+        # The user's own line may read the same as its copy on another page.
+        movable = (entry for entry in ledger.lines.values() if entry.status != "rejected" and entry.author != USER)
+        self._anywhere = {entry.fingerprint: entry for entry in movable}
 
     def lines(self, page: Page) -> list[tuple[ClaimLine, Entry | None]]:
         """Each claim's line, with its entry if a build wrote it. One that the user moved keeps its author."""

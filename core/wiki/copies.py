@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from likeness.core.facts.fact import USER
+from likeness.core.facts.kinds import OVERVIEW
 from likeness.core.wiki import arranging, markup
 from likeness.core.wiki.claims import ClaimReader, claim_lines
 from likeness.core.wiki.history import Edit
@@ -18,6 +19,12 @@ def of(ledger: Ledger, entries: Sequence[Entry]) -> list[Entry]:
     keys, places = {entry.key for entry in entries if entry.rests_on}, {entry.place for entry in entries}
     others = (entry for entry in ledger.lines.values() if entry.status == "unreviewed" and entry.place not in places)
     return [entry for entry in others if entry.key in keys and entry.rests_on]
+
+
+def accept(edit: Edit, accepted: Sequence[Entry]) -> None:
+    """The overview says who someone is now, so its lines stay free to change."""
+    for copy in (copy for copy in of(edit.ledger, accepted) if copy.page != OVERVIEW):
+        edit.ledger.put(copy.model_copy(update={"status": "accepted"}))
 
 
 def withdraw(edit: Edit, rejected: Sequence[Entry]) -> None:
@@ -68,6 +75,9 @@ def follow(edit: Edit, changes: Sequence[Change]) -> None:
     for change in added:
         if change.decision != "reject" and change.edited not in (None, change.line):
             reword(edit, change.entry, change.edited or "")
+    accept(
+        edit, [change.entry for change in added if change.decision == "accept" and change.edited in (None, change.line)]
+    )
     withdraw(edit, [change.entry for change in added if change.decision == "reject"])
 
 

@@ -169,7 +169,7 @@ class Planner:
     def _is_decided(self, entry: Entry) -> bool:
         """The user took this claim out, or has the same words on a line of their choosing."""
         turned_down = any(mark in self._turned_down for mark in (*entry.marks, entry.key))
-        return turned_down or entry.marks[0] in self._settled
+        return turned_down or (entry.marks[0] in self._settled and COPY not in entry.extras)
 
     def _find_home(self, name: str) -> str:
         wiki, spec = self.wiki, self.specs.get(name)

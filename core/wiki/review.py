@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from likeness.core.base.errors import BadInput, NotFound
-from likeness.core.facts.kinds import OVERVIEW
 from likeness.core.wiki import arranging, copies, markup, records
 from likeness.core.wiki.claims import ClaimLine, ClaimReader
 from likeness.core.wiki.folder import WikiFolder
@@ -17,8 +16,8 @@ def accept_claims(wiki: WikiFolder, claim_ids: Iterable[str]) -> int:
     """From now on no build changes them. Returns how many had been unreviewed."""
     with editing(wiki, "accept") as edit:
         entries = [entry for _, _, entry in _find(edit, claim_ids) if entry and entry.status == "unreviewed"]
-        # The overview says who someone is now, so its lines stay free to change.
-        for entry in [*entries, *(copy for copy in copies.of(edit.ledger, entries) if copy.page != OVERVIEW)]:
+        copies.accept(edit, entries)
+        for entry in entries:
             edit.ledger.put(entry.model_copy(update={"status": "accepted"}))
     return len(entries)
 

@@ -85,6 +85,9 @@ class Editor:
             if is_new and len({fact.reading for fact in group}) > 1:
                 yield group
 
+    def groups_for(self, facts: int) -> int:
+        return -(-facts // self._room)
+
     def consolidate(self, group: Sequence[Fact]) -> tuple[list[Draft], list[tuple[str, str]]] | None:
         """New facts and the pairs that contradict each other; None if the call is still to make."""
         if (reply := self.session.ask(self.prompt(CONSOLIDATE, group), Consolidated)) is None:

@@ -11,7 +11,7 @@ from likeness.core.base.progress import Progress, Work
 from likeness.core.base.settings import Settings
 from likeness.core.base.text import shorten
 from likeness.core.facts.check import Fault
-from likeness.core.facts.fact import PERSONA_MARK, RULE, Fact, fact_of
+from likeness.core.facts.fact import PERSONA_MARK, RULE, Fact, Trace, fact_of
 from likeness.core.facts.kinds import KINDS, LEAD, OVERVIEW
 from likeness.core.facts.model.checking import CHECK, Draft, checked, gives_orders
 from likeness.core.facts.model.consolidating import CONSOLIDATE, WRITE, Editor
@@ -23,6 +23,7 @@ from likeness.core.facts.passages import unit_of
 from likeness.core.facts.selector.lines import lines_of
 from likeness.core.facts.selector.ties import standing_ties
 from likeness.core.facts.store import ModelProgress, Store
+from likeness.core.facts.verdicts import Traces
 from likeness.core.language.terms import terms
 from likeness.core.llm.prompt import Prompt, count_tokens
 from likeness.core.privacy.catalog import Catalog
@@ -31,6 +32,8 @@ from likeness.core.privacy.cleared import Cleared, compose, excerpt
 STAGE = "Asking the model"
 STRETCHES_FOR_AN_AGENT = 8
 """An agent answers in rounds, so after the first stretch it gets several at once."""
+FACTS_A_STRETCH = 40
+"""A guess, for estimates."""
 MOST_KNOWN = 60
 KNOWN_TOKENS = 1_200
 LONGEST_RULES, LONGEST_RULES_FOR_A_SMALL_MODEL = 6_000, 300
@@ -38,13 +41,17 @@ LONGEST_RULES, LONGEST_RULES_FOR_A_SMALL_MODEL = 6_000, 300
 
 @dataclass
 class ModelReader:
-    """`rules` are what the user added to the wiki's schema. With `reread`, nothing counts as read."""
+    """`rules` are what the user added to the wiki's schema. With `reread`, nothing counts as read.
+
+    The facts that the user has `settled`, by accepting or rewording them, are not replaced when they are read again.
+    """
 
     catalog: Catalog
     settings: Settings
     session: Session
     rules: Cleared
     reread: bool = False
+    settled: Sequence[Trace] = ()
 
     def __post_init__(self) -> None:
         self._store = Store(self.catalog.dataset)
@@ -54,8 +61,8 @@ class ModelReader:
         """A strong model's first two steps: draft the facts of each stretch, and check them."""
         session, planned = self.session, (yield from self._plan())
         size = STRETCHES_FOR_AN_AGENT if session.model.is_delegated else 1
-        first = not self._store.model_progress().read
-        kept, done = list(self._store.kept), 0
+        first = self.reread or not self._store.model_progress().read
+        kept, done = self._known(), 0
         for wave in [planned[:first], *batched(planned[first:], size)]:
             if session.is_waiting:
                 session.unread += 2 * len(wave)
@@ -99,20 +106,22 @@ class ModelReader:
             return
         gone = {source for fact in passed for source in fact.made_from}
         outdated = (OVERVIEW, LEAD) if written is not None else ()
+        standing = self._basis([*(fact for fact in facts if fact.sources[0] not in gone), *_editable(passed)])
         with self._storing() as progress:
+            progress.conflicts = list(dict.fromkeys([*progress.conflicts, *conflicts]))
+            if is_compared and written is not None:
+                progress.written_from = standing
+            if standing != basis:  # Merging changes the next prompts, so after a kill the cache would not help.
+                self._store.save_model_progress(progress)
             self._store.kept.remove(lambda fact: fact.kind in outdated or not gone.isdisjoint(fact.made_from))
             self._store.kept.add(passed)
-            progress.conflicts = list(dict.fromkeys([*progress.conflicts, *conflicts]))
             progress.compared |= {source for fact in facts for source in fact.sources if is_compared}
-            if is_compared and written is not None:
-                standing = [*(fact for fact in facts if fact.sources[0] not in gone), *_editable(passed)]
-                progress.written_from = self._basis(standing) or basis
 
     def prompts(self, facts: Sequence[Fact], quotes: Sequence[Fact], *, edits: bool = True) -> Work[Iterator[Prompt]]:
         """What a run would send, for an estimate. A call that depends on a reply has a stand-in of about its size."""
         if self.session.model.is_small:
             return (task.prompt for task in self._restatings(quotes))
-        planned, kept, facts = (yield from self._plan()), list(self._store.kept), _editable(facts)
+        planned, kept, facts = (yield from self._plan()), self._known(), _editable(facts)
         is_owed = edits and (planned or (facts and self._basis(facts) != self._store.model_progress().written_from))
 
         def each() -> Iterator[Prompt]:
@@ -120,9 +129,10 @@ class ModelReader:
             for plan in planned:
                 yield (last := self._reading(plan.load(self.catalog), kept).prompt)
                 yield replace(last, instructions=CHECK, max_tokens=last.max_tokens // 3)
-            steps = [WRITE, f"{CHECK} "] + [CONSOLIDATE] * (len(planned) + bool(facts) > 1)
-            for step in steps if is_owed else ():
-                yield replace(last, instructions=f"{step} ", max_tokens=last.max_tokens // 2)
+            groups = self._editor.groups_for(len(facts) + FACTS_A_STRETCH * len(planned))
+            steps = [WRITE, CHECK] + [CONSOLIDATE] * groups * (len(planned) + len({f.reading for f in facts}) > 1)
+            for number, step in enumerate(steps if is_owed else ()):  # Like prompts would count as one.
+                yield replace(last, instructions=f"{step}{number}", max_tokens=last.max_tokens // 2)
 
         return each()
 
@@ -143,6 +153,10 @@ class ModelReader:
         progress = self._store.model_progress()
         read = set() if self.reread else progress.read | progress.for_claims
         return plan_stretches(self.catalog, read, room_in(self.session.model))
+
+    def _known(self) -> list[Fact]:
+        """A rereading starts from nothing, so that one which was stopped finds its replies in the cache."""
+        return [] if self.reread else list(self._store.kept)
 
     def _reading(self, stretch: Stretch, kept: Sequence[Fact]) -> Reading:
         """Only what was told before the stretch is known to it, so that its prompt stays the same from run to run."""
@@ -182,16 +196,29 @@ class ModelReader:
             ties = (statement.model_copy(update={"author": session.model.name}) for _, statement in standing_ties(said))
             facts += [fact_of(dataset, statement) for statement in ties]
 
+        with self._storing() as progress:
+            self._replace(texts, facts, progress)
+            progress.read |= {unit_of(dataset, passage) for stretch in stretches for passage in stretch.fresh}
+        session.messages += len(texts)
+        return facts
+
+    def _replace(self, texts: dict[str, list[str]], facts: Sequence[Fact], progress: ModelProgress) -> None:
+        """New facts take the place of those from the same passages, whose `texts` are listed by message."""
+
         def is_read_again(fact: Fact) -> bool:
             first = fact.citations[0]
             return bool(fact.text) and any(first.quote in text for text in texts.get(first.message_id, ()))
 
-        with self._storing() as progress:
-            self._store.kept.remove(is_read_again)
-            self._store.kept.add(facts)
-            progress.read |= {unit_of(dataset, passage) for stretch in stretches for passage in stretch.fresh}
-        session.messages += len(texts)
-        return facts
+        old = {fact.id for fact in self._store.kept if is_read_again(fact)}
+        staying = [trace for trace in self.settled if trace.id in old]
+        if going := old - {trace.id for trace in staying}:
+            progress.compared, progress.written_from = progress.compared - going, ""
+            self._store.save_model_progress(progress)
+            self._store.kept.remove(lambda fact: fact.id in going)
+        settled = Traces(staying)
+        twins = [fact for fact in facts if fact.text and fact.trace in settled]
+        ties = (fact_of(self.catalog.dataset, s) for twin in twins if twin.id not in old for s in twin.statements)
+        self._store.kept.add([*(fact for fact in facts if fact not in twins), *ties])
 
     def _restatings(self, quotes: Sequence[Fact]) -> list[Restating]:
         name, read = self.catalog.persona_name, self._store.model_progress().read

@@ -57,6 +57,6 @@ class Restating:
         """Small models repeat the speaker's label, wrap their answer in quotation marks, or go on after it."""
         text = one_line(reply.strip().split("\n")[0]).removeprefix(f"{self.name}: ")
         text = text[1:-1] if text.count('"') == 2 and text[0] == text[-1] == '"' else text
-        if not self.name:
+        if self.name in text or FIRST_PRONOUN.search(self.fact.citations[0].quote):  # Then it may be someone else.
             return text
-        return FIRST_PRONOUN.sub(lambda found: self.name if found["subject"] else f"{self.name}'s", text)
+        return FIRST_PRONOUN.sub(lambda found: self.name if found["subject"] else f"{self.name}'s", text, count=1)
