@@ -79,9 +79,10 @@ def steps(server):
     return [STEPS.get(request.schema["title"], "other") if request.schema else "say" for request in server.requests]
 
 
-def build_with(dataset, server, size="large", max_calls=None, **options):
-    settings = server.settings(model_size=size)
-    return finish(build_wiki(dataset, settings, open_model(settings, dataset, Budget(max_calls=max_calls)), **options))
+def build_with(dataset, server, size="large", *, max_calls=None, reread=False, yes=False, **settings):
+    settings = server.settings(model_size=size, **settings)
+    model = open_model(settings, dataset, Budget(max_calls=max_calls))
+    return finish(build_wiki(dataset, settings, model, reread=reread, yes=yes))
 
 
 def _rows(table, material, key):

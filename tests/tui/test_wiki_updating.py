@@ -6,20 +6,18 @@ from likeness.core.research.scaffold import new_wiki
 from likeness.tui.wiki.changes import Changes
 from likeness.tui.wiki.passage import Passage
 from support.app import notices, press, screen_text
-from support.datasets import make_dataset
+from support.command import likeness
+from support.datasets import chat, make_dataset
 from support.model_server import CLOUD, OPENAI, ModelServer
+from support.portrait import SPRING, pages_with, reader
+from support.strong_model import steps
 from support.wiki_pane import ARTICLE, MESSAGES, answer, in_pane, pane, paste, point_at
 from support.wikis import snapshot, wiki_of
 
 
 @pytest.fixture
 def server():
-    def third_person(request):
-        said = request.material.removeprefix("Ada Quill: ").removeprefix("Ada: ")
-        return said.replace("I ", "Ada ", 1).replace("my ", "her ") if "third person" in request.instructions else {}
-
-    with ModelServer() as running:
-        running.respond = third_person
+    with ModelServer(reader()) as running:
         yield running
 
 
@@ -41,35 +39,44 @@ def test_without_a_model_one_key_builds_and_shows_the_wiki():
     assert any("Harbour Maps" in claim.text for claim in claims_of(ada))
 
 
-def test_a_models_changes_are_decided_one_by_one(server, monkeypatch):
-    ada = make_dataset(MESSAGES)
-    server.use(monkeypatch)
+def test_a_models_facts_are_decided_one_by_one_and_their_copies_follow(server, monkeypatch):
+    ada = make_dataset(chat(*SPRING))
+    server.use(monkeypatch, model_size="large")
+    sister, boss, home = "Ada's sister Ines teaches the cello.", "Ada's boss is Gwen.", "Ada lives in Leeds."
+
+    async def decide(pilot, text, key):
+        texts = [change.claim.text for change in pilot.app.screen._changes]
+        assert texts.count(text) == 1
+        await press(pilot, "home", *["down"] * texts.index(text), key)
 
     async def script(pilot):
         await press(pilot, "b")
         assert isinstance(pilot.app.screen, Changes)
         await press(pilot, "escape")
         assert not claims_of(ada)
-        calls = len(server.requests)
         await press(pilot, "b")
-        assert len(server.requests) == calls
-        texts = [change.claim.text for change in pilot.app.screen._changes]
-        await press(pilot, "a", "r", "e")
+        await decide(pilot, boss, "a")
+        await decide(pilot, home, "r")
+        await decide(pilot, sister, "e")
         await answer(pilot, "In my own words.")
         await press(pilot, "w")
-        return texts
 
-    accepted, rejected, reworded, *_ = in_pane(script, ada)
-    found = {claim.text: (claim.author, claim.status) for claim in claims_of(ada)}
-    assert found[accepted] == (OPENAI, "accepted")
-    assert rejected not in found
-    assert reworded not in found
-    assert [author for text, (author, _) in found.items() if text.startswith("In my own words.")] == ["user"]
+    in_pane(script, ada)
+    assert steps(server) == ["read", "check", "write", "check"]
+    for _ in range(2):
+        assert {(c.page, c.author, c.status) for c in claims_of(ada) if c.text == boss} == {
+            (page, OPENAI, "accepted") for page in ("identity", "people/gwen")
+        }
+        assert pages_with(ada, "Leeds") == pages_with(ada, "cello") == set()
+        assert {(c.page, c.author) for c in claims_of(ada) if c.text.startswith("In my own words.")} == {
+            (page, "user") for page in ("relationships", "people/ines")
+        }
+        likeness("wiki", "build", "--model", "none")
 
 
 def test_another_machine_gets_nothing_unasked_and_no_more_than_the_limit(server, monkeypatch):
-    ada = make_dataset(MESSAGES)
-    server.use(monkeypatch, CLOUD, model_size="small")
+    ada = make_dataset(chat(*SPRING))
+    server.use(monkeypatch, CLOUD, model_size="large")
 
     async def script(pilot):
         await press(pilot, "b", "n")
@@ -77,12 +84,12 @@ def test_another_machine_gets_nothing_unasked_and_no_more_than_the_limit(server,
         await answer(pilot, "", "many")
         assert "A limit is a number" in notices(pilot.app)[-1]
         assert not server.requests
-        await answer(pilot, "", "1")
+        await answer(pilot, "", "2")
         await press(pilot, "w")
         assert "still to make" in notices(pilot.app)[-1]
 
     in_pane(script, ada)
-    assert len(server.requests) == 1
+    assert len(server.requests) == 2
 
 
 def test_a_source_is_seen_before_it_is_written_and_its_citations_open(tmp_path):
