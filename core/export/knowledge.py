@@ -92,7 +92,8 @@ class Answer:
             return False
         if self.is_sure:
             return not PRONOUNS.isdisjoint(said[:OPENING_WORDS])
-        return not PRONOUNS.isdisjoint(said) or FIRST_PERSON.isdisjoint(word.partition("'")[0] for word in said)
+        is_about_self = not FIRST_PERSON.isdisjoint(word.partition("'")[0] for word in said)
+        return not (is_about_self and PRONOUNS.isdisjoint(said[: 2 * OPENING_WORDS]))
 
     @property
     def is_of_its_time(self) -> bool:
@@ -211,8 +212,9 @@ def _quotes_of_relations(everything: list[Told]) -> Iterator[Told]:
     """The line of a relation shows the quote that it was read from, which may say more and have no line of its own."""
     shown = {cited.quote for told in everything if not told.relation for cited in told.fact.citations}
     for told in everything:
-        if told.relation and told.claim.author == RULE and told.claim.quote and told.claim.quote not in shown:
-            shown.add(told.claim.quote)
+        quote = told.claim.quote
+        if told.relation and told.claim.author == RULE and quote and not any(quote in other for other in shown):
+            shown.add(quote)
             yield replace(told, fact=told.fact.model_copy(update={"text": NOTHING}), relation=None, in_overview=False)
 
 

@@ -45,7 +45,7 @@ class Questions:
 def found_in_messages(answers: Iterable[Answer], pairs: Iterable[Pair]) -> dict[str, list[tuple[str, Pair]]]:
     """By message: the quote and the pair of each fact that was read in it with confidence."""
     quoted = {a.claim.id: a.fact.citations[0] for a in answers if a.fact.citations and a.is_sure and not a.relation}
-    found = defaultdict(list)
+    found: dict[str, list[tuple[str, Pair]]] = defaultdict(list)
     for pair in pairs:
         if len(pair.claim_ids) == 1 and (cited := quoted.get(pair.claim_ids[0])) and cited.quote:
             # A relation's own pair comes before that of its quote, which fits the passage better.

@@ -57,8 +57,7 @@ def _items(current: Sequence[Told], claims: Sequence[Claim], name: Cleared) -> I
 
     def on(page: str) -> list[Told]:
         plain = (told for told in current if not told.relation and told.fact.kind in KINDS)
-        sure = (t for t in plain if t.fact.importance >= SURE or t.fact.author != RULE or t.claim.status == "accepted")
-        return [told for told in sure if KINDS[told.fact.kind].page == page]
+        return [told for told in plain if KINDS[told.fact.kind].page == page and _is_sure(told)]
 
     overview = [_trimmed(told.fact.text) for told in current if told.fact.kind == OVERVIEW]
     own = [told for told in on("identity") if told.claim.status == "accepted"]
@@ -69,6 +68,12 @@ def _items(current: Sequence[Told], claims: Sequence[Claim], name: Cleared) -> I
     traits = (_trimmed(claim.extras.get("first_person") or claim.text) for claim in claims if claim.page == "voice")
     yield [trait for trait in traits if not any(word in trait for word in MIDDLING)]
     yield _best(sorted((told for told in on("timeline") if told.fact.date), key=lambda t: t.fact.date)[-LATEST_EVENTS:])
+
+
+def _is_sure(told: Told) -> bool:
+    return (
+        told.in_overview or told.fact.importance >= SURE or told.fact.author != RULE or told.claim.status == "accepted"
+    )
 
 
 def _best(facts: Iterable[Told]) -> list[Cleared]:
