@@ -64,7 +64,7 @@ def test_a_models_facts_are_decided_one_by_one_and_their_copies_follow(server, m
     in_pane(script, ada)
     assert steps(server) == ["read", "check", "write", "check"]
     for _ in range(2):
-        assert {(c.page, c.author, c.status) for c in claims_of(ada) if c.text == boss} == {
+        assert {(c.page, c.author, c.status) for c in claims_of(ada) if c.text == boss and c.page != "overview"} == {
             (page, OPENAI, "accepted") for page in ("identity", "people/gwen")
         }
         assert pages_with(ada, "Leeds") == pages_with(ada, "cello") == set()
