@@ -88,11 +88,12 @@ class Answer:
         if DANGLING.match(self.said) or (self.fact.context and not self.is_sure):
             return True
         said = words(self.said)
-        if (self.is_sure and self.names) or not is_english([self.said]):
+        if self.is_sure and self.names:
             return False
         if self.is_sure:
             return not PRONOUNS.isdisjoint(said[:OPENING_WORDS])
         is_about_self = not FIRST_PERSON.isdisjoint(word.partition("'")[0] for word in said)
+        is_about_self |= not is_english([self.said])
         return not (is_about_self and PRONOUNS.isdisjoint(said[: 2 * OPENING_WORDS]))
 
     @property
