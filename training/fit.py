@@ -12,6 +12,7 @@ import json
 import pickle
 import random
 import re
+from collections import Counter, defaultdict
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -39,6 +40,7 @@ from likeness.core.facts.selector.network import (
     forward,
     lowered,
 )
+from likeness.core.language.names import name_key
 
 WIDTH, NARROW = 96, 32
 MEMBERS = 3
@@ -270,6 +272,16 @@ def versions_of(reader, chats, hold_out, known):
     return [version + real for version in versions], held
 
 
+def role_words():
+    """The words that the examples nearly always mark with one role."""
+    seen = defaultdict(Counter)
+    for example in (e for path in FOLDER.glob("*.txt") for talk in read_file(path) for e in talk):
+        for mark in (mark for mark in example.marks if mark.tag in CLASS_OF and not mark.is_name):
+            seen[name_key(example.text[mark.start : mark.end])][mark.tag] += 1
+    usual = {word: tags.most_common(1)[0] for word, tags in sorted(seen.items())}
+    return {word: tag for word, (tag, count) in usual.items() if count >= max(2, 0.85 * seen[word].total())}
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--chats", type=Path)
@@ -294,6 +306,7 @@ def main():
         else:
             options.output.mkdir(parents=True, exist_ok=True)
             stacked = {name: np.stack([member[name] for member in members]).astype("f2") for name in members[0]}
+            (options.output / "roles.json").write_text(json.dumps(role_words(), ensure_ascii=False, indent=0), "utf-8")
             np.savez_compressed(options.output / f"{reader}.npz", **stacked)
 
 

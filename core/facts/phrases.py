@@ -49,20 +49,19 @@ def log_likelihood(hits: int, size: int, other_hits: int, other_size: int) -> fl
 
 
 def own_phrases(own: Sequence[Passage], others: Sequence[Passage], names: Container[str]) -> Iterator[Phrase]:
-    """The most telling first, and no two that share a word. Those used under `LEAST_USES` times come last."""
+    """The most telling first, and no two that share a word."""
     mine, theirs = _count_runs(own), _count_runs(others)
     size, other_size = mine.total(), theirs.total()
     evidence = {
         run: log_likelihood(uses, size, theirs[run], other_size) if others else 0
         for run, uses in mine.items()
-        if uses > 1 and uses * other_size >= LEAST_RATIO * theirs[run] * size and _is_telling(run, names, bool(others))
+        if uses >= LEAST_USES
+        and uses * other_size >= LEAST_RATIO * theirs[run] * size
+        and _is_telling(run, names, bool(others))
     }
 
-    def rank(run: Run) -> tuple[bool, float, Run]:
-        if mine[run] < LEAST_USES:
-            # A word said twice is mostly a subject, unless it is one of the fillers.
-            return True, -mine[run] - 2 * EMPTY_WORDS.issuperset(run), run
-        return False, -(evidence[run] * len(run) if others else math.sqrt(mine[run]) * len(run) ** 2), run
+    def rank(run: Run) -> tuple[float, Run]:
+        return -(evidence[run] * len(run) if others else math.sqrt(mine[run]) * len(run) ** 2), run
 
     taken: set[str] = set()
     lowered = [(passage.text.lower(), passage.text) for passage in own]

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 from likeness.core.base.dataset import Dataset
 from likeness.core.facts.fact import ALIAS, ANY_KIND, MENTIONED, RULE, Fact, Statement, Trace, holder_of
@@ -43,7 +44,8 @@ def load_facts(dataset: Dataset) -> Standing:
 
 def private_messages(dataset: Dataset) -> set[str]:
     """The ids of the messages that disclose something, and so make no example of a voice."""
-    return {cited.message_id for fact in stored_facts(dataset) if fact.is_private for cited in fact.citations}
+    facts = chain(Store(dataset).selected, Store(dataset).kept)
+    return {cited.message_id for fact in facts if fact.is_private for cited in fact.citations}
 
 
 def stored_facts(dataset: Dataset) -> list[Fact]:

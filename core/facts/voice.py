@@ -10,7 +10,7 @@ from statistics import median
 
 from likeness.core.facts.check import find_quote
 from likeness.core.facts.passages import Passage, is_first_hand, is_own
-from likeness.core.facts.phrases import LEAST_USES, Phrase, log_likelihood, own_phrases
+from likeness.core.facts.phrases import Phrase, log_likelihood, own_phrases
 from likeness.core.language.en.habits import EMOJI, HABITS, Aspect, Habit
 from likeness.core.language.sentences import LIST_MARK, sentence_spans, sentences
 from likeness.core.language.terms import MASK, length_in_words
@@ -25,7 +25,7 @@ PHRASE_EVIDENCE = 6.6
 LEAST_EFFECT = 0.25
 """Cohen's h, since in a long chat even 93% against 94% is no chance."""
 LEAST_LENGTH_RATIO = 1.25
-FEWEST_DISTINCTIVE = 2
+LONGER_SAMPLE = 14
 MOST_PHRASES = 6
 MOST_WORDS = 8
 UNQUOTABLE = re.compile(r'["“”\[\]<>*_`|\\]|://')
@@ -67,6 +67,7 @@ class Voice:
     phrases: tuple[Cleared, ...] = ()
     favourite_words: tuple[Cleared, ...] = ()
     traits: tuple[Trait, ...] = ()
+    samples: tuple[Example, ...] = ()
 
 
 def voice_of(sample: Sequence[Passage], prefer: Container[str] = (), avoid: Container[str] = ()) -> Voice:
@@ -109,13 +110,11 @@ class _Measurer:
         habits = (self._habit(key, habit, shown[key], emoji) for key, habit in HABITS.items())
         traits = list(filter(None, (*self._lengths(per_message, per_sentence), *habits)))
         candidates = list(own_phrases(self.quotable, self.others, self.names))
-        sure = [p for p in candidates if p.uses >= LEAST_USES and (p.evidence >= PHRASE_EVIDENCE or not self.others)]
+        sure = [p for p in candidates if p.evidence >= PHRASE_EVIDENCE or not self.others]
         favourites = [phrase for phrase in sure if phrase.is_word][:MOST_WORDS]
         phrases = [phrase for phrase in sure if not phrase.is_word][:MOST_PHRASES]
         traits += filter(None, (*self._vocabulary(favourites), *map(self._phrase, phrases)))
-        # In a short chat nothing may pass the test. What nobody else says there is still a plain count.
-        spare = (self._phrase(p) for p in candidates if not p.by_others and p not in (*favourites, *phrases))
-        traits += islice(filter(None, spare), max(0, FEWEST_DISTINCTIVE - sum(t.is_distinctive for t in traits)))
+        samples = (self._example(lambda _: True, length) for length in (round(median(per_sentence)), LONGER_SAMPLE))
         return Voice(
             passages=len(self.own),
             words_per_message=round(median(per_message)),
@@ -125,6 +124,7 @@ class _Measurer:
             phrases=tuple(phrase.text for phrase in phrases),
             favourite_words=tuple(word.text for word in favourites),
             traits=tuple(traits),
+            samples=tuple({sample.quote: sample for sample in samples if sample}.values()),
         )
 
     def _judged(self, habit: Habit) -> list[Passage]:
@@ -205,10 +205,9 @@ class _Measurer:
             yield Trait("vocabulary", "vocabulary", text, first_person, example, is_distinctive=True)
 
     def _phrase(self, phrase: Phrase) -> Trait | None:
-        often = "often" if phrase.uses >= LEAST_USES else "sometimes"
         against = f"; others: {phrase.by_others}" if self.others else ""
         text = compose(f"Says ‘{{said}}’ ({phrase.uses} times{against})", said=phrase.text)
-        first_person, wanted = compose(f"I {often} say ‘{{said}}’.", said=phrase.text), phrase.text.lower()
+        first_person, wanted = compose("I often say ‘{said}’.", said=phrase.text), phrase.text.lower()
         example = self._example(lambda found: wanted in found.quote.lower() and bool(find_quote(wanted, found.quote)))
         return (
             Trait(f"phrase {wanted}", "phrases", text, first_person, example, is_distinctive=True) if example else None

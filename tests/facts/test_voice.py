@@ -67,9 +67,12 @@ def test_length_is_given_once_and_only_where_it_differs():
     ]
 
 
-def test_a_short_chat_of_people_who_write_alike_still_has_two_lines():
+def test_where_nothing_sets_them_apart_the_page_says_so_and_shows_two_sentences():
     voice = voice_of(sample(talk("honestly, a {}, anyway", "look, a {}, then", THINGS[:3])))
-    assert page(voice) == ["Says ‘anyway’ (3 times; others: 0)", "Says ‘honestly’ (3 times; others: 0)"]
+    lines = list(voice_lines(voice))
+    assert [line.text for line in lines] == ["A usual sentence", "A longer one"]
+    assert {line.section for line in lines} == {"Little sets them apart so far"}
+    assert all(line.shown_quote.startswith("honestly") for line in lines)
 
 
 def test_documents_alone_give_what_is_marked_in_itself():

@@ -45,7 +45,8 @@ READ = f"""
 You are drawing a portrait of one person, the persona, that they would recognise. Read the numbered lines; those \
 marked * are the persona's. Write down each thing they show of the persona's life that will still be true, or still \
 matter, in a year. Be complete on what a friend would tell first: age, work, home, origin, studies, family, partner, \
-pets, health, main pursuits, turning points. People tell these sideways, in asides and short answers. Add firm tastes, \
+pets, health, main pursuits, turning points. People tell these sideways, in asides and short answers. Each \
+named person or pet in the persona's life gets a fact, even a boss or a flatmate who is named once. Add firm tastes, \
 habits and beliefs. Leave out today's doings, arrangements, passing reactions, polite agreement, jokes, exaggeration, \
 daydreams, hypotheticals, and whatever is about another speaker's life.
 
@@ -248,11 +249,12 @@ class Reading:
         for tie in ties:
             is_its_own = tie.type in TYPES and TYPES[tie.type].kind == fact.kind
             told = Statement(**source.model_dump(), tie=tie, phase=phase, confidence=0.85, author=fact.author)
+            is_dated = phase == "begins" or (is_its_own and (phase == "holds" or TYPES[tie.type].span == "moment"))
             if fact.until and (is_its_own or phase in ("ends", "held")):
                 yield from [told.model_copy(update={"phase": "begins", "date": fact.since})] * bool(fact.since)
                 yield told.model_copy(update={"phase": "ends", "date": fact.until})
             else:
-                yield told.model_copy(update={"date": fact.since if is_its_own or phase == "begins" else None})
+                yield told.model_copy(update={"date": fact.since if is_dated else None})
 
     def _naming(self, name: WrittenName, citations: Sequence[Cited]) -> Cited:
         return next((c for c in citations if name.name and name_key(name.name) in name_key(c.quote)), citations[0])

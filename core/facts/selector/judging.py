@@ -1,5 +1,6 @@
 """Run the encoder and the network over lines, and say what each line tells and which names it holds."""
 
+import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -128,6 +129,13 @@ def open_judge(reader: str, settings: Settings) -> Work[Judge]:
     device = "cpu" if reader == "english" else settings.embedding_device
     encoder = yield from open_encoder(Settings(embedding_model=ENCODERS[reader], embedding_device=device))
     return Judge(encoder, _members(WEIGHTS / f"{reader}.npz"))
+
+
+@cache
+def role_words() -> dict[str, str]:
+    """The words for relatives, friends and pets in the examples' languages, each with its role."""
+    found: dict[str, str] = json.loads((Path(__file__).parent / "weights" / "roles.json").read_text(encoding="utf-8"))
+    return found
 
 
 @cache

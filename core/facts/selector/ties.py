@@ -1,5 +1,7 @@
 """Relations from marked words: a name takes the role that the words round it give, or a nearby "my sister"."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -16,7 +18,7 @@ from likeness.core.facts.fact import (
 from likeness.core.facts.passages import is_first_hand
 from likeness.core.facts.relations import KINSHIP, ROLES, TYPES
 from likeness.core.facts.selector import labels
-from likeness.core.facts.selector.judging import Judgement, Marked
+from likeness.core.facts.selector.judging import Judgement, Marked, role_words
 from likeness.core.facts.selector.lines import Said
 from likeness.core.language.dates import day_of, find_dates
 from likeness.core.language.names import NOT_NAMES, name_key, nicknames
@@ -80,8 +82,15 @@ def statements_of(said: Sequence[Said], mentions: Sequence[Mention]) -> Iterator
     names = [m for m in mentions if m.marked.kind in ("person", "animal", "listener")]
     words = [m for m in mentions if m.marked.kind == "role" and m.is_stated]
     links = _links(names, words)
+    text = "\n".join(line.line.text for line in said).lower() if names else ""
+    marked = Counter(mention.text.lower() for mention in mentions)
     for name in names:
-        yield from _about_someone(name, links.get(name), speakers)
+        # A word that is mostly not a name here is seldom one this time.
+        written = name.text.lower()
+        uses = len(re.findall(rf"\b{re.escape(written)}\b", text)) if name.text.islower() else 0
+        share = min(1, marked[written] / max(uses, 1)) ** 0.5
+        for row, statement in _about_someone(name, links.get(name), speakers):
+            yield row, statement.model_copy(update={"confidence": round(share * statement.confidence, 2)})
     taken = {word for word, _ in links.values()}
     for word in (word for word in words if word not in taken):
         role, share = _role_of(word)
@@ -146,9 +155,10 @@ def _affinity(name: Mention, word: Mention) -> float:
 
 
 def _role_of(word: Mention) -> tuple[str, float]:
-    """An English word says more exactly than the tag: "aunt", and not "relative"."""
-    written = name_key(word.text).split()[-1]
-    if known := next((form for form in (written, written.removesuffix("s")) if form in ROLES), None):
+    """A known word says more exactly than the tag: "aunt", and not "relative"."""
+    written = name_key(word.text)
+    forms = (written, last := written.split()[-1], last.removesuffix("s"))
+    if known := next(filter(None, (form if form in ROLES else role_words().get(form) for form in forms)), None):
         return known, 1
     role = max(BEINGS, key=word.marked.tags.__getitem__)
     return role, word.marked.tags[role]
@@ -162,7 +172,7 @@ def _about_someone(
     if meant and writer not in meant and key not in name_key(meant[0]).split() and not meant[1:]:
         alias = Tie(subject=Party(name=speakers[meant[0]]), type=ALIAS, object=Party(name=name.text))
         yield name.row, _stated(name.said, name.sentence, alias, 0.8)
-    if writer in meant or key in ROLES:
+    if writer in meant or key in ROLES or key in role_words():
         return
     kind = "animal" if marked.kind == "animal" else "person"
     role = max(labels.ROLES[kind], key=marked.tags.__getitem__)

@@ -31,6 +31,8 @@ VOICE_SECTIONS = {
     "vocabulary": "Words and phrases",
     "phrases": "Words and phrases",
 }
+PASSING_KINDS = ("health", "money", "plan", "event")
+SAMPLES = ("A usual sentence", "A longer one")
 LONGEST_RELATION_QUOTE = 320
 
 
@@ -102,7 +104,9 @@ def relation_dates(relation: Relation) -> str:
 
 
 def voice_lines(voice: Voice) -> Iterator[Proposal]:
-    for trait in (trait for trait in voice.traits if trait.is_distinctive):
+    """Where little sets the persona apart, the page says so and shows how they write."""
+    traits = [trait for trait in voice.traits if trait.is_distinctive]
+    for trait in traits:
         yield Proposal(
             page="voice",
             section=VOICE_SECTIONS[trait.aspect],
@@ -111,6 +115,10 @@ def voice_lines(voice: Voice) -> Iterator[Proposal]:
             key=f"voice {trait.key}",
             extras={"home": "voice", "first_person": trait.first_person},
         )
+    for lead, sample in zip(SAMPLES, voice.samples if len(traits) < len(SAMPLES) else (), strict=False):
+        section = "Little sets them apart so far"
+        citations, extras = [cite(sample.message, sample.quote)], {"home": "voice"}
+        yield Proposal(page="voice", section=section, text=lead, citations=citations, key=lead, extras=extras)
 
 
 def is_built(claim: Claim) -> bool:
@@ -142,4 +150,5 @@ def _dates(fact: Fact) -> str:
         return _period(since, until) if until else "in the past"
     if since and fact.text and fact.kind not in ("event", "plan"):
         return f"since {since}"
-    return since or spoken_date(fact.told[:7])
+    # A quote is of its day. A sentence is written to last, unless it tells of a state that may pass.
+    return since or spoken_date(fact.told[:7] * (not fact.text or fact.kind in PASSING_KINDS))

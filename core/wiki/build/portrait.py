@@ -77,7 +77,7 @@ class Portrait:
     def _timeline(self, facts: Sequence[Fact]) -> Iterator[Proposal]:
         """An undated document keeps the order in which it tells things."""
         order = {fact.id: place for place, fact in enumerate(self._facts)}
-        events = (fact for fact in facts if (fact.kind == "event" or fact.is_change) and not fact.is_private)
+        events = (fact for fact in facts if _is_dated(fact) and not fact.is_private)
         for fact in sorted(events, key=lambda fact: (fact.date or "9", order[fact.id])):
             when = spoken_date(fact.date)
             when = f"Week of {when}" if fact.precision == "week" else when
@@ -123,6 +123,10 @@ class Portrait:
             for place, fact in enumerate(ranked)
             if all(_subject_terms(fact).isdisjoint(_subject_terms(better)) for better in ranked[:place])
         ]
+
+
+def _is_dated(fact: Fact) -> bool:
+    return fact.kind == "event" or fact.is_change or bool(fact.text and fact.since and fact.kind != "plan")
 
 
 def _subject_terms(fact: Fact) -> frozenset[str]:

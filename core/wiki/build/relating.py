@@ -15,12 +15,14 @@ from likeness.core.wiki.proposals import Proposal
 from likeness.core.wiki.wiki import Wiki
 
 CIRCLES = {
-    "Family": ("spouse_of", "partner_of", "parent_of", "sibling_of", "relative_of"),
+    "Family and friends": (
+        *("spouse_of", "partner_of", "parent_of", "sibling_of", "relative_of"),
+        *("friend_of", "lives_with", "neighbour_of"),
+    ),
     "Pets": ("pet_of",),
-    "Friends and neighbours": ("friend_of", "lives_with", "neighbour_of"),
     "At work": ("reports_to", "colleague_of", "mentor_of"),
 }
-MOST_IN_A_CIRCLE = 10
+MOST_IN_A_CIRCLE = 16
 
 
 class Relating:
