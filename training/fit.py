@@ -43,8 +43,8 @@ from likeness.core.facts.selector.network import (
 from likeness.core.language.names import name_key
 
 WIDTH, NARROW = 96, 32
-MEMBERS = 3
-EPOCHS = 9
+MEMBERS = {"english": 2, "multilingual": 3}
+EPOCHS = 14
 LINES_A_PIECE, PIECES_A_STEP = 16, 4
 DROPOUT = 0.2
 UNKNOWN = -100
@@ -198,8 +198,8 @@ EMPHASIS = {
     "ended": 0.3,
     "new": 0.3,
     "topic": 0.7,
-    "word": 5,
-    "tag": 0.6,
+    "word": 8,
+    "tag": 1,
 }
 
 
@@ -300,7 +300,7 @@ def main():
         cached, (versions, held) = len(known), versions_of(reader, chats, options.hold_out, known)
         if cache and len(known) > cached:
             cache.write_bytes(pickle.dumps(known))
-        members = [fit(versions, seed) for seed in range(MEMBERS)]
+        members = [fit(versions, seed) for seed in range(MEMBERS[reader])]
         if options.hold_out:
             report(members, held)
         else:

@@ -16,6 +16,7 @@ from likeness.core.embedding.encoder import Encoder, Tokens, open_encoder
 from likeness.core.embedding.models import DEFAULT_MODEL, MULTILINGUAL_MODEL
 from likeness.core.facts.selector import labels
 from likeness.core.facts.selector.network import Array, Line, batch_of, forward, lowered
+from likeness.core.language.names import TITLES
 from likeness.core.language.sentences import sentence_spans
 from likeness.core.language.tokens import UNSPACED
 from likeness.core.privacy.cleared import excerpt
@@ -64,6 +65,11 @@ class Judgement:
     @property
     def kind(self) -> str:
         return max(labels.KINDS, key=self.kinds.__getitem__)
+
+    @property
+    def kind_share(self) -> float:
+        """How sure the kind is, given that the line is worth keeping."""
+        return self.kinds[self.kind] / sum(self.kinds[kind] for kind in labels.KINDS)
 
     @property
     def is_change(self) -> bool:
@@ -158,6 +164,13 @@ def _within(read: Tokens, start: int, end: int) -> Tokens:
     )
 
 
+def _joins(before: str, gap: str, word: str) -> bool:
+    """A name with a capital does not go on in lower case."""
+    if gap == " " and before[0].isupper() and word.islower() and len(word) > 3:
+        return False
+    return gap in ("", " ", "-") or (gap == ". " and before.lower() in TITLES)
+
+
 def _marked(text: str, read: Tokens, classes: Array, tags: Array) -> Iterator[Marked]:
     """A word takes the mean of its tokens. Neighbouring words of one class are one name."""
     if classes[1:-1, 0].min(initial=1) > 1 - LEAST_MARKED:
@@ -168,7 +181,11 @@ def _marked(text: str, read: Tokens, classes: Array, tags: Array) -> Iterator[Ma
         rows = list({token_at[place] for place in range(*unit.span()) if place in token_at})
         if rows and (shares := classes[rows].mean(axis=0) @ MEMBERSHIP).max() >= LEAST_MARKED:
             start, group = unit.start(), int(shares.argmax())
-            if runs and runs[-1][2] == group and text[runs[-1][1] : start] in ("", " ", "-"):
+            if (
+                runs
+                and runs[-1][2] == group
+                and _joins(text[runs[-1][0] : runs[-1][1]], text[runs[-1][1] : start], unit[0] * (not group))
+            ):
                 start, _, _, earlier = runs.pop()
                 rows += earlier
             runs.append((start, unit.end(), group, rows))

@@ -25,7 +25,7 @@ SHORT_REPLY = 6
 SHORT_ANSWER = 14
 """Words. A reply is shown with the line before it; an answer, only if that line is a question."""
 LONGEST_CONTEXT = 140
-LEAST_SENSITIVE = 0.35
+LEAST_SENSITIVE = 0.3
 NAME_TYPES: dict[str, NameType] = {
     "person": "person",
     "animal": "pet",
@@ -77,12 +77,16 @@ def facts_of(dataset: Dataset, said: Sequence[Said], judgements: Sequence[Judgem
                 statements=tuple(statements[row]),
                 reading=unit_of(dataset, line.passage),
             )
-            yield _filled(fact, judgement, mentions[row], _context(said, row, quote)) if is_kept else fact
+            yield _filled(fact, line, judgement, mentions[row], _context(said, row, quote)) if is_kept else fact
 
 
-def _filled(fact: Fact, judgement: Judgement, mentions: Sequence[Mention], context: tuple[Cited, ...]) -> Fact:
+def _filled(
+    fact: Fact, said: Said, judgement: Judgement, mentions: Sequence[Mention], context: tuple[Cited, ...]
+) -> Fact:
     kind, topic = judgement.kind, max(list(judgement.topics)[1:], key=judgement.topics.__getitem__)
     changes, quote = kind in KINDS and KINDS[kind].changes, fact.citations[0].quote
+    # Long prose has a doubtful sentence in every paragraph, so it is held to more.
+    is_prose = said.message.is_document
     is_change = changes and judgement.is_change
     is_dated = is_change or kind in ("event", "plan")
     dates = find_dates(quote, day_of(fact.told), future=kind == "plan") if is_dated else []
@@ -95,9 +99,9 @@ def _filled(fact: Fact, judgement: Judgement, mentions: Sequence[Mention], conte
         "precision": dates[0].when.precision if dates else None,
         "is_over": changes and judgement.is_over,
         "is_change": is_change,
-        "importance": round(importance_of(judgement), 3),
-        "confidence": round(min(0.9, judgement.keep), 2),
-        "topic": topic if 1 - judgement.topics[""] >= LEAST_SENSITIVE and kind != POINT else "",
+        "importance": round(importance_of(judgement) * (judgement.kind_share**0.5 if is_prose else 1), 3),
+        "confidence": round(min(0.9, judgement.keep * judgement.kind_share), 2),
+        "topic": topic if 1 - judgement.topics[""] >= LEAST_SENSITIVE * (1 + is_prose) and kind != POINT else "",
     }
     return fact.model_copy(update=details)
 

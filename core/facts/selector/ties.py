@@ -21,7 +21,7 @@ from likeness.core.facts.selector import labels
 from likeness.core.facts.selector.judging import Judgement, Marked, role_words
 from likeness.core.facts.selector.lines import Said
 from likeness.core.language.dates import day_of, find_dates
-from likeness.core.language.names import NOT_NAMES, name_key, nicknames
+from likeness.core.language.names import NOT_NAMES, TITLES, name_key, nicknames
 from likeness.core.language.sentences import is_question, sentence_spans
 from likeness.core.privacy.cleared import Cleared, compose, excerpt
 
@@ -69,7 +69,11 @@ def mentions_in(row: int, said: Said, judgement: Judgement) -> Iterator[Mention]
     spans = list(sentence_spans(text)) if judgement.marked else []
     for marked in judgement.marked if is_first_hand(said.message) else ():
         words, is_masked = text[marked.start : marked.end], "[" in text[max(0, marked.start - 1) : marked.start]
-        is_word = marked.kind in labels.NAMES and words.islower() and name_key(words) in NOT_NAMES
+        # In edited prose a name has its capital.
+        is_small = words.islower() and (
+            name_key(words) in NOT_NAMES or (said.message.is_document and not text.islower())
+        )
+        is_word = marked.kind in labels.NAMES and (is_small or name_key(words) in TITLES)
         is_whole = len(words) > 1 or not words.isascii()
         if len(words) <= LONGEST_NAME and is_whole and not (is_masked or is_word or words[0].isdigit()):
             span = next((span for span in spans if marked.start < span[1]), (0, len(text)))

@@ -9,7 +9,7 @@ from likeness.core.facts.standing import Standing
 from likeness.core.language.negation import is_negative
 from likeness.core.language.terms import length_in_words, overlap, terms
 
-LEAST_IMPORTANCE = 0.56
+LEAST_IMPORTANCE = 0.52
 LEAST_WHEN_SCARCE = 0.3
 SCARCE = 12
 NEAR_REPEAT = 0.65

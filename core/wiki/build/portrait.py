@@ -1,9 +1,10 @@
 """Arrange facts and relations as a portrait: an overview, the pages of each kind, and a page for each subject."""
 
 import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from likeness.core.facts.fact import PERSONA_MARK, Fact
 from likeness.core.facts.kinds import KINDS, OVERVIEW, TOPICS
@@ -11,7 +12,6 @@ from likeness.core.facts.verdicts import Traces
 from likeness.core.graph.corrected import Corrected
 from likeness.core.graph.knowledge import graph_of
 from likeness.core.language.dates import spoken_date
-from likeness.core.language.terms import terms
 from likeness.core.wiki.build.choosing import chosen_facts, page_of
 from likeness.core.wiki.build.lines import Lines, relation_dates
 from likeness.core.wiki.build.relating import CIRCLES, Relating, is_by_model
@@ -23,7 +23,9 @@ from likeness.core.wiki.wiki import Wiki
 
 OUTLINE = {"self": 1, "work": 1, "home": 1, "origin": 1, "education": 1, "interest": 3}
 """How many facts of each kind the overview quotes when no model has written it."""
-LEAST_IN_THE_OUTLINE = 0.62
+LEAST_IN_THE_OUTLINE = 0.5
+OFTEN = 3
+"""A trade that is named so many times is theirs, however doubtful each sentence is."""
 CLOSEST = 8
 MOST_ON_A_SUBJECT = 20
 HEADINGS = list(dict.fromkeys([*(kind.heading for kind in KINDS.values()), *TOPICS.values()]))
@@ -58,13 +60,18 @@ class Portrait:
         if written := [fact for fact in self._written if fact.kind == OVERVIEW]:
             yield from (self._lines.of_fact(fact, OVERVIEW, "") for fact in sorted(written, key=_now_first))
             return
-        current = [f for f in self._chosen if not (f.is_over or f.is_private) and f.importance >= LEAST_IN_THE_OUTLINE]
+        sure = [fact for fact in self._chosen if fact.confidence >= LEAST_IN_THE_OUTLINE]
+        recurring = (
+            f for f in self._facts if f.kind == "work" and f.subject == PERSONA_MARK and self._uses(f) >= OFTEN
+        )
+        current = {fact.id: fact for fact in (*sure, *recurring) if not (fact.is_over or fact.is_private)}.values()
         for kind, most in OUTLINE.items():
             for fact in self._defining([fact for fact in current if fact.kind == kind])[:most]:
                 line = self._lines.of_fact(fact, OVERVIEW, KINDS[kind].heading, self._lead(fact))
                 yield replace(line, note="; ".join(filter(None, [line.note, self._before(fact)])))
         circles = (types for heading, types in CIRCLES.items() if heading != "At work")
         close = [relation for types in circles for relation in self._relating.circle(types) if not relation.is_over]
+        close = [r for r in close if self._graph.entity(r.other(self._graph.persona.name)).is_named]
         surest = sorted(close, key=lambda relation: -relation.confidence)[:CLOSEST]
         for relation in (relation for relation in close if relation in surest):
             yield from self._relating.line(relation, OVERVIEW, "Close to them")
@@ -95,8 +102,8 @@ class Portrait:
 
     def _lead(self, fact: Fact) -> str:
         """What a quote is about, in a word or two that can link to its page."""
-        wanted = {"work": "job", "interest": "interest"}.get(fact.kind)
-        lead = ", ".join(list(dict.fromkeys(name.text for name in fact.names if name.type == wanted))[:2])
+        families = list(_families(fact))[:2] if fact.kind in ("work", "interest") and not fact.text else []
+        lead = ", ".join(min(self._spellings[fact.kind, family], key=len) for family in families)
         if not lead and (relation := self._relating.told_by(fact)):
             lead = relation.sentence.removeprefix(self._graph.persona.name).strip()
         return lead[:1].upper() + lead[1:]
@@ -110,28 +117,39 @@ class Portrait:
 
     def _defining(self, facts: Sequence[Fact]) -> list[Fact]:
         """The best first. A trade, place or pursuit that is named again and again says more than one good sentence."""
-        own = (f for f in self._facts if facts and f.kind == facts[0].kind and f.subject == PERSONA_MARK)
-        named = Counter(term for fact in own for term in _subject_terms(fact))
 
         def worth(fact: Fact) -> float:
-            often = max((math.log1p(named[term]) for term in _subject_terms(fact)), default=0)
-            return fact.importance + 0.1 * (often + fact.is_change)
+            return fact.importance + 0.3 * math.log1p(self._uses(fact)) + 0.2 * fact.is_change - len(fact.said) / 2000
 
-        ranked = sorted(facts, key=worth, reverse=True)
+        ranked = sorted(facts, key=worth, reverse=True)[:20]
         return [
             fact
             for place, fact in enumerate(ranked)
-            if all(_subject_terms(fact).isdisjoint(_subject_terms(better)) for better in ranked[:place])
+            if all(_families(fact).keys().isdisjoint(_families(better)) for better in ranked[:place])
         ]
+
+    def _uses(self, fact: Fact) -> int:
+        return max((len(self._spellings[fact.kind, family]) for family in _families(fact)), default=0)
+
+    @cached_property
+    def _spellings(self) -> dict[tuple[str, str], list[str]]:
+        """Each time that a family of words is named, by the kind of the fact."""
+        found: dict[tuple[str, str], list[str]] = defaultdict(list)
+        for fact in (fact for fact in self._facts if fact.subject == PERSONA_MARK):
+            for family, name in _families(fact).items():
+                found[fact.kind, family].append(name)
+        return found
 
 
 def _is_dated(fact: Fact) -> bool:
     return fact.kind == "event" or fact.is_change or bool(fact.text and fact.since and fact.kind != "plan")
 
 
-def _subject_terms(fact: Fact) -> frozenset[str]:
+def _families(fact: Fact) -> dict[str, str]:
+    """The names that a fact of its kind is about. "Baker" and "bakery" are one family, and a phrase is its own."""
     wanted = {"work": "job", "interest": "interest", "education": "organisation"}.get(fact.kind, "place")
-    return terms(" ".join(name.text for name in fact.names if name.type == wanted))
+    names = (name.text for name in fact.names if name.type == wanted)
+    return {name.lower() if " " in name else name.lower()[:5]: name for name in names}
 
 
 def _distinct(lines: Iterable[Proposal]) -> Iterator[Proposal]:

@@ -9,7 +9,7 @@ from likeness.core.facts.relations import TYPES
 from likeness.core.facts.verdicts import Traces, load_verdicts
 from likeness.core.graph.knowledge import Citation, KnowledgeGraph, Relation
 from likeness.core.wiki.build.choosing import page_of
-from likeness.core.wiki.build.lines import Lines
+from likeness.core.wiki.build.lines import LONGEST_RELATION_QUOTE, Lines
 from likeness.core.wiki.build.subjects import LEAST_CONFIDENCE
 from likeness.core.wiki.proposals import Proposal
 from likeness.core.wiki.wiki import Wiki
@@ -27,7 +27,7 @@ MOST_IN_A_CIRCLE = 16
 
 class Relating:
     def __init__(self, wiki: Wiki, graph: KnowledgeGraph, chosen: Sequence[Fact], lines: Lines) -> None:
-        self._wiki, self._chosen, self._lines = wiki, chosen, lines
+        self._wiki, self._graph, self._chosen, self._lines = wiki, graph, chosen, lines
         self.own = [relation for relation in graph.relations(graph.persona) if relation.confidence >= LEAST_CONFIDENCE]
         self._written = {entry.key for entry in wiki.ledger().lines.values() if entry.status != "rejected"}
         self._rejected = Traces(load_verdicts(wiki.evidence.dataset).rejected)
@@ -61,6 +61,8 @@ class Relating:
         if facts and relation.confidence >= LEAST_CONFIDENCE:
             fact = facts[best := min(facts, key=rank)]
             is_quoted = best.by_persona and not is_by_model(relation) and best.message_id not in self._private
+            if not (is_quoted and len(best.quote) <= LONGEST_RELATION_QUOTE) and not self._is_named(relation):
+                return  # "Has a mother" says nothing without the words that show it.
             whole = replace(best, quote=fact.said) if fact and is_quoted else best
             yield self._lines.of_relation(relation, whole, page, section, fact, quotes=is_quoted)
 
@@ -70,6 +72,9 @@ class Relating:
         own = (relation for relation in self.own if TYPES[relation.type].kind == fact.kind and not relation.role)
         telling = [relation for relation in own if any(cited.message_id == message for cited in relation.citations)]
         return min(telling, key=lambda relation: relation.is_over != fact.is_over, default=None)
+
+    def _is_named(self, relation: Relation) -> bool:
+        return all(self._graph.entity(name).is_named for name in (relation.subject, relation.object))
 
     def _holding(self, cited: Citation) -> Fact | None:
         quotes = (fact for fact in self._chosen if not fact.text and fact.citations[0].message_id == cited.message_id)
