@@ -12,6 +12,7 @@ from likeness.core.export.options import LEVELS, ExportOptions
 from likeness.core.facts.fact import NOTHING, RULE, USER, Fact, Name
 from likeness.core.facts.kinds import KINDS, OVERVIEW
 from likeness.core.facts.passages import is_own, sample_passages
+from likeness.core.facts.standing import private_messages
 from likeness.core.facts.voice import Trait, voice_of
 from likeness.core.graph.knowledge import KnowledgeGraph, Relation
 from likeness.core.language.anchoring import anchored
@@ -229,7 +230,8 @@ def _traits(catalog: Catalog, options: ExportOptions) -> list[Trait]:
     claims = (claim for claim in persona_wiki(catalog).claims() if claim.page == VOICE and claim.author != USER)
     habits = {_habit(claim.statement) for claim in claims if _is_chosen(claim, options)}
     sample = [passage for passage in sample_passages(catalog) if options.admits(passage.message)] if habits else []
-    return [trait for trait in voice_of(sample).traits if _habit(trait.text) in habits]
+    voice = voice_of(sample, avoid=private_messages(catalog.dataset))
+    return [trait for trait in voice.traits if _habit(trait.text) in habits]
 
 
 def _habit(description: str) -> tuple[str, ...]:

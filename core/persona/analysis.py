@@ -15,6 +15,7 @@ from likeness.core.export.profile import section_of
 from likeness.core.export.pseudonyms import Pseudonyms
 from likeness.core.facts.kinds import KINDS
 from likeness.core.facts.passages import Passage, is_own, sample_passages
+from likeness.core.facts.standing import private_messages
 from likeness.core.facts.voice import voice_of
 from likeness.core.language.en.habits import HABITS
 from likeness.core.language.halls import hall_votes
@@ -124,7 +125,8 @@ def measure(catalog: Catalog, knowledge: Knowledge, options: ExportOptions, pseu
         return Quote(about=ready(about), text=pseudonyms.text(catalog.gate.clear(text)), message_ids=list(ids))
 
     sample = [passage for passage in sample_passages(catalog) if options.admits(passage.message)]
-    voice, own = voice_of(sample), [passage for passage in sample if is_own(passage.message)]
+    voice = voice_of(sample, avoid=private_messages(catalog.dataset))
+    own = [passage for passage in sample if is_own(passage.message)]
     if not voice.passages:
         raise NotFound(f"There are no words of {catalog.persona_name} here.", hint="Import some that they wrote.")
     said = [sentence for passage in own for sentence in sentences(MASK.sub("", passage.text)) if words(sentence)]

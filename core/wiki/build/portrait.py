@@ -102,8 +102,9 @@ class Portrait:
 
     def _lead(self, fact: Fact) -> str:
         """What a quote is about, in a word or two that can link to its page."""
-        families = list(_families(fact))[:2] if fact.kind in ("work", "interest") and not fact.text else []
-        lead = ", ".join(min(self._spellings[fact.kind, family], key=len) for family in families)
+        most = 0 if fact.text else {"work": 1, "interest": 2}.get(fact.kind, 0)
+        uses = sorted((self._spellings[fact.kind, family] for family in _families(fact)), key=len, reverse=True)
+        lead = ", ".join(min(spellings, key=len) for spellings in uses[:most])
         if not lead and (relation := self._relating.told_by(fact)):
             lead = relation.sentence.removeprefix(self._graph.persona.name).strip()
         return lead[:1].upper() + lead[1:]
