@@ -1,6 +1,4 @@
-"""The Graph pane, on facts that no rule had a hand in."""
-
-from datetime import date
+"""The Graph pane, on facts that no selector had a hand in."""
 
 import networkx as nx
 import pytest
@@ -8,10 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
+from likeness.core.facts.fact import PERSONA_MARK, Party, Statement, Tie, cited, fact_of, role_tie
 from likeness.core.facts.relations import ROLES, TYPES
+from likeness.core.facts.store import Store
 from likeness.core.graph.knowledge import load_graph
-from likeness.core.graph.statements import PERSONA_MARK, Fact, Happening, Party, Statement, role_fact
-from likeness.core.graph.store import Store
+from likeness.core.graph.upkeep import recount
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.research.scaffold import new_wiki
 from likeness.tui.dialogs.conversation import Conversation
@@ -21,7 +20,7 @@ from likeness.tui.graph.web import Edge
 from support.album import Album, at_both_sizes
 from support.app import LARGE, SMALL, notices, press, screen_text
 from support.datasets import chat, make_dataset
-from support.graphs import told, updated_graph
+from support.graphs import told
 from support.wiki_pane import HOSTILE, HOSTILE_SHOWN, answer, click_on, in_pane, is_tidy, pane, steady_dataset
 from support.wikis import write_files
 
@@ -44,30 +43,22 @@ COLOURS = {colour: "red" for _, colour in LOOKS.values()}
 def with_facts(rows):
     """Each is a subject, a role or a type of relation, an object, the words that say so, and perhaps when it began."""
     dataset = steady_dataset(chat(*(f"Ada: {words}" for words in dict.fromkeys(row[3] for row in rows))))
-    updated_graph(dataset)
-    with Catalog(dataset) as catalog:
+    with Catalog(dataset) as catalog, dataset.writing():
         messages = {message.content: message for message in catalog.messages()}
-    statements, events = [], []
-    for subject, kind, other, words, *began in rows:
-        cited = {
-            "message_id": messages[words].id,
-            "speaker": ME,
-            "quote": words,
-            "timestamp": messages[words].timestamp,
-        }
-        if kind in ROLES:
-            fact = role_fact(Party(name=subject), kind, Party(name=other))
-        else:
-            fact = Fact(subject=Party(name=subject), type=kind, object=Party(name=other, type=TYPES[kind].object_type))
-        start = {"phase": "begins", "date": began[0]} if began else {}
-        statements.append(Statement(**cited, **start, fact=fact, confidence=0.9))
-        for when in began:
-            day, precision = date.fromisoformat(f"{when}-01-01"[:10]), ("year", "month", "day")[when.count("-")]
-            events.append(Happening(**cited, day=day, precision=precision, weight=0.9))
-    store = Store(dataset)
-    for shelf, lines in ((store.relations, statements), (store.events, events)):
-        shelf.clear()
-        shelf.add(lines)
+        facts = []
+        for subject, kind, other, words, *began in rows:
+            if kind in ROLES:
+                tie = role_tie(Party(name=subject), kind, Party(name=other))
+            else:
+                tie = Tie(
+                    subject=Party(name=subject), type=kind, object=Party(name=other, type=TYPES[kind].object_type)
+                )
+            start = {"phase": "begins", "date": began[0]} if began else {}
+            fact = fact_of(dataset, Statement(**dict(cited(messages[words], words)), **start, tie=tie, confidence=0.9))
+            event = {"kind": "event", "since": began[0], "importance": 0.9} if began else {}
+            facts.append(fact.model_copy(update=event))
+        Store(dataset).kept.add(facts)
+        recount(catalog)
     return dataset
 
 
