@@ -88,6 +88,7 @@ class Portrait:
         for fact in sorted(events, key=lambda fact: (fact.date or "9", order[fact.id])):
             when = spoken_date(fact.date)
             when = f"Week of {when}" if fact.precision == "week" else when
+            when = f"told on {when}" if when and fact.text and not fact.since else when
             line = self._lines.of_fact(fact, "timeline", fact.date[:4] or "Undated", when)
             yield replace(line, note="" if line.text == when or fact.date[:4] in fact.text else when)
 
