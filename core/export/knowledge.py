@@ -43,7 +43,8 @@ TIME_WORDS, FIRST_PERSON = word_list("time-words"), word_list("first-person")
 class Answer:
     """A fact in the first person. `said` is empty if it cannot be put so, and `quote` is set if it is their own words.
 
-    `messages` are those that it cites, and `names` are spelt as the graph has them.
+    `messages` are those that it cites, and `names` are spelt as the graph has them. Where `said` is a model's
+    reply to a question, `statement` tells the same with no question before it.
     """
 
     fact: Fact
@@ -54,6 +55,7 @@ class Answer:
     names: tuple[Name, ...]
     said: Cleared
     quote: str
+    statement: Cleared = NOTHING
 
     @property
     def key(self) -> str:
@@ -93,8 +95,7 @@ class Answer:
             return False
         if self.is_sure:
             return not PRONOUNS.isdisjoint(said[:OPENING_WORDS])
-        is_about_self = not FIRST_PERSON.isdisjoint(word.partition("'")[0] for word in said)
-        is_about_self |= not is_english([self.said])
+        is_about_self = _says_i(self.said) or not is_english([self.said])
         return not (is_about_self and PRONOUNS.isdisjoint(said[: 2 * OPENING_WORDS]))
 
     @property
@@ -103,7 +104,8 @@ class Answer:
         fact = self.fact
         if self.relation or not self.quote:
             ended_later = fact.is_over and (fact.until or "") >= fact.told[: len(fact.until or fact.told)]
-            return ended_later and not (self.relation or fact.made_from)
+            tells_its_end = bool(fact.until) and (fact.until or "")[:4] in fact.text
+            return ended_later and not (self.relation or fact.made_from or tells_its_end)
         if fact.is_over or not self.messages or self.messages[0].is_document:
             return fact.is_over
         return fact.is_change or fact.kind in ("event", "plan") or not TIME_WORDS.isdisjoint(words(self.said))
@@ -112,7 +114,8 @@ class Answer:
     def timeless(self) -> Cleared:
         """As it can be read on any day, with no question before it."""
         month = spoken_date(self.fact.told[:7]) if self.is_of_its_time else ""
-        return compose(f"({month}) {{said}}", said=self.said) if month else self.said
+        said = self.statement or self.said
+        return compose(f"({month}) {{said}}", said=said) if month else said
 
 
 @dataclass(frozen=True)
@@ -159,6 +162,10 @@ def as_sentence(text: str) -> str:
     return text[:1].upper() + text[1:] + "." * (text[-1:].isalnum() and text[-1] < "\u2e80")
 
 
+def _says_i(text: str) -> bool:
+    return not FIRST_PERSON.isdisjoint(word.partition("'")[0] for word in words(text))
+
+
 class _Speaker:
     def __init__(self, catalog: Catalog, graph: KnowledgeGraph) -> None:
         self._catalog, self._name = catalog, catalog.persona_name
@@ -179,7 +186,15 @@ class _Speaker:
         spaced = f" {' '.join(words(said))} ".replace("'s ", " ")
         names = [Name(text=e.name, type=e.type) for e, spellings in self._known if any(s in spaced for s in spellings)]
         names += [name for name in told.fact.names if name.type in ("interest", "job", "title")]
-        return Answer(told.fact, told.claim, told.relation, told.in_overview, messages, tuple(names), said, quote)
+        alone = self._catalog.gate.clear(self._statement(told.fact))
+        return Answer(told.fact, told.claim, told.relation, told.in_overview, messages, (*names,), said, quote, alone)
+
+    def _statement(self, fact: Fact) -> str:
+        if not fact.answer:
+            return ""
+        if restated := in_first_person(fact.text, self._name):
+            return as_sentence(restated)
+        return "" if _says_i(fact.answer) else " ".join([*fact.questions[:1], as_sentence(fact.answer)])
 
     def _wording(self, told: Told, messages: tuple[ClearedMessage, ...]) -> tuple[str, str]:
         fact, claim = told.fact, told.claim

@@ -119,8 +119,8 @@ class _Picker:
         return chosen
 
     def _admit(self, answer: Answer) -> bool:
-        own = terms(answer.said)
-        if any(answer is other or overlap(own, terms(other.said)) >= TOO_ALIKE for other in self.taken):
+        own = terms(answer.timeless)
+        if any(answer is other or overlap(own, terms(other.timeless)) >= TOO_ALIKE for other in self.taken):
             return False
         self.taken.append(answer)
         return True

@@ -10,6 +10,7 @@ from support.command import likeness
 from support.datasets import add_source, chat, make_dataset, note
 from support.exports import CARD, LIFE, export
 from support.model_server import CLOUD, OPENAI, Fail, ModelServer
+from support.strong_model import StrongModel, build_with, fact
 
 GOOD = [
     ("What's your line of work?", "I'm a cartographer at Harbour Maps."),
@@ -120,3 +121,27 @@ def test_nothing_leaves_the_machine_without_consent(server, dataset, monkeypatch
     assert server.requests == []
     likeness("export", "--yes", "--max-calls", 1)
     assert len(server.requests) == 1
+
+
+def test_a_models_reply_is_never_left_without_its_question_or_put_before_its_own_date(server):
+    said = ["Ada: two cats", "Ada: in truro now", "Ada: i was a baker till may"]
+    dataset = make_dataset(chat(*said, start="2024-05-20T09:00:00"))
+    server.respond = StrongModel(
+        [
+            fact("two cats", "Ada shares her house with cats.", "pet", questions=["Any pets?"], answer="two cats"),
+            fact("in truro", "Ada lives in Truro.", "home", questions=["Where are you based?"], answer="in truro"),
+            fact(
+                "a baker",
+                "Ada was a baker until May 2024.",
+                "work",
+                until="2024-05",
+                questions=["What did you do before?"],
+                answer="baking, till may 2024",
+            ),
+        ]
+    )
+    build_with(dataset, server)
+    profile = (export(dataset).path / "profile.md").read_text(encoding="utf-8")
+    assert "I live in Truro." in profile
+    assert "Any pets? Two cats." in profile
+    assert ("What did you do before?", "Baking, till may 2024.") in by_model(dataset)
