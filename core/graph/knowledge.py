@@ -1,6 +1,6 @@
 """The knowledge graph, ready to be asked: entities, dated and cited relations, and events."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -14,12 +14,14 @@ from likeness.core.graph.corrected import Corrected, corrected
 from likeness.core.graph.values import Citation, Entity, Event, Period, Relation
 from likeness.core.language.dates import checked_date
 from likeness.core.language.names import name_key
+from likeness.core.language.terms import overlap, terms
 from likeness.core.privacy.catalog import Catalog
 
 __all__ = ["Citation", "Entity", "Event", "GraphStats", "KnowledgeGraph", "Period", "Relation", "load_graph"]
 
 LEAST_ON_THE_TIMELINE = 0.45
 MOST_ON_THE_TIMELINE = 400
+SAME_EVENT = 0.65
 
 
 @dataclass(frozen=True)
@@ -142,9 +144,15 @@ class KnowledgeGraph:
         return [e for e in self._events if name in (None, e.who) and (not when or Period(e.date).covers(when))]
 
     def timeline(self) -> list[Event]:
-        """The weightiest events that the persona tells of, in time order."""
+        """The weightiest events that the persona tells of, in time order, and each once."""
         own = [event for event in self._events if event.citation.by_persona and event.weight >= LEAST_ON_THE_TIMELINE]
-        chosen = {event.id for event in sorted(own, key=lambda event: -event.weight)[:MOST_ON_THE_TIMELINE]}
+        chosen: set[str] = set()
+        told: dict[str, list[frozenset[str]]] = defaultdict(list)
+        for event in sorted(own, key=lambda event: -event.weight)[:MOST_ON_THE_TIMELINE]:
+            words, that_month = terms(event.quote), told[event.date[:7]]
+            if not any(overlap(words, other) >= SAME_EVENT for other in that_month):
+                that_month.append(words)
+                chosen.add(event.id)
         return [event for event in own if event.id in chosen]
 
 

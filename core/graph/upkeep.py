@@ -1,5 +1,6 @@
 """Keep the graph's counts and corrections in step with the facts. Whatever writes here expects the write lock."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -44,8 +45,10 @@ def outline(catalog: Catalog) -> list[Tie]:
 
 
 def update(catalog: Catalog) -> None:
+    """Damage is left for whatever needs the facts to report, so that `kg rebuild` can start and mend it."""
     if not is_current(catalog.dataset):
-        recount(catalog)
+        with suppress(Damaged):
+            recount(catalog)
 
 
 def recount(catalog: Catalog) -> None:

@@ -38,4 +38,6 @@ def _leaning(text: str) -> int:
     found = words(" ".join(piece for piece in text.split() if "://" not in piece))
     english = sum(word in ENGLISH_WORDS for word in found)
     foreign = sum(word in FOREIGN_WORDS or len(OTHER_SCRIPT.findall(word)) > 1 for word in found)
-    return english - foreign - (not english and sum(map(str.isalpha, found)) >= LONG_LINE)
+    # "My", "is" and "in" are each a word elsewhere too, but seldom in one line together.
+    has_english = english or len(STOP_WORDS.intersection(found)) > 1
+    return english - foreign - (not has_english and sum(map(str.isalpha, found)) >= LONG_LINE)

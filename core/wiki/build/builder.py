@@ -194,6 +194,7 @@ def _drafted(catalog: Catalog, voice: list[Proposal] | None) -> Draft:
         retire=lambda claim: is_built(claim) and (voice is not None or claim.extras["home"] != "voice"),
         pages=page_specs(catalog.persona_name, {line.page for line in lines}, portrait.subjects),
     )
+    plan.withheld += sum(fact.kind in KINDS for fact in known.standing.rejected)  # These were not even proposed.
     labels = (citation.source for change in plan.changes for citation in change.claim.citations)
     sources = ", ".join(filter(None, dict.fromkeys(labels)))
     return Draft(plan, _conflicts(catalog, known), Counter(plan.refused), sources=sources, basis=basis)
