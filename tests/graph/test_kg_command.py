@@ -3,14 +3,19 @@ import pytest
 
 from support.command import likeness
 from support.datasets import chat, make_dataset
+from support.graphs import ME, says, tie, told_dataset
 
 AWKWARD = 'Ben "]--><b>&\x1b[31m'
 
 
 @pytest.fixture(autouse=True)
 def dataset():
-    lines = (f"{AWKWARD}: news?", "Ada: My brother Tom moved to Bristol last week. I passed my exam yesterday!")
-    return make_dataset(chat(*lines), name="Ada")
+    move = tie("Tom", "lives_in", "Bristol", phase="begins", date="2024-03-04")
+    return told_dataset(
+        says(f"{AWKWARD}: news?"),
+        says("Ada: My brother Tom moved to Bristol last week.", tie("Tom", "brother"), move),
+        says("Ada: I passed my exam yesterday!", tie(ME, "talks_with", AWKWARD), kind="event", since="2024-03-13"),
+    )
 
 
 def test_the_json_has_the_keys_of_persona_knowledge():
@@ -53,6 +58,11 @@ def test_corrections_are_made_listed_and_undone():
     assert [made["action"] for made in likeness("kg", "corrections", "--json").json["corrections"]] == ["rename", "end"]
     likeness("kg", "undo")
     assert "Thomas lives in Bristol" in likeness("kg").out
+
+
+def test_asking_reads_the_messages_that_wait():
+    make_dataset(chat("Ada: My sister Mia is a vet"), slug="unread", name="Ada")
+    assert "Mia is Ada's sister" in likeness("kg", "--slug", "unread").out
 
 
 @pytest.mark.parametrize(

@@ -10,16 +10,27 @@ def behind(dataset):
         return is_behind(catalog)
 
 
-def test_the_wiki_is_behind_after_an_import_an_undo_or_a_correction():
+def test_the_wiki_is_behind_after_an_import_or_an_undo_and_follows_a_correction_at_once():
     dataset = make_dataset()
     assert not behind(dataset)
     add_source(dataset, chat("Ada: My sister Mia is a vet in York"))
-    for change in ((), ("wiki", "undo"), ("kg", "rename", "Mia", "Mia Quill")):
+    for change in ((), ("wiki", "undo")):
         if change:
             likeness(*change)
         assert behind(dataset)
         likeness("wiki", "build")
         assert not behind(dataset)
+    likeness("kg", "rename", "Mia", "Mia Quill")
+    assert not behind(dataset)
+    assert "Mia Quill" in (dataset.wiki / "relationships.md").read_text(encoding="utf-8")
+
+
+def test_the_wiki_is_behind_after_a_correction_that_it_could_not_follow():
+    dataset = make_dataset(chat("Ada: My sister Mia is a vet in York"))
+    likeness("wiki", "build")
+    likeness("wiki", "undo")
+    likeness("kg", "rename", "Mia", "Mia Quill")
+    assert behind(dataset)
 
 
 def test_a_build_that_changes_no_page_catches_up_and_leaves_nothing_to_undo():
