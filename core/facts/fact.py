@@ -70,13 +70,17 @@ class Cited(BaseModel, frozen=True):
 
 
 class Statement(Cited, frozen=True):
-    """A tie as one message tells it. `date` is the one that it gives: `1723`, `2024-03` or `2024-03-14`."""
+    """A tie as one message tells it. `date` is the one that it gives: `1723`, `2024-03` or `2024-03-14`.
+
+    `beside` is another message that gave the name or the role. The statement goes when that one does.
+    """
 
     tie: Tie
     phase: Phase = "holds"
     date: str | None = None
     confidence: float
     author: str = RULE
+    beside: Cited | None = None
 
 
 class Name(BaseModel, frozen=True):
@@ -166,6 +170,7 @@ class Fact(BaseModel, frozen=True):
 
     def evidence(self) -> Iterator[Cited]:
         yield from (*self.citations, *self.context, *self.statements)
+        yield from (statement.beside for statement in self.statements if statement.beside)
 
     def all_text(self) -> str:
         """Whatever came from the user's data."""

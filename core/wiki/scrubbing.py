@@ -9,15 +9,18 @@ from typing import Any
 from likeness.core.base.decoding import decode
 from likeness.core.base.files import PARTIAL_SUFFIX, read_json
 from likeness.core.base.library import slugify
+from likeness.core.facts.fact import USER
 from likeness.core.privacy.erasure import REMOVED, Erasure
 from likeness.core.wiki import markup
 from likeness.core.wiki.drafts import drafts, drop_draft, keep_draft
 from likeness.core.wiki.encoding import with_text
 from likeness.core.wiki.folder import WikiFolder
 from likeness.core.wiki.history import Edit, Side, Stored, put_bytes, save_ledger, stored_revisions
+from likeness.core.wiki.layout import SUBJECT_FOLDERS
 from likeness.core.wiki.ledger import Ledger
 from likeness.core.wiki.mending import Mender
 from likeness.core.wiki.moving import free_name, move_page
+from likeness.core.wiki.page import Page
 
 SIDES: tuple[Side, ...] = ("before", "after")
 TEXT_SUFFIXES = frozenset({".md", ".json", ".jsonl", ".txt", ".canvas", ".csv", ".bak", ".swp", ""})
@@ -37,6 +40,24 @@ def scrub_names(edit: Edit, erasure: Erasure) -> None:
     for name in edit.all_pages():
         if erasure.found_in(name) and name not in edit.wiki.layout.core_pages and not edit.wiki.layout.is_system(name):
             move_page(edit, name, free_name(edit, safe_name(erasure, name)))
+
+
+def lost_subjects(wiki: WikiFolder) -> list[str]:
+    """The titles of the subjects' pages that a build once opened, and that no page speaks of any more."""
+    titles = set[str]()
+    for stored in stored_revisions(wiki):
+        for position, path in enumerate(stored.revision().files):
+            name = path.removesuffix(".md")
+            if name.partition("/")[0] in SUBJECT_FOLDERS.values() and not wiki.exists(name):
+                records = (stored.ledger(side).pages.get(name) for side in SIDES)
+                if any(record and record.created and record.author != USER for record in records):
+                    versions = filter(None, (stored.copy(position, side) for side in SIDES))
+                    titles |= {Page(name, decode(data)).title for data in versions}
+    pages = [*wiki.pages(candidates=True, archived=True), *filter(wiki.exists, [wiki.layout.schema_page])]
+    left = "\n".join(wiki.read(name).text for name in pages) if titles else ""
+    return [
+        title for title in titles if REMOVED not in title and not with_slugs(Erasure(texts=(title,))).found_in(left)
+    ]
 
 
 def scrub_stored(wiki: WikiFolder, mender: Mender) -> None:

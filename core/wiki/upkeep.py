@@ -7,13 +7,14 @@ from likeness.core.base.errors import LikenessError, Problem
 from likeness.core.base.text import counted
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.erasure import Erasure
+from likeness.core.privacy.losses import visible_nowhere
 from likeness.core.wiki import copies, markup, records
 from likeness.core.wiki.claims import Claim, ClaimReader
-from likeness.core.wiki.folder import files_under, parsed
+from likeness.core.wiki.folder import WikiFolder, files_under, parsed
 from likeness.core.wiki.history import editing
 from likeness.core.wiki.layout import is_archived, is_candidate
 from likeness.core.wiki.mending import Mender, MendReport
-from likeness.core.wiki.scrubbing import scrub_names, scrub_stored, with_slugs
+from likeness.core.wiki.scrubbing import lost_subjects, scrub_names, scrub_stored, with_slugs
 from likeness.core.wiki.wiki import persona_wiki
 
 
@@ -43,16 +44,24 @@ def scrub(catalog: Catalog, erasure: Erasure, *, keep_user_lines: bool) -> MendR
 
     A line of the user's that holds them goes, or with `keep_user_lines` stays with `[REMOVED]` in their place.
     """
-    wiki, erasure = persona_wiki(catalog), with_slugs(erasure)
-    mender = Mender(wiki, erasure, keep_user_lines=keep_user_lines)
+    wiki = persona_wiki(catalog)
     with catalog.dataset.writing():
-        with editing(wiki, "forget") as edit:
-            scrub_names(edit, erasure)
-            mender.mend_all(edit)
-            if edit.changed():
-                copies.remove_empty_pages(edit)
-                records.count_evidence(edit)
-        scrub_stored(wiki, mender)
+        report = _scrub(wiki, erasure, keep_user_lines=keep_user_lines)
+        # A page's name stays in the log and the history, though only the erased messages gave it.
+        if erasure.message_ids and (names := visible_nowhere(catalog.database, lost_subjects(wiki))):
+            _scrub(wiki, Erasure(texts=names), keep_user_lines=True)
+    return report
+
+
+def _scrub(wiki: WikiFolder, erasure: Erasure, *, keep_user_lines: bool) -> MendReport:
+    mender = Mender(wiki, with_slugs(erasure), keep_user_lines=keep_user_lines)
+    with editing(wiki, "forget") as edit:
+        scrub_names(edit, mender.erasure)
+        mender.mend_all(edit)
+        if edit.changed():
+            copies.remove_empty_pages(edit)
+            records.count_evidence(edit)
+    scrub_stored(wiki, mender)
     parsed.cache_clear()
     return mender.report
 

@@ -12,12 +12,16 @@ import pytest
 from likeness.core.base.errors import Busy
 from likeness.core.base.library import open_dataset
 from likeness.core.base.progress import finish
+from likeness.core.facts.standing import stored_facts
 from likeness.core.flows import ingest as flow
+from likeness.core.flows.forget import carry_out, prepare_to_forget
+from likeness.core.flows.forget_plan import Target
 from likeness.core.privacy.palace import catalog_path
 from likeness.core.readers.options import ReadOptions
 from likeness.core.readers.reading import read_export
 from support.command import likeness
-from support.journeys import LIFE, dataset_with, files_holding, ingest, visible, whatsapp
+from support.crashes import Killed, dying_at
+from support.journeys import LIFE, dataset_with, files_holding, ingest, read_facts, visible, whatsapp
 
 DIE_AT_A_RENAME = """
 import os, sys
@@ -42,6 +46,7 @@ def killed_at(renames, *arguments):
 
 def assert_whole(slug, count=None):
     count = count or len(LIFE)
+    likeness("kg", "--slug", slug)  # It reads the messages that still wait.
     stats = likeness("stats", "--slug", slug, "--json").json
     assert stats["total_messages"] == len(visible(open_dataset(slug))) == count
     assert stats["kg_relationships"] >= 3
@@ -63,7 +68,7 @@ def test_an_import_cancelled_at_any_step_is_completed_by_the_next(tmp_path):
     assert steps > 4
 
 
-@pytest.mark.parametrize("renames", [0, 1, 2, 3, 5, 7])
+@pytest.mark.parametrize("renames", [0, 1, 2, 3, 4, 5])
 def test_a_killed_import_is_completed_by_the_next(tmp_path, renames):
     likeness("init", "--slug", "ada", "--name", "Ada")
     likeness("stats")
@@ -78,8 +83,49 @@ def test_a_killed_forget_is_finished_by_the_next_command(tmp_path, renames):
     dataset = dataset_with(tmp_path)
     likeness("export")
     assert killed_at(renames, "forget", "--text", "Folio", "--yes").returncode == 137
-    assert_whole("ada", len(LIFE) - 1)
+    likeness("stats")
     assert files_holding(dataset.path, "Folio") == []
+    assert_whole("ada", len(LIFE) - 1)
+
+
+def killed_at_each_change_to_the_graph(dataset, work):
+    """Yields after each kill, with the dataset as the kill left it."""
+    saved = shutil.copytree(dataset.path, dataset.path.parents[1] / "saved")
+    for changes in range(40):
+        try:
+            with dying_at(changes, of=lambda path: dataset.graph in path.parents):
+                work()
+        except Killed:
+            yield
+        else:
+            assert changes > 2
+            return
+        shutil.rmtree(dataset.path)
+        shutil.copytree(saved, dataset.path)
+    pytest.fail("The work never ended.")
+
+
+def test_a_killed_reading_ends_with_the_same_facts(tmp_path):
+    dataset = dataset_with(tmp_path, read=False)
+    outcomes = []
+    for _ in killed_at_each_change_to_the_graph(dataset, lambda: read_facts(dataset)):
+        assert_whole("ada")
+        outcomes.append(stored_facts(dataset))
+    assert outcomes == [stored_facts(dataset)] * len(outcomes)
+
+
+def test_a_forget_killed_among_the_facts_leaves_none_of_it(tmp_path):
+    dataset = dataset_with(tmp_path)
+    likeness("wiki", "build")
+    assert files_holding(dataset.graph / "facts", "Folio")
+
+    def forget():
+        finish(carry_out(dataset, finish(prepare_to_forget(dataset, Target("text", "Folio")))))
+
+    for _ in killed_at_each_change_to_the_graph(dataset, forget):
+        likeness("stats")
+        assert files_holding(dataset.path, "Folio") == []
+        assert_whole("ada", len(LIFE) - 1)
 
 
 def test_a_full_disk_gets_a_sentence_and_loses_nothing(tmp_path, monkeypatch):

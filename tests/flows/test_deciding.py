@@ -134,6 +134,7 @@ def test_masking_what_was_visible_asks_first_and_then_scrubs_everything(tmp_path
     likeness("pii", "decide", "keep", EMAIL)
     likeness("export")
     assert files_holding(dataset.exports, EMAIL)
+    assert files_holding(dataset.graph / "facts", EMAIL)
     refused = likeness("pii", "decide", "redact", EMAIL, code=1)
     assert "v1" in refused.err
     assert "--yes" in refused.err

@@ -1,7 +1,9 @@
 import pytest
 
 from support.command import likeness
-from support.journeys import LIFE, dataset_with, files_holding, ingest, truth, visible, whatsapp
+from support.journeys import LIFE, dataset_with, files_holding, ingest, message_id, truth, visible, whatsapp
+from support.model_server import ModelServer
+from support.strong_model import StrongModel, build_with, fact, named, written
 
 BROTHER = "Ada: My brother Zephyrin is the person I trust most, and I love him."
 
@@ -15,6 +17,7 @@ def test_no_byte_is_left_and_a_second_import_does_not_bring_it_back(tmp_path):
     likeness("embed")
     likeness("export", "--output", tmp_path / "copy")
     assert {name.split("/")[0] for name in files_holding(dataset.path, "Zephyrin")} >= {"wiki", "graph", "exports"}
+    assert files_holding(dataset.graph / "facts", "person I trust")
     report = forget("--text", "zephyrin")
     assert (report["messages"], report["withdrawn"], report["left_in"]) == (1, ["v1"], [])
     assert all(any(name in place for place in report["out_of_reach"]) for name in ("chat.txt", "copy"))
@@ -23,6 +26,59 @@ def test_no_byte_is_left_and_a_second_import_does_not_bring_it_back(tmp_path):
     assert len(visible(dataset)) == len(LIFE)
     assert "forgotten" in dataset.manifest().export_history[0].withdrawn
     likeness("doctor")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ("forget", "--message", "{id}"),
+        ("forget", "--text", "trust most"),
+        ("forget", "--conversation", "Ben"),
+        ("source", "remove", "whatsapp-chat-with-ben"),
+        ("pii", "rule", "--word", "Zephyrin"),
+    ],
+)
+def test_what_a_model_made_of_it_goes_too_however_it_is_worded(tmp_path, command):
+    dataset = dataset_with(tmp_path)
+    ingest(whatsapp(tmp_path / "WhatsApp Chat with Ben.txt", ["Ben: who is closest?", BROTHER], "2025-01-20T10:00"))
+    kin = named("Zephyrin", relation="brother")
+    model = StrongModel(
+        [
+            fact("trust most", "Ada's confidant is her brother Zephyrin.", "people", kin),
+            fact("a bookbinder", "Ada binds books.", "work"),
+        ],
+        overview=[written("Ada binds books and has a confidant.", "binds books", "confidant")],
+    )
+    with ModelServer(model) as server:
+        build_with(dataset, server)
+    likeness("export")
+    assert files_holding(dataset.graph / "facts", "has a confidant")
+    likeness(*(part.format(id=message_id(dataset, "trust most")) for part in command), "--yes")
+    # A mask leaves the message, so lines without the masked word stay until the next build.
+    assert files_holding(dataset.graph if command[0] == "pii" else dataset.path, "confidant") == []
+    assert set(files_holding(dataset.path, "Zephyrin", but="sources/")) <= {"review/decisions.json"}
+    assert "Ada binds books." in likeness("wiki", "claims").out
+    likeness("doctor")
+
+
+@pytest.mark.parametrize(("going", "word"), [("staying this week", "brother"), ("two years older", "Thomas")])
+def test_a_relation_told_over_two_messages_goes_with_either(tmp_path, going, word):
+    lines = ["Ben: any plans?", "Ada: my brother is staying this week", "Ben: what is his name?"]
+    dataset = dataset_with(tmp_path, [*lines, "Ada: Thomas, he is two years older than me"])
+    likeness("wiki", "build")
+    assert "Thomas is Ada's brother" in likeness("wiki", "claims").out
+    forget("--message", message_id(dataset, going))
+    assert files_holding(dataset.path, word) == []
+
+
+def test_the_question_that_a_quote_is_shown_with_goes_from_its_fact(tmp_path):
+    dataset = dataset_with(tmp_path, ["Ben: still at the Quillon bindery?", "Ada: Yes, I work there as a bookbinder."])
+    likeness("export")
+    assert files_holding(dataset.graph / "facts", "Quillon")
+    forget("--message", message_id(dataset, "Quillon"))
+    assert files_holding(dataset.path, "Quillon") == []
+    likeness("wiki", "build")
+    assert "bookbinder" in likeness("wiki", "claims").out
 
 
 @pytest.mark.parametrize(("options", "code"), [([], 1), (["--dry-run"], 0)])
@@ -51,9 +107,9 @@ def test_inside_words(tmp_path):
     ("written", "typed"), [("Zoë Ångström", "ZOË  ångström"), ("我喜欢王小明的书", "王小明"), ("O’Dwyer", "O'Dwyer")]
 )
 def test_any_spelling_is_found(tmp_path, written, typed):
-    dataset = dataset_with(tmp_path, [f"Ada: {written}", "Ada: bye"])
+    dataset = dataset_with(tmp_path, [*LIFE, f"Ada: {written}"])  # Mostly English, so that torch is not loaded.
     forget("--text", typed)
-    assert visible(dataset) == ["bye"]
+    assert visible(dataset) == [line.partition(": ")[2] for line in LIFE]
     assert files_holding(dataset.path, written) == []
 
 
@@ -104,6 +160,17 @@ def test_a_removed_source_takes_its_claims_and_can_be_imported_again(tmp_path):
     assert files_holding(dataset.path, "Zephyrin") == []
     assert "bookbinder" in likeness("wiki", "claims").out
     assert ingest(export).json["messages"] == 2
+    likeness("wiki", "build")
+    assert (dataset.wiki / "people" / "zephyrin.md").exists()
+
+
+def test_a_name_that_the_user_wrote_outlasts_the_only_message_that_gave_it(tmp_path):
+    dataset = dataset_with(tmp_path, [*LIFE, BROTHER])
+    likeness("wiki", "build")
+    page = dataset.wiki / "values.md"
+    page.write_text(page.read_text().replace("## Sources", "Ada dotes on Zephyrin.\n\n## Sources"))
+    forget("--message", message_id(dataset, "Zephyrin"))
+    assert "Ada dotes on Zephyrin." in page.read_text()
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ def stored(dataset):
 def test_the_report_counts_what_was_read(tmp_path):
     likeness("init", "--slug", "ada", "--name", "Ada")
     lines = [*LIFE, "Ben: \u200eimage omitted", "Ada: write to ada@example.org"]
-    report = ingest(whatsapp(tmp_path / "Ben.txt", lines)).json
+    report = likeness("ingest", "--source", whatsapp(tmp_path / "Ben.txt", lines), "--json").json
     assert (report["source"], report["adapter"], report["persona"]) == ("ben", "whatsapp", ["Ada"])
     assert (report["messages"], report["persona_turns"], report["duplicates"]) == (13, 9, 0)
     assert sum(report["skipped"].values()) == 1

@@ -3,6 +3,8 @@
 from datetime import datetime, timedelta
 
 from likeness.core.base.library import open_dataset
+from likeness.core.base.progress import finish
+from likeness.core.base.settings import Settings
 from support.command import likeness
 
 LIFE = (
@@ -30,13 +32,23 @@ def whatsapp(path, lines, start="2024-03-14T08:00:00"):
     return path
 
 
-def ingest(path, *options, slug="ada", code=0):
-    return likeness("ingest", "--slug", slug, "--source", path, "--no-embed", "--json", *options, code=code)
+def ingest(path, *options, slug="ada", code=0, read=True):
+    """Without the vectors, which are slow. `--no-embed` also skips the facts, and an empty store would prove little."""
+    outcome = likeness("ingest", "--slug", slug, "--source", path, "--no-embed", "--json", *options, code=code)
+    if read and not code:
+        read_facts(open_dataset(slug))
+    return outcome
 
 
-def dataset_with(folder, lines=LIFE, slug="ada", name="chat.txt"):
+def read_facts(dataset):
+    from likeness.core.flows.reading import read_pending
+
+    assert not finish(read_pending(dataset, Settings())).warning
+
+
+def dataset_with(folder, lines=LIFE, slug="ada", name="chat.txt", read=True):
     likeness("init", "--slug", slug, "--name", "Ada")
-    ingest(whatsapp(folder / name, lines), slug=slug)
+    ingest(whatsapp(folder / name, lines), slug=slug, read=read)
     return open_dataset(slug)
 
 
@@ -45,6 +57,13 @@ def visible(dataset):
 
     with Catalog(dataset) as catalog:
         return [message.content for message in catalog.messages(order="time")]
+
+
+def message_id(dataset, words):
+    from likeness.core.privacy.catalog import Catalog
+
+    with Catalog(dataset) as catalog:
+        return next(message.id for message in catalog.messages() if words in message.content)
 
 
 def files_holding(folder, text, *, but=None):

@@ -70,20 +70,22 @@ class Lines:
     ) -> Proposal:
         """With no model, the quote shows what the relation is guessed from. `fact` is that quote, if it is one."""
         is_quoted = quotes and len(source.quote) <= LONGEST_RELATION_QUOTE
-        told = (f.id for f in self.standing.facts if any(s.message_id == source.message_id for s in f.statements))
+        told = [(f.id, s) for f in self.standing.facts for s in f.statements if s.message_id == source.message_id]
+        # The message that gave the name or the role is cited too, so that forgetting it takes the line.
+        beside = (Citation(s.beside.message_id, NOTHING) for _, s in told if s.beside)
         line = Proposal(
             page=page,
             section=section,
             text=relation.sentence if is_quoted else f"{relation.sentence}.",
             level="L1" if is_quoted else "L2",
             author=relation.author if relation.author != USER else RULE,
-            citations=[Citation(source.message_id, source.quote)],
+            citations=[Citation(source.message_id, source.quote), *beside],
             note=relation_dates(relation),
             key=relation.key,
             extras={"home": "relationships", "relation": "" if relation.is_over else relation.type}
             | ({COPY: "yes"} if page != "relationships" else {}),
             traces=(*relation.traces, *([fact.trace] if fact and is_quoted else [])),
-            rests_on=(*(trace.id for trace in relation.traces), *told),
+            rests_on=(*(trace.id for trace in relation.traces), *dict(told)),
         )
         return self._finished(line)
 
