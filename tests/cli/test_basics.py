@@ -93,7 +93,7 @@ def test_datasets_are_created_listed_renamed_and_deleted():
     assert "--yes" in likeness("delete", "--slug", "ben", code=1).err
     likeness("delete", "--slug", "ben", "--yes")
     assert [row["name"] for row in likeness("list", "--json").json["datasets"]] == ["Ada Quill"]
-    assert likeness("init", "--slug", "ada", "--stats", "--json").json["wiki_pages"] == 10
+    assert likeness("init", "--slug", "ada", "--stats", "--json").json["wiki_pages"] == 11
 
 
 def test_the_app_needs_a_terminal():

@@ -11,7 +11,7 @@ from support.prompts import PRIVATE, prompt
 
 def test_there_is_no_model_at_first():
     assert likeness("model", "show", "--json").json["model"] == "none"
-    assert "quotes, rules and statistics" in likeness("model", "show").out
+    assert "none (quotes and statistics only)" in likeness("model", "show").out
     assert "likeness model set" in likeness("model", "test", code=1).err
 
 

@@ -97,7 +97,7 @@ def test_from_the_app(wiki, home, is_research):
         await press(pilot, "tab")
         await type_in(pilot, "Ours")
         await press(pilot, "enter")
-        assert f"Published {2 if is_research else 6} pages" in screen_text(pilot.app)
+        assert f"Published {2 if is_research else 7} pages" in screen_text(pilot.app)
         await press(pilot, "enter")
 
     drive(script, dataset, SMALL)

@@ -3,7 +3,7 @@
 import pytest
 
 from support.command import likeness
-from support.datasets import chat, make_dataset
+from support.datasets import add_source, chat, make_dataset
 from support.sites import article, holding, published, record_of, wiki_with
 from support.wikis import build, quoting, snapshot, wiki_of
 
@@ -30,7 +30,7 @@ def test_a_persona_site_has_quotes_but_no_chats(ada, tmp_path):
         wiki.save("values", f"# Values\n\n- She likes {PASSWORD} and ada@example.org.[^0123abcd]\n")
         wiki.save("candidates/hunch", "# Hunch\n\n- Unproven.\n")
     site = tmp_path / "site"
-    assert likeness("site", "--output", site, "--json").json["pages"] == 6
+    assert likeness("site", "--output", site, "--json").json["pages"] == 7
     assert record_of(site, "pages/identity")["citations"] == [
         {"number": 1, "source": "chat, 2024-03-14 08:01, Ada", "quotes": ["I draw maps for a living"], "url": None}
     ]
@@ -39,6 +39,21 @@ def test_a_persona_site_has_quotes_but_no_chats(ada, tmp_path):
     assert values["citations"][0]["source"] == "What this cites is no longer there."
     for words in ("dentist", "Zebedee", PASSWORD, "ada@", "Unproven", "hunch"):
         assert holding(site, words) == []
+
+
+def test_the_private_page_can_be_kept_off_the_site_through_later_builds(tmp_path):
+    ill = "Ada: I was diagnosed with diabetes last year and I take insulin every day."
+    dataset, site = make_dataset(chat("Ada: I work as a bookbinder at Marlow Press.", ill)), tmp_path / "site"
+    likeness("wiki", "build")
+    likeness("site", "--output", site)
+    assert "diabetes" in record_of(site, "pages/private")["text"]
+    page = dataset.wiki / "private.md"
+    page.write_text("---\npublish: false\n---\n" + page.read_text(encoding="utf-8"), encoding="utf-8")
+    add_source(dataset, chat("Ada: My doctor says that I have asthma too.", start="2024-05-01T08:00:00"), "later")
+    likeness("wiki", "build")
+    likeness("site", "--output", site)
+    assert "asthma" in page.read_text(encoding="utf-8")
+    assert holding(site, "diabetes") == holding(site, "asthma") == []
 
 
 def test_the_users_own_pattern_is_masked_in_file_names_and_links(ada, tmp_path):

@@ -119,11 +119,10 @@ def test_a_line_edited_after_the_plan_was_made_is_not_retired(wiki, lines):
 def test_undo_takes_back_a_whole_build(wiki, lines):
     build(wiki, lines[:1])
     before, batch = snapshot(wiki.root, hidden=False), new_batch()
-    build(wiki, lines[1:2], batch=batch, state={"progress.json": "{}"})
+    build(wiki, lines[1:2], batch=batch)
     build(wiki, [*lines[1:], quoting(wiki, "I love coffee", page="coffee")], batch=batch)
     assert likeness("wiki", "undo", "--json").json["revisions"] == [3, 2]
     assert snapshot(wiki.root, hidden=False) == before
-    assert not (wiki.state / "progress.json").exists()
     assert wiki.claims()[0].author == "rule"
     assert build(wiki, lines).added == 2
 
@@ -212,7 +211,7 @@ def test_a_link_in_a_claim_follows_a_rename_and_the_claim_stays_the_builds(wiki)
 
 def test_a_page_goes_from_draft_to_verified_and_back_when_it_changes(wiki, lines):
     def standing():
-        return standings(wiki)[0]
+        return next(found for found in standings(wiki) if found.page == "identity")
 
     build(wiki, lines[:1])
     weak = standing().confidence
@@ -222,7 +221,8 @@ def test_a_page_goes_from_draft_to_verified_and_back_when_it_changes(wiki, lines
     likeness("wiki", "accept", "--page", "identity")
     assert standing().state == "reviewed"
     verify(wiki, "identity")
-    assert likeness("wiki", "pages", "--json").json["pages"][0]["state"] == "verified"
+    pages = likeness("wiki", "pages", "--json").json["pages"]
+    assert [page["page"] for page in pages if page["state"] == "verified"] == ["identity"]
     likeness("wiki", "edit", wiki.claims()[0].id, "--text", "Keeps bees")
     assert (standing().state, texts(wiki)[0]) == ("reviewed", "Keeps bees")
 

@@ -84,7 +84,7 @@ RESEARCH_FAULTS = {
 }
 PERSONA_FAULTS = {
     "source_gone": add_line('- "I keep 0 bees" [L1:old-diary]', "voice"),
-    "low_evidence": cut(r'(?m)^- "I keep 0.*\n', "identity"),
+    "low_evidence": cut(r'(?m)^- "I keep 2 .*\n', "identity"),
     "low_source_coverage": lambda wiki: add_source(open_dataset(), chat("Ada: later", conversation="b"), "later"),
     "empty_changelog": cut(r"(?m)^\| \d.*\n", "_changelog"),
     "flagged_text": add_line("- Write to ben@example.org", "voice"),
@@ -106,7 +106,7 @@ def research(sound, tmp_path):
 
 @pytest.fixture
 def persona():
-    said = [f"I keep {number} bees" for number in range(12)]
+    said = [f"I keep {number} bees" for number in range(2 * len(PERSONA.core_pages))]
     with wiki_of(make_dataset(chat(*(f"Ada: {text}" for text in said), "Ben: Write to ben@example.org"))) as wiki:
         build(wiki, [quoting(wiki, text, list(PERSONA.core_pages)[n // 2]) for n, text in enumerate(said)])
         yield wiki
@@ -145,7 +145,7 @@ def test_a_mark_made_by_hand_is_reported_beside_a_resolved_contradiction(researc
 
 def test_the_json_and_the_exit_codes_are_those_of_persona_knowledge(persona):
     report = likeness("lint", "--strict", "--json").json
-    assert (report["slug"], report["wiki_pages"], report["content_pages"]) == ("ada", 10, 6)
+    assert (report["slug"], report["wiki_pages"], report["content_pages"]) == ("ada", 11, 7)
     assert report["evidence"]["identity"] == {"L1": 2, "L2": 0, "L3": 0, "L4": 0}
     assert report["source_coverage"] == {"total_sources": 1, "referenced": 1, "unreferenced": [], "gap_pct": 0}
     PERSONA_FAULTS["low_evidence"](persona)
@@ -184,6 +184,6 @@ def test_a_model_suggests_and_its_pointers_are_checked(persona, monkeypatch):
     kinds = ["outdated_claim", "possible_contradiction", "missing_page", "gap", "question"]
     assert [finding["type"] for finding in found] == kinds
     assert set(kinds) == {rule.name for rule in rules() if not rule.check}
-    assert (found[0]["page"], found[0]["line"]) == ("identity", persona.claims()[0].line)
+    assert (found[0]["page"], found[0]["line"]) == ("overview", persona.claims()[0].line)
     assert "[EMAIL]" in server.sent
     assert "ben@" not in server.sent

@@ -34,7 +34,8 @@ def erasure():
             Proposal(page="thinking", text="Cares for things.", level="L2", citations=both),
         ]
         specs = [PageSpec(name="zorvath-quill", title=NAME), PageSpec(name="voice", see_also=["zorvath-quill"])]
-        build(wiki, proposals, pages=specs, state={"notes.json": json.dumps({NAME: 1, "seen": [TRUST]})})
+        build(wiki, proposals, pages=specs)
+        (wiki.state / "notes.json").write_text(json.dumps({NAME: 1, "seen": [TRUST]}))
         candidates.archive(wiki, "candidates/zorvath-quill-stories")
         add_contradictions(wiki, [Conflict("Siblings", quoting(wiki, TRUST), quoting(wiki, "I am an only child"))])
         wiki.save(
@@ -107,7 +108,7 @@ def test_refresh_retires_generated_claims_and_leaves_the_users(erasure):
         before = snapshot(wiki.root)
         upkeep.refresh(wiki.evidence)
         assert snapshot(wiki.root) == before
-        assert upkeep.page_count(wiki.evidence.dataset) == 11
+        assert upkeep.page_count(wiki.evidence.dataset) == 12
 
 
 def test_a_damaged_ledger_is_a_problem():
