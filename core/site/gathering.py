@@ -2,6 +2,7 @@
 
 from likeness.core.base.progress import Progress, Work
 from likeness.core.base.text import shorten
+from likeness.core.facts.kinds import PRIVATE_PAGE
 from likeness.core.privacy.cleared import Cleared, ClearedMessage, compose, join
 from likeness.core.privacy.gate import Gate
 from likeness.core.privacy.standalone import paragraph_id, standalone_gate
@@ -24,7 +25,9 @@ OVERVIEW = "overview"
 def gather(wiki: Wiki, options: SiteOptions) -> Work[Site]:
     yield Progress("Reading the wiki")
     overview = [name for name in wiki.pages(system=True) if name.lower() == OVERVIEW and wiki.layout.is_system(name)]
-    pages = [page for page in map(wiki.read, [*overview, *wiki.pages()]) if _is_public(page)]
+    kept_back = PRIVATE_PAGE if wiki.layout.is_persona else None
+    read = map(wiki.read, [*overview, *wiki.pages()])
+    pages = [page for page in read if _is_public(page, unless_stated=page.name != kept_back)]
     places = Places(wiki, _gate_for(wiki, pages), images=options.images)
     name = wiki.evidence.persona_name if wiki.layout.is_persona else places.clear_name(wiki.base.name)
     site = Site(places.gate.clear(options.title.strip()) or name, wiki.layout.is_persona)
@@ -40,11 +43,11 @@ def gather(wiki: Wiki, options: SiteOptions) -> Work[Site]:
     return site
 
 
-def _is_public(page: Page) -> bool:
+def _is_public(page: Page, *, unless_stated: bool = True) -> bool:
     """The field is found by its line too, so that a slip elsewhere in the frontmatter does not publish the page."""
     line = fields.field_line(page.lines, "publish")
     stated = fields.parse(["---", page.lines[line - 1], "---"]) if line else page.frontmatter
-    return str((stated or {}).get("publish")).lower() not in ("false", "no")
+    return str((stated or {}).get("publish", unless_stated)).lower() not in ("false", "no")
 
 
 def _gate_for(wiki: Wiki, pages: list[Page]) -> Gate:

@@ -41,19 +41,19 @@ def test_a_persona_site_has_quotes_but_no_chats(ada, tmp_path):
         assert holding(site, words) == []
 
 
-def test_the_private_page_can_be_kept_off_the_site_through_later_builds(tmp_path):
+def test_the_private_page_stays_off_the_site_until_it_is_asked_for(tmp_path):
     ill = "Ada: I was diagnosed with diabetes last year and I take insulin every day."
     dataset, site = make_dataset(chat("Ada: I work as a bookbinder at Marlow Press.", ill)), tmp_path / "site"
     likeness("wiki", "build")
     likeness("site", "--output", site)
-    assert "diabetes" in record_of(site, "pages/private")["text"]
     page = dataset.wiki / "private.md"
-    page.write_text("---\npublish: false\n---\n" + page.read_text(encoding="utf-8"), encoding="utf-8")
+    assert "diabetes" in page.read_text(encoding="utf-8")
+    assert holding(site, "diabetes") == []
+    page.write_text("---\npublish: true\n---\n" + page.read_text(encoding="utf-8"), encoding="utf-8")
     add_source(dataset, chat("Ada: My doctor says that I have asthma too.", start="2024-05-01T08:00:00"), "later")
     likeness("wiki", "build")
     likeness("site", "--output", site)
-    assert "asthma" in page.read_text(encoding="utf-8")
-    assert holding(site, "diabetes") == holding(site, "asthma") == []
+    assert "asthma" in record_of(site, "pages/private")["text"]
 
 
 def test_the_users_own_pattern_is_masked_in_file_names_and_links(ada, tmp_path):
