@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from likeness.core.facts.check import QUOTED
 from likeness.core.facts.fact import (
     ALIAS,
     PERSONA_MARK,
@@ -12,6 +13,7 @@ from likeness.core.facts.fact import (
     Phase,
     Statement,
     Tie,
+    cited,
     role_tie,
     voice_of,
 )
@@ -60,8 +62,9 @@ class Mention:
 
     @property
     def is_stated(self) -> bool:
-        """A question, a joke or a wish gives no relation."""
-        return not is_question(self.sentence) and self.judgement.unreal < 0.5
+        """A question, a joke, a wish or someone else's quoted words give no relation."""
+        is_quoted = any(q.start() < self.marked.start < q.end() for q in QUOTED.finditer(self.said.line.text))
+        return not (is_quoted or is_question(self.sentence)) and self.judgement.unreal < 0.5
 
 
 def mentions_in(row: int, said: Said, judgement: Judgement) -> Iterator[Mention]:
@@ -83,7 +86,10 @@ def mentions_in(row: int, said: Said, judgement: Judgement) -> Iterator[Mention]
 def statements_of(said: Sequence[Said], mentions: Sequence[Mention]) -> Iterator[tuple[int, Statement]]:
     """Each with the row of the line that completes it. `said` is one conversation."""
     speakers = {line.message.speaker: voice_of(line.message) for line in said if line.message.speaker}
-    names = [m for m in mentions if m.marked.kind in ("person", "animal", "listener")]
+    theirs = {(m.row, m.marked.end + 1) for m in mentions if m.marked.kind == "none" and m.marked.classes["none"] > 0.6}
+    # The name in "your brother Tom" is nothing to the writer.
+    beings = (m for m in mentions if m.marked.kind in ("person", "animal", "listener"))
+    names = [m for m in beings if (m.row, m.marked.start) not in theirs]
     words = [m for m in mentions if m.marked.kind == "role" and m.is_stated]
     links = _links(names, words)
     text = "\n".join(line.line.text for line in said).lower() if names else ""
@@ -182,8 +188,10 @@ def _about_someone(
     role = max(labels.ROLES[kind], key=marked.tags.__getitem__)
     if link:
         word, affinity = link
-        shown = name if name.is_stated else word
-        yield max(name.row, word.row), _with_role(shown, Party(name=name.text), _role_of(word)[0], affinity)
+        shown, other = (name, word) if name.is_stated else (word, name)
+        statement = _with_role(shown, Party(name=name.text), _role_of(word)[0], affinity)
+        beside = cited(other.said.message, other.sentence) if name.row != word.row else None
+        yield max(name.row, word.row), statement.model_copy(update={"beside": beside})
     elif name.is_stated and not meant and marked.kind != "listener":
         share = marked.tags[role] if kind == "person" else 1 - marked.tags[""]
         if share >= LEAST_TAG:
