@@ -5,9 +5,9 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from likeness.core.base.dataset import Dataset
-from likeness.core.base.progress import Work
+from likeness.core.base.progress import Result, Work
 from likeness.tui.jobs import Cancelled, Job
-from likeness.tui.shell import Shell
+from likeness.tui.shell import DataChanged, Shell
 
 if TYPE_CHECKING:
     from likeness.core.search.embedding import EmbedReport
@@ -71,11 +71,24 @@ class Upkeep:
         shell.load(shell, lambda: _backlog(dataset), begin, group="backlog")
 
     def _embed(self, dataset: Dataset, backlog: int) -> "Work[EmbedReport]":
-        from likeness.core.base.apart import run_apart
-        from likeness.core.flows.reading import embed_and_read
+        """A small backlog is read in a step of its own, so that the graph shows before the embedding is over."""
+        from likeness.core.flows.reading import SMALL_BACKLOG, embed_and_read, read_pending
 
-        work = partial(embed_and_read, dataset, self._shell.settings)
-        return run_apart(work) if backlog >= WORTH_A_PROCESS else work()
+        settings = self._shell.settings
+        if backlog <= SMALL_BACKLOG:
+            yield from self._step(dataset, backlog, partial(read_pending, dataset, settings))
+        return (yield from self._step(dataset, backlog, partial(embed_and_read, dataset, settings)))
+
+    def _step(self, dataset: Dataset, backlog: int, work: Callable[[], Work[Result]]) -> Work[Result]:
+        """The panes look again if it found facts."""
+        from likeness.core.base.apart import run_apart
+        from likeness.core.facts.store import Store
+
+        before = Store(dataset).stamp()
+        result = yield from run_apart(work) if backlog >= WORTH_A_PROCESS else work()
+        if Store(dataset).stamp() != before:
+            self._shell.post_message(DataChanged())
+        return result
 
 
 def _prepare(dataset: Dataset) -> Work[None]:

@@ -73,8 +73,10 @@ class AnswerDialog(Dialog[None]):
         if item.page:
             self.dismiss(None)
             self.app.post_message(Navigate("wiki", item.page))
+        elif not item.citations:
+            self.shell.tell("What this cites is gone.")
         elif isinstance(self._subject, Dataset):
-            self.app.push_screen(Conversation(self._subject, item.citations[0].id, item.text))
+            self.app.push_screen(Conversation(self._subject, item.citations[0].id, item.citations[0].quote))
         else:
             self.app.push_screen(Notice(item.citations[0].source, item.text))
 
@@ -103,11 +105,10 @@ class AnswerDialog(Dialog[None]):
 
 
 def _drawn(number: int, item: Evidence) -> Text:
-    cited = item.citations[0] if item.kind == "message" else None
-    place = (
-        " · ".join(filter(None, [cited.speaker, cited.timestamp[:10], cited.source]))
-        if cited
-        else f"wiki · {item.page}"
-    )
+    origin: list[str] = ["wiki", item.page] if item.page else ["graph"]
+    if item.kind == "message":
+        cited = item.citations[0]
+        origin = [cited.speaker, cited.timestamp[:10], cited.source]
+    place = " · ".join(filter(None, [*origin, "may be out of date" * item.is_over]))
     body = literal(shorten(item.text, CHARACTERS_SHOWN))
     return Text.assemble((f"[{number}] ", "bold"), literal(place, "dim"), "\n", body, "\n")

@@ -20,7 +20,7 @@ from likeness.tui.wiki.reading import PageView, Surroundings
 from likeness.tui.wiki.sidebar import STATE_MARKS
 from likeness.tui.wiki.typeset import LEVELS, Spot
 
-AUTHORS = {USER: "you", RULE: "a rule"}
+AUTHORS = {USER: "you", RULE: "Likeness"}
 
 
 class Sheet(Vertical):

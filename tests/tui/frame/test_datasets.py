@@ -1,9 +1,11 @@
 from likeness.core.base.library import create_dataset, list_datasets
+from likeness.core.graph.upkeep import counts
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.research.known import known_wikis, unlist_wiki
 from likeness.core.research.scaffold import new_wiki
 from support.app import SMALL, drive, enter_text, notices, press, screen_text
-from support.journeys import visible
+from support.datasets import chat, make_dataset
+from support.journeys import LIFE, visible
 
 
 def test_a_refused_slug_comes_back_to_be_mended():
@@ -48,6 +50,18 @@ def test_the_next_step_is_taken_with_one_key(ada):
         assert "Update the wiki." in screen_text(pilot.app)
 
     drive(script, ada, SMALL)
+
+
+def test_the_figures_follow_what_is_read_in_the_background():
+    dataset = make_dataset(chat(*LIFE))
+    assert counts(dataset) == (0, 0)
+
+    async def script(pilot):
+        entities, relations = counts(dataset)
+        assert relations > 1
+        assert f"{entities} entities, {relations} relations" in screen_text(pilot.app)
+
+    drive(script, dataset)
 
 
 def test_browse_correct_and_remove_a_source(ada):
