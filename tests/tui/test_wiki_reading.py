@@ -107,7 +107,7 @@ def test_citations_links_and_the_way_back(ada):
         await press(pilot, "g")
         await answer(pilot, "voice")
 
-    in_pane(script, ada)
+    in_pane(script, ada, "identity")
 
     async def again(pilot):
         assert pane(pilot).page == "voice"
@@ -134,7 +134,7 @@ def test_the_tree_and_the_mouse(ada):
         await answer(pilot, "edit the page  ")
         assert pane(pilot).desk.sitting.page == "_schema"
 
-    in_pane(script, ada)
+    in_pane(script, ada, "identity")
 
 
 def test_lint_leads_to_a_missing_link_which_offers_its_page(ada):
@@ -162,7 +162,7 @@ def test_claims_are_accepted_rejected_and_reworded_in_place(ada):
         await press(pilot, "w")
         await answer(pilot, "Is a morning person.")
 
-    in_pane(script, ada)
+    in_pane(script, ada, "identity")
     found = statuses(ada)
     assert found["Works as a cartographer"][1] == "accepted"
     assert found["Grew up in Whitby, above a bakery."][1] == "unreviewed"
@@ -170,7 +170,8 @@ def test_claims_are_accepted_rejected_and_reworded_in_place(ada):
 
 
 @pytest.mark.parametrize(
-    ("keys", "page"), [(["p"], "swimming"), (["d"], "_archive/candidates/swimming"), (["m", "enter"], "identity")]
+    ("keys", "page"),
+    [(["p"], "swimming"), (["d"], "_archive/candidates/swimming"), (["m", *"iden", "enter"], "identity")],
 )
 def test_a_candidate_is_promoted_discarded_or_merged(ada, keys, page):
     async def script(pilot):
@@ -261,6 +262,8 @@ def test_an_unknown_page_and_another_dataset(ada):
     other = make_dataset(slug="bo", name="Bo")
 
     async def script(pilot):
+        assert pane(pilot).page == "overview", "a first visit starts there"
+        await show(pilot, "identity")
         await show(pilot, "nowhere")
         assert "There is no page nowhere" in notices(pilot.app)[-1]
         assert pane(pilot).page == "identity"

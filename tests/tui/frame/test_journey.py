@@ -46,7 +46,7 @@ def test_the_whole_journey_by_keys(export):
 
     drive(script, size=SMALL)
     dataset = open_dataset("quill")
-    assert "I hum." in (dataset.wiki / "identity.md").read_text(encoding="utf-8")
+    assert "I hum." in (dataset.wiki / "overview.md").read_text(encoding="utf-8")
     files = [path for path in (dataset.path / "exports" / "v1").rglob("*") if path.is_file()]
     exported = "".join(path.read_text(encoding="utf-8") for path in files)
     assert "bookbinder" in exported

@@ -4,6 +4,11 @@ import pytest
 from pytest_textual_snapshot import SVGImageExtension
 
 from likeness.core.base.library import create_dataset
+from likeness.core.facts.fact import PERSONA_MARK, Party, Statement, cited, fact_of, role_tie
+from likeness.core.facts.store import Store
+from likeness.core.flows.settle import update_stats
+from likeness.core.graph.upkeep import recount
+from likeness.core.privacy.catalog import Catalog
 from likeness.core.research.scaffold import new_wiki
 from likeness.tui.memory import Memory
 from support.album import at_both_sizes
@@ -30,6 +35,19 @@ def changed_screens(snapshot, size):
     return walk
 
 
+@pytest.fixture
+def steady_ada(ada, no_embedding):
+    """One fact in place of the selector's, whose close calls differ between processors."""
+    with Catalog(ada) as catalog, ada.writing():
+        message = next(message for message in catalog.messages() if "Folio" in message.content)
+        tie = role_tie(Party(name="Folio"), "greyhound", Party(name=PERSONA_MARK))
+        Store(ada).selected.clear()
+        Store(ada).kept.add([fact_of(ada, Statement(**dict(cited(message, message.content)), tie=tie, confidence=0.9))])
+        recount(catalog)
+        update_stats(catalog)
+    return ada
+
+
 def test_no_dataset(changed_screens):
     assert not changed_screens(
         None, datasets=[], new=["n"], new_wiki=["escape", "w"], settings=["escape", "comma"], ingest=["escape", "2"]
@@ -51,9 +69,9 @@ def test_empty_dataset(changed_screens):
     )
 
 
-def test_full_dataset(changed_screens, ada):
+def test_full_dataset(changed_screens, steady_ada):
     assert not changed_screens(
-        ada,
+        steady_ada,
         datasets=[],
         help=["question_mark"],
         delete=["escape", "d"],
