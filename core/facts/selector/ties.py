@@ -90,7 +90,9 @@ def statements_of(said: Sequence[Said], mentions: Sequence[Mention]) -> Iterator
     # The name in "your brother Tom" is nothing to the writer.
     beings = (m for m in mentions if m.marked.kind in ("person", "animal", "listener"))
     names = [m for m in beings if (m.row, m.marked.start) not in theirs]
-    words = [m for m in mentions if m.marked.kind == "role" and m.is_stated]
+    # Whoever is saved as "Mum" means herself by the word.
+    roles = (m for m in mentions if m.marked.kind == "role" and m.is_stated)
+    words = [m for m in roles if name_key(m.text) != name_key(m.said.message.speaker)]
     links = _links(names, words)
     text = "\n".join(line.line.text for line in said).lower() if names else ""
     marked = Counter(mention.text.lower() for mention in mentions)

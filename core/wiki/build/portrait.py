@@ -11,7 +11,7 @@ from likeness.core.facts.kinds import KINDS, OVERVIEW, TOPICS
 from likeness.core.facts.verdicts import Traces
 from likeness.core.graph.corrected import Corrected
 from likeness.core.graph.knowledge import graph_of
-from likeness.core.language.dates import spoken_date
+from likeness.core.language.dates import days_between, spoken_date
 from likeness.core.wiki.build.choosing import chosen_facts, page_of
 from likeness.core.wiki.build.lines import Lines, relation_dates
 from likeness.core.wiki.build.relating import CIRCLES, Relating, is_by_model
@@ -118,10 +118,16 @@ class Portrait:
         return ", ".join(filter(None, [f"before: {last.object}", relation_dates(last)])) if last else ""
 
     def _defining(self, facts: Sequence[Fact]) -> list[Fact]:
-        """The best first. A trade, place or pursuit that is named again and again says more than one good sentence."""
+        """The best first. A trade, place or pursuit that is named again and again says more than one good sentence.
+
+        Of a job or a home, the later word is likelier to hold, since a change may have gone unnoticed.
+        """
+        latest = max((fact.told for fact in facts if KINDS[fact.kind].changes), default="")
 
         def worth(fact: Fact) -> float:
-            return fact.importance + 0.3 * math.log1p(self._uses(fact)) + 0.2 * fact.is_change - len(fact.said) / 2000
+            years = min(1, (days_between(fact.told, latest) or 0) / 365)
+            merit = fact.importance + 0.3 * math.log1p(self._uses(fact)) + 0.2 * fact.is_change
+            return merit - 0.2 * years - len(fact.said) / 2000
 
         ranked = sorted(facts, key=worth, reverse=True)[:20]
         return [
