@@ -23,6 +23,8 @@ from likeness.core.privacy.cleared import excerpt
 
 ENCODERS = {"english": DEFAULT_MODEL, "multilingual": MULTILINGUAL_MODEL}
 """A network belongs to the encoder that it was fitted on, whichever one the user has chosen for search."""
+BOLDNESS = {"english": 0.0, "multilingual": 1.2}
+"""Added to the log odds of keeping a line. With fewer examples in each language, the second network doubts too much."""
 WEIGHTS = Path(__file__).parent / "weights"
 LEAST_MARKED = 0.35
 LONG_MESSAGE = 160
@@ -89,6 +91,7 @@ class Judgement:
 class Judge:
     encoder: Encoder
     members: list[dict[str, Array]]
+    boldness: float = 0.0
 
     def judge(self, lines: Sequence[Line]) -> list[Judgement]:
         read = self.encoder.read([lowered(line.text) for line in lines])
@@ -112,6 +115,8 @@ class Judge:
     def _scores(self, lines: Sequence[Line], read: Sequence[Tokens]) -> tuple[dict[str, Array], dict[str, Array]]:
         batch = batch_of(lines, read)
         of_lines, of_tokens = zip(*(forward(member, batch) for member in self.members), strict=True)
+        for scores in of_lines:
+            scores[:, labels.OF_A_LINE["keep"]] += self.boldness
         return _probabilities(of_lines, labels.OF_A_LINE), _probabilities(of_tokens, labels.OF_A_TOKEN)
 
     def _telling_part(self, line: Line, read: Tokens) -> Span:
@@ -134,7 +139,7 @@ def open_judge(reader: str, settings: Settings) -> Work[Judge]:
     """Raises `ModelUnavailable`. The English network was fitted on the light encoder, which runs on the CPU."""
     device = "cpu" if reader == "english" else settings.embedding_device
     encoder = yield from open_encoder(Settings(embedding_model=ENCODERS[reader], embedding_device=device))
-    return Judge(encoder, _members(WEIGHTS / f"{reader}.npz"))
+    return Judge(encoder, _members(WEIGHTS / f"{reader}.npz"), BOLDNESS[reader])
 
 
 @cache
