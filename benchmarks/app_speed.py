@@ -30,7 +30,7 @@ from speed import HEAVY, PERSONA, generated_lines, processor
 from textual import events
 
 from likeness.cli.main import main as likeness
-from likeness.core.flows.datasets import start_dataset
+from likeness.core.usecases.datasets import start_dataset
 from likeness.tui import app as frame
 
 STARTS = 15

@@ -16,12 +16,12 @@ from likeness.cli.output import run, say
 from likeness.core.base.progress import finish
 from likeness.core.base.settings import load_settings
 from likeness.core.base.text import shorten
-from likeness.core.flows.from_folder import import_folder, throwaway_dataset
 from likeness.core.persona.chat import Chat, hear
 from likeness.core.persona.evaluation import Evaluation, evaluate, set_exam
 from likeness.core.persona.from_dataset import open_dataset_persona
 from likeness.core.readers.options import ReadOptions
 from likeness.core.search.embedding import embed_pending
+from likeness.core.usecases.from_folder import import_folder, throwaway_dataset
 
 MESSAGES = (
     "What do you do in your free time?",

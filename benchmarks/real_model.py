@@ -29,8 +29,8 @@ from likeness.core.export.options import ExportOptions
 from likeness.core.llm.model import Budget, Model
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.wiki.answers.asking import ask
+from likeness.core.wiki.authorship import COPY
 from likeness.core.wiki.build.builder import build_wiki
-from likeness.core.wiki.ledger import COPY
 from likeness.core.wiki.wiki import persona_wiki
 
 LIKENESS = [sys.executable, "-P", "-c", "from likeness.cli.main import main; main()"]

@@ -12,22 +12,22 @@ if TYPE_CHECKING:
 
 
 def apply_with_consent(dataset: Dataset, decisions: "Decisions", *, yes: bool, as_json: bool) -> None:
-    from likeness.core.flows.deciding import apply_decisions, foresee
+    from likeness.core.usecases.deciding import apply_decisions, foresee
 
-    fallout = run(foresee(dataset, decisions))
-    for line in fallout.describe():
+    consequences = run(foresee(dataset, decisions))
+    for line in consequences.describe():
         note(line)
-    if fallout.needs_consent:
+    if consequences.needs_consent:
         require_consent("Apply this, and lose what is listed above?", yes=yes)
     pending = run(apply_decisions(dataset, decisions))
     if as_json:
-        say_json(asdict(fallout) | {"pending_flags": pending})
+        say_json(asdict(consequences) | {"pending_flags": pending})
     else:
         say(f"Done. {counted(pending, 'flag')} pending.")
 
 
 def withdraw_with_consent(dataset: Dataset, exposed: list[str], *, yes: bool) -> None:
-    from likeness.core.flows.deciding import withdraw_exposed
+    from likeness.core.usecases.deciding import withdraw_exposed
 
     if not exposed:
         return

@@ -22,10 +22,6 @@ from likeness.core.base.progress import finish
 from likeness.core.base.settings import load_settings
 from likeness.core.export.exporter import make_export
 from likeness.core.export.options import ExportOptions
-from likeness.core.flows import ingest
-from likeness.core.flows.datasets import start_dataset
-from likeness.core.flows.overview import overview
-from likeness.core.flows.settle import prepare
 from likeness.core.llm.model import Model, open_model
 from likeness.core.persona.formats import writer_for
 from likeness.core.privacy.catalog import Catalog
@@ -33,6 +29,10 @@ from likeness.core.readers.options import ReadOptions
 from likeness.core.readers.reading import read_export
 from likeness.core.search.embedding import embed_pending, embed_small_backlog
 from likeness.core.search.searcher import Searcher
+from likeness.core.usecases import ingest
+from likeness.core.usecases.datasets import start_dataset
+from likeness.core.usecases.opening import prepare
+from likeness.core.usecases.overview import overview
 from likeness.core.wiki.build.builder import build_wiki
 from likeness.core.wiki.wiki import persona_wiki
 

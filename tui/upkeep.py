@@ -72,7 +72,7 @@ class Upkeep:
 
     def _embed(self, dataset: Dataset, backlog: int) -> "Work[EmbedReport]":
         """A small backlog is read in a step of its own, so that the graph shows before the embedding is over."""
-        from likeness.core.flows.reading import SMALL_BACKLOG, embed_and_read, read_pending
+        from likeness.core.usecases.reading import SMALL_BACKLOG, embed_and_read, read_pending
 
         settings = self._shell.settings
         if backlog <= SMALL_BACKLOG:
@@ -81,18 +81,18 @@ class Upkeep:
 
     def _step(self, dataset: Dataset, backlog: int, work: Callable[[], Work[Result]]) -> Work[Result]:
         """The panes look again if it found facts."""
-        from likeness.core.base.apart import run_apart
+        from likeness.core.base.worker_process import run_in_worker
         from likeness.core.facts.store import Store
 
         before = Store(dataset).stamp()
-        result = yield from run_apart(work) if backlog >= WORTH_A_PROCESS else work()
+        result = yield from run_in_worker(work) if backlog >= WORTH_A_PROCESS else work()
         if Store(dataset).stamp() != before:
             self._shell.post_message(DataChanged())
         return result
 
 
 def _prepare(dataset: Dataset) -> Work[None]:
-    from likeness.core.flows.settle import prepare
+    from likeness.core.usecases.opening import prepare
 
     dataset.manifest()  # Refuses a newer format before anything touches it.
     return prepare(dataset)

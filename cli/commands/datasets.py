@@ -22,7 +22,7 @@ def init(
     as_json: AsJson = False,
 ) -> None:
     """Create a dataset."""
-    from likeness.core.flows.datasets import start_dataset
+    from likeness.core.usecases.datasets import start_dataset
 
     if show_stats:
         stats(slug, as_json)
@@ -65,7 +65,7 @@ def list_all(as_json: AsJson = False) -> None:
 @app.command()
 def stats(slug: Slug = None, as_json: AsJson = False) -> None:
     """Show what a dataset holds, and the next step."""
-    from likeness.core.flows.overview import overview
+    from likeness.core.usecases.overview import overview
 
     summary = overview(opened(slug))
     if as_json:
@@ -90,7 +90,7 @@ def rename(name: Name, slug: Slug = None) -> None:
 def delete(slug: Annotated[str, typer.Option("--slug", help="The dataset.")], yes: Yes = False) -> None:
     """Delete a dataset, with its sources, wiki and exports."""
     from likeness.core.base.library import open_dataset
-    from likeness.core.flows.datasets import remove_dataset
+    from likeness.core.usecases.datasets import remove_dataset
 
     dataset = open_dataset(slug)
     require_consent(f"Delete {dataset.path} for good?", yes=yes)

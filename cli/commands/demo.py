@@ -21,8 +21,8 @@ def demo(
     """Open the app on a fictional person. The demo is kept apart from your own datasets."""
     from likeness.core.base.settings import load_settings
     from likeness.core.demo.sample import build_demo
-    from likeness.core.flows.overview import overview
     from likeness.core.search.embedding import embed_pending
+    from likeness.core.usecases.overview import overview
 
     settings = load_settings()
     dataset = run(build_demo(settings, reset=reset))

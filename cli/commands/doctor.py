@@ -14,7 +14,7 @@ app = typer.Typer()
 def doctor(slug: Slug = None, as_json: AsJson = False) -> None:
     """Check a dataset. Exits 0 only if it is consistent."""
     from likeness.core.base.library import open_dataset
-    from likeness.core.flows.doctor import examine
+    from likeness.core.usecases.doctor import examine
 
     problems = run(examine(open_dataset(slug)))
     consistent = all(problem.harmless for problem in problems)
@@ -39,8 +39,8 @@ def reindex(
     from likeness.core.base.library import open_dataset
     from likeness.core.base.settings import load_settings
     from likeness.core.base.text import counted
-    from likeness.core.flows import doctor as flow
     from likeness.core.search.embedding import embed_pending
+    from likeness.core.usecases import doctor as flow
 
     settings, dataset = load_settings(), open_dataset(slug)
     run(flow.reindex(dataset))

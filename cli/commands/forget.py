@@ -11,7 +11,7 @@ from likeness.cli.output import Exit, agrees, has_terminal, note, require_consen
 from likeness.core.base.dataset import Dataset
 
 if TYPE_CHECKING:
-    from likeness.core.flows.forget_plan import Target, TargetKind
+    from likeness.core.usecases.forget_plan import Target, TargetKind
 
 app = typer.Typer()
 source = typer.Typer(help="List, inspect, correct and remove imports.", no_args_is_help=True)
@@ -40,7 +40,7 @@ def forget(
     as_json: AsJson = False,
 ) -> None:
     """Remove something from the dataset for good. A later import does not bring it back."""
-    from likeness.core.flows.forget_plan import Target
+    from likeness.core.usecases.forget_plan import Target
 
     asked: dict[TargetKind, str | None] = {
         "text": text,
@@ -73,8 +73,8 @@ def list_sources(slug: Slug = None, as_json: AsJson = False) -> None:
 @source.command()
 def show(label: Label, slug: Slug = None, as_json: AsJson = False) -> None:
     """Show a source's speakers and conversations."""
-    from likeness.core.flows.conversations import conversations_in
     from likeness.core.privacy.catalog import Catalog
+    from likeness.core.usecases.conversations import conversations_in
 
     with Catalog(opened(slug)) as catalog:
         conversations, speakers = conversations_in(catalog, label), catalog.speakers(label)
@@ -93,7 +93,7 @@ def persona(
     slug: Slug = None,
 ) -> None:
     """Correct who the persona is in a source."""
-    from likeness.core.flows.persona_choice import set_persona
+    from likeness.core.usecases.persona_choice import set_persona
 
     run(set_persona(opened(slug), label, names))
     say(f"In {label}, the persona is now {', '.join(names)}.")
@@ -110,23 +110,23 @@ def remove(
     as_json: AsJson = False,
 ) -> None:
     """Remove an import and all that was made from it. It can be imported again."""
-    from likeness.core.flows.forget_plan import Target
+    from likeness.core.usecases.forget_plan import Target
 
     _forget(opened(slug), Target("source", label), remove_my_lines, dry_run, yes, as_json)
 
 
 def _forget(dataset: Dataset, target: "Target", remove_my_lines: bool, dry_run: bool, yes: bool, as_json: bool) -> None:
-    from likeness.core.flows.forget import carry_out, prepare_to_forget
+    from likeness.core.usecases.forget import carry_out, prepare_to_forget
 
     forgetting = run(prepare_to_forget(dataset, target))
     plan, lines = forgetting.plan, list(forgetting.describe())
     if dry_run or forgetting.is_empty:
         counts = {"messages": len(plan.whole), "documents_shortened": len(plan.shortened)}
-        say_json(counts | {"dry_run": True, "would_go": forgetting.fallout}) if as_json else say("\n".join(lines))
+        say_json(counts | {"dry_run": True, "would_go": forgetting.consequences}) if as_json else say("\n".join(lines))
         return
     note("\n".join(lines))
     require_consent("Remove this for good?", yes=yes)
-    if forgetting.fallout.user_lines and has_terminal() and not (yes or remove_my_lines):
+    if forgetting.consequences.user_lines and has_terminal() and not (yes or remove_my_lines):
         remove_my_lines = agrees("Remove your own lines too? If not, only the words are blotted out.", yes=False)
     report = run(carry_out(dataset, forgetting, keep_user_lines=not remove_my_lines))
     say_json(asdict(report)) if as_json else say("\n".join(report.describe()))

@@ -177,8 +177,8 @@ def list_corrections(context: typer.Context, slug: Slug = None, as_json: AsJson 
 def rebuild(context: typer.Context, slug: Slug = None, as_json: AsJson = False) -> None:
     """Read every message again with no model. Corrections and what a model found are kept."""
     from likeness.core.base.settings import load_settings
-    from likeness.core.flows.reading import read_again
     from likeness.core.graph.upkeep import counts
+    from likeness.core.usecases.reading import read_again
 
     with _catalog(context, slug) as catalog:
         run(read_again(catalog, load_settings()))
@@ -203,7 +203,7 @@ def extend(
     """Let the model add facts from messages that it has not seen."""
     from likeness.cli.model_use import confirm_estimate, using_model
     from likeness.core.base.settings import load_settings
-    from likeness.core.flows.reading import estimate_reading, read_with_model
+    from likeness.core.usecases.reading import estimate_reading, read_with_model
 
     with (
         _catalog(context, slug) as catalog,
@@ -231,7 +231,7 @@ def _catalog(context: typer.Context, slug: str | None) -> "Catalog":
 
 def _catch_up(catalog: "Catalog") -> None:
     from likeness.core.base.settings import load_settings
-    from likeness.core.flows.reading import read_pending
+    from likeness.core.usecases.reading import read_pending
 
     if warning := run(read_pending(catalog.dataset, load_settings())).warning:
         note(warning)
@@ -244,7 +244,7 @@ def _wants_json(context: typer.Context, as_json: bool) -> bool:
 def _correct(
     context: typer.Context, slug: str | None, as_json: bool, act: Callable[["Catalog"], "Correction"], prefix: str = ""
 ) -> None:
-    from likeness.core.flows.reading import correct
+    from likeness.core.usecases.reading import correct
 
     with _catalog(context, slug) as catalog:
         _catch_up(catalog)

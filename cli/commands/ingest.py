@@ -14,7 +14,7 @@ from likeness.cli.output import note, run, say, say_json, say_table
 from likeness.core.base.dataset import Dataset
 
 if TYPE_CHECKING:
-    from likeness.core.flows.ingest import IngestReport
+    from likeness.core.usecases.ingest import IngestReport
 
 app = typer.Typer()
 
@@ -41,10 +41,10 @@ def ingest(
 ) -> None:
     """Import chats or writings. Only what is new is stored."""
     from likeness.core.base.settings import load_settings
-    from likeness.core.flows import ingest as flow
     from likeness.core.readers.errors import UnknownPersona
     from likeness.core.readers.options import ReadOptions
     from likeness.core.readers.reading import read_export
+    from likeness.core.usecases import ingest as flow
 
     settings, dataset = load_settings(), opened(slug)
     with run(

@@ -198,7 +198,7 @@ def _dataset(
             raise typer.BadParameter("--name, --persona-name, --persona-role and --date-order go with a folder.")
         yield opened(slug)
         return
-    from likeness.core.flows.from_folder import check_place, import_folder, throwaway_dataset
+    from likeness.core.usecases.from_folder import check_place, import_folder, throwaway_dataset
 
     with throwaway_dataset() as dataset:
         if output:

@@ -39,7 +39,7 @@ def schedule(
     from likeness.core.agents.commands import choosing, environment, program
     from likeness.core.agents.schedules import Job, schedule_for
     from likeness.core.base.library import slugify
-    from likeness.core.flows.transcripts import SyncOptions, check_options
+    from likeness.core.usecases.transcripts import SyncOptions, check_options
 
     if not (clock := re.fullmatch(r"([01]?\d|2[0-3]):([0-5]\d)", at)):
         raise typer.BadParameter("Write --at as 09:00 or 21:30.")

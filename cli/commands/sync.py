@@ -41,9 +41,9 @@ def sync(
 ) -> None:
     """File the transcripts of your coding agents in a dataset or a research wiki."""
     from likeness.core.base.settings import load_settings
-    from likeness.core.flows.transcripts import SyncOptions, survey
-    from likeness.core.flows.transcripts_filing import Filed, file_transcripts
     from likeness.core.search.embedding import embed_pending
+    from likeness.core.usecases.transcripts import SyncOptions, survey
+    from likeness.core.usecases.transcripts_filing import Filed, file_transcripts
 
     subject, settings = chosen_subject(slug, path), load_settings()
     with run(survey(subject, SyncOptions(agents or (), leave_out or (), since, live_minutes, again))) as found:

@@ -167,20 +167,19 @@ def recover(page: PageName, slug: Slug = None, path: WikiPath = None, as_json: A
 @wiki_app.command()
 def verify(page: PageName, slug: Slug = None, path: WikiPath = None, as_json: AsJson = False) -> None:
     """Vouch for a page as it now reads, and accept its claims."""
-    from likeness.core.wiki import standing
 
     with opened_wiki(slug, path) as wiki:
-        standing.verify(wiki, name := wiki.find(page))
+        page_status.verify(wiki, name := wiki.find(page))
     report({"page": name}, f"Verified {name}.", as_json)
 
 
 def _say_pages(
     slug: Slug, path: WikiPath, as_json: bool, archived: bool = False, only_candidates: bool = False
 ) -> None:
-    from likeness.core.wiki.standing import standings
+    from likeness.core.wiki.page_status import page_statuses
 
     with opened_wiki(slug, path) as wiki:
-        found = [page for page in standings(wiki, archived=archived) if page.candidate or not only_candidates]
+        found = [page for page in page_statuses(wiki, archived=archived) if page.candidate or not only_candidates]
     if as_json:
         say_json({"pages": found})
     elif found:

@@ -10,10 +10,10 @@ from pydantic import Field
 from likeness.core.agents.view import Filter, Limit, Name, Offset, Record, View, window
 from likeness.core.base.errors import BadInput
 from likeness.core.base.progress import finish
-from likeness.core.flows.reading import SMALL_BACKLOG, read_pending
 from likeness.core.graph.formats import entities_in, entity_record, event_record, relation_record
 from likeness.core.graph.knowledge import KnowledgeGraph, load_graph
 from likeness.core.graph.values import Relation
+from likeness.core.usecases.reading import SMALL_BACKLOG, read_pending
 
 MOST_CITATIONS = 3
 

@@ -62,7 +62,7 @@ def read_page(
     """Read a page by its name or as a [[link]] names it: its Markdown, its links, and its claims with citations."""
     wiki, asked = view.wiki, {"candidates": include_candidates, "archived": include_archived}
     name = view.find(page, **asked)
-    text, claims = wiki.cleared(name), wiki.claims([name]) if name in view.standings else []
+    text, claims = wiki.cleared(name), wiki.claims([name]) if name in view.page_statuses else []
     parts = max(parts_of(text), math.ceil(len(claims) / CLAIMS_IN_A_PART))
     neighbours = {
         "links": {target.page for _, target in wiki.links(name) if target.page},

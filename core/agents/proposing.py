@@ -75,7 +75,7 @@ def propose_claims(
 def _waiting_room(view: View, asked: str, title: str) -> tuple[PageSpec, str]:
     """The candidate to write to, and the page that it is meant to join, if there is one."""
     wiki = view.wiki
-    planner = Planner(wiki, wiki.ledger(), {})
+    planner = Planner(wiki, wiki.authorship(), {})
     name = view.page_called(asked) or _new_name(view, asked)
     if not (home := planner.home_of(name)) or MARKUP.search(title):
         raise BadInput(
@@ -89,10 +89,10 @@ def _waiting_room(view: View, asked: str, title: str) -> tuple[PageSpec, str]:
     if home not in view.names:
         raise BadInput("That page has not been started.", hint="The user can run `likeness wiki build`.")
     stem = "proposed-for-" + (slugify(view.names[home].rpartition("/")[2]) or "page")
-    names = (stem + f"-{n}" * (n > 1) for n in range(1, len(planner.ledger.pages) + len(view.names) + 2))
+    names = (stem + f"-{n}" * (n > 1) for n in range(1, len(planner.authorship.pages) + len(view.names) + 2))
     if not (free := next((name for name in names if is_candidate(planner.home_of(name))), "")):
         raise BadInput("No candidate can be opened for that page.", hint="Choose another page.")
-    return PageSpec(name=free, title=f"Proposed for {view.standings[home].title}"), home
+    return PageSpec(name=free, title=f"Proposed for {view.page_statuses[home].title}"), home
 
 
 def _new_name(view: View, asked: str) -> str:

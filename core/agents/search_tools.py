@@ -42,7 +42,7 @@ def search(
     filters = Filters(speaker=speaker or None, source=source or None, since=since or None, until=until or None)
     passages, notice = _passages(view, asked, filters, limit)
     claims = wiki.claims(wiki.pages(candidates=include_candidates, archived=include_archived))
-    titled = [compose("{title}: {text}", title=view.standings[c.page].title, text=c.text) for c in claims]
+    titled = [compose("{title}: {text}", title=view.page_statuses[c.page].title, text=c.text) for c in claims]
     hits, trouble = _ranked(view, asked, titled, limit)
     return {
         "claims": [view.claim_record(claims[int(hit.key)]) | {"score": hit.score} for hit in hits],

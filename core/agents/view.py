@@ -15,14 +15,15 @@ from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import NotFound
 from likeness.core.base.progress import finish
 from likeness.core.base.settings import Settings
-from likeness.core.flows.settle import is_settled, prepare
 from likeness.core.llm.model import Model
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared
+from likeness.core.usecases.opening import prepare
+from likeness.core.usecases.update_stores import is_up_to_date
 from likeness.core.wiki.claims import Claim
 from likeness.core.wiki.layout import is_archived, is_candidate
 from likeness.core.wiki.opening import open_wiki
-from likeness.core.wiki.standing import Standing, standings
+from likeness.core.wiki.page_status import PageStatus, page_statuses
 from likeness.core.wiki.wiki import Wiki, persona_wiki
 
 Record = dict[str, Any]
@@ -56,7 +57,7 @@ class Served:
         dataset = Dataset(self.subject.path)  # An old handle would keep the key of a dataset since made anew.
         dataset.manifest()
         finish(prepare(dataset))
-        if not is_settled(dataset):
+        if not is_up_to_date(dataset):
             with dataset.writing():  # The writer may be half-way through masking something, so wait for it.
                 finish(prepare(dataset))
         with Catalog(dataset) as catalog:
@@ -82,8 +83,8 @@ class View:
         return self.told_apart(self.wiki.all_pages())
 
     @cached_property
-    def standings(self) -> dict[str, Standing]:
-        return {found.page: found for found in standings(self.wiki, archived=True)}
+    def page_statuses(self) -> dict[str, PageStatus]:
+        return {found.page: found for found in page_statuses(self.wiki, archived=True)}
 
     def told_apart(self, names: Sequence[str]) -> dict[str, Cleared]:
         """Names that read the same once they are masked get a number."""
@@ -109,7 +110,7 @@ class View:
 
     def page_record(self, page: str) -> Record:
         """The index, the log and the like have no standing."""
-        found = self.standings.get(page)
+        found = self.page_statuses.get(page)
         about = ("state", "confidence", "author", "updated", "words", "unreviewed")
         return {
             "page": self.names[page],
@@ -119,7 +120,7 @@ class View:
 
     def claim_record(self, claim: Claim) -> Record:
         """`state` and `confidence` are its page's."""
-        record, found = claim.as_record(), self.standings.get(claim.page)
+        record, found = claim.as_record(), self.page_statuses.get(claim.page)
         for citation in record["citations"]:
             if not citation["found"]:
                 citation["id"] = self.clear(citation["id"])  # It is whatever someone typed in a footnote.

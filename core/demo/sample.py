@@ -9,10 +9,10 @@ from likeness.core.base.files import read_json, write_text
 from likeness.core.base.library import create_at, demo_dataset
 from likeness.core.base.progress import Work
 from likeness.core.base.settings import Settings
-from likeness.core.flows.datasets import remove_dataset
-from likeness.core.flows.ingest import ingest, suggest_persona
 from likeness.core.readers.options import ReadOptions
 from likeness.core.readers.reading import read_export
+from likeness.core.usecases.datasets import remove_dataset
+from likeness.core.usecases.ingest import ingest, suggest_persona
 from likeness.core.wiki.build.builder import build_wiki
 
 DATA = Path(__file__).parent / "data"

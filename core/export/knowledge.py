@@ -9,10 +9,10 @@ from likeness.core.base.progress import Work
 from likeness.core.base.settings import Settings
 from likeness.core.base.text import one_line
 from likeness.core.export.options import LEVELS, ExportOptions
+from likeness.core.facts.current import private_messages
 from likeness.core.facts.fact import NOTHING, RULE, USER, Fact, Name
 from likeness.core.facts.kinds import KINDS, OVERVIEW
 from likeness.core.facts.passages import is_own, sample_passages
-from likeness.core.facts.standing import private_messages
 from likeness.core.facts.voice import Trait, voice_of
 from likeness.core.graph.knowledge import KnowledgeGraph, Relation
 from likeness.core.language.anchoring import anchored
@@ -132,7 +132,7 @@ def build_missing_wiki(dataset: Dataset) -> Work[bool]:
     """True if the wiki was empty and has now been built, with no model."""
     with Catalog(dataset) as catalog:
         wiki = persona_wiki(catalog)
-        if not catalog.count("assistant") or wiki.ledger().lines or wiki.claims():
+        if not catalog.count("assistant") or wiki.authorship().lines or wiki.claims():
             return False
     from likeness.core.wiki.build.builder import build_wiki
 

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from likeness.core.facts.current import CurrentFacts, current_facts, stored_facts
 from likeness.core.facts.fact import Fact, Statement, Tie
 from likeness.core.facts.kinds import KINDS
 from likeness.core.facts.relations import TYPES
 from likeness.core.facts.selector.agreeing import change_dates
-from likeness.core.facts.standing import Standing, standing_of, stored_facts
 from likeness.core.facts.verdicts import Traces, load_verdicts, statement_trace
 from likeness.core.graph.assembly import corrected_draft, relation_id, relations_of
 from likeness.core.graph.draft import Draft
@@ -20,7 +20,7 @@ from likeness.core.privacy.cleared import Cleared
 
 @dataclass(frozen=True)
 class Corrected:
-    standing: Standing
+    standing: CurrentFacts
     draft: Draft
     relations: list[Relation]
 
@@ -30,7 +30,7 @@ def corrected(catalog: Catalog, stored: Sequence[Fact] | None = None) -> Correct
     dataset, corrections = catalog.dataset, load_corrections(catalog.dataset)
     stored = stored_facts(dataset) if stored is None else stored
     deleted = [correction.event for correction in corrections if correction.event]
-    standing = standing_of(dataset, stored, deleted)
+    standing = current_facts(dataset, stored, deleted)
     statements = list(_statements(standing))
     draft = corrected_draft(catalog, (statement.tie for statement in statements))
     _drop_rejected(catalog, draft, statements)
@@ -39,7 +39,7 @@ def corrected(catalog: Catalog, stored: Sequence[Fact] | None = None) -> Correct
 
     struck = {link.tie for link in draft.links if not link.is_live and link.subject is not link.object}
     if untrue := [fact.id for fact in stored if struck and _tells(fact, struck)]:
-        standing = standing_of(dataset, stored, deleted, untrue)
+        standing = current_facts(dataset, stored, deleted, untrue)
     ended = {link.tie: link.ended for link in draft.links if link.ended}
     facts = _with_endings(standing, ended) if ended else standing.facts
     for correction in (correction for correction in corrections if correction.action == "rename"):
@@ -47,7 +47,7 @@ def corrected(catalog: Catalog, stored: Sequence[Fact] | None = None) -> Correct
     return Corrected(replace(standing, facts=facts), draft, relations)
 
 
-def _statements(standing: Standing) -> Iterator[Statement]:
+def _statements(standing: CurrentFacts) -> Iterator[Statement]:
     """A fact that was found to be over, once its parts were compared with later ones, ends their relations."""
     for fact in standing.facts:
         yield from fact.statements
@@ -80,7 +80,7 @@ def _tells(fact: Fact, ties: set[Tie]) -> bool:
     return any(s.tie in ties and (bool(fact.text) or _is_about(s.tie, fact)) for s in fact.statements)
 
 
-def _with_endings(standing: Standing, ended: dict[Tie, str]) -> list[Fact]:
+def _with_endings(standing: CurrentFacts, ended: dict[Tie, str]) -> list[Fact]:
     """A written sentence that rests on what the user has ended is out of date."""
     until: dict[str, str] = {}
     for fact in standing.facts:

@@ -9,8 +9,8 @@ from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import Damaged
 from likeness.core.base.files import read_json, write_json
 from likeness.core.facts import upkeep as facts
+from likeness.core.facts.current import stored_facts
 from likeness.core.facts.fact import ALIAS, Tie
-from likeness.core.facts.standing import stored_facts
 from likeness.core.facts.store import Store
 from likeness.core.graph.assembly import events_of
 from likeness.core.graph.corrected import corrected

@@ -13,9 +13,9 @@ from likeness.core.export.knowledge import Knowledge, read_knowledge
 from likeness.core.export.options import ExportOptions
 from likeness.core.export.profile import section_of
 from likeness.core.export.pseudonyms import Pseudonyms
+from likeness.core.facts.current import private_messages
 from likeness.core.facts.kinds import KINDS
 from likeness.core.facts.passages import Passage, is_own, sample_passages
-from likeness.core.facts.standing import private_messages
 from likeness.core.facts.voice import voice_of
 from likeness.core.language.en.habits import HABITS
 from likeness.core.language.halls import hall_votes
@@ -223,4 +223,4 @@ def _values(catalog: Catalog, knowledge: Knowledge, own: Sequence[Passage]) -> l
 
 def has_wiki(catalog: Catalog) -> bool:
     wiki = persona_wiki(catalog)
-    return bool(wiki.ledger().lines or wiki.claims())
+    return bool(wiki.authorship().lines or wiki.claims())

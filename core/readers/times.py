@@ -112,7 +112,7 @@ def day_in_order(day: WrittenDay, order: DateOrder) -> date | None:
         return None
 
 
-def settle_order(days: Sequence[WrittenDay], given: DateOrder | None, where: str, *, in_sequence: bool) -> DateOrder:
+def choose_order(days: Sequence[WrittenDay], given: DateOrder | None, where: str, *, in_sequence: bool) -> DateOrder:
     """Decide once for a whole file. Days that are `in_sequence` also tell by not running backwards."""
     readings = {order: [day_in_order(day, order) for day in days] for order in ORDERS}
     fewest = min(dates.count(None) for dates in readings.values())
@@ -161,5 +161,5 @@ class WrittenTimes:
         if self._order is None:
             days = dict.fromkeys(written_day(value) for value in self._every_value() if isinstance(value, str))
             doubtful = [day for day in days if day and len(day[0]) < 4]
-            self._order = settle_order(doubtful, self._given, self._where, in_sequence=False)
+            self._order = choose_order(doubtful, self._given, self._where, in_sequence=False)
         return self._order

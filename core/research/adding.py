@@ -21,8 +21,8 @@ from likeness.core.research.disputes import conflicts
 from likeness.core.research.extracting import Digest, Note, extract
 from likeness.core.research.known import remember_wiki
 from likeness.core.research.mentions import CONCEPT
-from likeness.core.research.shelf import Home, Shelf
 from likeness.core.research.storing import Staged, store
+from likeness.core.research.subject_pages import Home, SubjectPages
 from likeness.core.wiki import fields, records
 from likeness.core.wiki.changes import MANY_PAGES, PageSpec, Plan, Proposal, plan, write_plan
 from likeness.core.wiki.claims import Claim, cite
@@ -85,17 +85,17 @@ def read_source(
 ) -> Work[Preview]:
     """Nothing is stored. The pages that a model opens for subjects are candidates, unless `promote` is given."""
     yield Progress("Reading", unit="calls")
-    shelf = Shelf(wiki)
-    summarised = (p.name for p in shelf.summaries if staged.path in fields.as_list(p.frontmatter.get("sources")))
+    known = SubjectPages(wiki)
+    summarised = (p.name for p in known.summaries if staged.path in fields.as_list(p.frontmatter.get("sources")))
     summary = next(summarised, "")
     if not staged.paragraphs or (summary and not model):
         return Preview(staged)
     if model:
-        digest = yield from modelling.read_with_model(wiki, staged, shelf, model, load_settings())
+        digest = yield from modelling.read_with_model(wiki, staged, known, model, load_settings())
     else:
-        digest = yield from extract(wiki, staged, shelf, load_settings())
+        digest = yield from extract(wiki, staged, known, load_settings())
     summary = summary or f"{wiki.layout.type_folders['summary']}/{staged.stem}-summary"
-    proposed = _plan(wiki, staged, digest, shelf, summary, promote)
+    proposed = _plan(wiki, staged, digest, known, summary, promote)
     adding = [change for change in proposed.changes if change.action == "add"]
     pages = list(dict.fromkeys(change.page for change in adding))
     return Preview(
@@ -133,13 +133,13 @@ def outcome(preview: Preview, created: list[str], updated: list[str], claims: in
     return Added(*about, dict(preview.rejected), staged.unread, preview.stopped, len(preview.disputed))
 
 
-def _plan(wiki: ResearchWiki, staged: Staged, digest: Digest, shelf: Shelf, summary: str, promote: bool) -> Plan:
+def _plan(wiki: ResearchWiki, staged: Staged, digest: Digest, known: SubjectPages, summary: str, promote: bool) -> Plan:
     homes = [home for home, _ in digest.subjects]
     proposals = [_proposal(wiki, summary, TAKEAWAYS, note, homes) for note in digest.takeaways]
-    summaries = {path: page for page in shelf.summaries for path in fields.as_list(page.frontmatter.get("sources"))}
+    summaries = {path: page for page in known.summaries for path in fields.as_list(page.frontmatter.get("sources"))}
     titles = {path: page.title for path, page in summaries.items()} | {staged.path: staged.title}
-    related = _related(staged, digest, shelf, summary)
-    back = [name for name in related if not homes or any(page.name == name for page in shelf.summaries)]
+    related = _related(staged, digest, known, summary)
+    back = [name for name in related if not homes or any(page.name == name for page in known.summaries)]
     specs = [_summary_spec(wiki, staged, summary, homes, related)]
     specs += [PageSpec(name=name, see_also=[summary]) for name in back]  # So that no summary is an orphan.
     for home, notes in digest.subjects:
@@ -148,7 +148,7 @@ def _plan(wiki: ResearchWiki, staged: Staged, digest: Digest, shelf: Shelf, summ
             source = titles.get(note.paragraph.source_file) or note.paragraph.title
             proposals.append(_proposal(wiki, home.page, f"In “{source}”", note, others))
         earlier = [summaries[path].name for note in notes if (path := note.paragraph.source_file) in summaries]
-        linked = [*earlier, summary, *_neighbours(notes, [*others, *shelf.homes], home)]
+        linked = [*earlier, summary, *_neighbours(notes, [*others, *known.homes], home)]
         spare = [name for name in (*(other.page for other in others), *related) if name not in linked]
         waits = not promote and any(note.author != RULE for note in notes)
         specs.append(_subject_spec(wiki, home, [*linked, *spare[: max(0, FEWEST_LINKS - len(set(linked)))]], waits))
@@ -159,7 +159,7 @@ def _plan(wiki: ResearchWiki, staged: Staged, digest: Digest, shelf: Shelf, summ
 
 def _lonely(wiki: ResearchWiki) -> list[str]:
     """Pages that were opened when the wiki had too little else to link to."""
-    opened = {name for name, record in wiki.ledger().pages.items() if record.created}
+    opened = {name for name, record in wiki.authorship().pages.items() if record.created}
     return [name for name, linked in wiki.link_graph().items() if name in opened and len(linked) < FEWEST_LINKS]
 
 
@@ -215,10 +215,10 @@ def _neighbours(notes: list[Note], homes: list[Home], own: Home) -> list[str]:
     return [page for page, _ in named.most_common(MOST_NEIGHBOURS)]
 
 
-def _related(staged: Staged, digest: Digest, shelf: Shelf, own: str) -> list[str]:
+def _related(staged: Staged, digest: Digest, known: SubjectPages, own: str) -> list[str]:
     """The closest other summaries, or where there are too few, the closest other pages."""
     said = terms(" ".join([staged.title, *(note.quote for note in digest.takeaways)]))
-    others = [page for page in shelf.pages if page.name != own and not is_candidate(page.name)]
-    summaries = [page for page in shelf.summaries if page.name != own]
+    others = [page for page in known.pages if page.name != own and not is_candidate(page.name)]
+    summaries = [page for page in known.summaries if page.name != own]
     pool = summaries if len(summaries) >= FEWEST_LINKS else others
     return [page.name for page in sorted(pool, key=lambda page: -overlap(said, terms(page.body)))[:FEWEST_LINKS]]

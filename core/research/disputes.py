@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from likeness.core.language.terms import overlap, terms
 from likeness.core.privacy.cleared import Cleared, compose, excerpt
-from likeness.core.research.shelf import Shelf
 from likeness.core.research.storing import Staged
+from likeness.core.research.subject_pages import SubjectPages
 from likeness.core.wiki.changes import Plan, Proposal
 from likeness.core.wiki.claims import Claim
 from likeness.core.wiki.contradictions import Conflict
@@ -14,13 +14,13 @@ from likeness.core.wiki.opening import ResearchWiki
 LONGEST_LIST = 3_000
 
 
-def known_claims(wiki: ResearchWiki, staged: Staged, shelf: Shelf, text: str) -> list[Claim]:
+def known_claims(wiki: ResearchWiki, staged: Staged, known: SubjectPages, text: str) -> list[Claim]:
     """The cited claims about the subjects that the text names, closest first.
 
     The source's own are left out, so that reading it again makes the same prompt, which is not paid for twice.
     """
     own, said = {paragraph.id for paragraph in staged.paragraphs}, terms(text)
-    claims = wiki.claims([home.page for home in shelf.homes if home.subject.pattern.search(text)])
+    claims = wiki.claims([home.page for home in known.homes if home.subject.pattern.search(text)])
     cited = {c.text: c for c in claims if c.citations and all(x.found and x.id not in own for x in c.citations)}
     chosen, room = [], LONGEST_LIST
     for claim in sorted(cited.values(), key=lambda claim: (-overlap(said, terms(claim.text)), claim.text)):

@@ -13,8 +13,8 @@ from likeness.core.facts.fact import RULE, Level
 from likeness.core.privacy.cleared import Cleared, ClearedMessage
 from likeness.core.research.mentions import CONCEPT, PERSON, PLACE, Subject, subjects_of
 from likeness.core.research.selected import Sentence, best, lines_in, sentences_of
-from likeness.core.research.shelf import Home, Shelf
 from likeness.core.research.storing import Staged
+from likeness.core.research.subject_pages import Home, SubjectPages
 from likeness.core.wiki.claims import Claim
 from likeness.core.wiki.opening import ResearchWiki
 
@@ -55,12 +55,12 @@ class Digest:
     disputed: list[tuple[Claim, Note]] = field(default_factory=list)
 
 
-def extract(wiki: ResearchWiki, staged: Staged, shelf: Shelf, settings: Settings) -> Work[Digest]:
+def extract(wiki: ResearchWiki, staged: Staged, known: SubjectPages, settings: Settings) -> Work[Digest]:
     """Raises `EncoderUnavailable`."""
     lines = list(islice(lines_in(staged.paragraphs), MOST_SENTENCES))
     sentences = yield from sentences_of(lines, lines, settings)
     found, room, earlier = Digest(_notes(_takeaways(sentences))), dict(MOST_PAGES), _Earlier(wiki, staged, settings)
-    for home, mentions in _by_prominence(sentences, shelf):
+    for home, mentions in _by_prominence(sentences, known):
         group = "updated" if home.words is not None else "concepts" if home.subject.tag == CONCEPT else "names"
         if room[group] and (chosen := (yield from _quotes(home, mentions, earlier))):
             room[group] -= 1
@@ -100,11 +100,11 @@ def _takeaways(sentences: Sequence[Sentence]) -> list[Sentence]:
     return chosen
 
 
-def _by_prominence(sentences: Sequence[Sentence], shelf: Shelf) -> list[tuple[Home, list[Sentence]]]:
+def _by_prominence(sentences: Sequence[Sentence], known: SubjectPages) -> list[tuple[Home, list[Sentence]]]:
     """A subject that has a page is found by its title, even where the selector did not mark it."""
-    homes = {home.page: home for home in shelf.homes}
+    homes = {home.page: home for home in known.homes}
     for subject in subjects_of(sentences):
-        if home := shelf.home_of(subject):
+        if home := known.home_of(subject):
             homes[home.page] = homes.get(home.page, home).also_spelled(home.subject.spellings)
     found = [(home, home.subject.mentions(sentences)) for home in homes.values()]
     return sorted((pair for pair in found if pair[1]), key=lambda pair: -len(pair[1]))

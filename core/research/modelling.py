@@ -23,8 +23,8 @@ from likeness.core.research.disputes import known_claims, listed
 from likeness.core.research.extracting import Digest, Note, extract
 from likeness.core.research.mentions import CONCEPT, NAME, NAME_TAGS, Subject
 from likeness.core.research.selected import prose
-from likeness.core.research.shelf import Home, Shelf
 from likeness.core.research.storing import Staged
+from likeness.core.research.subject_pages import Home, SubjectPages
 from likeness.core.wiki.claims import Claim
 from likeness.core.wiki.opening import ResearchWiki
 
@@ -99,22 +99,24 @@ class SourceReading(Reading):
 
 def prompts(wiki: ResearchWiki, staged: Staged, model: Model, settings: Settings) -> Work[list[Prompt]]:
     """A check depends on a reply, so it has a stand-in of about its size."""
-    shelf = Shelf(wiki)
+    subjects = SubjectPages(wiki)
     if model.is_small:
-        return [_restating(note).prompt for note in (yield from extract(wiki, staged, shelf, settings)).takeaways]
-    asked = [reading.prompt for reading in _readings(wiki, staged, shelf, model)]
+        return [_restating(note).prompt for note in (yield from extract(wiki, staged, subjects, settings)).takeaways]
+    asked = [reading.prompt for reading in _readings(wiki, staged, subjects, model)]
     unanswered = [prompt for prompt in asked if model.estimate([prompt]).calls]
     return [*asked, *(replace(prompt, instructions=CHECK, max_tokens=prompt.max_tokens // 3) for prompt in unanswered)]
 
 
-def read_with_model(wiki: ResearchWiki, staged: Staged, shelf: Shelf, model: Model, settings: Settings) -> Work[Digest]:
+def read_with_model(
+    wiki: ResearchWiki, staged: Staged, subjects: SubjectPages, model: Model, settings: Settings
+) -> Work[Digest]:
     """A small model restates the selector's takeaways. A strong one's claims stand alone, unless it gave none."""
     session = Session(model)
     if model.is_small:
-        found = yield from extract(wiki, staged, shelf, settings)
+        found = yield from extract(wiki, staged, subjects, settings)
         yield from _restate(found.takeaways, session, wiki, settings)
-    elif not (found := (yield from _read(_readings(wiki, staged, shelf, model), shelf, session))).takeaways:
-        found = yield from extract(wiki, staged, shelf, settings)
+    elif not (found := (yield from _read(_readings(wiki, staged, subjects, model), subjects, session))).takeaways:
+        found = yield from extract(wiki, staged, subjects, settings)
         if model.usage.awaiting:
             found.subjects = []  # New pages would change the prompts that the agent is answering.
     stopped = str(session.stopped) if session.stopped else AWAITED * session.is_waiting
@@ -135,14 +137,17 @@ def _restating(note: Note) -> Restating:
     return Restating(Fact(id="", kind=POINT, citations=(cited(note.paragraph, note.quote),)), NOTHING, NOTHING)
 
 
-def _read(readings: list[SourceReading], shelf: Shelf, session: Session) -> Work[Digest]:
+def _read(readings: list[SourceReading], subjects: SubjectPages, session: Session) -> Work[Digest]:
     found, everything = Digest(), []
     by_page: dict[str, tuple[Home, list[Note]]] = {}
     for done, reading in enumerate(readings):
         yield Progress("Reading", done, len(readings), "stretches")
         for claim, note, disputed in reading.notes(session):
             everything.append(note)
-            home, new_pages = _home(claim, note, shelf), sum(known.words is None for known, _ in by_page.values())
+            home, new_pages = (
+                _home(claim, note, subjects),
+                sum(known.words is None for known, _ in by_page.values()),
+            )
             if home and (home.page in by_page or home.words is not None or new_pages < MOST_NEW_PAGES):
                 by_page.setdefault(home.page, (home, []))[1].append(note)
             if disputed:
@@ -152,22 +157,22 @@ def _read(readings: list[SourceReading], shelf: Shelf, session: Session) -> Work
     return replace(found, takeaways=found.takeaways or everything[:UNCHOSEN_TAKEAWAYS], subjects=[*by_page.values()])
 
 
-def _home(claim: SourceClaim, note: Note, shelf: Shelf) -> Home | None:
+def _home(claim: SourceClaim, note: Note, subjects: SubjectPages) -> Home | None:
     """The subject has to stand in the claim, which has been checked, or in its paragraph."""
     subject = claim.subject.strip()
     name = find_quote(subject, note.paragraph.content) or (subject if subject in note.text else "")
     if not (name := one_line(name).rstrip(".!?")) or len(name) > LONGEST_NAME:
         return None
     tag = claim.kind if claim.kind in (CONCEPT, *NAME_TAGS) else NAME
-    return shelf.home_of(Subject(name[0].upper() + name[1:], tag, frozenset([name])))
+    return subjects.home_of(Subject(name[0].upper() + name[1:], tag, frozenset([name])))
 
 
-def _readings(wiki: ResearchWiki, staged: Staged, shelf: Shelf, model: Model) -> list[SourceReading]:
+def _readings(wiki: ResearchWiki, staged: Staged, subjects: SubjectPages, model: Model) -> list[SourceReading]:
     placed = (((passage.message.seq, n), passage) for n, passage in enumerate(prose(staged.paragraphs)))
     readings, request = [], _request(wiki)
     for lead_in, run in cut(placed, room_in(model)):
         stretch = Stretch(tuple(passage for _, passage in (*lead_in[-1:], *run)), len(lead_in[-1:]))
-        held = known_claims(wiki, staged, shelf, "\n".join(passage.text for passage in stretch.passages))
+        held = known_claims(wiki, staged, subjects, "\n".join(passage.text for passage in stretch.passages))
         readings.append(SourceReading(wiki.raw.dataset, wiki.gate, stretch, (), request, READ, held))
     return readings
 

@@ -37,7 +37,7 @@ class StoreUnavailable(LikenessError):
     """Chroma failed, or its server does not answer."""
 
 
-class Ledger(BaseModel):
+class ChromaState(BaseModel):
     """What Chroma holds: the vectors of `generation` up to number `filled`, less those retired up to `retired`.
 
     `born` is how many had been retired when it was made. `stamp` changes with every write, and is empty during one.
@@ -68,21 +68,21 @@ class ChromaStore:
     def __init__(self, dataset: Dataset) -> None:
         self._dataset = dataset
         self._folder = dataset.palace / "chroma"
-        self._ledger_path = dataset.palace / "chroma.json"
+        self._state_path = dataset.palace / "chroma.json"
 
-    def ledger(self) -> Ledger:
+    def state(self) -> ChromaState:
         try:
-            return read_json(self._ledger_path, Ledger)
+            return read_json(self._state_path, ChromaState)
         except Damaged:
-            return Ledger()
+            return ChromaState()
 
     def backlog(self, index: Index, url: str | None) -> int:
         """How many vectors are still to be copied or taken out."""
-        ledger = self.ledger()
-        if not self._serves(ledger, index, url):
-            return index.number("SELECT count(*) FROM vectors") + ledger.owes_deletion
-        behind = index.number("SELECT count(*) FROM vectors WHERE number > ?", ledger.filled)
-        return behind + _retired(index) - ledger.retired
+        state = self.state()
+        if not self._serves(state, index, url):
+            return index.number("SELECT count(*) FROM vectors") + state.owes_deletion
+        behind = index.number("SELECT count(*) FROM vectors WHERE number > ?", state.filled)
+        return behind + _retired(index) - state.retired
 
     def fill(self, url: str | None) -> int:
         """Copy one batch of vectors from the index, and say how many that was."""
@@ -92,14 +92,14 @@ class ChromaStore:
             if not index_path(self._dataset).exists():
                 return 0
             with Index(self._dataset) as index, index.snapshot():
-                ledger = self.ledger()
-                if not self._serves(ledger, index, url):
-                    ledger = self._start_afresh(index, url)
+                state = self.state()
+                if not self._serves(state, index, url):
+                    state = self._start_afresh(index, url)
                 query = "SELECT number, value FROM vectors WHERE number > ? ORDER BY number LIMIT ?"
-                rows = index.database.execute(query, (ledger.filled, VECTORS_PER_ADD)).fetchall()
+                rows = index.database.execute(query, (state.filled, VECTORS_PER_ADD)).fetchall()
                 query = "SELECT turn, number FROM retired WHERE turn > ? ORDER BY turn LIMIT ?"
-                gone = index.database.execute(query, (ledger.retired, VECTORS_PER_ADD)).fetchall()
-            if not rows and not (gone and ledger.filled):
+                gone = index.database.execute(query, (state.retired, VECTORS_PER_ADD)).fetchall()
+            if not rows and not (gone and state.filled):
                 return 0
 
             def write(collection: Any) -> None:
@@ -108,58 +108,58 @@ class ChromaStore:
                 if rows:
                     collection.add(ids=[str(row[0]) for row in rows], embeddings=unpack([row[1] for row in rows]))
 
-            self._write(ledger, write)
-            ledger.filled, ledger.retired = (
-                rows[-1][0] if rows else ledger.filled,
-                gone[-1][0] if gone else ledger.retired,
+            self._write(state, write)
+            state.filled, state.retired = (
+                rows[-1][0] if rows else state.filled,
+                gone[-1][0] if gone else state.retired,
             )
-            ledger.stamp = _handles[self._folder].stamp = secrets.token_hex(8)
-            write_json(self._ledger_path, ledger)
+            state.stamp = _handles[self._folder].stamp = secrets.token_hex(8)
+            write_json(self._state_path, state)
             return len(rows) + len(gone)
 
     def nearest(self, index: Index, url: str | None, vector: Any, count: int) -> tuple[list[int], int]:
         """The numbers of the nearest vectors, and the number up to which Chroma has looked. Never waits for long."""
         with suppress(Busy), self._locked(READER_PATIENCE_SECONDS):
-            ledger = self.ledger()
-            if ledger.filled and self._serves(ledger, index, url):
-                found = self._use(ledger, "read", lambda c: c.query([vector], n_results=count, include=[]))
-                return [int(number) for number in found["ids"][0]], ledger.filled
+            state = self.state()
+            if state.filled and self._serves(state, index, url):
+                found = self._use(state, "read", lambda c: c.query([vector], n_results=count, include=[]))
+                return [int(number) for number in found["ids"][0]], state.filled
         return [], 0
 
     def scrub(self, index: Index) -> None:
         with self._locked(WRITER_PATIENCE_SECONDS):
-            ledger = self.ledger()
-            if ledger.owes_deletion or (ledger.generation, ledger.born) != (index.state().generation, _retired(index)):
-                self._drop(ledger)
+            state = self.state()
+            if state.owes_deletion or (state.generation, state.born) != (index.state().generation, _retired(index)):
+                self._drop(state)
 
     def drop(self) -> None:
         if self._dataset.palace.exists():
             with self._locked(WRITER_PATIENCE_SECONDS):
-                self._drop(self.ledger())
+                self._drop(self.state())
 
     def abandon(self) -> None:
-        self._ledger_path.unlink(missing_ok=True)
+        self._state_path.unlink(missing_ok=True)
 
     def problems(self, index: Index) -> list[Problem]:
         with suppress(Busy), self._locked(READER_PATIENCE_SECONDS):
-            ledger = self.ledger()
-            if ledger.owes_deletion:
-                what = f"The Chroma server at {shown(ledger.url)} still holds vectors of removed text."
+            state = self.state()
+            if state.owes_deletion:
+                what = f"The Chroma server at {shown(state.url)} still holds vectors of removed text."
                 return [Problem(what, "Start the server and run `likeness embed`.")]
             try:
-                if ledger.filled and ledger.stamp:
-                    self._use(ledger, "read", lambda collection: collection.count())
+                if state.filled and state.stamp:
+                    self._use(state, "read", lambda collection: collection.count())
             except StoreUnavailable as error:
                 return [Problem(error.message, error.hint, harmless=True)]
-            if behind := self.backlog(index, ledger.url):
+            if behind := self.backlog(index, state.url):
                 what = f"Chroma is {behind:,} vectors behind the index, which slows a large search."
                 return [Problem(what, "Run `likeness embed`.", harmless=True)]
         return []
 
-    def _serves(self, ledger: Ledger, index: Index, url: str | None) -> bool:
+    def _serves(self, state: ChromaState, index: Index, url: str | None) -> bool:
         # A write that was cut short can corrupt a local store. A server looks after its own.
-        intact = bool(url) or (bool(ledger.stamp) and self._folder.exists())
-        return intact and (ledger.url, ledger.collection, ledger.generation) == (
+        intact = bool(url) or (bool(state.stamp) and self._folder.exists())
+        return intact and (state.url, state.collection, state.generation) == (
             url,
             self._name(),
             index.state().generation,
@@ -169,8 +169,8 @@ class ChromaStore:
         """A copy of a dataset must not share a collection with the original."""
         return f"likeness-{self._dataset.keyed_hash('chroma', str(self._dataset.path.resolve()))}"
 
-    def _start_afresh(self, index: Index, url: str | None) -> Ledger:
-        old = self.ledger()
+    def _start_afresh(self, index: Index, url: str | None) -> ChromaState:
+        old = self.state()
         try:
             self._drop(old)
         except StoreUnavailable:
@@ -178,71 +178,71 @@ class ChromaStore:
                 raise
             self.abandon()
         retired = _retired(index)
-        return Ledger(
+        return ChromaState(
             url=url, collection=self._name(), generation=index.state().generation, born=retired, retired=retired
         )
 
-    def _write(self, ledger: Ledger, write: Callable[[Any], None]) -> None:
-        self._use(ledger, "write", lambda _: None)
-        ledger.stamp = _handles[self._folder].stamp = ""
-        write_json(self._ledger_path, ledger)
+    def _write(self, state: ChromaState, write: Callable[[Any], None]) -> None:
+        self._use(state, "write", lambda _: None)
+        state.stamp = _handles[self._folder].stamp = ""
+        write_json(self._state_path, state)
         try:
-            self._use(ledger, "write", write)
+            self._use(state, "write", write)
         finally:
             for path in self._folder.rglob("*"):
                 with suppress(FileNotFoundError):
                     path.chmod(0o700 if path.is_dir() else 0o600)
 
-    def _drop(self, ledger: Ledger) -> None:
+    def _drop(self, state: ChromaState) -> None:
         self._release()
         if self._folder.exists():
             shutil.rmtree(self._folder)
-        if ledger.url:
-            write_json(self._ledger_path, Ledger(url=ledger.url, collection=ledger.collection, owes_deletion=True))
-            self._guarded(ledger, "write", lambda: _delete_collection(ledger))
+        if state.url:
+            write_json(self._state_path, ChromaState(url=state.url, collection=state.collection, owes_deletion=True))
+            self._guarded(state, "write", lambda: _delete_collection(state))
         self.abandon()
 
-    def _use(self, ledger: Ledger, purpose: str, call: Callable[[Any], Result]) -> Result:
-        if self._folder in _handles and _handles[self._folder].stamp != ledger.stamp:
+    def _use(self, state: ChromaState, purpose: str, call: Callable[[Any], Result]) -> Result:
+        if self._folder in _handles and _handles[self._folder].stamp != state.stamp:
             self._release()
         if fresh := self._folder not in _handles:
             import chromadb  # noqa: F401  Before the server's time starts to run.
 
-            _handles[self._folder] = self._guarded(ledger, purpose, lambda: self._open(ledger))
+            _handles[self._folder] = self._guarded(state, purpose, lambda: self._open(state))
         collection = _handles[self._folder].collection
         try:
-            return self._guarded(ledger, purpose, lambda: call(collection))
+            return self._guarded(state, purpose, lambda: call(collection))
         finally:
             if fresh or purpose == "write":
                 _blank_unused_slots(self._folder)
 
-    def _open(self, ledger: Ledger) -> _Handle:
-        client = _client(ledger.url, self._folder)
+    def _open(self, state: ChromaState) -> _Handle:
+        client = _client(state.url, self._folder)
         try:
-            if ledger.filled:
-                collection = client.get_collection(ledger.collection, embedding_function=None)
+            if state.filled:
+                collection = client.get_collection(state.collection, embedding_function=None)
             else:
                 collection = client.get_or_create_collection(
-                    ledger.collection, configuration=GRAPH, embedding_function=None
+                    state.collection, configuration=GRAPH, embedding_function=None
                 )
         except BaseException:
             client.close()
             raise
-        return _Handle(client, collection, ledger.stamp)
+        return _Handle(client, collection, state.stamp)
 
-    def _guarded(self, ledger: Ledger, purpose: str, call: Callable[[], Result]) -> Result:
+    def _guarded(self, state: ChromaState, purpose: str, call: Callable[[], Result]) -> Result:
         try:
             # Chroma's client has no timeout of its own.
-            return in_background(call).result(SERVER_PATIENCE_SECONDS[purpose]) if ledger.url else call()
+            return in_background(call).result(SERVER_PATIENCE_SECONDS[purpose]) if state.url else call()
         except (KeyboardInterrupt, SystemExit):
             raise
         except BaseException as error:  # A panic in Chroma's Rust is no Exception.
             self._release()
-            if ledger.url and type(error).__name__ != "NotFoundError":
-                problem = f"The Chroma server at {shown(ledger.url)} does not answer."
+            if state.url and type(error).__name__ != "NotFoundError":
+                problem = f"The Chroma server at {shown(state.url)} does not answer."
                 raise StoreUnavailable(problem, hint="Start it, or remove the setting chroma_url.") from error
             with suppress(OSError):
-                write_json(self._ledger_path, Ledger(url=ledger.url, collection=ledger.collection))
+                write_json(self._state_path, ChromaState(url=state.url, collection=state.collection))
             raise StoreUnavailable(
                 "Chroma's store cannot be used.", hint="Run `likeness embed` to refill it."
             ) from error
@@ -300,8 +300,8 @@ def _client(url: str | None, folder: Path | None = None) -> Any:
     return chromadb.HttpClient(parts.geturl(), parts.port or (443 if secure else 80), secure, settings=settings)
 
 
-def _delete_collection(ledger: Ledger) -> None:
+def _delete_collection(state: ChromaState) -> None:
     from chromadb.errors import NotFoundError
 
-    with _client(ledger.url) as client, suppress(NotFoundError):
-        client.delete_collection(ledger.collection)
+    with _client(state.url) as client, suppress(NotFoundError):
+        client.delete_collection(state.collection)

@@ -137,7 +137,7 @@ class _Run:
             try:
                 copied = self.store.fill(self.settings.chroma_url)
             except StoreUnavailable:
-                if retried or self.store.ledger().generation:
+                if retried or self.store.state().generation:
                     raise
                 retried = True  # It was damaged and has been given up: the next try starts a new one.
                 continue

@@ -79,7 +79,7 @@ def reset(dataset: Dataset) -> None:
     try:
         store.drop()
     except StoreUnavailable:
-        if store.ledger().url == load_settings().chroma_url:
+        if store.state().url == load_settings().chroma_url:
             raise
         store.abandon()
     delete_database(index_path(dataset))

@@ -5,7 +5,7 @@ from datetime import date
 from pathlib import Path
 
 from likeness.core.privacy.cleared import Cleared
-from likeness.core.wiki.standing import Standing
+from likeness.core.wiki.page_status import PageStatus
 
 NOTHING = Cleared("")
 
@@ -82,7 +82,7 @@ class SitePage:
     group: Cleared
     tags: list[Cleared]
     updated: date
-    standing: Standing | None
+    standing: PageStatus | None
     body: Body
     claims: list[SiteClaim]
     sources: list[Place]

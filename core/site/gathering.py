@@ -15,7 +15,7 @@ from likeness.core.wiki.claims import Claim, ClaimReader, cited_message
 from likeness.core.wiki.index import SUMMARY_WIDTH
 from likeness.core.wiki.opening import ResearchWiki
 from likeness.core.wiki.page import Page
-from likeness.core.wiki.standing import Standing, last_updated, standings
+from likeness.core.wiki.page_status import PageStatus, last_updated, page_statuses
 from likeness.core.wiki.wiki import Wiki
 
 GONE = Cleared("What this cites is no longer there.")
@@ -71,8 +71,8 @@ def _sources(wiki: ResearchWiki, places: Places) -> Work[list[SiteSource]]:
 class _PageReader:
     def __init__(self, wiki: Wiki, places: Places) -> None:
         self._wiki, self._places, self._clear = wiki, places, places.gate.clear
-        self._claims = ClaimReader(wiki, wiki.ledger())
-        self._standings: dict[str, Standing] = {found.page: found for found in standings(wiki, candidates=False)}
+        self._claims = ClaimReader(wiki, wiki.authorship())
+        self._statuses: dict[str, PageStatus] = {found.page: found for found in page_statuses(wiki, candidates=False)}
         self._raws = wiki.raw.texts if isinstance(wiki, ResearchWiki) else {}
 
     def read(self, page: Page) -> SitePage:
@@ -91,7 +91,7 @@ class _PageReader:
             group=self._places.clear_name(folder[:1].upper() + folder[1:]),
             tags=list(dict.fromkeys(filter(None, tags))),
             updated=last_updated(self._wiki, page),
-            standing=self._standings.get(page.name),
+            standing=self._statuses.get(page.name),
             body=body,
             claims=[shown for claim in claims if (shown := self._claim(claim, prepared, body.notes)).text],
             sources=sources,

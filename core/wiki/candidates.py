@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from likeness.core.base.errors import BadInput, NotFound
 from likeness.core.wiki import arranging, fields, records
+from likeness.core.wiki.authorship import PageRecord, place_of
 from likeness.core.wiki.claims import APPARATUS, AWAITING
 from likeness.core.wiki.folder import WikiFolder
 from likeness.core.wiki.history import Edit, editing
 from likeness.core.wiki.index import update_index
 from likeness.core.wiki.layout import ARCHIVE, CANDIDATES, is_archived, is_candidate
-from likeness.core.wiki.ledger import PageRecord, place_of
 from likeness.core.wiki.moving import free_name, move_page, move_pages
 from likeness.core.wiki.page import Page
 
@@ -103,9 +103,9 @@ def with_block(edit: Edit, page: Page, section: str, lines: list[str]) -> Page:
 def carry_entries(edit: Edit, source: str, target: str, lines: list[str], section: str | None = None) -> None:
     """Lines that the engine moves keep their author and their status."""
     for line in lines:
-        if entry := edit.ledger.lines.pop(place_of(source, edit.wiki.fingerprint(line)), None):
+        if entry := edit.authorship.lines.pop(place_of(source, edit.wiki.fingerprint(line)), None):
             moved = {"page": target, "section": entry.section if section is None else section}
-            edit.ledger.lines.setdefault(place_of(target, entry.fingerprint), entry.model_copy(update=moved))
+            edit.authorship.lines.setdefault(place_of(target, entry.fingerprint), entry.model_copy(update=moved))
 
 
 def _unless_present(edit: Edit, lines: list[str], present: set[str]) -> list[str]:
@@ -142,7 +142,7 @@ def _home_by_type(edit: Edit, name: str) -> str:
 
 
 def _record(edit: Edit, name: str) -> PageRecord:
-    return edit.ledger.pages.get(name, PageRecord())
+    return edit.authorship.pages.get(name, PageRecord())
 
 
 def _close(edit: Edit, action: str, *pages: str) -> None:

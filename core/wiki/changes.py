@@ -10,12 +10,12 @@ from datetime import date
 
 from likeness.core.facts.fact import RULE, USER
 from likeness.core.wiki import arranging, copies, fields, markup, records
+from likeness.core.wiki.authorship import Entry, PageRecord
 from likeness.core.wiki.claims import ClaimReader, cited_message, claim_lines
 from likeness.core.wiki.folder import WikiFolder
 from likeness.core.wiki.history import Edit, editing
 from likeness.core.wiki.index import update_index
 from likeness.core.wiki.layout import is_candidate
-from likeness.core.wiki.ledger import Entry, PageRecord
 from likeness.core.wiki.links import Resolver
 from likeness.core.wiki.page import Page
 from likeness.core.wiki.planning import Change, Plan, plan
@@ -99,7 +99,7 @@ def _open_page(edit: Edit, name: str, spec: PageSpec, author: str) -> None:
     text = new_page(edit.wiki.layout, clear(title), clear(spec.scope), kind=spec.kind, tags=spec.tags)
     edit.write(name, text if edit.wiki.layout.is_persona else fields.with_fields(text, author=author))
     home = spec.name if is_candidate(name) else ""
-    edit.ledger.pages[name] = PageRecord(author=author, created=date.today().isoformat(), home=home)
+    edit.authorship.pages[name] = PageRecord(author=author, created=date.today().isoformat(), home=home)
 
 
 def _decided(edit: Edit, changes: list[Change]) -> dict[str, tuple[str, Entry | None]]:
@@ -109,7 +109,7 @@ def _decided(edit: Edit, changes: list[Change]) -> dict[str, tuple[str, Entry | 
     for change in changes:
         entry, reworded = change.entry, change.edited not in (None, change.line)
         if change.decision == "reject" or reworded:
-            edit.ledger.put(entry.tombstone(reworded=change.decision != "reject"))
+            edit.authorship.put(entry.tombstone(reworded=change.decision != "reject"))
         if change.decision == "reject" or any(cited.id not in present for cited in entry.citations):
             continue
         if reworded:
@@ -123,13 +123,13 @@ def _decided(edit: Edit, changes: list[Change]) -> dict[str, tuple[str, Entry | 
 def _retire(edit: Edit, page: Page, changes: list[Change], report: Report) -> Page:
     waiting = {change.entry.place: change for change in changes}
     numbers = set()
-    for line, entry in ClaimReader(edit.wiki, edit.ledger).lines(page) if changes else ():
+    for line, entry in ClaimReader(edit.wiki, edit.authorship).lines(page) if changes else ():
         if entry and entry.status == "unreviewed" and (change := waiting.pop(entry.place, None)):
             if change.decision == "reject":
-                edit.ledger.put(entry.model_copy(update={"status": "accepted"}))
+                edit.authorship.put(entry.model_copy(update={"status": "accepted"}))
             else:
                 numbers.add(line.first)
-                del edit.ledger.lines[entry.place]
+                del edit.authorship.lines[entry.place]
     report.retired += len(numbers)
     return arranging.without_lines(page, numbers)
 
@@ -157,7 +157,7 @@ def _add(
                 runs.setdefault(place, []).append(line)
                 report.added += 1
                 if written:
-                    edit.ledger.put(written)
+                    edit.authorship.put(written)
         page = _with_runs(edit.wiki, page, section, runs, list(sections)[position + 1 :])
     return page
 
@@ -172,12 +172,12 @@ def _with_runs(wiki: WikiFolder, page: Page, section: str, runs: dict[int | None
 
 def _with_see_also(edit: Edit, page: Page, spec: PageSpec, resolver: Resolver) -> Page:
     """Each link is offered once: the ledger remembers it, so one that the user removes stays away."""
-    record = edit.ledger.pages.get(page.name, PageRecord())
+    record = edit.authorship.pages.get(page.name, PageRecord())
     linked = {resolver.follow(link).page for link in page.links} | {page.name, *record.linked}
     targets = dict.fromkeys(resolver.resolve(name).page for name in spec.see_also)
     new = [name for name in targets if name and name not in linked]
     if new:
-        edit.ledger.pages[page.name] = record.model_copy(update={"linked": (*record.linked, *new)})
+        edit.authorship.pages[page.name] = record.model_copy(update={"linked": (*record.linked, *new)})
     titles = {name: "" if edit.wiki.layout.is_persona else edit.read(name).title for name in new}
     items = [f"- {markup.link_to(resolver.shortest(name), title)}" for name, title in titles.items()]
     return arranging.with_list_items(page, "See also", items)

@@ -9,8 +9,8 @@ from likeness.core.facts.fact import USER, Level, Trace
 from likeness.core.privacy.cleared import Cleared, ClearedMessage, compose
 from likeness.core.privacy.flagging import PLACEHOLDER
 from likeness.core.wiki import markup
+from likeness.core.wiki.authorship import Authorship, Entry, Status, place_of
 from likeness.core.wiki.folder import WikiFolder
-from likeness.core.wiki.ledger import Entry, Ledger, Status, place_of
 from likeness.core.wiki.page import Page
 
 NOTHING = Cleared("")
@@ -135,11 +135,11 @@ def claim_lines(page: Page, content_heading: str = "") -> list[ClaimLine]:
 class ClaimReader:
     """Reads the claims of many pages against one ledger."""
 
-    def __init__(self, wiki: WikiFolder, ledger: Ledger) -> None:
+    def __init__(self, wiki: WikiFolder, authorship: Authorship) -> None:
         self._wiki = wiki
-        self._ledger = ledger
+        self._authorship = authorship
         # The user's own line may read the same as its copy on another page.
-        movable = (entry for entry in ledger.lines.values() if entry.status != "rejected" and entry.author != USER)
+        movable = (entry for entry in authorship.lines.values() if entry.status != "rejected" and entry.author != USER)
         self._anywhere = {entry.fingerprint: entry for entry in movable}
 
     def lines(self, page: Page) -> list[tuple[ClaimLine, Entry | None]]:
@@ -176,7 +176,7 @@ class ClaimReader:
         return Claim(*place, text, clear(lead), quote, level, USER, "accepted", citations, line.first, line.last)
 
     def _entry(self, page: str, fingerprint: str) -> Entry | None:
-        entry = self._ledger.lines.get(place_of(page, fingerprint))
+        entry = self._authorship.lines.get(place_of(page, fingerprint))
         return self._anywhere.get(fingerprint) if entry is None else None if entry.status == "rejected" else entry
 
     def _footnoted(self, line: str, quotes: list[Cleared]) -> Iterator[Citation]:

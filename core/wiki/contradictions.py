@@ -49,7 +49,7 @@ def contradictions(wiki: WikiFolder) -> list[Contradiction]:
     if not wiki.exists(PAGE):
         return []
     page = wiki.read(PAGE)
-    claims, found = ClaimReader(wiki, wiki.ledger()).claims(page), []
+    claims, found = ClaimReader(wiki, wiki.authorship()).claims(page), []
     for number, heading in enumerate((heading for heading in page.outline if heading.depth == 2), 1):
         span = range(heading.line + 1, page.section_end(heading) + 1)
         line, status = next(((n, m) for n in span if (m := STATUS.match(page.lines[n - 1]))), (0, None))
@@ -124,14 +124,14 @@ def add_conflict(edit: Edit, conflict: Conflict) -> bool:
     pair = wiki.hashed("conflict", *sorted(messages))
     if any(not side.citations or fault_of(side, messages) for side in sides):
         return False
-    if any(entry.key == pair for entry in edit.ledger.lines.values()):
+    if any(entry.key == pair for entry in edit.authorship.lines.values()):
         return False
     topic, lines = markup.flatten(wiki.gate.clear(conflict.topic)) or "Untitled", []
     for letter, side in zip("AB", sides, strict=True):
         line, entry = worded(wiki, side, PAGE, messages)
         lines.append(f"- Claim {letter}: {line[2:]}")
         place = {"fingerprint": wiki.fingerprint(lines[-1]), "section": topic, "key": pair, "marks": (pair,)}
-        edit.ledger.put(entry.model_copy(update=place))
+        edit.authorship.put(entry.model_copy(update=place))
     page = edit.read(PAGE) if edit.exists(PAGE) else Page(PAGE, SYSTEM_PAGES[PAGE])
     block = [f"## {markup.escape(topic)}", "", *lines, UNRESOLVED]
     page = arranging.insert_after(page, page.last_filled(len(page.lines)), block)

@@ -5,26 +5,28 @@ from collections.abc import Sequence
 from likeness.core.facts.fact import USER
 from likeness.core.facts.kinds import OVERVIEW
 from likeness.core.wiki import arranging, markup
+from likeness.core.wiki.authorship import WRITTEN, Authorship, Entry
 from likeness.core.wiki.claims import ClaimReader, claim_lines
 from likeness.core.wiki.history import Edit
 from likeness.core.wiki.layout import is_archived, is_candidate
-from likeness.core.wiki.ledger import WRITTEN, Entry, Ledger
 from likeness.core.wiki.links import Resolver
 from likeness.core.wiki.page import Page
 from likeness.core.wiki.planning import Change
 
 
-def of(ledger: Ledger, entries: Sequence[Entry]) -> list[Entry]:
+def of(authorship: Authorship, entries: Sequence[Entry]) -> list[Entry]:
     """The other unreviewed lines that tell the same."""
     keys, places = {entry.key for entry in entries if entry.rests_on}, {entry.place for entry in entries}
-    others = (entry for entry in ledger.lines.values() if entry.status == "unreviewed" and entry.place not in places)
+    others = (
+        entry for entry in authorship.lines.values() if entry.status == "unreviewed" and entry.place not in places
+    )
     return [entry for entry in others if entry.key in keys and entry.rests_on]
 
 
 def accept(edit: Edit, accepted: Sequence[Entry]) -> None:
     """The overview says who someone is now, so its lines stay free to change."""
-    for copy in (copy for copy in of(edit.ledger, accepted) if copy.page != OVERVIEW):
-        edit.ledger.put(copy.model_copy(update={"status": "accepted"}))
+    for copy in (copy for copy in of(edit.authorship, accepted) if copy.page != OVERVIEW):
+        edit.authorship.put(copy.model_copy(update={"status": "accepted"}))
 
 
 def withdraw(edit: Edit, rejected: Sequence[Entry]) -> None:
@@ -33,17 +35,17 @@ def withdraw(edit: Edit, rejected: Sequence[Entry]) -> None:
     keys = {entry.key for entry in rejected if entry.key}
     going = {
         place: entry
-        for place, entry in edit.ledger.lines.items()
+        for place, entry in edit.authorship.lines.items()
         if entry.status != "rejected"
         and (entry.key in keys or (entry.status == "unreviewed" and ids & {*entry.rests_on}))
     }
     for name in dict.fromkeys(entry.page for entry in going.values() if edit.exists(entry.page)):
         page = edit.read(name)
-        here = [(line, e) for line, e in ClaimReader(edit.wiki, edit.ledger).lines(page) if e and e.place in going]
+        here = [(line, e) for line, e in ClaimReader(edit.wiki, edit.authorship).lines(page) if e and e.place in going]
         page = arranging.without_lines(page, {line.first for line, _ in here})
         edit.write(name, arranging.tidied(edit.wiki, arranging.without_empty(page, {e.section for _, e in here})).text)
         for _, entry in here:
-            edit.ledger.lines.pop(entry.place, None)
+            edit.authorship.lines.pop(entry.place, None)
     if ids:
         remove_empty_pages(edit)
 
@@ -51,20 +53,22 @@ def withdraw(edit: Edit, rejected: Sequence[Entry]) -> None:
 def reword(edit: Edit, entry: Entry, wording: str) -> None:
     """The copies take the user's words. Sentences that were written from the old words go."""
     wiki, text = edit.wiki, edit.wiki.gate.clear(markup.plain(wording))
-    for copy in (copy for copy in of(edit.ledger, [entry]) if edit.exists(copy.page)):
+    for copy in (copy for copy in of(edit.authorship, [entry]) if edit.exists(copy.page)):
         page = edit.read(copy.page)
-        for line, found in ClaimReader(wiki, edit.ledger).lines(page):
+        for line, found in ClaimReader(wiki, edit.authorship).lines(page):
             if found == copy:
                 new = f"- {markup.escape(text)} [L2]" + "".join(f"[^{x}]" for x in markup.footnote_labels(line.source))
                 edit.write(
                     copy.page, page.with_lines([*page.lines[: line.first - 1], new, *page.lines[line.last :]]).text
                 )
                 words = {"statement": text, "quote": "", "level": "L2", "marks": (wiki.words_mark(text, ""),)}
-                edit.ledger.lines.pop(copy.place, None)
-                edit.ledger.put(copy.model_copy(update=words | {"fingerprint": wiki.fingerprint(new), "author": USER}))
+                edit.authorship.lines.pop(copy.place, None)
+                edit.authorship.put(
+                    copy.model_copy(update=words | {"fingerprint": wiki.fingerprint(new), "author": USER})
+                )
     ids = {trace.id for trace in entry.traces}
     written = [
-        e for e in edit.ledger.lines.values() if e.key != entry.key and WRITTEN in e.extras and ids & {*e.rests_on}
+        e for e in edit.authorship.lines.values() if e.key != entry.key and WRITTEN in e.extras and ids & {*e.rests_on}
     ]
     withdraw(edit, [e for e in written if e.status == "unreviewed"])
 
@@ -85,7 +89,7 @@ def remove_empty_pages(edit: Edit) -> list[str]:
     """Pages that a build opened and on which nothing is left, with the "See also" lines that lead to them."""
     opened = [
         name
-        for name, record in edit.ledger.pages.items()
+        for name, record in edit.authorship.pages.items()
         if record.created and edit.exists(name) and not (is_archived(name) or is_candidate(name) or record.verified)
     ]
     if not (empty := {name for name in opened if _is_bare(edit.read(name))}):
@@ -102,13 +106,13 @@ def remove_empty_pages(edit: Edit) -> list[str]:
     for name in dict.fromkeys(name for name, _, _ in offers):
         lines = {line for page, line, target in offers if page == name and target in empty}
         edit.write(name, arranging.without_lines(edit.read(name), lines).text)
-        if record := edit.ledger.pages.get(name):
-            edit.ledger.pages[name] = record.model_copy(
+        if record := edit.authorship.pages.get(name):
+            edit.authorship.pages[name] = record.model_copy(
                 update={"linked": tuple(x for x in record.linked if x not in empty)}
             )
     for name in empty:
         edit.remove(name)
-        del edit.ledger.pages[name]
+        del edit.authorship.pages[name]
     return sorted(empty)
 
 

@@ -11,11 +11,11 @@ from likeness.core.base.text import shorten
 from likeness.core.facts.fact import RULE, Level
 from likeness.core.language.words import words
 from likeness.core.wiki import arranging, fields, markup, records
+from likeness.core.wiki.authorship import Entry, place_of
 from likeness.core.wiki.changes import write_plan
 from likeness.core.wiki.claims import NOTHING, Citation, ClaimReader
 from likeness.core.wiki.history import Edit, editing
 from likeness.core.wiki.index import update_index
-from likeness.core.wiki.ledger import Entry, place_of
 from likeness.core.wiki.planning import Change, plan
 from likeness.core.wiki.proposals import PageSpec, Proposal
 from likeness.core.wiki.schema import usable_tags
@@ -80,7 +80,7 @@ def _unused_name(edit: Edit, title: str, kind: str) -> str:
     folder = edit.wiki.layout.type_folders.get(kind, "")
     stem = slugify(title) or "answer"
     stem = stem if edit.wiki.gate.clear(stem) == stem and not edit.wiki.layout.is_system(stem) else "answer"
-    taken = {name.rpartition("/")[2].casefold() for name in (*edit.all_pages(), *edit.ledger.pages)}
+    taken = {name.rpartition("/")[2].casefold() for name in (*edit.all_pages(), *edit.authorship.pages)}
     stems = (stem if n == 1 else f"{stem}-{n}" for n in range(1, len(taken) + 2))
     return f"{folder}/{next(found for found in stems if found not in taken)}".lstrip("/")
 
@@ -126,7 +126,7 @@ def _citing_the_same(wiki: Wiki, points: Sequence[Point]) -> list[str]:
 def _as_table(edit: Edit, name: str, changes: list[Change]) -> None:
     """The page's bullets become the cells of one table, and each row a claim."""
     page = edit.read(name)
-    numbers = [line.first for line, entry in ClaimReader(edit.wiki, edit.ledger).lines(page) if entry]
+    numbers = [line.first for line, entry in ClaimReader(edit.wiki, edit.authorship).lines(page) if entry]
     columns = list(dict.fromkeys(change.entry.extras["column"] for change in changes))
     table = [_row(["Subject", *map(markup.escape, columns)]), "|---" * (len(columns) + 1) + "|"]
     for subject in dict.fromkeys(change.entry.extras["row"] for change in changes):
@@ -134,8 +134,8 @@ def _as_table(edit: Edit, name: str, changes: list[Change]) -> None:
         cells = [" ".join(c.line[2:] for c in row if c.entry.extras["column"] == column) for column in columns]
         table.append(_row([markup.escape(subject), *cells]))
         for change in row:
-            edit.ledger.lines.pop(place_of(name, change.entry.fingerprint), None)
-        edit.ledger.put(_row_entry(edit, table[-1], subject, row))
+            edit.authorship.lines.pop(place_of(name, change.entry.fingerprint), None)
+        edit.authorship.put(_row_entry(edit, table[-1], subject, row))
     page = page.with_lines([*page.lines[: numbers[0] - 1], *table, *page.lines[numbers[-1] :]])
     edit.write(name, arranging.tidied(edit.wiki, page).text)
 

@@ -17,8 +17,8 @@ from likeness.core.language.words import words
 from likeness.core.privacy.catalog import Source
 from likeness.core.privacy.cleared import Cleared, ClearedMessage
 from likeness.core.privacy.gate import Gate
+from likeness.core.wiki.authorship import Authorship
 from likeness.core.wiki.layout import STATE_FOLDER, Layout, is_archived, is_candidate
-from likeness.core.wiki.ledger import Ledger
 from likeness.core.wiki.markup import BULLET
 from likeness.core.wiki.page import Page
 
@@ -60,11 +60,11 @@ class WikiFolder:
         return inside(self.root, STATE_FOLDER)
 
     @property
-    def ledger_path(self) -> Path:
+    def authorship_path(self) -> Path:
         return self.state / "ledger.json"
 
-    def ledger(self) -> Ledger:
-        return read_json(self.ledger_path, Ledger)
+    def authorship(self) -> Authorship:
+        return read_json(self.authorship_path, Authorship)
 
     def fingerprint(self, line: str) -> str:
         """The same whatever the bullet and the spacing, which editors like to change."""

@@ -12,9 +12,9 @@ from pydantic import BaseModel
 
 from likeness.core.base.decoding import decode
 from likeness.core.base.files import now, read_json, replacing, write_json, write_text
+from likeness.core.wiki.authorship import Authorship, place_of
 from likeness.core.wiki.encoding import with_text
 from likeness.core.wiki.folder import WikiFolder, inside, parsed
-from likeness.core.wiki.ledger import Ledger, place_of
 from likeness.core.wiki.page import Page
 from likeness.core.wiki.verdicts import note_verdicts
 
@@ -55,11 +55,11 @@ class Stored:
     def copy(self, position: int, side: Side) -> bytes | None:
         return bytes_of(self.copy_path(position, side))
 
-    def ledger_path(self, side: Side) -> Path:
+    def authorship_path(self, side: Side) -> Path:
         return self.folder / f"ledger.{side}.json"
 
-    def ledger(self, side: Side) -> Ledger:
-        return read_json(self.ledger_path(side), Ledger)
+    def authorship(self, side: Side) -> Authorship:
+        return read_json(self.authorship_path(side), Authorship)
 
 
 class Edit:
@@ -67,8 +67,8 @@ class Edit:
 
     def __init__(self, wiki: WikiFolder) -> None:
         self.wiki = wiki
-        self.ledger = wiki.ledger()
-        self.ledger_before = self.ledger.shallow_copy()
+        self.authorship = wiki.authorship()
+        self.authorship_before = self.authorship.shallow_copy()
         self.before: dict[str, bytes | None] = {}
         self.after: dict[str, bytes | None] = {}
         self.revision: int | None = None
@@ -112,8 +112,8 @@ class Edit:
         lines = list(page.lines)
         for number, line in page.numbered("text", "heading", "footnote", "frontmatter"):
             lines[number - 1] = new = change(line)
-            if new != line and (entry := self.ledger.lines.pop(place_of(name, self.wiki.fingerprint(line)), None)):
-                self.ledger.put(entry.model_copy(update={"fingerprint": self.wiki.fingerprint(new)}))
+            if new != line and (entry := self.authorship.lines.pop(place_of(name, self.wiki.fingerprint(line)), None)):
+                self.authorship.put(entry.model_copy(update={"fingerprint": self.wiki.fingerprint(new)}))
         self.write(name, "\n".join(lines))
 
 
@@ -161,22 +161,22 @@ def put_bytes(path: Path, data: bytes | None) -> None:
         path.chmod(mode)
 
 
-def save_ledger(path: Path, ledger: Ledger) -> None:
-    write_text(path, ledger.model_dump_json(exclude_defaults=True, indent=1) + "\n")
+def save_authorship(path: Path, authorship: Authorship) -> None:
+    write_text(path, authorship.model_dump_json(exclude_defaults=True, indent=1) + "\n")
 
 
 def _commit(edit: Edit, action: str, batch: str) -> None:
     wiki, files = edit.wiki, edit.changed()
-    ledgers: dict[Side, Ledger] = {
-        "before": edit.ledger_before.without(edit.ledger),
-        "after": edit.ledger.without(edit.ledger_before),
+    authorships: dict[Side, Authorship] = {
+        "before": edit.authorship_before.without(edit.authorship),
+        "after": edit.authorship.without(edit.authorship_before),
     }
-    if not files and not any(part.lines or part.pages for part in ledgers.values()):
+    if not files and not any(part.lines or part.pages for part in authorships.values()):
         return
     stored = Stored(wiki.state / "history" / UNFINISHED)
-    for side, part in ledgers.items():
+    for side, part in authorships.items():
         if part.lines or part.pages:
-            save_ledger(stored.ledger_path(side), part)
+            save_authorship(stored.authorship_path(side), part)
         for position, path in enumerate(files):
             put_bytes(stored.copy_path(position, side), (edit.before if side == "before" else edit.after)[path])
     number = max((int(earlier.folder.name) for earlier in stored_revisions(wiki)), default=0) + 1
@@ -186,10 +186,10 @@ def _commit(edit: Edit, action: str, batch: str) -> None:
 
 
 def _carry_out(wiki: WikiFolder, stored: Stored) -> None:
-    revision, ledger = stored.revision(), wiki.ledger()
-    if stored.ledger_path("before").exists() or stored.ledger_path("after").exists():
-        ledger.exchange(stored.ledger("before"), stored.ledger("after"))
-        save_ledger(wiki.ledger_path, ledger)
+    revision, authorship = stored.revision(), wiki.authorship()
+    if stored.authorship_path("before").exists() or stored.authorship_path("after").exists():
+        authorship.exchange(stored.authorship("before"), stored.authorship("after"))
+        save_authorship(wiki.authorship_path, authorship)
     for position, name in enumerate(revision.files):
         path = inside(wiki.root, name)
         if bytes_of(path) == stored.copy(position, "before"):

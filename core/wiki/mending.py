@@ -9,10 +9,10 @@ from likeness.core.privacy.cleared import ClearedMessage
 from likeness.core.privacy.erasure import REMOVED, Erasure
 from likeness.core.privacy.flagging import PLACEHOLDER
 from likeness.core.wiki import arranging, contradictions, markup
+from likeness.core.wiki.authorship import Cited, Entry
 from likeness.core.wiki.claims import ClaimReader, cited_message, claim_lines, footnote_line, quote_span
 from likeness.core.wiki.folder import WikiFolder
 from likeness.core.wiki.history import Edit
-from likeness.core.wiki.ledger import Cited, Entry
 from likeness.core.wiki.page import Page
 
 FEWEST_CITATIONS = {"L3": 2}
@@ -95,13 +95,13 @@ class Mender:
 
     def _mend_generated(self, edit: Edit, page: Page) -> Page:
         lines, gone, sections = list(page.lines), set(), set()
-        for line, entry in ClaimReader(self.wiki, edit.ledger).lines(page):
+        for line, entry in ClaimReader(self.wiki, edit.authorship).lines(page):
             if entry is None or (mended := self._mended(line.source, entry)) == (line.source, entry):
                 continue
-            edit.ledger.lines.pop(entry.place, None)
+            edit.authorship.lines.pop(entry.place, None)
             if mended:
                 lines[line.first - 1] = mended[0]
-                edit.ledger.put(mended[1].model_copy(update={"fingerprint": self.wiki.fingerprint(mended[0])}))
+                edit.authorship.put(mended[1].model_copy(update={"fingerprint": self.wiki.fingerprint(mended[0])}))
                 self.report.requoted += 1
             else:
                 gone.add(line.first)
@@ -166,7 +166,7 @@ class Mender:
     def _mend_the_rest(self, edit: Edit, page: Page) -> Page:
         """The user's lines, and the headings, links and footnotes around them."""
         lines, gone = list(page.lines), set[int]()
-        generated = {line.first for line, entry in ClaimReader(self.wiki, edit.ledger).lines(page) if entry}
+        generated = {line.first for line, entry in ClaimReader(self.wiki, edit.authorship).lines(page) if entry}
         is_content = not self.wiki.layout.is_system(page.name) or page.name == contradictions.PAGE
         for claim in claim_lines(page) if is_content else ():
             if claim.first not in generated and (self.holds(claim.source) or self.has_lost_its_source(claim.source)):

@@ -3,9 +3,9 @@
 from functools import partial
 
 from likeness.core.base.errors import BadInput
+from likeness.core.wiki.authorship import PageRecord
 from likeness.core.wiki.folder import check_new_name
 from likeness.core.wiki.history import Edit
-from likeness.core.wiki.ledger import PageRecord
 from likeness.core.wiki.links import Resolver, relinked
 
 
@@ -18,10 +18,10 @@ def move_pages(edit: Edit, moves: dict[str, str], *, links_to: str = "") -> list
     before = Resolver(edit.wiki, edit.all_pages())
     for name, target in moves.items():
         _move_file(edit, name, target)
-        edit.ledger.move(name, target)
-        record = edit.ledger.pages.get(name, PageRecord())
-        edit.ledger.pages[target] = record.model_copy(update={"moved_to": "", "renamed": False})
-        edit.ledger.pages[name] = PageRecord(moved_to=links_to or target, renamed=not links_to)
+        edit.authorship.move(name, target)
+        record = edit.authorship.pages.get(name, PageRecord())
+        edit.authorship.pages[target] = record.model_copy(update={"moved_to": "", "renamed": False})
+        edit.authorship.pages[name] = PageRecord(moved_to=links_to or target, renamed=not links_to)
     after = Resolver(edit.wiki, edit.all_pages())
     earlier = {target: name for name, target in moves.items()}
     follow = partial(

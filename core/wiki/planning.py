@@ -7,10 +7,10 @@ from typing import Literal
 
 from likeness.core.base.errors import BadInput
 from likeness.core.facts.fact import RULE, USER
+from likeness.core.wiki.authorship import COPY, Authorship, Entry
 from likeness.core.wiki.claims import Claim, ClaimLine, ClaimReader
 from likeness.core.wiki.folder import WikiFolder, check_new_name
 from likeness.core.wiki.layout import CANDIDATES, is_archived
-from likeness.core.wiki.ledger import COPY, Entry, Ledger
 from likeness.core.wiki.proposals import PageSpec, Proposal, fault_of, worded
 from likeness.core.wiki.verdicts import is_turned_down
 
@@ -72,7 +72,7 @@ def plan(
     `retire` is asked about each generated line that was not proposed again and that the user has not touched:
     `lambda claim: claim.author == RULE` replaces the last build's work. Without it, lines are only added.
     """
-    planner = Planner(wiki, wiki.ledger(), {spec.name: spec for spec in pages})
+    planner = Planner(wiki, wiki.authorship(), {spec.name: spec for spec in pages})
     proposals = list(proposals)
     messages = wiki.evidence.by_id({citation.id for proposal in proposals for citation in proposal.citations})
     for proposal in proposals:
@@ -88,19 +88,19 @@ def plan(
     return planner.result
 
 
-def current_name(wiki: WikiFolder, ledger: Ledger, name: str) -> str:
+def current_name(wiki: WikiFolder, authorship: Authorship, name: str) -> str:
     """What the page is called now, after whatever renames, merges and promotions."""
     seen = {name}
-    while not wiki.exists(name) and (record := ledger.pages.get(name)) and record.moved_to not in ("", *seen):
+    while not wiki.exists(name) and (record := authorship.pages.get(name)) and record.moved_to not in ("", *seen):
         seen.add(name := record.moved_to)
     return name
 
 
 class Planner:
-    def __init__(self, wiki: WikiFolder, ledger: Ledger, specs: dict[str, PageSpec]) -> None:
-        self.wiki, self.ledger, self.specs = wiki, ledger, specs
+    def __init__(self, wiki: WikiFolder, authorship: Authorship, specs: dict[str, PageSpec]) -> None:
+        self.wiki, self.authorship, self.specs = wiki, authorship, specs
         self.result = Plan()
-        self._reader = ClaimReader(wiki, ledger)
+        self._reader = ClaimReader(wiki, authorship)
         self._homes: dict[str, str] = {}
         self._seen: set[str] = set()
         self._stay: set[str] = set()
@@ -115,7 +115,7 @@ class Planner:
                     self._standing[entry.place] = (line, entry)
         gone = [
             entry
-            for place, entry in ledger.lines.items()
+            for place, entry in authorship.lines.items()
             if place not in self._standing and is_turned_down(wiki, entry)
         ]
         self._turned_down = {mark for entry in gone for mark in (*entry.marks, entry.key) if mark}
@@ -163,7 +163,7 @@ class Planner:
     def _is_same(self, old: Entry, new: Entry) -> bool:
         """A line whose link followed a renamed page has another fingerprint than its proposal, and stays too."""
         same_claim = all(getattr(old, name) == getattr(new, name) for name in SAME_CLAIM)
-        renamed = any(record.moved_to for record in self.ledger.pages.values())
+        renamed = any(record.moved_to for record in self.authorship.pages.values())
         return same_claim and (old.fingerprint == new.fingerprint or (renamed and old.citations == new.citations))
 
     def _is_decided(self, entry: Entry) -> bool:
@@ -175,10 +175,10 @@ class Planner:
         wiki, spec = self.wiki, self.specs.get(name)
         candidate = f"{CANDIDATES}/{name.rpartition('/')[2]}"
         for start in (name, candidate):
-            found = current_name(wiki, self.ledger, start)
+            found = current_name(wiki, self.authorship, start)
             if wiki.exists(found) or found in wiki.layout.core_pages:
                 return "" if is_archived(found) or wiki.layout.is_system(found) else found
-            if found in self.ledger.pages:
+            if found in self.authorship.pages:
                 return ""
         try:
             check_new_name(name)

@@ -7,9 +7,9 @@ from likeness.core.facts.fact import RULE, Level, Trace
 from likeness.core.language.words import words
 from likeness.core.privacy.cleared import ClearedMessage
 from likeness.core.wiki import markup
+from likeness.core.wiki.authorship import Cited, Entry
 from likeness.core.wiki.claims import Citation, claim_line, footnote_label, quote_span
 from likeness.core.wiki.folder import WikiFolder
-from likeness.core.wiki.ledger import Cited, Entry
 
 NO_MESSAGE = "cites a message that is not there"
 NOT_FOUND = "quote not found in the message"

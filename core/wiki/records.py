@@ -20,7 +20,7 @@ def add_missing_pages(edit: Edit) -> None:
     """The pages that a persona's wiki always has. One that the user renamed is not missing."""
     layout = edit.wiki.layout
     for name in layout.core_pages:
-        record = edit.ledger.pages.get(name)
+        record = edit.authorship.pages.get(name)
         if not edit.exists(name) and not (record and record.moved_to):
             edit.write(name, core_page(layout, name, edit.wiki.evidence.persona_name))
     for name, text in SYSTEM_PAGES.items():

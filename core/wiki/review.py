@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from likeness.core.base.errors import BadInput, NotFound
 from likeness.core.wiki import arranging, copies, markup, records
+from likeness.core.wiki.authorship import Entry
 from likeness.core.wiki.claims import ClaimLine, ClaimReader
 from likeness.core.wiki.folder import WikiFolder
 from likeness.core.wiki.history import Edit, editing
-from likeness.core.wiki.ledger import Entry
 
 Found = tuple[str, ClaimLine, Entry | None]
 
@@ -18,7 +18,7 @@ def accept_claims(wiki: WikiFolder, claim_ids: Iterable[str]) -> int:
         entries = [entry for _, _, entry in _find(edit, claim_ids) if entry and entry.status == "unreviewed"]
         copies.accept(edit, entries)
         for entry in entries:
-            edit.ledger.put(entry.model_copy(update={"status": "accepted"}))
+            edit.authorship.put(entry.model_copy(update={"status": "accepted"}))
     return len(entries)
 
 
@@ -34,7 +34,7 @@ def reject_claims(wiki: WikiFolder, claim_ids: Iterable[str]) -> int:
             edit.write(name, arranging.tidied(wiki, page).text)
         for _, _, entry in found:
             if entry:
-                edit.ledger.put(entry.tombstone())
+                edit.authorship.put(entry.tombstone())
         copies.withdraw(edit, [entry for _, _, entry in found if entry])
         records.count_evidence(edit)
     return len(found)
@@ -48,10 +48,10 @@ def edit_claim(wiki: WikiFolder, claim_id: str, wording: str) -> None:
         [(name, line, entry)] = _find(edit, [claim_id])
         page, new = edit.read(name), markup.reworded(line.source, wording)
         if entry and wiki.fingerprint(new) == entry.fingerprint:
-            edit.ledger.put(entry.model_copy(update={"status": "accepted"}))
+            edit.authorship.put(entry.model_copy(update={"status": "accepted"}))
             return
         if entry:
-            edit.ledger.put(entry.tombstone(reworded=True))
+            edit.authorship.put(entry.tombstone(reworded=True))
         page = page.with_lines([*page.lines[: line.first - 1], new, *page.lines[line.last :]])
         edit.write(name, arranging.tidied(wiki, page).text)
         if entry:
@@ -61,7 +61,7 @@ def edit_claim(wiki: WikiFolder, claim_id: str, wording: str) -> None:
 
 def _find(edit: Edit, claim_ids: Iterable[str]) -> list[Found]:
     wiki, wanted = edit.wiki, set(claim_ids)
-    reader = ClaimReader(wiki, edit.ledger)
+    reader = ClaimReader(wiki, edit.authorship)
     lines = ((name, *pair) for name in wiki.pages(candidates=True) for pair in reader.lines(edit.read(name)))
     found = {key: item for item in lines if (key := reader.identity(item[0], item[1])) in wanted}
     if missing := sorted(wanted - found.keys()):

@@ -12,12 +12,12 @@ from likeness.core.base.library import slugify
 from likeness.core.facts.fact import USER
 from likeness.core.privacy.erasure import REMOVED, Erasure
 from likeness.core.wiki import markup
+from likeness.core.wiki.authorship import Authorship
 from likeness.core.wiki.drafts import drafts, drop_draft, keep_draft
 from likeness.core.wiki.encoding import with_text
 from likeness.core.wiki.folder import WikiFolder
-from likeness.core.wiki.history import Edit, Side, Stored, put_bytes, save_ledger, stored_revisions
+from likeness.core.wiki.history import Edit, Side, Stored, put_bytes, save_authorship, stored_revisions
 from likeness.core.wiki.layout import SUBJECT_FOLDERS
-from likeness.core.wiki.ledger import Ledger
 from likeness.core.wiki.mending import Mender
 from likeness.core.wiki.moving import free_name, move_page
 from likeness.core.wiki.page import Page
@@ -49,7 +49,7 @@ def lost_subjects(wiki: WikiFolder) -> list[str]:
         for position, path in enumerate(stored.revision().files):
             name = path.removesuffix(".md")
             if name.partition("/")[0] in SUBJECT_FOLDERS.values() and not wiki.exists(name):
-                records = (stored.ledger(side).pages.get(name) for side in SIDES)
+                records = (stored.authorship(side).pages.get(name) for side in SIDES)
                 if any(record and record.created and record.author != USER for record in records):
                     versions = filter(None, (stored.copy(position, side) for side in SIDES))
                     titles |= {Page(name, decode(data)).title for data in versions}
@@ -62,7 +62,7 @@ def lost_subjects(wiki: WikiFolder) -> list[str]:
 
 def scrub_stored(wiki: WikiFolder, mender: Mender) -> None:
     erasure = mender.erasure
-    _scrub_ledger(wiki.ledger_path, mender)
+    _scrub_authorship(wiki.authorship_path, mender)
     for stored in stored_revisions(wiki):
         _scrub_revision(stored, mender)
     for draft in drafts(wiki):
@@ -70,7 +70,7 @@ def scrub_stored(wiki: WikiFolder, mender: Mender) -> None:
         if (page := safe_name(erasure, draft.page), text, base) != (draft.page, draft.text, draft.base):
             drop_draft(wiki, draft.page)
             keep_draft(wiki, page, text, base)
-    managed = {wiki.ledger_path, wiki.state / "history", wiki.state / "drafts"}
+    managed = {wiki.authorship_path, wiki.state / "history", wiki.state / "drafts"}
     for place, folders, files in os.walk(wiki.root, topdown=False):
         for path in (Path(place, name) for name in (*files, *folders)):
             if path.name.endswith(PARTIAL_SUFFIX):
@@ -79,25 +79,25 @@ def scrub_stored(wiki: WikiFolder, mender: Mender) -> None:
                 _scrub_other(path, erasure)
 
 
-def _scrub_ledger(path: Path, mender: Mender) -> None:
+def _scrub_authorship(path: Path, mender: Mender) -> None:
     if not path.exists():
         return
-    ledger, clean, erasure = read_json(path, Ledger), Ledger(), mender.erasure
-    for entry in ledger.lines.values():
+    authorship, clean, erasure = read_json(path, Authorship), Authorship(), mender.erasure
+    for entry in authorship.lines.values():
         entry = entry.tombstone() if mender.is_tainted(entry) else entry
         clean.put(entry.model_copy(update={"page": safe_name(erasure, entry.page)}))
-    for name, record in ledger.pages.items():
+    for name, record in authorship.pages.items():
         if not any(map(erasure.found_in, (name, record.moved_to))):
             linked = tuple(safe_name(erasure, other) for other in record.linked)
             clean.pages[name] = record.model_copy(update={"home": safe_name(erasure, record.home), "linked": linked})
-    if clean != ledger:
-        save_ledger(path, clean)
+    if clean != authorship:
+        save_authorship(path, clean)
 
 
 def _scrub_revision(stored: Stored, mender: Mender) -> None:
     revision = stored.revision()
     for side in SIDES:
-        _scrub_ledger(stored.ledger_path(side), mender)
+        _scrub_authorship(stored.authorship_path(side), mender)
         for position, name in enumerate(revision.files):
             if data := stored.copy(position, side):
                 text = decode(data)

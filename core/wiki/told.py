@@ -9,8 +9,8 @@ from likeness.core.facts.relations import TYPES
 from likeness.core.graph.corrected import corrected
 from likeness.core.graph.knowledge import KnowledgeGraph, Relation, graph_of
 from likeness.core.privacy.catalog import Catalog
+from likeness.core.wiki.authorship import COPY, Entry
 from likeness.core.wiki.claims import Claim
-from likeness.core.wiki.ledger import COPY, Entry
 from likeness.core.wiki.verdicts import review_of
 from likeness.core.wiki.wiki import persona_wiki
 

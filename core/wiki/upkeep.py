@@ -29,7 +29,7 @@ class Affected:
 def affected(catalog: Catalog, erasure: Erasure) -> Affected:
     """Ask before the catalog changes. Nothing is written."""
     wiki, found = persona_wiki(catalog), Affected([], [])
-    reader = ClaimReader(wiki, wiki.ledger())
+    reader = ClaimReader(wiki, wiki.authorship())
     prefixes = {message_id[:size] for message_id in erasure.message_ids for size in (8, 16, 32)}
     for name in wiki.pages(candidates=True, archived=True) + ["_contradictions"] * wiki.exists("_contradictions"):
         for line, entry in reader.lines(wiki.read(name)):
@@ -70,7 +70,7 @@ def refresh(catalog: Catalog) -> MendReport:
     """Retire the generated claims whose message is gone, superseded or no longer the persona's."""
     wiki = persona_wiki(catalog)
     mender = Mender(wiki, Erasure(), keep_user_lines=True)
-    if wiki.ledger_path.exists():
+    if wiki.authorship_path.exists():
         with editing(wiki, "refresh") as edit:
             mender.mend_all(edit)
             if edit.changed():

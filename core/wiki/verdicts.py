@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 
 from likeness.core.facts.verdicts import Verdicts, save_verdicts, wiki_stamp
 from likeness.core.wiki import markup
+from likeness.core.wiki.authorship import Entry
 from likeness.core.wiki.claims import Claim, ClaimLine, ClaimReader
 from likeness.core.wiki.folder import WikiFolder
 from likeness.core.wiki.layout import is_archived
-from likeness.core.wiki.ledger import Entry
 
 
 @dataclass
@@ -24,8 +24,8 @@ def is_turned_down(wiki: WikiFolder, entry: Entry) -> bool:
 
 
 def review_of(wiki: WikiFolder) -> Review:
-    ledger, review = wiki.ledger(), Review()
-    reader, standing = ClaimReader(wiki, ledger), set()
+    authorship, review = wiki.authorship(), Review()
+    reader, standing = ClaimReader(wiki, authorship), set()
     own: dict[tuple[str, str], ClaimLine] = {}
     for name in wiki.pages(candidates=True):
         for line, entry in reader.lines(wiki.read(name)):
@@ -33,7 +33,7 @@ def review_of(wiki: WikiFolder) -> Review:
                 standing.add(entry.place)
             elif labels := markup.footnote_labels(line.source):
                 own.setdefault((name, labels[0][:8]), line)
-    for place, entry in ledger.lines.items():
+    for place, entry in authorship.lines.items():
         if place not in standing and not wiki.layout.is_system(entry.page) and is_turned_down(wiki, entry):
             if found := next(filter(None, (own.get((entry.page, cited.id[:8])) for cited in entry.citations)), None):
                 review.reworded.append((entry, reader.claim(entry.page, found, None)))

@@ -86,8 +86,10 @@ def undo(wiki: WikiFolder, number: int | None = None) -> Undone:
 
 
 def _take_back(edit: Edit, stored: Stored, revision: Revision) -> None:
-    written, replaced = stored.ledger("after"), stored.ledger("before")
-    decided = {p: e for p, e in edit.ledger.lines.items() if p in written.lines and e.status != written.lines[p].status}
+    written, replaced = stored.authorship("after"), stored.authorship("before")
+    decided = {
+        p: e for p, e in edit.authorship.lines.items() if p in written.lines and e.status != written.lines[p].status
+    }
     accepted = {entry.fingerprint for entry in decided.values() if entry.status == "accepted"}
     for position, path in enumerate(revision.files):
         before, after, current = stored.copy(position, "before"), stored.copy(position, "after"), edit.data(path)
@@ -101,13 +103,13 @@ def _take_back(edit: Edit, stored: Stored, revision: Revision) -> None:
             stays = {line for line in new if accepted and edit.wiki.fingerprint(line) in accepted}
             edit.put(path, with_text(current, "\n".join(_reversed(old, new, decode(current).split("\n"), stays))))
             edit.write(path[:-3], arranging.tidied(edit.wiki, edit.read(path[:-3])).text)
-    edit.ledger.exchange(written, replaced)
-    edit.ledger.lines |= decided
+    edit.authorship.exchange(written, replaced)
+    edit.authorship.lines |= decided
 
 
 def _frame(edit: Edit, page: str, text: str, stored: Stored) -> list[str]:
     """A page that the build opened, and that the user has written on since, loses only the build's claims."""
-    written = {entry.fingerprint for entry in stored.ledger("after").lines.values() if entry.page == page}
+    written = {entry.fingerprint for entry in stored.authorship("after").lines.values() if entry.page == page}
     return [line for line in text.split("\n") if edit.wiki.fingerprint(line) not in written]
 
 
@@ -143,7 +145,7 @@ def _stored(wiki: WikiFolder, number: int) -> Stored:
 
 
 def _names_of(wiki: WikiFolder, page: str) -> set[str]:
-    moves = {name: record.moved_to for name, record in wiki.ledger().pages.items() if record.renamed}
+    moves = {name: record.moved_to for name, record in wiki.authorship().pages.items() if record.renamed}
     names = {page}
     while earlier := {name for name, target in moves.items() if target in names} - names:
         names |= earlier

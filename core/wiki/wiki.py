@@ -7,11 +7,11 @@ from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared
 from likeness.core.wiki import records
 from likeness.core.wiki.arranging import with_footnotes
+from likeness.core.wiki.authorship import PageRecord
 from likeness.core.wiki.claims import Claim, ClaimReader
 from likeness.core.wiki.folder import WikiFolder
 from likeness.core.wiki.history import editing
 from likeness.core.wiki.layout import PERSONA
-from likeness.core.wiki.ledger import PageRecord
 from likeness.core.wiki.links import Resolver, Target
 from likeness.core.wiki.moving import check_free, free_name, move_page
 from likeness.core.wiki.page import Heading, Link, Page
@@ -68,7 +68,7 @@ class Wiki(WikiFolder):
         with editing(self, "create") as edit:
             check_free(edit, name)
             edit.write(name, page_for(self.layout, name, title) if text is None else text)
-            edit.ledger.pages.pop(name, None)
+            edit.authorship.pages.pop(name, None)
         return self.read(name)
 
     def rename(self, name: str, new_name: str) -> list[str]:
@@ -82,7 +82,7 @@ class Wiki(WikiFolder):
         """The history keeps the page, and no build makes it again."""
         with editing(self, "delete") as edit:
             edit.remove(name)
-            edit.ledger.pages.setdefault(name, PageRecord())
+            edit.authorship.pages.setdefault(name, PageRecord())
             records.count_evidence(edit)
 
     def resolver(self) -> Resolver:
@@ -112,7 +112,7 @@ class Wiki(WikiFolder):
 
     def claims(self, pages: Iterable[str] | None = None, *, candidates: bool = False) -> list[Claim]:
         """In page order. Unless pages are named: those of the content pages, and of the candidates if asked."""
-        reader = ClaimReader(self, self.ledger())
+        reader = ClaimReader(self, self.authorship())
         names = self.pages(candidates=candidates) if pages is None else [pages] if isinstance(pages, str) else pages
         return [claim for name in names for claim in reader.claims(self.read(name))]
 

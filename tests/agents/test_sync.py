@@ -5,9 +5,9 @@ import pytest
 
 from likeness.core.base.library import open_dataset
 from likeness.core.base.progress import finish
-from likeness.core.flows.transcripts import SyncOptions, survey
-from likeness.core.flows.transcripts_filing import file_transcripts
 from likeness.core.privacy.catalog import Catalog
+from likeness.core.usecases.transcripts import SyncOptions, survey
+from likeness.core.usecases.transcripts_filing import file_transcripts
 from support.agents import claude_session, left_at
 from support.app import drive, notices, press, screen_text, settled
 from support.command import likeness
@@ -74,7 +74,7 @@ def test_an_unchanged_file_is_not_read_again(ada, home, monkeypatch):
     claude_session(home, "tides", *TIDES)
     left_at(home / ".claude/projects/-work-boats/memory/MEMORY.md", b"Written by the agent.")
     sync()
-    monkeypatch.delattr("likeness.core.flows.transcripts.read_export")
+    monkeypatch.delattr("likeness.core.usecases.transcripts.read_export")
     assert sync()[0] == {"unchanged": 1}
 
 

@@ -8,10 +8,10 @@ from likeness.core.base.progress import finish
 from likeness.core.base.settings import Settings
 from likeness.core.embedding import encoder, models
 from likeness.core.facts import upkeep
+from likeness.core.facts.current import load_facts
 from likeness.core.facts.kinds import KINDS
 from likeness.core.facts.selector import judging, reading
 from likeness.core.facts.selector.selecting import reader_for
-from likeness.core.facts.standing import load_facts
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.wiki.build.builder import build_wiki
 from support.command import likeness

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from likeness.core.export import upkeep
-from likeness.core.flows.from_folder import PREFIX, throwaway_dataset
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.erasure import Erasure
+from likeness.core.usecases.from_folder import PREFIX, throwaway_dataset
 from support.command import likeness
 from support.exports import CARD, LIFE, everything_in, lived_in, records
 

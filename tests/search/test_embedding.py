@@ -87,7 +87,7 @@ def test_searching_and_writing_go_on_beside_embedding(indexed, encoded):
 def test_a_store_whose_write_was_cut_short_is_refilled(indexed, encoded):
     made = indexed(chat(*LINES[:20]), embed=True)
     store = ChromaStore(made.dataset)
-    write_json(made.dataset.palace / "chroma.json", store.ledger().model_copy(update={"stamp": ""}))
+    write_json(made.dataset.palace / "chroma.json", store.state().model_copy(update={"stamp": ""}))
     assert made.found("flowers")
     encoded.clear()
     assert made.embed().warning == ""

@@ -41,7 +41,7 @@ def ingest(path, *options, slug="ada", code=0, read=True):
 
 
 def read_facts(dataset):
-    from likeness.core.flows.reading import read_pending
+    from likeness.core.usecases.reading import read_pending
 
     assert not finish(read_pending(dataset, Settings())).warning
 

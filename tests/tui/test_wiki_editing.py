@@ -6,8 +6,8 @@ from contextlib import nullcontext
 import pytest
 
 from likeness.core.base.progress import finish
-from likeness.core.flows.forget import carry_out, prepare_to_forget
-from likeness.core.flows.forget_plan import Target
+from likeness.core.usecases.forget import carry_out, prepare_to_forget
+from likeness.core.usecases.forget_plan import Target
 from likeness.core.wiki.drafts import drafts
 from likeness.core.wiki.versions import history, text_at
 from likeness.tui.shell import Chosen
@@ -84,7 +84,7 @@ def test_unsaved_text_outlives_leaving_a_crash_and_quitting(ada):
         await until(pilot, lambda: drafted(ada) == ["aold"])
         pilot.app.post_message(Chosen(other))
         await show(pilot, "values")
-        assert (pilot.app.dataset, pane(pilot).desk.sitting.page) == (ada, "notes")
+        assert (pilot.app.dataset, pane(pilot).open_page.sitting.page) == (ada, "notes")
         await pilot.press("b", "ctrl+q")
 
     in_pane(script, ada, "notes")

@@ -9,7 +9,7 @@ from likeness.core.base.text import CONTROL_CHARACTERS
 from likeness.core.wiki.contradictions import contradictions
 from likeness.core.wiki.links import Target
 from likeness.core.wiki.page import Page
-from likeness.core.wiki.standing import standings
+from likeness.core.wiki.page_status import page_statuses
 from likeness.tui.dialogs.conversation import Conversation
 from likeness.tui.shell import Chosen
 from likeness.tui.wiki.reader import Reader
@@ -132,7 +132,7 @@ def test_the_tree_and_the_mouse(ada):
         await click_on(pilot, "Claims   ")
         await press(pilot, "full_stop")
         await answer(pilot, "edit the page  ")
-        assert pane(pilot).desk.sitting.page == "_schema"
+        assert pane(pilot).open_page.sitting.page == "_schema"
 
     in_pane(script, ada, "identity")
 
@@ -145,7 +145,7 @@ def test_lint_leads_to_a_missing_link_which_offers_its_page(ada):
         assert (pane(pilot).page, pane(pilot).reader.block.text) == ("trips", "Then to the-moors?.")
         assert "! Then to the-moors?" in screen_text(pilot.app)
         await press(pilot, "enter", "y")
-        assert pane(pilot).desk.sitting.page == "the-moors"
+        assert pane(pilot).open_page.sitting.page == "the-moors"
 
     in_pane(script, ada)
     assert page_text(ada, "the-moors").startswith("# The moors")
@@ -187,7 +187,7 @@ def test_a_candidate_is_promoted_discarded_or_merged(ada, keys, page):
 def test_states_contradictions_and_undoing_a_build(ada):
     def state():
         with wiki_of(ada) as wiki:
-            return next(standing.state for standing in standings(wiki) if standing.page == "values")
+            return next(standing.state for standing in page_statuses(wiki) if standing.page == "values")
 
     async def script(pilot):
         await press(pilot, "s", "enter")

@@ -5,7 +5,7 @@ import pytest
 from likeness.core.wiki import candidates, history, review, versions
 from likeness.core.wiki.changes import PageSpec, Proposal, apply, new_batch, plan
 from likeness.core.wiki.contradictions import Conflict, add_contradictions, contradictions
-from likeness.core.wiki.standing import standings, verify
+from likeness.core.wiki.page_status import page_statuses, verify
 from support.command import likeness
 from support.datasets import chat, make_dataset
 from support.wikis import build, change_on_disk, quoting, snapshot, wiki_of
@@ -211,7 +211,7 @@ def test_a_link_in_a_claim_follows_a_rename_and_the_claim_stays_the_builds(wiki)
 
 def test_a_page_goes_from_draft_to_verified_and_back_when_it_changes(wiki, lines):
     def standing():
-        return next(found for found in standings(wiki) if found.page == "identity")
+        return next(found for found in page_statuses(wiki) if found.page == "identity")
 
     build(wiki, lines[:1])
     weak = standing().confidence

@@ -115,5 +115,5 @@ def test_a_damaged_ledger_is_a_problem():
     with wiki_of(make_dataset(chat("Ada: I keep bees"))) as wiki:
         build(wiki, [quoting(wiki, "I keep bees")])
         assert upkeep.check(wiki.evidence) == []
-        wiki.ledger_path.write_text("{")
+        wiki.authorship_path.write_text("{")
         assert [problem.harmless for problem in upkeep.check(wiki.evidence)] == [False]

@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.progress import Work
-from likeness.core.flows.deciding import apply_decisions, foresee
-from likeness.core.flows.fallout import Fallout
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.choices import with_mark
 from likeness.core.privacy.decisions import Decisions, load_decisions
 from likeness.core.privacy.review import find_message
+from likeness.core.usecases.deciding import apply_decisions, foresee
+from likeness.core.usecases.erasure_preview import ErasurePreview
 from likeness.tui.dialogs.dialog import Confirm
 from likeness.tui.shell import DataChanged, Shell
 
@@ -21,11 +21,11 @@ def decide(
 ) -> None:
     """`edit` runs on the saved decisions, under the write lock. `ended` learns whether it was applied."""
 
-    def work() -> Work[Fallout | None]:
+    def work() -> Work[ErasurePreview | None]:
         with dataset.writing():
             decisions = edit(load_decisions(dataset))
-            if not agreed and (fallout := (yield from foresee(dataset, decisions))).needs_consent:
-                return fallout
+            if not agreed and (consequences := (yield from foresee(dataset, decisions))).needs_consent:
+                return consequences
             yield from apply_decisions(dataset, decisions)
         return None
 
@@ -35,10 +35,10 @@ def decide(
         else:
             ended(False)
 
-    def done(fallout: Fallout | None) -> None:
-        if fallout:
+    def done(consequences: ErasurePreview | None) -> None:
+        if consequences:
             shell.push_screen(
-                Confirm("This hides text that was in use", "\n".join(fallout.describe()), "Apply"), answered
+                Confirm("This hides text that was in use", "\n".join(consequences.describe()), "Apply"), answered
             )
         else:
             ended(True)

@@ -3,7 +3,7 @@
 from functools import partial
 
 from likeness.core.base.errors import Problem
-from likeness.core.flows.doctor import examine, reindex
+from likeness.core.usecases.doctor import examine, reindex
 from likeness.tui.dialogs.dialog import Confirm
 from likeness.tui.shell import DataChanged, Shell
 

@@ -3,8 +3,8 @@
 from functools import partial
 
 from likeness.core.base.dataset import Dataset
-from likeness.core.flows.forget import ForgetReport, Forgetting, carry_out, prepare_to_forget
-from likeness.core.flows.forget_plan import Target, TargetKind
+from likeness.core.usecases.forget import ForgetReport, Forgetting, carry_out, prepare_to_forget
+from likeness.core.usecases.forget_plan import Target, TargetKind
 from likeness.tui.dialogs.dialog import Confirm, Field, Form, Notice, Pick
 from likeness.tui.shell import DataChanged, Shell
 
@@ -41,10 +41,10 @@ def forget(shell: Shell, dataset: Dataset, target: Target) -> None:
         shell.push_screen(dialog, lambda yes: ask_about_lines(forgetting) if yes else None)
 
     def ask_about_lines(forgetting: Forgetting) -> None:
-        if not forgetting.fallout.user_lines:
+        if not forgetting.consequences.user_lines:
             go(forgetting, 0)
             return
-        text = "\n".join(["You wrote or edited these wiki lines:", *forgetting.fallout.user_lines])
+        text = "\n".join(["You wrote or edited these wiki lines:", *forgetting.consequences.user_lines])
         shell.push_screen(
             Pick("Your own lines", ["Keep them, with the forgotten words blotted out", "Remove them too"], text),
             partial(go, forgetting),

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from likeness.core.flows.transcripts import Survey, SyncOptions, survey
-from likeness.core.flows.transcripts_filing import Filed, file_transcripts
+from likeness.core.usecases.transcripts import Survey, SyncOptions, survey
+from likeness.core.usecases.transcripts_filing import Filed, file_transcripts
 from likeness.tui.dialogs.ticks import TickDialog
 from likeness.tui.shell import DataChanged, Shell
 

@@ -17,7 +17,7 @@ from likeness.tui.widgets.charts import BarChart, MonthChart
 from likeness.tui.widgets.empty import key_for
 
 if TYPE_CHECKING:
-    from likeness.core.flows.overview import Overview
+    from likeness.core.usecases.overview import Overview
 
 STEPS = {
     "ingest": "show('ingest', 'import')",
@@ -76,6 +76,6 @@ class OverviewPanel(Vertical):
 
 
 def _read(dataset: Dataset | None) -> "tuple[Overview, str] | None":
-    from likeness.core.flows.overview import overview, wiki_health
+    from likeness.core.usecases.overview import overview, wiki_health
 
     return (overview(dataset), wiki_health(dataset)) if dataset else None

@@ -85,7 +85,7 @@ class DatasetsPane(Pane):
         await self.query_one(OverviewPanel).take_next_step()
 
     def action_new(self, name: str = "", slug: str = "") -> None:
-        from likeness.core.flows.datasets import start_dataset
+        from likeness.core.usecases.datasets import start_dataset
 
         if not self.shell.may_leave():
             return
@@ -154,7 +154,7 @@ class DatasetsPane(Pane):
         )
 
     def _delete(self, dataset: Dataset) -> None:
-        from likeness.core.flows.datasets import remove_dataset
+        from likeness.core.usecases.datasets import remove_dataset
 
         readers = [job for job in self.shell.jobs if not job.writes] if dataset == self.shell.dataset else []
 

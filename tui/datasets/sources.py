@@ -15,8 +15,8 @@ from likeness.tui.literal import literal_line
 from likeness.tui.shell import DataChanged, shell_of
 
 if TYPE_CHECKING:
-    from likeness.core.flows.conversations import ConversationSummary
     from likeness.core.privacy.catalog import Source, Speaker
+    from likeness.core.usecases.conversations import ConversationSummary
 
 COLUMNS = {"Messages": 9, "Persona's": 9, "From": 7, "To": 7, "Format": 11}
 ROOM_FOR_ALL = 76
@@ -68,7 +68,7 @@ class SourceTable(DataTable[Text]):
             shell_of(self).load(self, partial(_speakers, *chosen), partial(self._choose_persona, *chosen))
 
     def action_remove(self) -> None:
-        from likeness.core.flows.forget_plan import Target
+        from likeness.core.usecases.forget_plan import Target
         from likeness.tui.actions.forget import forget
 
         if chosen := self._chosen():
@@ -94,7 +94,7 @@ class SourceTable(DataTable[Text]):
             self.app.push_screen(Pick("Which conversation?", names), picked)
 
     def _choose_persona(self, dataset: Dataset, label: str, speakers: "list[Speaker]") -> None:
-        from likeness.core.flows.persona_choice import set_persona
+        from likeness.core.usecases.persona_choice import set_persona
         from likeness.tui.dialogs.ticks import TickDialog
 
         shell = shell_of(self)
@@ -111,8 +111,8 @@ class SourceTable(DataTable[Text]):
 
 
 def _conversations(dataset: Dataset, label: str) -> "list[ConversationSummary]":
-    from likeness.core.flows.conversations import conversations_in
     from likeness.core.privacy.catalog import Catalog
+    from likeness.core.usecases.conversations import conversations_in
 
     with Catalog(dataset) as catalog:
         return conversations_in(catalog, label)

@@ -80,7 +80,7 @@ class Conversation(Dialog[None]):
             self.app.push_screen(Form("Flag as private", field), flag)
 
     def action_forget(self, kind: str) -> None:
-        from likeness.core.flows.forget_plan import Target
+        from likeness.core.usecases.forget_plan import Target
         from likeness.tui.actions.forget import forget
 
         if row := self._current():

@@ -6,11 +6,11 @@ from typing import get_args
 
 from likeness.core.base.dataset import Dataset
 from likeness.core.facts.relations import TYPES, EntityType
-from likeness.core.flows import reading
 from likeness.core.graph import corrections
 from likeness.core.graph.edits import Correction
 from likeness.core.graph.values import Event
 from likeness.core.privacy.catalog import Catalog
+from likeness.core.usecases import reading
 from likeness.tui.dialogs.dialog import Confirm, Field, Form, Pick
 from likeness.tui.graph.web import Edge
 from likeness.tui.shell import Shell

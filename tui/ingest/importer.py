@@ -19,8 +19,8 @@ from textual.widgets.option_list import Option
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import explain
 from likeness.core.base.text import counted
-from likeness.core.flows.ingest import IngestReport, ingest
 from likeness.core.readers.errors import AmbiguousDates
+from likeness.core.usecases.ingest import IngestReport, ingest
 from likeness.tui.dialogs.dialog import Field, Form, Pick
 from likeness.tui.dialogs.file_picker import FilePicker, PathInput, paths_in
 from likeness.tui.dialogs.ticks import Ticks

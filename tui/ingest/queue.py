@@ -7,10 +7,10 @@ from typing import Literal
 
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.progress import Work
-from likeness.core.flows.ingest import IngestReport, suggest_persona
 from likeness.core.readers.errors import UnknownPersona
 from likeness.core.readers.options import ReadOptions
 from likeness.core.readers.reading import Reading, read_export
+from likeness.core.usecases.ingest import IngestReport, suggest_persona
 
 Step = Literal["waiting", "reading", "ready", "importing", "paused", "failed", "done"]
 SIGNS: dict[Step, str] = {

@@ -17,9 +17,9 @@ from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.decisions import State
 from likeness.core.privacy.review import FlagFilter
 from likeness.tui.dialogs.dialog import Confirm, Field, Form, Pick
+from likeness.tui.ingest.decision_queue import DecisionQueue
 from likeness.tui.ingest.flag_context import FlagContext
 from likeness.tui.ingest.flag_rows import FlagRows, load_rows
-from likeness.tui.ingest.ledger import Ledger
 from likeness.tui.literal import literal
 from likeness.tui.shell import shell_of
 from likeness.tui.widgets.empty import Empty, hint, key_for
@@ -63,7 +63,7 @@ class Review(Vertical):
         self._rows: FlagRows | None = None
         self._filter = FlagFilter()
         self._one_place = False
-        self._ledger: Ledger | None = None
+        self._queued: DecisionQueue | None = None
 
     def compose(self) -> ComposeResult:
         yield Static(id="tally")
@@ -75,7 +75,7 @@ class Review(Vertical):
     def use(self, dataset: Dataset | None, *, load: bool) -> None:
         if dataset != self._dataset:
             self._dataset, self._rows, self._filter = dataset, None, FlagFilter()
-            self._ledger = Ledger(shell_of(self), dataset) if dataset else None
+            self._queued = DecisionQueue(shell_of(self), dataset) if dataset else None
             self.query_one(LongList).show(0)
         if load:
             self._load()
@@ -93,29 +93,29 @@ class Review(Vertical):
             self.query_one(FlagContext).show(self._dataset, group, self._filter)
 
     def action_decide(self, state: State) -> None:
-        if not (self._rows and self._rows.groups and self._ledger):
+        if not (self._rows and self._rows.groups and self._queued):
             return
         flags, context = self.query_one(LongList), self.query_one(FlagContext)
         group = self._rows.groups[flags.cursor]
         if self._one_place and (flag := context.flag) and flag.value == group.first.value and group.count > 1:
-            self._ledger.apply(lambda old: choices.for_flag(old, flag, state), flags.cursor)
+            self._queued.apply(lambda old: choices.for_flag(old, flag, state), flags.cursor)
             if context.step(1):
                 return
         else:
-            self._ledger.apply(lambda old: choices.for_value(old, group.first.value, state), flags.cursor)
+            self._queued.apply(lambda old: choices.for_value(old, group.first.value, state), flags.cursor)
             self._rows.assume(flags.cursor, state)
         self._draw_tally()
         self.action_next()
 
     def action_decide_kind(self, state: State) -> None:
-        if not (self._rows and self._rows.groups and (ledger := self._ledger)):
+        if not (self._rows and self._rows.groups and (decisions_queued := self._queued)):
             return
         cursor = self.query_one(LongList).cursor
         kind = self._rows.groups[cursor].first.kind
 
         def answered(yes: bool | None) -> None:
             if yes:
-                ledger.apply(lambda old: choices.for_kind(old, kind, state), cursor)
+                decisions_queued.apply(lambda old: choices.for_kind(old, kind, state), cursor)
 
         text = (
             f"This holds for every {kind.replace('_', ' ')} flag without a decision of its own, and for later imports."
@@ -130,7 +130,7 @@ class Review(Vertical):
             flags.move_to(self._rows.next_pending(flags.cursor))
 
     def action_undo(self) -> None:
-        cursor = self._ledger.undo() if self._ledger else None
+        cursor = self._queued.undo() if self._queued else None
         if cursor is None:
             shell_of(self).tell("There is nothing to undo.")
         else:
@@ -161,30 +161,30 @@ class Review(Vertical):
         self.app.push_screen(Pick("Filter the flags", list(filters)), picked)
 
     def action_words(self) -> None:
-        if not (self._rows and (ledger := self._ledger)):
+        if not (self._rows and (decisions_queued := self._queued)):
             return
         own = self._rows.patterns
 
         def typed(regex: bool, answers: list[str] | None) -> None:
             if answers:
-                ledger.apply(lambda old: choices.with_pattern(old, answers[0], regex=regex), 0)
+                decisions_queued.apply(lambda old: choices.with_pattern(old, answers[0], regex=regex), 0)
 
         def picked(index: int | None) -> None:
             if index is not None and index < 2:
                 field = Field("A regular expression" if index else "A word or phrase")
                 self.app.push_screen(Form("Flag it everywhere", field), partial(typed, bool(index)))
             elif index is not None:
-                ledger.apply(partial(choices.without_pattern, text=own[index - 2]), 0)
+                decisions_queued.apply(partial(choices.without_pattern, text=own[index - 2]), 0)
 
         actions = ["Add a word or phrase", "Add a regular expression", *(f"Stop flagging: {text}" for text in own)]
         self.app.push_screen(Pick("Your own words and patterns", actions), picked)
 
     def _load(self) -> None:
-        if self._dataset and self._ledger and not self._ledger.is_busy:
+        if self._dataset and self._queued and not self._queued.is_busy:
             shell_of(self).load(self, partial(load_rows, self._dataset, self._filter, self._rows), self._show)
 
     def _show(self, rows: FlagRows) -> None:
-        if self._ledger and self._ledger.is_busy:
+        if self._queued and self._queued.is_busy:
             return  # A newer decision is on its way, and will reload.
         flags, first_time = self.query_one(LongList), self._rows is None
         self._rows = rows

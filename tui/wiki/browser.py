@@ -18,7 +18,8 @@ from likeness.core.wiki.lint.linting import Finding
 from likeness.core.wiki.wiki import Wiki
 from likeness.tui.shell import Pane
 from likeness.tui.widgets.empty import Empty, hint, key_for
-from likeness.tui.wiki.desk import Desk
+from likeness.tui.wiki.open_page import OpenPage
+from likeness.tui.wiki.page_frame import PageFrame
 from likeness.tui.wiki.reader import Place
 from likeness.tui.wiki.reading import (
     Contents,
@@ -32,7 +33,6 @@ from likeness.tui.wiki.reading import (
     read_surroundings,
     stamp_of,
 )
-from likeness.tui.wiki.sheet import Sheet
 from likeness.tui.wiki.sidebar import PageTree, Pointer, Signposts, Visit
 from likeness.tui.wiki.survey import Survey, survey
 
@@ -50,17 +50,17 @@ class Browser(Pane):
         self.around = Surroundings()
         self.behind: list[Stop] = []
         self.ahead: list[Stop] = []
-        self.pages, self.sheet, self.signposts, self.desk = PageTree(), Sheet(), Signposts(), Desk()
-        self.reader = self.sheet.reader
+        self.pages, self.page_frame, self.signposts, self.open_page = PageTree(), PageFrame(), Signposts(), OpenPage()
+        self.reader = self.page_frame.reader
         self._is_arriving = self._is_overtaken = self._is_looking = self._was_glance = False
         self._last_stamp: Stamp | None = None
 
     def compose(self) -> ComposeResult:
         with Container(id="shelf"):
             yield self.pages
-            yield self.sheet
+            yield self.page_frame
             yield self.signposts
-        yield self.desk
+        yield self.open_page
         yield Empty()
 
     def on_mount(self) -> None:
@@ -73,7 +73,7 @@ class Browser(Pane):
 
     def reload(self) -> None:
         if (subject := self.shell.dataset or self.shell.research) != self.subject:
-            self.subject, self.contents, self.findings, self.pages.standings = subject, None, [], {}
+            self.subject, self.contents, self.findings, self.pages.page_statuses = subject, None, [], {}
             self.behind, self.ahead, self._is_arriving = [], [], False
             self.reader.show(None)
         if subject:
@@ -141,15 +141,15 @@ class Browser(Pane):
 
     def present(self) -> None:
         """Show the editor, the page or the empty state, and keep the focus on something that shows."""
-        is_editing = self.desk.sitting is not None
+        is_editing = self.open_page.sitting is not None
         is_empty = not is_editing and (self.subject is None or not (self.contents is None or self.contents.pages))
         shelf = self.query_one("#shelf")
-        self.desk.display, shelf.display = is_editing, not (is_editing or is_empty)
+        self.open_page.display, shelf.display = is_editing, not (is_editing or is_empty)
         self.query_one(Empty).display = self.can_focus = is_empty
         focused = self.screen.focused
-        showing = self.desk if is_editing else shelf
+        showing = self.open_page if is_editing else shelf
         if self.display and (is_empty or focused is None or showing not in focused.ancestors):
-            self.screen.set_focus(self if is_empty else self.desk.editor if is_editing else self.reader)
+            self.screen.set_focus(self if is_empty else self.open_page.editor if is_editing else self.reader)
         self.refresh_bindings()
 
     def outline(self) -> list[Pointer]:
@@ -167,9 +167,9 @@ class Browser(Pane):
     def _list(self, contents: Contents) -> None:
         former, self.contents = self.contents, contents
         self.pages.fill(contents)
-        self.desk.editor.page_names = contents.link_names
-        if (sitting := self.desk.sitting) and sitting.page not in contents.pages:
-            self.desk.note_removal()
+        self.open_page.editor.page_names = contents.link_names
+        if (sitting := self.open_page.sitting) and sitting.page not in contents.pages:
+            self.open_page.note_removal()
         if not contents.pages:
             self.reader.show(None)
             self._say_empty()
@@ -201,8 +201,8 @@ class Browser(Pane):
             self.around = Surroundings()
             self.pages.point_at(view.page.name)
             self.shell.memory.remember(self._home(), "page", view.page.name)
-        if self.desk.sitting and self.desk.sitting.page == view.page.name:
-            self.desk.compare(view)
+        if self.open_page.sitting and self.open_page.sitting.page == view.page.name:
+            self.open_page.compare(view)
         self._describe()
         self.read(partial(read_surroundings, view), self._surround, "surroundings")
 
@@ -211,7 +211,7 @@ class Browser(Pane):
         self._describe()
 
     def _surveyed(self, found: Survey) -> None:
-        self.pages.standings, self.findings = {standing.page: standing for standing in found[0]}, found[1]
+        self.pages.page_statuses, self.findings = {standing.page: standing for standing in found[0]}, found[1]
         self.pages.refresh()
         faults = sum(finding.severity != "suggestion" for finding in self.findings)
         key = (f" {key_for(self, 'wiki.lint', 'l')} ", "reverse")
@@ -220,7 +220,7 @@ class Browser(Pane):
 
     def _describe(self) -> None:
         findings = [finding for finding in self.findings if finding.page == self.page]
-        self.sheet.describe(self.pages.standings.get(self.page), self.around, findings)
+        self.page_frame.describe(self.pages.page_statuses.get(self.page), self.around, findings)
         pointers = [Pointer(finding.message, self.page, finding.line) for finding in findings]
         self.signposts.fill({"Outline": self.outline(), "Linked from": self.backlinks(), "Lint": pointers})
         self.refresh_bindings()

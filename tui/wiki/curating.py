@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from likeness.core.base.errors import NotFound
 from likeness.core.base.text import counted
-from likeness.core.wiki import candidates, review, standing, versions
+from likeness.core.wiki import candidates, page_status, review, versions
 from likeness.core.wiki.contradictions import Contradiction, contradictions, resolve_contradiction
 from likeness.core.wiki.history import Revision, Side
 from likeness.core.wiki.layout import is_archived, is_candidate
@@ -111,7 +111,7 @@ class Curator:
             if waiting and not is_candidate(name):
                 steps[f"✓ Reviewed: accept its {counted(len(waiting), 'claim')}"] = partial(self.accept, waiting)
             steps["★ Verified: I vouch for it as it now reads"] = partial(
-                self._change, "Verifying", lambda wiki: standing.verify(wiki, name)
+                self._change, "Verifying", lambda wiki: page_status.verify(wiki, name)
             )
             if name not in self.contents.layout.core_pages:
                 steps["× Archived: keep it out of updates and exports"] = partial(self.discard, name)

@@ -16,8 +16,8 @@ from likeness.tui.dialogs.dialog import Pick
 from likeness.tui.shell import DataChanged
 from likeness.tui.wiki.browser import Browser
 from likeness.tui.wiki.curating import Curator
-from likeness.tui.wiki.desk import Desk
 from likeness.tui.wiki.findings import Findings
+from likeness.tui.wiki.open_page import OpenPage
 from likeness.tui.wiki.outside import edit_outside
 from likeness.tui.wiki.passage import Passage
 from likeness.tui.wiki.reader import Place, Reader
@@ -74,16 +74,18 @@ class WikiPane(Browser):
         self.present()
 
     def may_leave(self) -> bool:
-        if self.desk.sitting and self.desk.sitting.is_unsaved:
-            self.shell.tell(f"{self.desk.sitting.page} has unsaved text. Save or discard it in the editor.", "warning")
+        if self.open_page.sitting and self.open_page.sitting.is_unsaved:
+            self.shell.tell(
+                f"{self.open_page.sitting.page} has unsaved text. Save or discard it in the editor.", "warning"
+            )
             return False
-        self.desk.end(quietly=True)
+        self.open_page.end(quietly=True)
         return True
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if not any(action == key.action for key in KEYS):
             return True
-        if self.desk.sitting or not self.contents:
+        if self.open_page.sitting or not self.contents:
             return False
         view, page, layout = self.reader.view, self.page, self.contents.layout
         claim = self.reader.claim if self.reader.has_focus else None
@@ -129,7 +131,7 @@ class WikiPane(Browser):
         else:
             self._follow_link(spot)
 
-    def on_desk_closed(self, event: Desk.Closed) -> None:
+    def on_open_page_closed(self, event: OpenPage.Closed) -> None:
         def then(view: PageView) -> None:
             if event.outside:
                 edit_outside(self.shell, view.path, event.line)
@@ -248,7 +250,7 @@ class WikiPane(Browser):
 
     def _write_on(self, view: PageView, line: int = 3) -> None:
         if self.subject and self.may_leave():
-            self.desk.begin(self.subject, view, line)
+            self.open_page.begin(self.subject, view, line)
             self.present()
 
     def _follow_link(self, spot: Spot) -> None:

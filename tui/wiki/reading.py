@@ -85,7 +85,7 @@ def read_page(name: str, wiki: Wiki) -> PageView:
     draft = find_draft(wiki, name)
     is_missing = draft is not None and not wiki.exists(name)
     page = Page(name, draft.text) if draft and is_missing else wiki.read(name if wiki.exists(name) else wiki.find(name))
-    resolver, reader = wiki.resolver(), ClaimReader(wiki, wiki.ledger())
+    resolver, reader = wiki.resolver(), ClaimReader(wiki, wiki.authorship())
     resolve = cache(lambda target: resolver.resolve(target, page.name))
     blocks = Typesetter(page, lambda link: resolve(link.target), wiki.layout.content_heading).blocks()
     extents = {(block.first, block.last) for block in blocks if block.source}
@@ -113,7 +113,7 @@ def read_cited(page: Page, line: int, label: str, wiki: Wiki) -> tuple[ClearedMe
     """The message, the words that this line takes from it, and for a raw file all of its paragraphs."""
     if (message := cited_message(wiki, label)) is None:
         raise NotFound("What this cites has been dropped or forgotten.", hint="Reject the claim, or update the wiki.")
-    reader = ClaimReader(wiki, wiki.ledger())
+    reader = ClaimReader(wiki, wiki.authorship())
     citing = [pair for pair in reader.lines(page) if f"[^{label}]" in pair[0].source]
     nearest = sorted(citing, key=lambda pair: abs(pair[0].first - line))[:1]
     quotes = (c.quote for pair in nearest for c in reader.claim(page.name, *pair).citations if c.id == message.id)

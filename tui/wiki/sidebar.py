@@ -9,9 +9,9 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.message import Message
 
+from likeness.core.wiki.authorship import PageState
 from likeness.core.wiki.layout import is_archived, is_candidate
-from likeness.core.wiki.ledger import PageState
-from likeness.core.wiki.standing import Standing
+from likeness.core.wiki.page_status import PageStatus
 from likeness.tui.literal import literal_line
 from likeness.tui.widgets.long_list import LongList
 from likeness.tui.wiki.reading import Contents
@@ -43,7 +43,7 @@ class PageTree(LongList):
 
     def __init__(self) -> None:
         super().__init__(self._drawn)
-        self.standings: Mapping[str, Standing] = {}
+        self.page_statuses: Mapping[str, PageStatus] = {}
         self._drafted: Sequence[str] = ()
         self._folders: dict[Folder, list[str]] = {}
         self._folded = {(3, SYSTEM), (4, ARCHIVE)}
@@ -92,7 +92,7 @@ class PageTree(LongList):
             row = literal_line(f"{'▸' if folder in self._folded else '▾'} {folder[1]}", "bold")
             note = str(len(self._folders[folder])) if folder in self._folded else ""
         else:
-            standing = self.standings.get(page)
+            standing = self.page_statuses.get(page)
             mark = STATE_MARKS[standing.state] if standing else " "
             name = page.removeprefix("_") if folder[1] == SYSTEM else page.rpartition("/")[2]
             row = Text(f"{' ' * bool(folder[1])}{mark} ") + literal_line(name)

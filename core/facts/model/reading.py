@@ -21,7 +21,7 @@ from likeness.core.facts.model.session import Session
 from likeness.core.facts.model.stretches import Planned, Stretch, plan_stretches, room_in
 from likeness.core.facts.passages import unit_of
 from likeness.core.facts.selector.lines import lines_of
-from likeness.core.facts.selector.ties import standing_ties
+from likeness.core.facts.selector.ties import chat_ties
 from likeness.core.facts.store import ModelProgress, Store
 from likeness.core.facts.verdicts import Traces
 from likeness.core.language.terms import terms
@@ -193,7 +193,7 @@ class ModelReader:
             said = list(
                 lines_of((), {p.message.id: p.message for p in stretch.fresh if not p.message.is_document}.values())
             )
-            ties = (statement.model_copy(update={"author": session.model.name}) for _, statement in standing_ties(said))
+            ties = (statement.model_copy(update={"author": session.model.name}) for _, statement in chat_ties(said))
             facts += [fact_of(dataset, statement) for statement in ties]
 
         with self._storing() as progress:

@@ -13,7 +13,7 @@ from likeness.core.facts.kinds import KINDS, MENTION, POINT
 from likeness.core.facts.passages import is_first_hand, spots_of, unit_of
 from likeness.core.facts.selector.judging import LEAST_KEPT, Judgement, open_judge
 from likeness.core.facts.selector.lines import Said
-from likeness.core.facts.selector.ties import REACH, Mention, mentions_in, standing_ties, statements_of
+from likeness.core.facts.selector.ties import REACH, Mention, chat_ties, mentions_in, statements_of
 from likeness.core.language.dates import day_of, find_dates
 from likeness.core.language.sentences import is_question, sentence_spans
 from likeness.core.language.terms import MASK, length_in_words, terms
@@ -61,7 +61,7 @@ def facts_of(dataset: Dataset, said: Sequence[Said], judgements: Sequence[Judgem
     statements: dict[int, list[Statement]] = defaultdict(list)
     for row, statement in statements_of(said, [mention for own in mentions for mention in own]):
         statements[row].append(statement)
-    for row, statement in standing_ties(said):
+    for row, statement in chat_ties(said):
         yield fact_of(dataset, statement, unit_of(dataset, said[row].passage))
     for row, (line, judgement) in enumerate(zip(said, judgements, strict=True)):
         quote, message = excerpt(line.line.text, *judgement.span), line.message

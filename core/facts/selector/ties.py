@@ -113,7 +113,7 @@ def statements_of(said: Sequence[Said], mentions: Sequence[Mention]) -> Iterator
         yield from _about_somewhere(place)
 
 
-def standing_ties(said: Sequence[Said]) -> Iterator[tuple[int, Statement]]:
+def chat_ties(said: Sequence[Said]) -> Iterator[tuple[int, Statement]]:
     """What the chat itself shows: who talks with the persona, and that a contact saved as "Mum" is the mother."""
     seen: set[str] = set()
     me = Party(name=PERSONA_MARK)

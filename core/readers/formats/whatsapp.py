@@ -10,7 +10,7 @@ from likeness.core.readers.export import ExportFile, too_long
 from likeness.core.readers.formats import whatsapp_notices as notices
 from likeness.core.readers.options import ReadOptions
 from likeness.core.readers.protocol import DAMAGED, SYSTEM, Companion, Entry, Item, Reader, Skip, conversation_id
-from likeness.core.readers.times import day_in_order, settle_order, written_day
+from likeness.core.readers.times import choose_order, day_in_order, written_day
 
 MORNING = (
     "am|vorm|fm|f|ap|de|dop|öö|ص|قبلازظهر|πμ"
@@ -119,7 +119,7 @@ def _blocks(file: ExportFile, header: re.Pattern[str]) -> Iterator[tuple[int, st
 def _days(file: ExportFile, header: re.Pattern[str], options: ReadOptions) -> dict[str, str | None]:
     spellings = dict.fromkeys(found["day"] for found in map(header.match, file.lines()) if found)
     written = {spelling: written_day(re.sub(f"[{MARKS}]", "", spelling)) for spelling in spellings}
-    order = settle_order([day for day in written.values() if day], options.date_order, file.name, in_sequence=True)
+    order = choose_order([day for day in written.values() if day], options.date_order, file.name, in_sequence=True)
     dates = {spelling: day_in_order(day, order) if day else None for spelling, day in written.items()}
     return {spelling: date.isoformat() if date else None for spelling, date in dates.items()}
 

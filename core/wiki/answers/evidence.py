@@ -21,8 +21,8 @@ from likeness.core.privacy.cleared import Cleared, ClearedMessage, compose, exce
 from likeness.core.privacy.gate import Gate
 from likeness.core.search.documents import DocumentSearcher
 from likeness.core.search.searcher import Searcher
+from likeness.core.wiki.authorship import COPY
 from likeness.core.wiki.claims import NOTHING, Citation, Claim, cite
-from likeness.core.wiki.ledger import COPY
 from likeness.core.wiki.wiki import Wiki
 
 MOST_CLAIMS = 3

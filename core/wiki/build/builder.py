@@ -9,6 +9,7 @@ from likeness.core.base.errors import LikenessError, NeedsConsent
 from likeness.core.base.progress import Progress, Work
 from likeness.core.base.settings import Settings
 from likeness.core.base.text import counted
+from likeness.core.facts.current import private_messages
 from likeness.core.facts.fact import PERSONA_MARK, RULE, USER, Fact
 from likeness.core.facts.kinds import KINDS
 from likeness.core.facts.model.reading import ModelReader
@@ -16,7 +17,6 @@ from likeness.core.facts.model.session import Session
 from likeness.core.facts.passages import sample_passages
 from likeness.core.facts.selector.agreeing import opposed
 from likeness.core.facts.selector.reading import select
-from likeness.core.facts.standing import private_messages
 from likeness.core.facts.store import Store
 from likeness.core.facts.voice import voice_of
 from likeness.core.graph import upkeep as graph
@@ -26,6 +26,7 @@ from likeness.core.language.words import content_words
 from likeness.core.llm.model import BudgetSpent, Estimate, Model, Usage
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.wiki import changes
+from likeness.core.wiki.authorship import COPY
 from likeness.core.wiki.build.choosing import chosen_facts
 from likeness.core.wiki.build.freshness import Basis, basis_of, is_behind, note_build
 from likeness.core.wiki.build.lines import is_built, voice_lines
@@ -34,7 +35,6 @@ from likeness.core.wiki.build.portrait import Portrait
 from likeness.core.wiki.changes import MANY_PAGES, Change, Plan, Proposal
 from likeness.core.wiki.claims import Citation
 from likeness.core.wiki.contradictions import Conflict, add_contradictions
-from likeness.core.wiki.ledger import COPY
 from likeness.core.wiki.schema import own_rules
 from likeness.core.wiki.verdicts import note_verdicts, review_of
 from likeness.core.wiki.wiki import persona_wiki
@@ -132,7 +132,7 @@ def estimate(dataset: Dataset, settings: Settings, model: Model, *, reread: bool
 
 def model_reader(catalog: Catalog, settings: Settings, model: Model, *, reread: bool = False) -> ModelReader:
     wiki = persona_wiki(catalog)
-    accepted = (entry for entry in wiki.ledger().lines.values() if entry.status == "accepted")
+    accepted = (entry for entry in wiki.authorship().lines.values() if entry.status == "accepted")
     settled = [trace for entry in (*accepted, *(e for e, _ in review_of(wiki).reworded)) for trace in entry.traces]
     return ModelReader(catalog, settings, Session(model), own_rules(wiki), reread, settled)
 

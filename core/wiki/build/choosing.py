@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
+from likeness.core.facts.current import CurrentFacts
 from likeness.core.facts.fact import PERSONA_MARK, RULE, Fact
 from likeness.core.facts.kinds import KINDS, PRIVATE_PAGE
-from likeness.core.facts.standing import Standing
 from likeness.core.language.negation import is_negative
 from likeness.core.language.terms import length_in_words, overlap, terms
 
@@ -23,7 +23,7 @@ def page_of(fact: Fact) -> str:
     return PRIVATE_PAGE if fact.is_private else KINDS[fact.kind].page
 
 
-def chosen_facts(standing: Standing) -> list[Fact]:
+def chosen_facts(standing: CurrentFacts) -> list[Fact]:
     """The most important first. A rejected fact keeps its place, so that no lesser one moves up to be rejected too."""
     rejected = {fact.id for fact in standing.rejected}
     everything = (fact for fact in (*standing.facts, *standing.rejected) if fact.subject == PERSONA_MARK)

@@ -6,19 +6,19 @@ Every line has `home` among its `extras`: the page that its fact belongs to, whe
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from likeness.core.facts.current import CurrentFacts
 from likeness.core.facts.fact import NOTHING, PERSONA_MARK, RULE, USER, Cited, Fact
 from likeness.core.facts.kinds import KINDS
 from likeness.core.facts.relations import TYPES
-from likeness.core.facts.standing import Standing
 from likeness.core.facts.voice import Voice
 from likeness.core.graph.knowledge import Relation
 from likeness.core.graph.values import Citation as RelationCitation
 from likeness.core.language.dates import spoken_date
+from likeness.core.wiki.authorship import COPY, WRITTEN
 from likeness.core.wiki.build.choosing import page_of
 from likeness.core.wiki.build.subjects import Subject
 from likeness.core.wiki.claims import Citation, Claim, cite
 from likeness.core.wiki.folder import WikiFolder
-from likeness.core.wiki.ledger import COPY, WRITTEN
 from likeness.core.wiki.proposals import Proposal
 
 VOICE_SECTIONS = {
@@ -41,7 +41,7 @@ class Lines:
     """`reworded` holds the user's wording of a fact or a relation, by the hashed key of its line."""
 
     wiki: WikiFolder
-    standing: Standing
+    standing: CurrentFacts
     subjects: Sequence[Subject]
     reworded: Mapping[str, Claim]
 

@@ -12,11 +12,11 @@ from likeness.core.facts.verdicts import Traces
 from likeness.core.graph.corrected import Corrected
 from likeness.core.graph.knowledge import graph_of
 from likeness.core.language.dates import days_between, spoken_date
+from likeness.core.wiki.authorship import Entry
 from likeness.core.wiki.build.choosing import chosen_facts, page_of
 from likeness.core.wiki.build.lines import Lines, relation_dates
 from likeness.core.wiki.build.relating import CIRCLES, Relating, is_by_model
 from likeness.core.wiki.build.subjects import PASSING_TIES, Subject, subjects_of
-from likeness.core.wiki.ledger import Entry
 from likeness.core.wiki.proposals import Proposal
 from likeness.core.wiki.verdicts import review_of
 from likeness.core.wiki.wiki import Wiki
@@ -45,7 +45,7 @@ class Portrait:
         self._relating = Relating(wiki, self._graph, self._chosen, self._lines)
 
     def lines(self) -> list[Proposal]:
-        accepted = [entry for entry in self._wiki.ledger().lines.values() if entry.status == "accepted"]
+        accepted = [entry for entry in self._wiki.authorship().lines.values() if entry.status == "accepted"]
         facts, related = self._apart_from(self._chosen, accepted), list(self._relating.page_lines())
         pages = (line for subject in self.subjects for line in _distinct(self._about(subject)))
         return [*self._overview(), *_distinct([*related, *self._by_kind(facts)]), *self._timeline(facts), *pages]

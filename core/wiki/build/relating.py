@@ -29,7 +29,7 @@ class Relating:
     def __init__(self, wiki: Wiki, graph: KnowledgeGraph, chosen: Sequence[Fact], lines: Lines) -> None:
         self._wiki, self._graph, self._chosen, self._lines = wiki, graph, chosen, lines
         self.own = [relation for relation in graph.relations(graph.persona) if relation.confidence >= LEAST_CONFIDENCE]
-        self._written = {entry.key for entry in wiki.ledger().lines.values() if entry.status != "rejected"}
+        self._written = {entry.key for entry in wiki.authorship().lines.values() if entry.status != "rejected"}
         self._rejected = Traces(load_verdicts(wiki.evidence.dataset).rejected)
         self._private = {c.message_id for fact in lines.standing.facts if fact.is_private for c in fact.citations}
 

@@ -64,7 +64,7 @@ class Subject:
 
 def subjects_of(wiki: Wiki, graph: KnowledgeGraph, chosen: Sequence[Fact], written: Sequence[Fact]) -> list[Subject]:
     """Without those whose page the user has deleted or put away. A private fact stays on its own page."""
-    ledger, found = wiki.ledger(), dict[str, Subject]()
+    authorship, found = wiki.authorship(), dict[str, Subject]()
     public, leads = [fact for fact in chosen if not fact.is_private], [f for f in written if f.kind == LEAD]
     candidates = [*_entities(graph), *_interests(public)]
     for subject in candidates:
@@ -73,8 +73,8 @@ def subjects_of(wiki: Wiki, graph: KnowledgeGraph, chosen: Sequence[Fact], writt
         subject.lead = next((lead for lead in leads if any(name_key(n.text) in keys for n in lead.names)), None)
     for subject in sorted((subject for subject in candidates if subject.matters), key=_prominence):
         name = f"{SUBJECT_FOLDERS[subject.type]}/{slugify(subject.title)}"
-        subject.page = now = current_name(wiki, ledger, name)
-        is_wanted = not is_archived(now) and (wiki.exists(now) or now not in ledger.pages)
+        subject.page = now = current_name(wiki, authorship, name)
+        is_wanted = not is_archived(now) and (wiki.exists(now) or now not in authorship.pages)
         has_room = sum(other.type == subject.type for other in found.values()) < MOST_SUBJECTS[subject.type]
         if is_wanted and has_room and slugify(subject.title) and not MASK.search(subject.title):
             found.setdefault(name, subject)

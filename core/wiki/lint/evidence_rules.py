@@ -70,7 +70,7 @@ def source_gone(seen: Inspection) -> Iterator[Hit]:
 def low_evidence(seen: Inspection) -> Iterator[Hit]:
     """A page with content has under two evidence tags. One is enough where a build opened the page."""
     for page in seen.pages:
-        tags, record = sum(evidence_counts(page).values()), seen.ledger.pages.get(page.name)
+        tags, record = sum(evidence_counts(page).values()), seen.authorship.pages.get(page.name)
         if (
             tags + bool(record and record.created) < FEWEST_TAGS
             and len(page.body) > SHORTEST_PAGE

@@ -12,8 +12,8 @@ from likeness.core.wiki.claims import AWAITING
 from likeness.core.wiki.layout import is_candidate
 from likeness.core.wiki.lint.registry import Hit, Inspection, rule
 from likeness.core.wiki.page import SCHEME, Page
+from likeness.core.wiki.page_status import STALE_AFTER_DAYS, last_updated
 from likeness.core.wiki.schema import allowed_tags
-from likeness.core.wiki.standing import STALE_AFTER_DAYS, last_updated
 
 SHORTEST_PAGE = 100
 MOST_WORDS = 1200
@@ -110,7 +110,7 @@ def stale_page(seen: Inspection) -> Iterator[Hit]:
 def stale_candidate(seen: Inspection) -> Iterator[Hit]:
     """A candidate has waited for 30 days."""
     for page in (page for page in seen.with_candidates if is_candidate(page.name)):
-        record = seen.ledger.pages.get(page.name)
+        record = seen.authorship.pages.get(page.name)
         since = fields.as_date(record and record.created) or last_updated(seen.wiki, page)
         if (age := (date.today() - since).days) > CANDIDATE_DAYS:
             yield Hit(f"It has waited {age:,} days; promote, merge or discard it.", page.name)

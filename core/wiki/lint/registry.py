@@ -35,7 +35,7 @@ class Inspection:
         self.wiki = wiki
         self.layout = wiki.layout
         self.resolver = wiki.resolver()
-        self.ledger = wiki.ledger()
+        self.authorship = wiki.authorship()
         self.with_candidates = [wiki.read(name) for name in wiki.pages(candidates=True)]
         self.pages = [page for page in self.with_candidates if not is_candidate(page.name)]
 
@@ -62,7 +62,7 @@ class Inspection:
 
     @cached_property
     def claims(self) -> list[Claim]:
-        reader = ClaimReader(self.wiki, self.ledger)
+        reader = ClaimReader(self.wiki, self.authorship)
         return [claim for page in self.citing_pages for claim in reader.claims(page)]
 
     @cached_property

@@ -6,10 +6,10 @@ from pytest_textual_snapshot import SVGImageExtension
 from likeness.core.base.library import create_dataset
 from likeness.core.facts.fact import PERSONA_MARK, Party, Statement, cited, fact_of, role_tie
 from likeness.core.facts.store import Store
-from likeness.core.flows.settle import update_stats
 from likeness.core.graph.upkeep import recount
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.research.scaffold import new_wiki
+from likeness.core.usecases.update_stores import update_stats
 from likeness.tui.memory import Memory
 from support.album import at_both_sizes
 from support.app import doing, drive, looks_right, pose, typing

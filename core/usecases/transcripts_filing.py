@@ -9,12 +9,12 @@ from likeness.core.base.files import read_json, write_json
 from likeness.core.base.message import OWNER
 from likeness.core.base.progress import Progress, Work
 from likeness.core.base.text import counted
-from likeness.core.flows.ingest import ingest
-from likeness.core.flows.transcripts import Batch, FileNote, Survey, Synced, conversations
-from likeness.core.flows.transcripts_text import MaskedChat
 from likeness.core.readers.reading import Reading
 from likeness.core.research import adding
 from likeness.core.research.storing import stage
+from likeness.core.usecases.ingest import ingest
+from likeness.core.usecases.transcripts import Batch, FileNote, Survey, Synced, conversations
+from likeness.core.usecases.transcripts_text import MaskedChat
 from likeness.core.wiki.opening import open_wiki
 
 

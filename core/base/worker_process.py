@@ -18,7 +18,7 @@ SECONDS_TO_STOP = 0.5
 CHILD = (sys.executable, "-P", "-c", f"from {__name__} import serve; serve()")
 
 
-def run_apart(work: Callable[[], Work[Result]]) -> Work[Result]:
+def run_in_worker(work: Callable[[], Work[Result]]) -> Work[Result]:
     """`work` and its result must pickle. Any failure comes back as a plain `LikenessError`."""
     child = subprocess.Popen(
         CHILD,

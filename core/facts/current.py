@@ -16,7 +16,7 @@ from likeness.core.language.names import name_key
 
 
 @dataclass(frozen=True)
-class Standing:
+class CurrentFacts:
     """`parts` were merged or reworded into some of the `facts`. `rejected` keep their places, which stay empty."""
 
     facts: list[Fact]
@@ -37,9 +37,9 @@ class Standing:
         return Counter(spot for fact in (*self.facts, *self.parts.values()) if fact.text for spot in set(fact.spots))
 
 
-def load_facts(dataset: Dataset) -> Standing:
+def load_facts(dataset: Dataset) -> CurrentFacts:
     """Without the user's corrections to the graph, which `graph.knowledge` applies."""
-    return standing_of(dataset, stored_facts(dataset))
+    return current_facts(dataset, stored_facts(dataset))
 
 
 def private_messages(dataset: Dataset) -> set[str]:
@@ -86,9 +86,9 @@ def _beside(selected: Iterable[Fact], kept: Iterable[Fact]) -> Iterator[Fact]:
         yield fact.model_copy(update={"statements": tuple(filter(adds, fact.statements))}) if is_overruled else fact
 
 
-def standing_of(
+def current_facts(
     dataset: Dataset, everything: Sequence[Fact], deleted: Iterable[str] = (), untrue: Iterable[str] = ()
-) -> Standing:
+) -> CurrentFacts:
     """`deleted` facts count as rejected. `untrue` ones tell a relation that was deleted, and go in these words only."""
     gone = set(deleted)
     struck = Traces([*load_verdicts(dataset).rejected, *(fact.trace for fact in everything if fact.id in gone)])
@@ -99,4 +99,4 @@ def standing_of(
     standing = [fact for fact in present.values() if all(part in present for part in (*fact.made_from, *fact.rests_on))]
     parts = {part: present[part] for fact in standing for part in fact.made_from}
     rejected = [fact for fact in everything if fact.id in gone]
-    return Standing([fact for fact in standing if fact.id not in parts], parts, rejected)
+    return CurrentFacts([fact for fact in standing if fact.id not in parts], parts, rejected)

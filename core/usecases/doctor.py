@@ -1,23 +1,14 @@
 """Find what is inconsistent in a dataset, and rebuild what is derived."""
 
 import os
-import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
-from likeness.core.base.database import delete_database, is_damage
 from likeness.core.base.dataset import Dataset
-from likeness.core.base.errors import Damaged, LikenessError, Problem
+from likeness.core.base.errors import Damaged, Problem
 from likeness.core.base.files import PARTIAL_SUFFIX, read_json
 from likeness.core.base.progress import Progress, Work
 from likeness.core.base.text import counted
-from likeness.core.export import upkeep as exports
-from likeness.core.facts import upkeep as facts
-from likeness.core.flows.forget_journal import journal_path
-from likeness.core.flows.settle import is_settled, prepare, settle
-from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.decisions import load_decisions
-from likeness.core.privacy.palace import catalog_path
-from likeness.core.search import upkeep as search
 from likeness.core.sources.corrections import load_corrections
 from likeness.core.sources.records import read_lines
 from likeness.core.sources.store import (
@@ -30,11 +21,11 @@ from likeness.core.sources.store import (
     recount,
     save_index,
 )
-from likeness.core.wiki import upkeep as wiki
+from likeness.core.usecases.forget_journal import journal_path
+from likeness.core.usecases.opening import prepare
+from likeness.core.usecases.stores import REINDEX, check_stores, rebuild_stores
 
-REINDEX = "Run `likeness reindex`."
 RESTORE = "Restore it from a backup, or import its export again: only what is missing is added."
-CHECKS: tuple[Callable[[Catalog], list[Problem]], ...] = (search.check, facts.check, wiki.check, exports.check)
 
 
 def examine(dataset: Dataset) -> Work[list[Problem]]:
@@ -48,7 +39,7 @@ def examine(dataset: Dataset) -> Work[list[Problem]]:
             for entry in list_sources(dataset):
                 problems += yield from _examine_source(dataset, entry, ids)
             yield Progress("Checking the indexes")
-            return problems + _examine_derived(dataset, len(ids))
+            return problems + check_stores(dataset, len(ids))
         except Damaged as damage:
             return [Problem(damage.message, damage.hint)]
 
@@ -57,9 +48,7 @@ def reindex(dataset: Dataset) -> Work[None]:
     """Throw the catalog and the search index away, and make them again from the sources."""
     with dataset.writing():
         save_index(dataset, [recount(dataset, entry) for entry in list_sources(dataset)])
-        search.reset(dataset)
-        delete_database(catalog_path(dataset))
-        yield from settle(dataset)
+        yield from rebuild_stores(dataset)
 
 
 def _loose_ends(dataset: Dataset) -> Iterator[Problem]:
@@ -103,35 +92,3 @@ def _examine_source(dataset: Dataset, entry: SourceEntry, ids: set[int]) -> Work
         what = f"{name} was changed by something else: it had {entry.lines:,} messages, and has {tally.lines:,}."
         return [Problem(what, f"If that was you, run `likeness reindex` to accept it. {RESTORE}")]
     return []
-
-
-def _examine_derived(dataset: Dataset, stored: int) -> list[Problem]:
-    if not catalog_path(dataset).exists():
-        return [Problem("The index is missing.", REINDEX)] if stored else []
-    try:
-        with Catalog(dataset) as catalog:
-            if catalog.database.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
-                return [Problem("The index is damaged.", REINDEX)]
-            rows = catalog.database.execute("SELECT count(*) FROM messages").fetchone()[0]
-            problems = list(dict.fromkeys(problem for check in CHECKS for problem in _guarded(check, catalog)))
-            if rows != stored or sum(source.messages for source in catalog.sources()) != stored:
-                return [
-                    Problem(f"The index has {rows:,} messages, and the sources have {stored:,}.", REINDEX),
-                    *problems,
-                ]
-        if all(problem.harmless for problem in problems) and stored and not is_settled(dataset):
-            problems.append(
-                Problem("An update was interrupted.", "Any other command finishes it: try `likeness stats`.")
-            )
-    except sqlite3.DatabaseError as error:
-        if not is_damage(error):
-            raise
-        return [Problem("The index is damaged.", REINDEX)]
-    return problems
-
-
-def _guarded(check: Callable[[Catalog], list[Problem]], catalog: Catalog) -> list[Problem]:
-    try:
-        return check(catalog)
-    except LikenessError as error:
-        return [Problem(error.message, error.hint)]

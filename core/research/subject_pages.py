@@ -23,7 +23,7 @@ class Home:
         return replace(self, subject=replace(self.subject, spellings=self.subject.spellings | spellings))
 
 
-class Shelf:
+class SubjectPages:
     def __init__(self, wiki: ResearchWiki) -> None:
         self._wiki = wiki
         self.pages = pages = [wiki.read(name) for name in wiki.pages(candidates=True)]

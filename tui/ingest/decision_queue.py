@@ -28,7 +28,7 @@ class _Step:
         return decisions.model_copy(update={name: old for name, old in self.before if old != getattr(self.after, name)})
 
 
-class Ledger:
+class DecisionQueue:
     def __init__(self, shell: Shell, dataset: Dataset) -> None:
         self._shell, self._dataset = shell, dataset
         self._waiting: list[Edit] = []

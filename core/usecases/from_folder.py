@@ -14,7 +14,6 @@ from likeness.core.base.library import create_at, rename_dataset, slugify
 from likeness.core.base.progress import Work
 from likeness.core.export.copies import check_output
 from likeness.core.export.knowledge import build_missing_wiki
-from likeness.core.flows.ingest import ingest
 from likeness.core.language.terms import MASK
 from likeness.core.persona.layout import is_kit
 from likeness.core.privacy.catalog import Catalog
@@ -22,6 +21,7 @@ from likeness.core.readers.options import ReadOptions
 from likeness.core.readers.persona import NAMELESS
 from likeness.core.readers.preview import Preview
 from likeness.core.readers.reading import read_export
+from likeness.core.usecases.ingest import ingest
 
 PREFIX = "likeness-once-"
 LOCK = "in-use"

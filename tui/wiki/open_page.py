@@ -60,7 +60,7 @@ class Sitting:
             self._stored = state
 
 
-class Desk(Vertical):
+class OpenPage(Vertical):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+s", "save", "Save", id="editor.save"),
         Binding("escape", "close", "Close", tooltip="Go back to reading", id="editor.close"),

@@ -24,9 +24,9 @@ from likeness.core.language.names import name_key
 from likeness.core.language.sentences import is_question
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import excerpt
+from likeness.core.wiki.authorship import Authorship, Entry
 from likeness.core.wiki.claims import quote_span
-from likeness.core.wiki.history import recover, save_ledger, stored_revisions
-from likeness.core.wiki.ledger import Entry, Ledger
+from likeness.core.wiki.history import recover, save_authorship, stored_revisions
 from likeness.core.wiki.verdicts import note_verdicts
 from likeness.core.wiki.wiki import Wiki, persona_wiki
 
@@ -50,13 +50,13 @@ def migrate(catalog: Catalog) -> None:
         pass  # The new version comes first, so that an older release keeps away from a half-migrated dataset.
     recover(wiki)
     relations = list(_relations(catalog))
-    claims, ledger = _claims_as_facts(catalog, wiki)
+    claims, authorship = _claims_as_facts(catalog, wiki)
     claims = [_with_relations(fact, relations) for fact in claims]
     known = {fact.id for fact in store.kept}
     store.kept.add(fact for fact in (*relations, *_events(catalog), *claims) if fact.id not in known)
     _carry_reading(catalog, wiki)
-    if ledger.lines:
-        save_ledger(wiki.ledger_path, ledger)
+    if authorship.lines:
+        save_authorship(wiki.authorship_path, authorship)
     note_verdicts(wiki)
     make_private_folder(store.folder)
     for name in OLD_FOLDERS:
@@ -121,14 +121,14 @@ def _events(catalog: Catalog) -> Iterator[Fact]:
             )
 
 
-def _claims_as_facts(catalog: Catalog, wiki: Wiki) -> tuple[list[Fact], Ledger]:
+def _claims_as_facts(catalog: Catalog, wiki: Wiki) -> tuple[list[Fact], Authorship]:
     """A rejected line left only hashes in the ledger. What it cited is in the history."""
-    ledger, facts = wiki.ledger(), {}
-    rejected = {entry.fingerprint for entry in ledger.lines.values() if entry.status == "rejected"}
-    sides = (stored.ledger(side) for stored in stored_revisions(wiki) if rejected for side in ("before", "after"))
+    authorship, facts = wiki.authorship(), {}
+    rejected = {entry.fingerprint for entry in authorship.lines.values() if entry.status == "rejected"}
+    sides = (stored.authorship(side) for stored in stored_revisions(wiki) if rejected for side in ("before", "after"))
     earlier = {e.fingerprint: e for side in sides for e in side.lines.values() if e.citations}
     reworded = _reworded(wiki)
-    for entry in list(ledger.lines.values()):
+    for entry in list(authorship.lines.values()):
         whole = earlier.get(entry.fingerprint, entry) if entry.status == "rejected" else entry
         if "home" not in whole.extras or whole.key or not (fact := _fact(catalog, whole)):
             continue
@@ -138,16 +138,16 @@ def _claims_as_facts(catalog: Catalog, wiki: Wiki) -> tuple[list[Fact], Ledger]:
         trace = fact.trace.model_copy(update={"kind": fact.trace.kind and ANY_KIND})  # Its kind is only a guess.
         if entry.status == "rejected":
             traced = whole.model_copy(update={"page": entry.page, "traces": (trace,), "key": key})
-            ledger.put(traced.tombstone(reworded=entry.fingerprint in reworded))
+            authorship.put(traced.tombstone(reworded=entry.fingerprint in reworded))
         else:
-            ledger.put(entry.model_copy(update={"traces": (trace,), "rests_on": (fact.id,), "key": key}))
-    return list(facts.values()), ledger
+            authorship.put(entry.model_copy(update={"traces": (trace,), "rests_on": (fact.id,), "key": key}))
+    return list(facts.values()), authorship
 
 
 def _reworded(wiki: Wiki) -> set[str]:
     """The lines that the user gave new words, and did not reject."""
     revisions = (stored for stored in stored_revisions(wiki) if stored.revision().action != "reject")
-    lines = (entry for stored in revisions for entry in stored.ledger("after").lines.values())
+    lines = (entry for stored in revisions for entry in stored.authorship("after").lines.values())
     return {entry.fingerprint for entry in lines if entry.status == "rejected"}
 
 

@@ -3,15 +3,15 @@
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.progress import Work
 from likeness.core.export.upkeep import withdraw
-from likeness.core.flows.fallout import Fallout, fallout_of
-from likeness.core.flows.settle import settle
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.decisions import Decisions, save_decisions
 from likeness.core.privacy.losses import pending_erasure
 from likeness.core.privacy.sync import sync_catalog
+from likeness.core.usecases.erasure_preview import ErasurePreview, preview_erasure
+from likeness.core.usecases.update_stores import update_stores
 
 
-def foresee(dataset: Dataset, decisions: Decisions) -> Work[Fallout]:
+def foresee(dataset: Dataset, decisions: Decisions) -> Work[ErasurePreview]:
     """What these decisions would destroy. They are tried out for real, and rolled back."""
     with dataset.writing(), Catalog(dataset) as catalog:
         catalog.database.execute("BEGIN IMMEDIATE")
@@ -20,14 +20,14 @@ def foresee(dataset: Dataset, decisions: Decisions) -> Work[Fallout]:
             erasure = pending_erasure(catalog.database)
         finally:
             catalog.database.rollback()
-        return fallout_of(catalog, erasure)
+        return preview_erasure(catalog, erasure)
 
 
 def apply_decisions(dataset: Dataset, decisions: Decisions) -> Work[int]:
     """Withdraws the exports that `foresee` names. Returns how many flags are still pending."""
     with dataset.writing():
         save_decisions(dataset, decisions)
-        withdraw_exposed(dataset, (yield from settle(dataset)).exposed)
+        withdraw_exposed(dataset, (yield from update_stores(dataset)).exposed)
     with Catalog(dataset) as catalog:
         return catalog.pending_flags()
 

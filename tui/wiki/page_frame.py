@@ -12,7 +12,7 @@ from likeness.core.facts.fact import RULE, USER
 from likeness.core.wiki import markup
 from likeness.core.wiki.layout import is_candidate
 from likeness.core.wiki.lint.linting import Finding
-from likeness.core.wiki.standing import Standing
+from likeness.core.wiki.page_status import PageStatus
 from likeness.tui.literal import literal_line
 from likeness.tui.widgets.empty import hint, key_for
 from likeness.tui.wiki.reader import UNREVIEWED, Reader
@@ -23,7 +23,7 @@ from likeness.tui.wiki.typeset import LEVELS, Spot
 AUTHORS = {USER: "you", RULE: "Likeness"}
 
 
-class Sheet(Vertical):
+class PageFrame(Vertical):
     def __init__(self) -> None:
         super().__init__(classes="box")
         self.reader = Reader()
@@ -42,7 +42,7 @@ class Sheet(Vertical):
     def on_resize(self) -> None:
         self._draw_legend()
 
-    def describe(self, standing: Standing | None, around: Surroundings, findings: Sequence[Finding]) -> None:
+    def describe(self, standing: PageStatus | None, around: Surroundings, findings: Sequence[Finding]) -> None:
         self._around, self._findings = around, findings
         self.reader.flagged = {finding.line for finding in findings}
         self.reader.refresh()

@@ -8,15 +8,15 @@ from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import BadInput
 from likeness.core.base.progress import Progress, Work
 from likeness.core.base.text import counted
-from likeness.core.flows.fallout import Fallout, fallout_of, listed
-from likeness.core.flows.forget_plan import ForgetPlan, Target, plan_forgetting
-from likeness.core.flows.forget_sources import doomed_names, save_plan
-from likeness.core.flows.settle import settle
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.erasure import Erasure
 from likeness.core.privacy.originals import find_source
 from likeness.core.privacy.stamps import review_stamp
 from likeness.core.sources.store import list_sources
+from likeness.core.usecases.erasure_preview import ErasurePreview, listed, preview_erasure
+from likeness.core.usecases.forget_plan import ForgetPlan, Target, plan_forgetting
+from likeness.core.usecases.forget_sources import doomed_names, save_plan
+from likeness.core.usecases.update_stores import update_stores
 
 PASSAGES_SEARCHED_FOR = 50
 
@@ -26,7 +26,7 @@ class Forgetting:
     """A plan, with all that follows from it. `originals` are the files that the messages were imported from."""
 
     plan: ForgetPlan
-    fallout: Fallout
+    consequences: ErasurePreview
     originals: list[str]
     stamp: str
     mentioned: bool
@@ -53,7 +53,7 @@ class Forgetting:
             yield f"To blot out in the title, file name or details of {counted(len(plan.relabelled), 'message')}."
         if self.mentioned and not plan.files:
             yield "No message holds it, but other files of the dataset do."
-        yield from self.fallout.describe()
+        yield from self.consequences.describe()
 
     def _spared(self) -> Iterator[str]:
         for word, count in self.plan.spared.items():
@@ -100,12 +100,12 @@ def prepare_to_forget(dataset: Dataset, target: Target) -> Work[Forgetting]:
     with Catalog(dataset) as catalog:
         plan = yield from plan_forgetting(catalog, target)
         plan.passages += doomed_names(catalog, plan)
-        fallout = fallout_of(catalog, plan.erasure)
+        consequences = preview_erasure(catalog, plan.erasure)
         continued_in = _continuations(catalog, target.name.strip()) if plan.removed_source else []
     entries = [entry for entry in list_sources(dataset) if entry.filename in {*plan.files, plan.removed_source}]
     mentioned = bool(plan.texts and not plan.files and (yield from _files_holding(dataset, plan.named)))
     originals = sorted({entry.source for entry in entries if entry.source})
-    return Forgetting(plan, fallout, originals, stamp, mentioned, continued_in)
+    return Forgetting(plan, consequences, originals, stamp, mentioned, continued_in)
 
 
 def _continuations(catalog: Catalog, label: str) -> list[str]:
@@ -121,12 +121,12 @@ def _continuations(catalog: Catalog, label: str) -> list[str]:
 
 def carry_out(dataset: Dataset, forgetting: Forgetting, *, keep_user_lines: bool = True) -> Work[ForgetReport]:
     """With `keep_user_lines`, the user's own wiki lines stay, with the forgotten words blotted out."""
-    plan, fallout = forgetting.plan, forgetting.fallout
+    plan, consequences = forgetting.plan, forgetting.consequences
     with dataset.writing():
         if review_stamp(dataset) != forgetting.stamp:
             raise BadInput("The dataset changed after the preview, so nothing was removed.", hint="Start again.")
         save_plan(dataset, plan.model_copy(update={"keep_user_lines": keep_user_lines, "samples": []}))
-        settled = yield from settle(dataset)
+        updated = yield from update_stores(dataset)
         sought = replace(plan.named, texts=(*plan.texts, *plan.passages[-PASSAGES_SEARCHED_FOR:]))
         left = yield from _files_holding(dataset, sought)
         if plan.other_words:  # The keyword index holds those without their accents.
@@ -138,16 +138,16 @@ def carry_out(dataset: Dataset, forgetting: Forgetting, *, keep_user_lines: bool
     return ForgetReport(
         messages=len(plan.whole),
         documents_shortened=len(plan.shortened),
-        claims=len(fallout.claims),
-        facts=len(fallout.facts),
-        withdrawn=settled.exposed,
+        claims=len(consequences.claims),
+        facts=len(consequences.facts),
+        withdrawn=updated.exposed,
         files_searched=len(_files(dataset.path)),
         left_in=left,
         inside_words_in=[name for name in in_words if name not in left],
         out_of_reach=[
             *(f"the original, {path}" for path in forgetting.originals),
-            *(f"a copy of an export, {path}" for path in fallout.copies),
-            *(f"a published site, {path}" for path in fallout.sites),
+            *(f"a copy of an export, {path}" for path in consequences.copies),
+            *(f"a published site, {path}" for path in consequences.sites),
             *(f"the git history of {folder}" for folder in repositories),
         ],
     )

@@ -1,54 +1,35 @@
 """Bring everything that is derived from the sources up to date. Whatever a kill interrupts, the next call finishes."""
 
-import sqlite3
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from likeness.core.base.database import delete_database, is_damage
 from likeness.core.base.dataset import Dataset
-from likeness.core.base.errors import Busy
 from likeness.core.base.files import PARTIAL_SUFFIX
 from likeness.core.base.message import PERSONA
 from likeness.core.base.progress import Progress, Work
 from likeness.core.facts import upkeep as facts
 from likeness.core.facts import verdicts
 from likeness.core.facts.store import Store
-from likeness.core.flows.forget_journal import journal_path
 from likeness.core.graph import upkeep as graph
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.erasure import Erasure
 from likeness.core.privacy.losses import clear_losses, has_losses, pending_erasure
-from likeness.core.privacy.palace import catalog_path, read_state, write_state
+from likeness.core.privacy.palace import read_state, write_state
 from likeness.core.privacy.stamps import is_current
 from likeness.core.privacy.sync import sync_catalog
 from likeness.core.search import upkeep as search
 from likeness.core.sources.store import list_sources, read_index, recount, save_index
+from likeness.core.usecases.forget_journal import journal_path
 
 
 @dataclass
-class Settled:
+class Updated:
     """`exposed` names the stored exports that hold text which has just stopped being visible."""
 
     exposed: list[str] = field(default_factory=list)
 
 
-def prepare(dataset: Dataset) -> Work[None]:
-    """Before any use of a dataset. If someone else is writing, it is theirs to finish, and reading goes on."""
-    try:
-        if is_settled(dataset):
-            return
-        with suppress(Busy), dataset.writing(patience=0):
-            yield from settle(dataset)
-    except sqlite3.DatabaseError as error:
-        if not is_damage(error):
-            raise
-        with dataset.writing():
-            delete_database(catalog_path(dataset))
-            yield from settle(dataset)
-
-
-def is_settled(dataset: Dataset) -> bool:
+def is_up_to_date(dataset: Dataset) -> bool:
     with Catalog(dataset) as catalog:
         return (
             not journal_path(dataset).exists()
@@ -63,23 +44,23 @@ def is_settled(dataset: Dataset) -> bool:
         )
 
 
-def settle(dataset: Dataset) -> Work[Settled]:
+def update_stores(dataset: Dataset) -> Work[Updated]:
     with dataset.writing():
         _remove_partial_files(dataset.sources, dataset.review)
         if not journal_path(dataset).exists():
-            return (yield from _settle(dataset, None, keep_user_lines=True))
+            return (yield from _update(dataset, None, keep_user_lines=True))
         from likeness.core.export import upkeep as exports
-        from likeness.core.flows.forget_sources import take_from_sources, unfinished_plan
+        from likeness.core.usecases.forget_sources import take_from_sources, unfinished_plan
 
         plan = unfinished_plan(dataset)
         yield from take_from_sources(dataset, plan)
-        settled = yield from _settle(dataset, plan.erasure, keep_user_lines=plan.keep_user_lines)
+        updated = yield from _update(dataset, plan.erasure, keep_user_lines=plan.keep_user_lines)
         reason = "its source was removed" if plan.removed_source else "it held something that was forgotten"
-        exports.withdraw(dataset, settled.exposed, reason)
+        exports.withdraw(dataset, updated.exposed, reason)
         exports.scrub(dataset, plan.erasure)  # A version's tag can be blotted only once its folder has gone.
         _remove_partial_files(dataset.path)
         journal_path(dataset).unlink()
-        return settled
+        return updated
 
 
 def is_format_2(dataset: Dataset) -> bool:
@@ -107,25 +88,25 @@ def update_stats(catalog: Catalog) -> None:
             manifest.stats = stats.model_copy(update=counted)
 
 
-def _settle(dataset: Dataset, forgotten: Erasure | None, *, keep_user_lines: bool) -> Work[Settled]:
+def _update(dataset: Dataset, forgotten: Erasure | None, *, keep_user_lines: bool) -> Work[Updated]:
     _index_stray_sources(dataset)
     with Catalog(dataset) as catalog:
         yield from sync_catalog(dataset, catalog.database)
         yield from search.update(catalog)
         if is_format_2(dataset):
-            from likeness.core.flows.migration import migrate
+            from likeness.core.usecases.migration import migrate
 
             migrate(catalog)
         facts.update(catalog)
-        settled = Settled()
+        updated = Updated()
         if forgotten is not None or has_losses(catalog.database):
             erasure = pending_erasure(catalog.database) | (forgotten or Erasure())
-            settled.exposed = yield from _scrub(catalog, erasure, keep_user_lines=keep_user_lines)
+            updated.exposed = yield from _scrub(catalog, erasure, keep_user_lines=keep_user_lines)
         _refresh_wiki(catalog)
         graph.update(catalog)
         update_stats(catalog)
         write_state(catalog.database, "settled", catalog.bookmark().model_dump_json())
-    return settled
+    return updated
 
 
 def _scrub(catalog: Catalog, erasure: Erasure, *, keep_user_lines: bool) -> Work[list[str]]:

@@ -12,13 +12,13 @@ import pytest
 from likeness.core.base.errors import Busy
 from likeness.core.base.library import open_dataset
 from likeness.core.base.progress import finish
-from likeness.core.facts.standing import stored_facts
-from likeness.core.flows import ingest as flow
-from likeness.core.flows.forget import carry_out, prepare_to_forget
-from likeness.core.flows.forget_plan import Target
+from likeness.core.facts.current import stored_facts
 from likeness.core.privacy.palace import catalog_path
 from likeness.core.readers.options import ReadOptions
 from likeness.core.readers.reading import read_export
+from likeness.core.usecases import ingest as flow
+from likeness.core.usecases.forget import carry_out, prepare_to_forget
+from likeness.core.usecases.forget_plan import Target
 from support.command import likeness
 from support.crashes import Killed, dying_at
 from support.journeys import LIFE, dataset_with, files_holding, ingest, read_facts, visible, whatsapp

@@ -7,9 +7,6 @@ from likeness.core.base.files import read_json, write_json
 from likeness.core.base.library import slugify
 from likeness.core.base.message import Message
 from likeness.core.base.progress import Progress, Work
-from likeness.core.flows.forget_journal import journal_path
-from likeness.core.flows.forget_plan import ForgetPlan
-from likeness.core.flows.forgotten_labels import is_structure
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.choices import with_marks
 from likeness.core.privacy.decisions import load_decisions, save_decisions
@@ -26,6 +23,9 @@ from likeness.core.sources.store import (
     rewrite_source,
     save_index,
 )
+from likeness.core.usecases.forget_journal import journal_path
+from likeness.core.usecases.forget_plan import ForgetPlan
+from likeness.core.usecases.forgotten_labels import is_structure
 
 
 def unfinished_plan(dataset: Dataset) -> ForgetPlan:

@@ -15,7 +15,7 @@ EXAMPLES = 5
 
 
 @dataclass(frozen=True)
-class Fallout:
+class ErasurePreview:
     """`copies` are the folders that the `exports` were copied to. Likeness reaches neither them nor `sites`."""
 
     claims: list[str] = field(default_factory=list)
@@ -41,11 +41,11 @@ class Fallout:
         yield from (f"A site that stays as it is until you publish it again: {path}" for path in self.sites)
 
 
-def fallout_of(catalog: Catalog, erasure: Erasure) -> Fallout:
+def preview_erasure(catalog: Catalog, erasure: Erasure) -> ErasurePreview:
     if not erasure:
-        return Fallout()
+        return ErasurePreview()
     affected, holding = wiki.affected(catalog, erasure), exports.holding(catalog.dataset, erasure)
-    return Fallout(
+    return ErasurePreview(
         claims=[f"{claim.page}: {claim.text}" for claim in affected.generated],
         user_lines=[f"{claim.page}, line {claim.line}: {claim.text}" for claim in affected.user_lines],
         facts=list(graph.affected(catalog, erasure)),

@@ -10,11 +10,6 @@ from likeness.core.base.dataset import Dataset
 from likeness.core.base.message import PERSONA, Message, Role
 from likeness.core.base.progress import Progress, Work
 from likeness.core.base.settings import Settings
-from likeness.core.flows.forgotten_labels import Blotter
-from likeness.core.flows.note_versions import supersede_notes
-from likeness.core.flows.persona_choice import correct_roles, remember_persona
-from likeness.core.flows.reading import SMALL_BACKLOG, read_pending
-from likeness.core.flows.settle import prepare, settle
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.originals import source_entries
 from likeness.core.privacy.rows import RowWriter
@@ -23,6 +18,12 @@ from likeness.core.readers.reading import Reading
 from likeness.core.sources.corrections import load_corrections, speaker_key
 from likeness.core.sources.identity import with_ids
 from likeness.core.sources.store import SourceEntry, adding_source, list_sources, new_entry, update_entry
+from likeness.core.usecases.forgotten_labels import Blotter
+from likeness.core.usecases.note_versions import supersede_notes
+from likeness.core.usecases.opening import prepare
+from likeness.core.usecases.persona_choice import correct_roles, remember_persona
+from likeness.core.usecases.reading import SMALL_BACKLOG, read_pending
+from likeness.core.usecases.update_stores import update_stores
 
 BATCH = 1000
 NAMES_THAT_SAY_NOTHING = frozenset({"_chat", "chat", "result", "conversations", "data", "messages", "message_1"})
@@ -109,8 +110,8 @@ def ingest(
             report.superseded = supersede_notes(catalog, sieve.documents, origin)
             if entry:
                 _describe_flags(catalog, entry.filename, report)
-        settled = yield from settle(dataset)
-    report.exposed_exports = settled.exposed
+        updated = yield from update_stores(dataset)
+    report.exposed_exports = updated.exposed
     return report
 
 

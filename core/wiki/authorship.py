@@ -1,4 +1,4 @@
-"""Who wrote each line, and what the user made of it. A line that the ledger does not know is the user's."""
+"""Who wrote each line, and what the user made of it. A line that is not on record is the user's."""
 
 from typing import Literal
 
@@ -70,24 +70,24 @@ class PageRecord(BaseModel, frozen=True):
     linked: tuple[str, ...] = ()
 
 
-class Ledger(BaseModel):
+class Authorship(BaseModel):
     lines: dict[str, Entry] = {}
     pages: dict[str, PageRecord] = {}
 
     def put(self, entry: Entry) -> None:
         self.lines[entry.place] = entry
 
-    def shallow_copy(self) -> "Ledger":
-        return Ledger.model_construct(lines=dict(self.lines), pages=dict(self.pages))
+    def shallow_copy(self) -> "Authorship":
+        return Authorship.model_construct(lines=dict(self.lines), pages=dict(self.pages))
 
-    def without(self, other: "Ledger") -> "Ledger":
+    def without(self, other: "Authorship") -> "Authorship":
         """What stands here and not, or otherwise, there."""
-        return Ledger.model_construct(
+        return Authorship.model_construct(
             lines={place: entry for place, entry in self.lines.items() if other.lines.get(place) != entry},
             pages={name: record for name, record in self.pages.items() if other.pages.get(name) != record},
         )
 
-    def exchange(self, old: "Ledger", new: "Ledger") -> None:
+    def exchange(self, old: "Authorship", new: "Authorship") -> None:
         for place in old.lines:
             self.lines.pop(place, None)
         for name in old.pages:

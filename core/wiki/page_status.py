@@ -8,10 +8,10 @@ from statistics import fmean
 from likeness.core.facts.fact import RULE, USER
 from likeness.core.privacy.cleared import Cleared
 from likeness.core.wiki import fields
+from likeness.core.wiki.authorship import PageRecord, PageState
 from likeness.core.wiki.claims import Claim, ClaimReader
 from likeness.core.wiki.history import editing
 from likeness.core.wiki.layout import is_archived, is_candidate
-from likeness.core.wiki.ledger import PageRecord, PageState
 from likeness.core.wiki.page import Page
 from likeness.core.wiki.wiki import Wiki
 
@@ -24,7 +24,7 @@ BY_INBOUND = ((6, 1.0), (3, 0.8), (1, 0.6), (0, 0.3))
 
 
 @dataclass(frozen=True)
-class Standing:
+class PageStatus:
     """`author` is whoever opened the page: "user", "rule" or a model."""
 
     page: str
@@ -39,17 +39,17 @@ class Standing:
     unreviewed: int
 
 
-def standings(wiki: Wiki, *, candidates: bool = True, archived: bool = False) -> list[Standing]:
-    ledger = wiki.ledger()
-    reader = ClaimReader(wiki, ledger)
+def page_statuses(wiki: Wiki, *, candidates: bool = True, archived: bool = False) -> list[PageStatus]:
+    authorship = wiki.authorship()
+    reader = ClaimReader(wiki, authorship)
     inbound = Counter(target for targets in wiki.link_graph().values() for target in targets)
     found = []
     for page in map(wiki.read, wiki.pages(candidates=candidates, archived=archived)):
-        claims, record = reader.claims(page), ledger.pages.get(page.name, PageRecord())
+        claims, record = reader.claims(page), authorship.pages.get(page.name, PageRecord())
         updated = last_updated(wiki, page)
         age = max(0, (date.today() - updated).days)
         found.append(
-            Standing(
+            PageStatus(
                 page=page.name,
                 title=wiki.gate.clear(page.title),
                 state=_state(wiki, page, claims, record, age),
@@ -69,11 +69,11 @@ def verify(wiki: Wiki, name: str) -> None:
     """The user vouches for the page as it now reads, and so accepts its claims."""
     with editing(wiki, "verify") as edit:
         page = edit.read(name)
-        for _, entry in ClaimReader(wiki, edit.ledger).lines(page):
+        for _, entry in ClaimReader(wiki, edit.authorship).lines(page):
             if entry:
-                edit.ledger.put(entry.model_copy(update={"status": "accepted"}))
-        record = edit.ledger.pages.get(name, PageRecord())
-        edit.ledger.pages[name] = record.model_copy(update={"verified": wiki.hashed("page", page.body)})
+                edit.authorship.put(entry.model_copy(update={"status": "accepted"}))
+        record = edit.authorship.pages.get(name, PageRecord())
+        edit.authorship.pages[name] = record.model_copy(update={"verified": wiki.hashed("page", page.body)})
 
 
 def last_updated(wiki: Wiki, page: Page) -> date:

@@ -18,7 +18,6 @@ from likeness.core.base.files import read_json
 from likeness.core.base.message import OWNER, Message
 from likeness.core.base.progress import Progress, Work
 from likeness.core.base.text import counted
-from likeness.core.flows.transcripts_text import MaskedChat
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared
 from likeness.core.privacy.gate import Gate
@@ -27,6 +26,7 @@ from likeness.core.readers.export import Export
 from likeness.core.readers.options import ReadOptions
 from likeness.core.readers.reading import Reading, checked_since, read_export
 from likeness.core.readers.registry import agent_folders, installed
+from likeness.core.usecases.transcripts_text import MaskedChat
 from likeness.core.wiki.opening import open_wiki
 
 Status = Literal["new", "grown", "live", "unchanged"]

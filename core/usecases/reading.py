@@ -10,11 +10,11 @@ from likeness.core.base.progress import Work
 from likeness.core.base.settings import Settings
 from likeness.core.base.text import counted
 from likeness.core.facts import upkeep as facts
-from likeness.core.flows.settle import update_stats
 from likeness.core.graph import upkeep as graph
 from likeness.core.graph.corrected import corrected
 from likeness.core.graph.edits import Correction
 from likeness.core.privacy.catalog import Catalog
+from likeness.core.usecases.update_stores import update_stats
 
 if TYPE_CHECKING:
     from likeness.core.llm.model import Estimate, Model

@@ -10,7 +10,7 @@ import pytest
 from likeness.core.base.dataset import FORMAT_VERSION
 from likeness.core.base.library import open_dataset
 from likeness.core.base.progress import finish
-from likeness.core.flows.settle import prepare
+from likeness.core.usecases.opening import prepare
 from support.command import likeness
 from support.crashes import Killed, dying_at
 from support.datasets import add_source, chat

@@ -14,9 +14,6 @@ from likeness.core.base.errors import BadInput, NotFound
 from likeness.core.base.message import Message
 from likeness.core.base.progress import Progress, Work
 from likeness.core.base.text import Span
-from likeness.core.flows.forget_names import as_a_name, find_person
-from likeness.core.flows.forget_spellings import other_spellings
-from likeness.core.flows.forgotten_labels import is_structure
 from likeness.core.language.sentences import paragraph_spans, sentences
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.decisions import CONTENT, Mark
@@ -36,6 +33,9 @@ from likeness.core.sources.corrections import (
 )
 from likeness.core.sources.records import read_lines
 from likeness.core.sources.store import SourceEntry, list_sources
+from likeness.core.usecases.forget_names import as_a_name, find_person
+from likeness.core.usecases.forget_spellings import other_spellings
+from likeness.core.usecases.forgotten_labels import is_structure
 
 TargetKind = Literal["text", "message", "person", "conversation", "source"]
 SHORTEST_TEXT = 2

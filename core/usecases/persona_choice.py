@@ -6,10 +6,10 @@ from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import BadInput
 from likeness.core.base.message import OTHER, OWNER, PERSONA, Role
 from likeness.core.base.progress import Work
-from likeness.core.flows.settle import settle
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.originals import find_source, originals
 from likeness.core.sources.corrections import correcting, load_corrections, source_key, speaker_key
+from likeness.core.usecases.update_stores import update_stores
 
 
 def remember_persona(dataset: Dataset, persona: Iterable[str], others: Iterable[str]) -> None:
@@ -44,4 +44,4 @@ def set_persona(dataset: Dataset, label: str, names: Sequence[str]) -> Work[None
         persona = {speaker for name, speaker in written.items() if name.casefold() in wanted}
         correct_roles(dataset, {entry.filename: {s: PERSONA if s in persona else OTHER for s in written.values()}})
         remember_persona(dataset, persona, set(written.values()) - persona)
-        yield from settle(dataset)
+        yield from update_stores(dataset)

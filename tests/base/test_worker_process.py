@@ -3,11 +3,11 @@ from functools import partial
 
 import pytest
 
-from likeness.core.base.apart import run_apart
 from likeness.core.base.errors import LikenessError
 from likeness.core.base.library import open_dataset
 from likeness.core.base.progress import finish
 from likeness.core.base.settings import Settings
+from likeness.core.base.worker_process import run_in_worker
 from likeness.core.search.embedding import embed_pending
 from likeness.tui.jobs import at_once
 from support.command import likeness
@@ -15,13 +15,13 @@ from support.journeys import LIFE, dataset_with
 
 
 def apart(step, *arguments):
-    return finish(run_apart(partial(at_once, partial(step, *arguments))))
+    return finish(run_in_worker(partial(at_once, partial(step, *arguments))))
 
 
 def test_progress_and_the_result_come_back(tmp_path):
     dataset, steps = dataset_with(tmp_path), []
     dataset.keyed_hash("so that the handle holds its key")
-    report = finish(run_apart(partial(embed_pending, dataset, Settings())), steps.append)
+    report = finish(run_in_worker(partial(embed_pending, dataset, Settings())), steps.append)
     assert report.embedded == likeness("stats", "--json").json["embedded_messages"] == len(LIFE)
     assert "Embedding" in {step.stage for step in steps}
 
@@ -46,7 +46,7 @@ def test_a_failure_is_one_sentence_without_the_text(call, told):
 
 def test_cancelled_work_lets_go_and_can_be_taken_up(tmp_path):
     dataset = dataset_with(tmp_path)
-    work = run_apart(partial(embed_pending, dataset, Settings()))
+    work = run_in_worker(partial(embed_pending, dataset, Settings()))
     next(work)
     work.close()
     finish(embed_pending(dataset, Settings(), wait=False))
