@@ -167,6 +167,7 @@ def recover(page: PageName, slug: Slug = None, path: WikiPath = None, as_json: A
 @wiki_app.command()
 def verify(page: PageName, slug: Slug = None, path: WikiPath = None, as_json: AsJson = False) -> None:
     """Vouch for a page as it now reads, and accept its claims."""
+    from likeness.core.wiki import page_status
 
     with opened_wiki(slug, path) as wiki:
         page_status.verify(wiki, name := wiki.find(page))
