@@ -14,9 +14,7 @@ from likeness.core.base.errors import explain
 def main() -> None:
     gc.set_threshold(50_000)  # Imports and batches of messages make many objects, and next to no cycles.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # Looking for them is slow, and one may log what it sees.
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")  # A pipe on Windows is not UTF-8 by default.
+    _use_utf8()
     try:
         if len(sys.argv) == 1:
             launch()  # With nothing to parse, the first frame need not wait for Typer.
@@ -28,3 +26,10 @@ def main() -> None:
             traceback.print_exc()
         note(explain(error))
         sys.exit(Exit.FAILURE)
+
+
+def _use_utf8() -> None:
+    """On Windows a pipe has the legacy code page by default, and PowerShell may start one with a byte order mark."""
+    for stream, encoding in ((sys.stdin, "utf-8-sig"), (sys.stdout, "utf-8"), (sys.stderr, "utf-8")):
+        if isinstance(stream, io.TextIOWrapper) and not (stream is sys.stdin and stream.isatty()):
+            stream.reconfigure(encoding=encoding, errors="replace")

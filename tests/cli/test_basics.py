@@ -1,3 +1,4 @@
+import os
 import pkgutil
 import subprocess
 import sys
@@ -117,6 +118,19 @@ def test_terminal_escapes_are_never_printed(tmp_path):
         shown = likeness("search", "walrus", *options).out
         assert "sang" in shown
         assert not set(shown) & set("\x1b\x07\x9b")
+
+
+def test_pipes_are_utf8_whatever_the_code_page(tmp_path):
+    said = "I love pierogi from Łódź more than any other food 🥟"
+    dataset_with(tmp_path, [f"Ada: {said}", "Ada: I love swimming in the sea at dawn"])
+    done = subprocess.run(
+        [sys.executable, "-c", "from likeness.cli.main import main; main()", "chat"],
+        input="\ufeffŁódź pierogi?\n".encode(),
+        capture_output=True,
+        env=os.environ | {"PYTHONIOENCODING": "cp1252"},  # It has no letter for the second byte of Ł.
+    )
+    assert done.returncode == 0, done.stderr
+    assert said in done.stdout.decode()
 
 
 def test_an_unexpected_error_repeats_no_text():
