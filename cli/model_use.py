@@ -32,10 +32,10 @@ def using_model(
 ) -> Iterator["Model | None"]:
     """Gives None if no model is set. However the work ends, stderr gets its cost and any prompts left to an agent."""
     from likeness.core.base.settings import load_settings
-    from likeness.core.llm.model import Budget, open_model
+    from likeness.core.usecases.model_setup import use_model
 
     settings = load_settings(model=model, api_base=api_base)
-    opened = open_model(settings, dataset, Budget(max_cost=max_cost, max_calls=max_calls))
+    opened = use_model(settings, dataset, max_cost=max_cost, max_calls=max_calls)
     try:
         yield opened
     finally:

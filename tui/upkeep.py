@@ -2,18 +2,12 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from likeness.core.base.dataset import Dataset
-from likeness.core.base.progress import Result, Work
+from likeness.core.base.progress import Work
 from likeness.tui.jobs import Cancelled, Job
 from likeness.tui.shell import DataChanged, Shell
-
-if TYPE_CHECKING:
-    from likeness.core.search.embedding import EmbedReport
-
-WORTH_A_PROCESS = 500
-"""Messages. Fewer are embedded before another process would have started."""
 
 
 class Upkeep:
@@ -52,14 +46,15 @@ class Upkeep:
 
         def begin(backlog: int) -> None:
             if backlog > 0 and not self._embedding and dataset == shell.dataset:
-                work = partial(self._embed, dataset, backlog)
+                work = partial(self._work_off, dataset, backlog)
                 self._embedding = shell.start("Search index", work, ended, failed, writes=False)
 
-        def ended(report: "EmbedReport") -> None:
-            self._embedding, self._given_up = None, bool(report.warning)
-            if report.warning:
-                shell.tell(report.warning, "warning")
-            elif report.embedded:
+        def ended(outcome: tuple[int, str]) -> None:
+            embedded, warning = outcome
+            self._embedding, self._given_up = None, bool(warning)
+            if warning:
+                shell.tell(warning, "warning")
+            elif embedded:
                 self.embed()
 
         def failed(error: Exception) -> None:
@@ -70,25 +65,11 @@ class Upkeep:
 
         shell.load(shell, lambda: _backlog(dataset), begin, group="backlog")
 
-    def _embed(self, dataset: Dataset, backlog: int) -> "Work[EmbedReport]":
-        """A small backlog is read in a step of its own, so that the graph shows before the embedding is over."""
-        from likeness.core.usecases.reading import SMALL_BACKLOG, embed_and_read, read_pending
+    def _work_off(self, dataset: Dataset, backlog: int) -> Work[tuple[int, str]]:
+        from likeness.core.usecases.embed import work_off_backlog
 
-        settings = self._shell.settings
-        if backlog <= SMALL_BACKLOG:
-            yield from self._step(dataset, backlog, partial(read_pending, dataset, settings))
-        return (yield from self._step(dataset, backlog, partial(embed_and_read, dataset, settings)))
-
-    def _step(self, dataset: Dataset, backlog: int, work: Callable[[], Work[Result]]) -> Work[Result]:
-        """The panes look again if it found facts."""
-        from likeness.core.base.worker_process import run_in_worker
-        from likeness.core.facts.store import Store
-
-        before = Store(dataset).stamp()
-        result = yield from run_in_worker(work) if backlog >= WORTH_A_PROCESS else work()
-        if Store(dataset).stamp() != before:
-            self._shell.post_message(DataChanged())
-        return result
+        shell = self._shell
+        return work_off_backlog(dataset, shell.settings, backlog, lambda: shell.post_message(DataChanged()))
 
 
 def _prepare(dataset: Dataset) -> Work[None]:
@@ -99,9 +80,6 @@ def _prepare(dataset: Dataset) -> Work[None]:
 
 
 def _backlog(dataset: Dataset) -> int:
-    from likeness.core.facts.upkeep import unread
-    from likeness.core.privacy.catalog import Catalog
-    from likeness.core.search.upkeep import embedded_messages
+    from likeness.core.usecases.embed import count_backlog
 
-    with Catalog(dataset) as catalog:
-        return max(catalog.count() - embedded_messages(catalog), unread(catalog))
+    return count_backlog(dataset)

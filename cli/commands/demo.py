@@ -21,7 +21,7 @@ def demo(
     """Open the app on a fictional person. The demo is kept apart from your own datasets."""
     from likeness.core.base.settings import load_settings
     from likeness.core.demo.sample import build_demo
-    from likeness.core.search.embedding import embed_pending
+    from likeness.core.usecases.embed import embed_messages
     from likeness.core.usecases.overview import overview
 
     settings = load_settings()
@@ -29,7 +29,7 @@ def demo(
     if not (no_tui or as_json):
         launch(dataset)
         return
-    if warning := run(embed_pending(dataset, settings)).warning:
+    if warning := run(embed_messages(dataset, settings)).warning:
         note(warning)
     summary = overview(dataset)
     if as_json:

@@ -39,12 +39,12 @@ def reindex(
     from likeness.core.base.library import open_dataset
     from likeness.core.base.settings import load_settings
     from likeness.core.base.text import counted
-    from likeness.core.search.embedding import embed_pending
     from likeness.core.usecases import doctor as flow
+    from likeness.core.usecases.embed import embed_messages
 
     settings, dataset = load_settings(), open_dataset(slug)
     run(flow.reindex(dataset))
-    if not no_embed and (warning := run(embed_pending(dataset, settings)).warning):
+    if not no_embed and (warning := run(embed_messages(dataset, settings)).warning):
         note(warning)
     total = dataset.manifest().stats.total_messages
     say_json({"total_messages": total}) if as_json else say(f"Indexed {counted(total, 'message')}.")

@@ -25,7 +25,7 @@ def show(model: ModelName = None, api_base: ApiBase = None, as_json: AsJson = Fa
     from dataclasses import asdict
 
     from likeness.core.base.settings import config_path, load_settings
-    from likeness.core.llm.setup import describe_model
+    from likeness.core.usecases.model_setup import describe_model
 
     found = describe_model(load_settings(model=model, api_base=api_base))
     if as_json:
@@ -54,7 +54,7 @@ def choose(
 ) -> None:
     """Save the choice of model. Options that are left out go back to their defaults."""
     from likeness.core.base.settings import config_path
-    from likeness.core.llm.setup import choose_model
+    from likeness.core.usecases.model_setup import choose_model
 
     overrides = choose_model(name, api_base, size=size.value if size else None, context_tokens=context_tokens)
     if as_json:
@@ -69,7 +69,7 @@ def choose(
 def list_ollama(api_base: ApiBase = None, as_json: AsJson = False) -> None:
     """List the models of an Ollama server."""
     from likeness.core.base.settings import load_settings
-    from likeness.core.llm.setup import list_ollama_models
+    from likeness.core.usecases.model_setup import list_ollama_models
 
     models = list_ollama_models(load_settings(), api_base)
     if as_json:
@@ -89,7 +89,7 @@ def try_out(model: ModelName = None, api_base: ApiBase = None, yes: Yes = False,
     from likeness.cli.model_use import confirm_sending
     from likeness.core.base.settings import load_settings
     from likeness.core.llm.errors import UnusableReply
-    from likeness.core.llm.setup import TRIAL, open_for_trial, try_model
+    from likeness.core.usecases.model_setup import TRIAL, open_for_trial, try_model
 
     opened = open_for_trial(load_settings(model=model, api_base=api_base))
     if opened.needs_consent:

@@ -20,7 +20,6 @@ app = typer.Typer()
 
 LARGEST_QUERY_FILE = 10_000_000
 CONTEXT_WIDTH = 100
-WIKI_RESULTS = 3
 
 
 class HallName(StrEnum):
@@ -54,36 +53,20 @@ def search(
     dataset = opened(slug)
 
     from likeness.core.base.settings import load_settings
-    from likeness.core.privacy.catalog import Catalog
-    from likeness.core.search.documents import DocumentSearcher
-    from likeness.core.search.embedding import embed_small_backlog
-    from likeness.core.search.searcher import Filters, Searcher
-    from likeness.core.wiki.searching import page_texts
-    from likeness.core.wiki.wiki import persona_wiki
+    from likeness.core.search.results import Filters
+    from likeness.core.usecases.search import open_search
 
-    settings = load_settings()
     filters = Filters(speaker=speaker, source=source, hall=hall.value if hall else None, since=since, until=until)
-    warning = run(embed_small_backlog(dataset, settings)).warning
-    with (
-        Catalog(dataset) as catalog,
-        Searcher(catalog, settings) as searcher,
-        DocumentSearcher(page_texts(persona_wiki(catalog)) if wiki else [], settings) as page_searcher,
-    ):
-        run(searcher.warm(rerank=rerank))
-        run(page_searcher.warm())
+    with run(open_search(dataset, load_settings(), rerank=rerank, wiki=wiki)) as searching:
         for text in texts:
-            hits = searcher.search(text, limit=limit, filters=filters, rerank=rerank, context=context)
-            pages = (
-                page_searcher.search(catalog.gate.clear(text), limit=min(limit, WIKI_RESULTS), rerank=rerank)
-                if wiki
-                else []
-            )
+            hits = searching.messages(text, limit=limit, filters=filters, context=context)
+            pages = searching.pages(text, limit=limit)
             if as_json:
                 found = {"query": text, "results": [hit.as_record() for hit in hits]}
                 say_json(found | {"pages": [page.as_record() for page in pages]} if wiki else found)
             else:
                 _show(text if queries else "", hits, pages)
-        if notice := warning or searcher.notice:
+        if notice := searching.notice:
             note(notice)
 
 
@@ -98,32 +81,22 @@ def embed(
     """Embed the messages that have no vector yet. It can be stopped and run again."""
     dataset = opened(slug)
 
-    from likeness.core.base.settings import load_settings, save_settings
-    from likeness.core.embedding.encoder import model_name, open_encoder
-    from likeness.core.embedding.models import MULTILINGUAL_MODEL
-    from likeness.core.privacy.catalog import Catalog
-    from likeness.core.search.embedding import embed_pending
-    from likeness.core.search.upkeep import embedded_messages
+    from likeness.core.base.settings import load_settings
+    from likeness.core.usecases.embed import embed_messages
 
-    settings = load_settings(embedding_model=MULTILINGUAL_MODEL if multilingual else None)
-    if multilingual:
-        run(open_encoder(settings))
-        save_settings(embedding_model=MULTILINGUAL_MODEL)
-    report = run(embed_pending(dataset, settings))
-    with Catalog(dataset) as catalog:
-        done, total = embedded_messages(catalog), catalog.count()
+    report = run(embed_messages(dataset, load_settings(), multilingual=multilingual))
     if as_json:
-        counts = {"embedded": report.embedded, "embedded_messages": done, "total_messages": total}
-        say_json(counts | {"model": model_name(settings), "warning": report.warning})
+        say_json(report)
     else:
-        say(f"Embedded {counted(report.embedded, 'message')}; {done:,} of {total:,} have a vector.")
+        so_far = f"{report.embedded_messages:,} of {report.total_messages:,}"
+        say(f"Embedded {counted(report.embedded, 'message')}; {so_far} have a vector.")
     if report.warning:
         raise LikenessError(report.warning)
 
 
 def _read_queries(path: Path) -> list[str]:
     from likeness.core.base.decoding import decode
-    from likeness.core.search.query import check_length
+    from likeness.core.usecases.search import check_query
 
     with path.open("rb") as file:
         data = file.read(LARGEST_QUERY_FILE + 1)
@@ -133,7 +106,7 @@ def _read_queries(path: Path) -> list[str]:
     if not texts:
         raise BadInput(f"{path.name} holds no query.", hint="Write one on each line.")
     for text in texts:
-        check_length(text)
+        check_query(text)
     return texts
 
 

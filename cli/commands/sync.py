@@ -41,7 +41,7 @@ def sync(
 ) -> None:
     """File the transcripts of your coding agents in a dataset or a research wiki."""
     from likeness.core.base.settings import load_settings
-    from likeness.core.search.embedding import embed_pending
+    from likeness.core.usecases.embed import embed_messages
     from likeness.core.usecases.transcripts import SyncOptions, survey
     from likeness.core.usecases.transcripts_filing import Filed, file_transcripts
 
@@ -62,7 +62,7 @@ def sync(
         filed = Filed() if dry_run else run(file_transcripts(found))
     if isinstance(subject, Dataset) and filed.turns:
         withdraw_with_consent(subject, filed.exposed_exports, yes=False)  # A scheduled sync destroys nothing.
-        if not no_embed and (warning := run(embed_pending(subject, settings)).warning):
+        if not no_embed and (warning := run(embed_messages(subject, settings)).warning):
             note(warning)
     if as_json:
         about = {"counts": found.counts, "transcripts": found.transcripts, "warnings": found.warnings}

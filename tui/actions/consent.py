@@ -29,10 +29,10 @@ def with_model(
         return
 
     def look() -> "Work[tuple[Model | None, str]]":
-        from likeness.core.llm.model import open_model
+        from likeness.core.usecases.model_setup import use_model
 
         yield Progress("Loading the model library")
-        model = open_model(shell.settings, dataset)
+        model = use_model(shell.settings, dataset)
         if model is None or not model.needs_consent:
             return model, ""
         if estimate is None:

@@ -2,7 +2,6 @@
 
 import re
 import threading
-from contextlib import ExitStack
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -16,9 +15,9 @@ from textual.widgets.option_list import Option
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import LikenessError
 from likeness.core.base.message import PERSONA
+from likeness.core.base.progress import finish
 from likeness.core.base.settings import Settings
 from likeness.core.base.text import counted, shorten
-from likeness.core.privacy.catalog import Catalog
 from likeness.core.search.results import Filters, Hit
 from likeness.tui.dialogs.conversation import Conversation, byline
 from likeness.tui.dialogs.dialog import Dialog, ListFromInput
@@ -26,7 +25,7 @@ from likeness.tui.literal import literal, marked
 from likeness.tui.shell import Shell
 
 if TYPE_CHECKING:
-    from likeness.core.search.searcher import Searcher
+    from likeness.core.usecases.search import Search
 
 PAUSE_BEFORE_SEARCHING = 0.25
 RESULTS = 30
@@ -52,25 +51,24 @@ class _WarmSearch:
 
     def __init__(self, dataset: Dataset, settings: Settings) -> None:
         self._dataset, self._settings, self._turn = dataset, settings, threading.Lock()
-        self._open = ExitStack()
-        self._searcher: Searcher | None = None
+        self._search: Search | None = None
 
     def search(self, query: str, filters: Filters) -> tuple[list[Hit], str]:
-        from likeness.core.search.searcher import Searcher
+        from likeness.core.usecases.search import open_search
 
         with self._turn:
-            if self._searcher is None:
-                catalog = self._open.enter_context(Catalog(self._dataset))
-                self._searcher = self._open.enter_context(Searcher(catalog, self._settings))
+            if self._search is None:  # The app embeds in the background, so a search does not wait for that.
+                self._search = finish(open_search(self._dataset, self._settings, embed=False))
             try:
-                return self._searcher.search(query, limit=RESULTS, filters=filters, context=1), self._searcher.notice
+                return self._search.messages(query, limit=RESULTS, filters=filters, context=1), self._search.notice
             except LikenessError as error:  # A filter that is half typed is no cause for an alert.
                 return [], str(error)
 
     def close(self) -> None:
         with self._turn:
-            self._open.close()
-            self._searcher = None
+            if self._search:
+                self._search.close()
+            self._search = None
 
 
 class SearchDialog(Dialog[Hit]):

@@ -11,7 +11,7 @@ from textual.widgets import Button, Input, Label, Static
 from likeness.core.base.errors import explain
 from likeness.core.base.settings import NO_MODEL, Settings, load_settings
 from likeness.core.base.text import printable
-from likeness.core.llm import setup
+from likeness.core.usecases import model_setup
 from likeness.tui.dialogs.dialog import Dialog, Pick
 from likeness.tui.jobs import at_once
 from likeness.tui.literal import literal
@@ -63,7 +63,9 @@ class ModelSettings(Dialog[None]):
             same = typed.model == self.shell.settings.model
             size = typed.model_size if same and typed.model_size != "auto" else None
             tokens = typed.context_tokens if same else None
-            return setup.choose_model(typed.model, typed.api_base, size=size, context_tokens=tokens), load_settings()
+            return model_setup.choose_model(
+                typed.model, typed.api_base, size=size, context_tokens=tokens
+            ), load_settings()
 
         def saved(result: tuple[list[str], Settings]) -> None:
             overriding, self.shell.settings = result
@@ -79,12 +81,12 @@ class ModelSettings(Dialog[None]):
     def action_test(self) -> None:
         typed = self._typed()
 
-        def test() -> setup.Trial:
-            model = setup.open_for_trial(typed)
+        def test() -> model_setup.Trial:
+            model = model_setup.open_for_trial(typed)
             model.allow()  # The user pressed the key for exactly this, and it sends none of their text.
-            return setup.try_model(model)
+            return model_setup.try_model(model)
 
-        def tested(trial: setup.Trial) -> None:
+        def tested(trial: model_setup.Trial) -> None:
             self._say(f"{trial.host} answered in {trial.seconds:.1f} s. {trial.problem or 'It works.'}")
 
         self._say("Testing…")
@@ -104,7 +106,7 @@ class ModelSettings(Dialog[None]):
                 self.app.push_screen(Pick("Ollama's models", names), picked)
 
         def read() -> list[str]:
-            return [f"ollama_chat/{model.name}" for model in setup.list_ollama_models(typed)]
+            return [f"ollama_chat/{model.name}" for model in model_setup.list_ollama_models(typed)]
 
         self.shell.start("Asking Ollama", partial(at_once, read), listed, self._failed, writes=False)
 

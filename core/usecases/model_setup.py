@@ -1,4 +1,4 @@
-"""Choosing a model, describing it and trying it out: what the settings screen and `likeness model` share."""
+"""Choose a language model, describe it, try it out, and open it for other use cases."""
 
 import os
 import time
@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel
 
+from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import BadInput
 from likeness.core.base.settings import NO_MODEL, Settings, load_settings, save_settings
 from likeness.core.llm.delegation import AGENT
 from likeness.core.llm.errors import UnusableReply
-from likeness.core.llm.model import Model, open_model
+from likeness.core.llm.model import Budget, Model, open_model
 from likeness.core.llm.ollama import OllamaModel, list_models
 from likeness.core.llm.prompt import Prompt
 from likeness.core.llm.route import find_route
@@ -49,6 +50,21 @@ class Trial:
     host: str
     seconds: float
     problem: str | None
+
+
+def use_model(
+    settings: Settings,
+    dataset: Dataset | None,
+    *,
+    max_cost: float | None = None,
+    max_calls: int | None = None,
+    agreed: bool = False,
+) -> Model | None:
+    """None if no model is set. Replies are kept in `dataset`. `agreed` allows calls that leave this machine."""
+    model = open_model(settings, dataset, Budget(max_cost=max_cost, max_calls=max_calls))
+    if model and agreed:
+        model.allow()
+    return model
 
 
 def describe_model(settings: Settings) -> Description:
