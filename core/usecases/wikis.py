@@ -1,0 +1,81 @@
+"""Choose and open a wiki: a persona's, or a research wiki."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from likeness.core.base.dataset import Dataset
+from likeness.core.base.library import list_datasets
+from likeness.core.base.progress import Work, finish
+from likeness.core.privacy.catalog import Catalog
+from likeness.core.usecases.opening import prepare
+from likeness.core.usecases.update_stores import is_up_to_date
+from likeness.core.wiki.opening import chosen_path, open_wiki, path_or_usual
+from likeness.core.wiki.wiki import Wiki, persona_wiki
+
+__all__ = [
+    "Subject",
+    "Wiki",
+    "bring_up_to_date",
+    "catalog_of",
+    "chosen_research_wiki",
+    "current_wiki",
+    "home_of",
+    "opened_wiki",
+    "page_meant",
+]
+
+Subject = Dataset | Path
+"""A persona's dataset, or the folder of a research wiki."""
+
+
+def chosen_research_wiki(flag: Path | None) -> Path | None:
+    """None if a dataset is meant. A flag comes before a variable, and a dataset before the usual place."""
+    path = chosen_path(flag) or (path_or_usual() if not list_datasets() and path_or_usual().is_dir() else None)
+    return open_wiki(path).base if path else None
+
+
+@contextmanager
+def opened_wiki(subject: Subject | Wiki) -> Iterator[Wiki]:
+    """For one thread and one step. A wiki that is open already is used as it is."""
+    if isinstance(subject, Wiki):
+        yield subject
+    elif isinstance(subject, Path):
+        yield open_wiki(subject)
+    else:
+        with Catalog(subject) as catalog:
+            yield persona_wiki(catalog)
+
+
+@contextmanager
+def current_wiki(subject: Subject) -> Iterator[Wiki]:
+    """For a process that stays running while others write: it follows the latest decisions, or waits for them."""
+    if isinstance(subject, Dataset):
+        subject = Dataset(subject.path)  # An old handle would keep the key of a dataset since made anew.
+        subject.manifest()
+        finish(prepare(subject))
+        if not is_up_to_date(subject):
+            with subject.writing():  # The writer may be half-way through masking something, so wait for it.
+                finish(prepare(subject))
+    with opened_wiki(subject) as wiki:
+        yield wiki
+
+
+def bring_up_to_date(subject: Subject | Wiki) -> Work[None]:
+    """Before anything is drawn from the facts: they follow what was rejected since, here or in another editor."""
+    if isinstance(subject, Dataset):
+        yield from prepare(subject)
+
+
+def home_of(subject: Subject) -> Dataset:
+    """Where the wiki's key and a model's replies are kept."""
+    return open_wiki(subject).raw.dataset if isinstance(subject, Path) else subject
+
+
+def catalog_of(wiki: Wiki) -> Catalog | None:
+    return wiki.evidence if isinstance(wiki.evidence, Catalog) else None
+
+
+def page_meant(wiki: Wiki, name: str) -> str:
+    """By its full name, or as a link would name it."""
+    return name if name in wiki.all_pages() else wiki.find(name)
