@@ -83,13 +83,11 @@ def pieces(thread: Thread, exchanges: int = EXAMPLE_EXCHANGES) -> Iterator[Threa
         yield piece
 
 
-CHAT_FORMATS = {
-    "openai": ChatFormat(openai_example, ".jsonl", fewest_examples=10),
-    "sharegpt": ChatFormat(sharegpt_example, ".json", columns={"messages": "conversations", "system": "system"}),
-    "alpaca": ChatFormat(
-        alpaca_example,
-        ".json",
-        exchanges=1,
-        columns={"prompt": "instruction", "query": "input", "response": "output", "system": "system"},
-    ),
-}
+OPENAI = ChatFormat(openai_example, ".jsonl", fewest_examples=10)
+SHAREGPT = ChatFormat(sharegpt_example, ".json", columns={"messages": "conversations", "system": "system"})
+ALPACA = ChatFormat(
+    alpaca_example,
+    ".json",
+    exchanges=1,
+    columns={"prompt": "instruction", "query": "input", "response": "output", "system": "system"},
+)

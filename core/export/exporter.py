@@ -15,9 +15,9 @@ from likeness.core.base.errors import BadInput
 from likeness.core.base.files import now, write_json
 from likeness.core.base.progress import Work
 from likeness.core.export.card import Tally, data_card
-from likeness.core.export.chat_formats import CHAT_FORMATS
 from likeness.core.export.copies import check_output, copy_folder
 from likeness.core.export.folder import ExportFolder
+from likeness.core.export.formats import TRAINING, format_named
 from likeness.core.export.gathering import gather, planned_prompts
 from likeness.core.export.history import dataset_state, manifest_hash
 from likeness.core.export.knowledge import build_missing_wiki
@@ -37,12 +37,11 @@ from likeness.core.export.material import Material, Writer, Written
 from likeness.core.export.options import ExportOptions
 from likeness.core.export.pairs import Thread
 from likeness.core.export.spool import Spool
-from likeness.core.export.training import RAW, trainer_command, write_training
+from likeness.core.export.training import RAW, trainer_command
 from likeness.core.export.upkeep import recover
 from likeness.core.llm.model import Estimate, Model
 from likeness.core.privacy.catalog import Catalog
 
-WRITERS: dict[str, Writer] = {"training": write_training, **CHAT_FORMATS}
 WIKI_BUILT = "The wiki had never been built, so it was built first, from quotes and with no model."
 
 
@@ -70,8 +69,8 @@ class ExportReport:
 
 def check_export(dataset: Dataset, options: ExportOptions, writer: Writer | None = None) -> None:
     """Refuse at once whatever would make `make_export` fail at its end."""
-    if writer is None and options.format not in WRITERS:
-        raise BadInput(f"There is no format {options.format}.", hint=f"Choose one of: {', '.join(WRITERS)}.")
+    if writer is None:
+        format_named(options.format)
     if options.since and options.until and options.since > options.until:
         raise BadInput("--since is later than --until.", hint="Swap the two dates.")
     new_version(dataset, options.version)
@@ -100,12 +99,14 @@ def make_export(
         draft = dataset.exports / f"{DRAFT_PREFIX}{secrets.token_hex(6)}"
         with Catalog(dataset) as catalog:
             try:
-                report = yield from _write(catalog, options, model, writer or WRITERS[options.format], draft)
+                report = yield from _write(
+                    catalog, options, model, writer or format_named(options.format).load_writer(), draft
+                )
             finally:
                 shutil.rmtree(draft, ignore_errors=True)
             if options.output:
                 report.output = copy_folder(catalog, report.version, report.path, options.output)
-    if options.format == "training":
+    if options.format == TRAINING:
         report.trainer_command = trainer_command(dataset.slug, report.output or report.path)
     report.notes[:0] = notes
     return report

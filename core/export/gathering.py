@@ -6,6 +6,7 @@ from likeness.core.base.progress import Progress, Work
 from likeness.core.export.curation import Curation
 from likeness.core.export.dialogue import Dialogue
 from likeness.core.export.distilling import Distiller
+from likeness.core.export.formats import TRAINING
 from likeness.core.export.inheritance import with_inherited_ids
 from likeness.core.export.knowledge import Knowledge, read_knowledge
 from likeness.core.export.limits import limit_pairs
@@ -42,7 +43,7 @@ def gather(
         curated = [kept for pair in thread if (kept := curation.apply(pair, catalog.gate))]
         dropped["struck"] += len(thread) - len(curated)
         named = [pseudonyms.pair(pair) for pair in curated]
-        usable = list(filter(trainer_keeps, named)) if options.format == "training" else named
+        usable = list(filter(trainer_keeps, named)) if options.format == TRAINING else named
         dropped["too short for the trainer"] += len(named) - len(usable)
         spool.add(usable)
 
@@ -99,6 +100,6 @@ def _rewriter(catalog: Catalog, options: ExportOptions, knowledge: Knowledge, mo
 
 def _eval_share(options: ExportOptions) -> float:
     """The trainer makes its own cut, at a tenth. With the messages as they are, no cut could be kept clean."""
-    if options.format != "training":
+    if options.format != TRAINING:
         return options.eval_share
     return TRAINER_EVAL_SHARE if options.raw == "dialogue" else 0

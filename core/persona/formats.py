@@ -1,12 +1,8 @@
-"""Every format of an export, the kit included, which `core/export` stands below and cannot name."""
+"""The writer of a format."""
 
-from likeness.core.export.exporter import WRITERS
+from likeness.core.export.formats import FORMATS
 from likeness.core.export.material import Writer
 
 
 def writer_for(name: str) -> Writer | None:
-    if name == "persona":
-        from likeness.core.persona.kit import write_kit
-
-        return write_kit
-    return WRITERS.get(name)
+    return FORMATS[name].load_writer() if name in FORMATS else None
