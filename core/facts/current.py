@@ -9,6 +9,7 @@ from itertools import chain
 from likeness.core.base.dataset import Dataset
 from likeness.core.facts.fact import ALIAS, ANY_KIND, MENTIONED, RULE, Fact, Statement, Trace, holder_of
 from likeness.core.facts.kinds import MENTION
+from likeness.core.facts.relation_phrases import with_phrased_relations
 from likeness.core.facts.selector.agreeing import agreed, with_endings
 from likeness.core.facts.store import Store
 from likeness.core.facts.verdicts import Traces, load_verdicts
@@ -68,7 +69,7 @@ def stored_facts(dataset: Dataset) -> list[Fact]:
         else fact
         for fact in quotes
     ]
-    return [*with_endings(quotes, list(kept.values())), *kept.values()]
+    return list(map(with_phrased_relations, [*with_endings(quotes, list(kept.values())), *kept.values()]))
 
 
 def _beside(selected: Iterable[Fact], kept: Iterable[Fact]) -> Iterator[Fact]:

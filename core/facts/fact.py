@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, field_validator
 
 from likeness.core.base.dataset import Dataset
-from likeness.core.facts.kinds import KINDS, MENTION, PRIVATE_PAGE
+from likeness.core.facts.kinds import KINDS, MENTION
 from likeness.core.facts.relations import ROLES, TYPES, EntityType
 from likeness.core.language.dates import Precision
 from likeness.core.privacy.cleared import Cleared, ClearedMessage, compose
@@ -152,7 +152,7 @@ class Fact(BaseModel, frozen=True):
 
     @property
     def is_private(self) -> bool:
-        return bool(self.topic) or (self.kind in KINDS and KINDS[self.kind].page == PRIVATE_PAGE)
+        return bool(self.topic) or (self.kind in KINDS and KINDS[self.kind].is_private)
 
     @property
     def sources(self) -> tuple[str, ...]:

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-from likeness.core.base.halls import Hall
-
 
 @dataclass(frozen=True, slots=True)
 class Kind:
@@ -18,6 +16,7 @@ class Kind:
     questions: tuple[str, ...] = ()
     changes: bool = False
     past_question: str = ""
+    is_private: bool = False
 
 
 PRIVATE_PAGE = "private"
@@ -191,12 +190,14 @@ KINDS = {
         "Health",
         "conditions, treatment, the state of their mind",
         questions=("Tell me about your health.", "What can you tell me about how you have been?"),
+        is_private=True,
     ),
     "money": Kind(
         PRIVATE_PAGE,
         "Money",
         "income, debt, savings",
         questions=("Tell me about your finances.", "What can you tell me about you and money?"),
+        is_private=True,
     ),
 }
 
@@ -216,13 +217,6 @@ TOPICS = {
 }
 """The sensitive topics, each with its heading on the private page."""
 
-HALL_PAGES: dict[Hall, str] = {
-    "facts": "identity",
-    "events": "timeline",
-    "preferences": "values",
-    "discoveries": "thinking",
-    "voice": "voice",
-}
 PAGE_KINDS = {
     "identity": "self",
     "relationships": "people",

@@ -22,7 +22,6 @@ Key = tuple[str, str, str]
 ID_LENGTH = 8
 PRECISIONS: dict[int, Precision] = {4: "year", 7: "month", 10: "day"}
 SUREST = 0.95
-ONE_AT_A_TIME = ("lives_in", "works_at")
 
 
 def corrected_draft(catalog: Catalog, ties: Iterable[Tie]) -> Draft:
@@ -96,7 +95,7 @@ def _rivals(times: dict[Key, list[Moment]]) -> dict[Key, list[Moment]]:
     """A move ends the home before it, and a new job the old one. Living in Leeds does not end living in England."""
     groups: dict[tuple[str, str], list[Key]] = defaultdict(list)
     for key in times:
-        if key[1] in ONE_AT_A_TIME:
+        if TYPES[key[1]].replaced_by != "nothing":
             groups[key[:2]].append(key)
     found: dict[Key, list[Moment]] = defaultdict(list)
     for keys in groups.values():
@@ -112,10 +111,9 @@ def _rivals(times: dict[Key, list[Moment]]) -> dict[Key, list[Moment]]:
 
 
 def _starts(key: Key, own: list[Moment]) -> list[Moment]:
-    """Someone may hold two jobs, so only starting one ends another."""
     periods = periods_of("period", own)
     moved = any(moment.phase == "begins" for moment in own)
-    if not moved and (key[1] == "works_at" or all(moment.phase != "holds" for moment in own)):
+    if not moved and (TYPES[key[1]].replaced_by == "start" or all(moment.phase != "holds" for moment in own)):
         return []
     starts = [Moment(p.start, "begins" if moved else "holds", p.start_is_stated) for p in periods if p.start]
     first = starts[0].date if starts else ""

@@ -4,23 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from likeness.core.wiki.persona_pages import PAGES, PersonaPage
+
 STATE_FOLDER = ".likeness"
 SUBJECT_FOLDERS = {"person": "people", "pet": "pets", "place": "places", "interest": "interests"}
 CANDIDATES = "candidates"
 ARCHIVE = "_archive"
-
-AWAITING_MESSAGES = "(awaiting data ingestion)"
-AWAITING_GRAPH = "(awaiting KG data)"
-
-
-@dataclass(frozen=True)
-class CorePage:
-    """A page that every wiki of a layout has. `{name}` in its scope stands for the persona."""
-
-    title: str
-    scope: str
-    placeholder: str
-    see_also: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -32,7 +21,7 @@ class Layout:
     raw_folder: str = ""
     raw_kinds: Mapping[str, str] = field(default_factory=dict)
     required: tuple[str, ...] = ()
-    core_pages: Mapping[str, CorePage] = field(default_factory=dict)
+    core_pages: Mapping[str, PersonaPage] = field(default_factory=dict)
     system_pages: frozenset[str] = frozenset()
     system_prefixes: tuple[str, ...] = ()
     type_folders: Mapping[str, str] = field(default_factory=dict)
@@ -78,23 +67,7 @@ def is_archived(page: str) -> bool:
 
 PERSONA = Layout(
     name="persona",
-    core_pages={
-        "overview": CorePage("Overview", "Who {name} is now.", AWAITING_MESSAGES, ("identity", "relationships")),
-        "identity": CorePage("Identity", "Core identity facts about {name}.", AWAITING_MESSAGES, ("voice", "values")),
-        "voice": CorePage(
-            "Voice", "How {name} communicates: vocabulary, rhythm, tone.", AWAITING_MESSAGES, ("identity", "thinking")
-        ),
-        "values": CorePage(
-            "Values", "What {name} cares about, prefers and will not do.", AWAITING_MESSAGES, ("identity", "thinking")
-        ),
-        "thinking": CorePage("Thinking", "How {name} reasons and decides.", AWAITING_MESSAGES, ("values", "voice")),
-        "relationships": CorePage(
-            "Relationships", "The people in the life of {name}.", AWAITING_GRAPH, ("timeline", "identity")
-        ),
-        "timeline": CorePage(
-            "Timeline", "What happened to {name}, in order.", AWAITING_GRAPH, ("relationships", "identity")
-        ),
-    },
+    core_pages={name: page for name, page in PAGES.items() if page.placeholder},
     schema_page="_schema",
     log="changelog",
     content_heading="Content",

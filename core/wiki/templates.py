@@ -43,7 +43,7 @@ SYSTEM_PAGES = {
 
 def core_page(layout: Layout, name: str, persona: str) -> str:
     page = layout.core_pages[name]
-    return new_page(layout, page.title, page.scope.format(name=persona), page.placeholder, page.see_also)
+    return new_page(layout, page.title, page.scope.replace("{name}", persona), page.placeholder, page.see_also)
 
 
 def page_for(layout: Layout, name: str, title: str = "", see_also: Sequence[str] = ()) -> str:

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from likeness.core.facts.fact import NOTHING, USER, Fact, cited
-from likeness.core.facts.kinds import OVERVIEW, PAGE_KINDS
+from likeness.core.facts.kinds import OVERVIEW
 from likeness.core.facts.relations import TYPES
 from likeness.core.graph.corrected import corrected
 from likeness.core.graph.knowledge import KnowledgeGraph, Relation, graph_of
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.wiki.authorship import COPY, Entry
 from likeness.core.wiki.claims import Claim
+from likeness.core.wiki.persona_pages import PAGE_KINDS
 from likeness.core.wiki.verdicts import review_of
 from likeness.core.wiki.wiki import persona_wiki
 

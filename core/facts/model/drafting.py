@@ -31,7 +31,7 @@ from likeness.core.facts.model.checking import DISTRUSTED, Draft
 from likeness.core.facts.model.session import Session
 from likeness.core.facts.model.stretches import ADDRESSES_A_MODEL, Stretch, numbered
 from likeness.core.facts.passages import Passage, is_first_hand, is_own, spots_of
-from likeness.core.facts.relations import ROLES, TYPES, EntityType
+from likeness.core.facts.relations import ROLES, TYPES, EntityType, prompt_words
 from likeness.core.language.dates import iso_or_none
 from likeness.core.language.names import name_key
 from likeness.core.language.sentences import sentence_spans
@@ -40,7 +40,7 @@ from likeness.core.llm.prompt import Prompt, count_tokens
 from likeness.core.privacy.cleared import Cleared, compose, excerpt, join
 from likeness.core.privacy.gate import Gate
 
-SETTINGS = [name for name, relation in TYPES.items() if relation.object_type != "person"]
+BEINGS, SETTINGS = prompt_words(of_beings=True), prompt_words(of_beings=False)
 READ = f"""
 You are drawing a portrait of one person, the persona, that they would recognise. Read the numbered lines; those \
 marked * are the persona's. Write down each thing they show of the persona's life that will still be true, or still \
@@ -64,7 +64,7 @@ numbers as the lines do, and dates in place of "yesterday". What is over is in t
 - topic: only if it discloses one of {", ".join(TOPICS)}. Keep such a disclosure in a fact of its own.
 - names: each person, pet, place, organisation, job and interest in it, with that word as its `type`, properly \
 capitalised. `relation` says what a \
-person or pet is to the persona, in one English word (sister, girlfriend, friend, boss, dog), or for the others is one \
+person or pet is to the persona, in one English word ({", ".join(BEINGS)}), or for the others is one \
 of {", ".join(SETTINGS)}; leave it out unless the lines show it. `time` is now, started, ended or past. `of` names \
 someone else whose relation it is. `nickname` is another name used for them. For someone unnamed, leave `name` empty.
 - questions: one or two that a friend might ask the persona, in their language, which this answers and which can be \
@@ -238,7 +238,8 @@ class Reading:
             )
         elif name.name and name.type in get_args(EntityType):
             other = Party(name=self._cleared(name.name), type=cast(EntityType, name.type))
-            kind = relation if relation in SETTINGS else "knows" if name.type == "person" and not name.of else MENTIONED
+            unclear = "knows" if name.type == "person" and not name.of else MENTIONED
+            kind = (SETTINGS | BEINGS).get(relation, unclear)
             ties += [Tie(subject=Party(name=owner), type=kind, object=other)] * (
                 kind != MENTIONED or name.type == "pet"
             )

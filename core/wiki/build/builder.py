@@ -30,7 +30,7 @@ from likeness.core.wiki.authorship import COPY
 from likeness.core.wiki.build.choosing import chosen_facts
 from likeness.core.wiki.build.freshness import Basis, basis_of, is_behind, note_build
 from likeness.core.wiki.build.lines import is_built, voice_lines
-from likeness.core.wiki.build.pages import page_specs
+from likeness.core.wiki.build.page_specs import page_specs
 from likeness.core.wiki.build.portrait import Portrait
 from likeness.core.wiki.changes import MANY_PAGES, Change, Plan, Proposal
 from likeness.core.wiki.claims import Citation

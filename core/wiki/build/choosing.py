@@ -5,9 +5,10 @@ from collections.abc import Iterable
 
 from likeness.core.facts.current import CurrentFacts
 from likeness.core.facts.fact import PERSONA_MARK, RULE, Fact
-from likeness.core.facts.kinds import KINDS, PRIVATE_PAGE
+from likeness.core.facts.kinds import KINDS
 from likeness.core.language.negation import is_negative
 from likeness.core.language.terms import length_in_words, overlap, terms
+from likeness.core.wiki.persona_pages import page_of
 
 LEAST_IMPORTANCE = 0.52
 LEAST_WHEN_SCARCE = 0.3
@@ -17,10 +18,6 @@ WORDS_ON_A_PAGE = 1_050
 WORDS_FOR_THE_MARKS = 8
 LONGEST_QUOTE = 80
 """Words. A longer sentence is a story, not a fact."""
-
-
-def page_of(fact: Fact) -> str:
-    return PRIVATE_PAGE if fact.is_private else KINDS[fact.kind].page
 
 
 def chosen_facts(standing: CurrentFacts) -> list[Fact]:

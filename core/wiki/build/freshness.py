@@ -1,26 +1,32 @@
 """Whether the wiki is behind the dataset. It reads a few small files and no page."""
 
+import hashlib
 from pathlib import Path
 
 from pydantic import BaseModel
 
 from likeness.core.base.errors import Damaged
 from likeness.core.base.files import file_digest, read_json, write_json
+from likeness.core.facts.relations import TYPES
 from likeness.core.facts.store import Store
 from likeness.core.facts.upkeep import SELECTOR_VERSION
 from likeness.core.graph.edits import corrections_path
 from likeness.core.privacy.catalog import Bookmark, Catalog
 from likeness.core.wiki.history import stored_revisions
 from likeness.core.wiki.layout import STATE_FOLDER
+from likeness.core.wiki.persona_pages import PAGES
 from likeness.core.wiki.wiki import Wiki, persona_wiki
 
 
 class Basis(BaseModel, frozen=True):
-    """What a build starts from: the messages, what models have read in them, and the corrections to the graph."""
+    """What a build starts from: the messages, what models have read in them, the corrections to the graph, and the
+    entries for pages and relations.
+    """
 
     bookmark: Bookmark = Bookmark()
     corrections: str = ""
     facts: str = ""
+    entries: str = ""
 
 
 class LastBuild(BaseModel):
@@ -37,6 +43,7 @@ def basis_of(catalog: Catalog) -> Basis:
         bookmark=catalog.bookmark(),
         corrections=file_digest(corrections) if corrections.exists() else "",
         facts=" ".join([str(SELECTOR_VERSION), *sizes]),
+        entries=hashlib.sha256(repr((PAGES, TYPES)).encode()).hexdigest()[:16],
     )
 
 

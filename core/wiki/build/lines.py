@@ -15,10 +15,10 @@ from likeness.core.graph.knowledge import Relation
 from likeness.core.graph.values import Citation as RelationCitation
 from likeness.core.language.dates import spoken_date
 from likeness.core.wiki.authorship import COPY, WRITTEN
-from likeness.core.wiki.build.choosing import page_of
 from likeness.core.wiki.build.subjects import Subject
 from likeness.core.wiki.claims import Citation, Claim, cite
 from likeness.core.wiki.folder import WikiFolder
+from likeness.core.wiki.persona_pages import RELATIONSHIPS, VOICE, page_of, page_with_heading
 from likeness.core.wiki.proposals import Proposal
 
 VOICE_SECTIONS = {
@@ -73,6 +73,8 @@ class Lines:
         told = [(f.id, s) for f in self.standing.facts for s in f.statements if s.message_id == source.message_id]
         # The message that gave the name or the role is cited too, so that forgetting it takes the line.
         beside = (Citation(s.beside.message_id, NOTHING) for _, s in told if s.beside)
+        heading = TYPES[relation.type].listed_under
+        home = page_with_heading(heading) if heading else RELATIONSHIPS
         line = Proposal(
             page=page,
             section=section,
@@ -82,8 +84,8 @@ class Lines:
             citations=[Citation(source.message_id, source.quote), *beside],
             note=relation_dates(relation),
             key=relation.key,
-            extras={"home": "relationships", "relation": "" if relation.is_over else relation.type}
-            | ({COPY: "yes"} if page != "relationships" else {}),
+            extras={"home": home, "relation": "" if relation.is_over else relation.type}
+            | ({COPY: "yes"} if page != home else {}),
             traces=(*relation.traces, *([fact.trace] if fact and is_quoted else [])),
             rests_on=(*(trace.id for trace in relation.traces), *dict(told)),
         )
@@ -110,17 +112,17 @@ def voice_lines(voice: Voice) -> Iterator[Proposal]:
     traits = [trait for trait in voice.traits if trait.is_distinctive]
     for trait in traits:
         yield Proposal(
-            page="voice",
+            page=VOICE,
             section=VOICE_SECTIONS[trait.aspect],
             text=trait.text,
             citations=[cite(trait.example.message, trait.example.quote)],
             key=f"voice {trait.key}",
-            extras={"home": "voice", "first_person": trait.first_person},
+            extras={"home": VOICE, "first_person": trait.first_person},
         )
     for lead, sample in zip(SAMPLES, voice.samples if len(traits) < len(SAMPLES) else (), strict=False):
         section = "Little sets them apart so far"
-        citations, extras = [cite(sample.message, sample.quote)], {"home": "voice"}
-        yield Proposal(page="voice", section=section, text=lead, citations=citations, key=lead, extras=extras)
+        citations, extras = [cite(sample.message, sample.quote)], {"home": VOICE}
+        yield Proposal(page=VOICE, section=section, text=lead, citations=citations, key=lead, extras=extras)
 
 
 def is_built(claim: Claim) -> bool:

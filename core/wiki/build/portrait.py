@@ -13,10 +13,11 @@ from likeness.core.graph.corrected import Corrected
 from likeness.core.graph.knowledge import graph_of
 from likeness.core.language.dates import days_between, spoken_date
 from likeness.core.wiki.authorship import Entry
-from likeness.core.wiki.build.choosing import chosen_facts, page_of
+from likeness.core.wiki.build.choosing import chosen_facts
 from likeness.core.wiki.build.lines import Lines, relation_dates
 from likeness.core.wiki.build.relating import CIRCLES, Relating, is_by_model
-from likeness.core.wiki.build.subjects import PASSING_TIES, Subject, subjects_of
+from likeness.core.wiki.build.subjects import Subject, subjects_of
+from likeness.core.wiki.persona_pages import TIMELINE, page_of
 from likeness.core.wiki.proposals import Proposal
 from likeness.core.wiki.verdicts import review_of
 from likeness.core.wiki.wiki import Wiki
@@ -28,7 +29,9 @@ OFTEN = 3
 """A trade that is named so many times is theirs, however doubtful each sentence is."""
 CLOSEST = 8
 MOST_ON_A_SUBJECT = 20
-HEADINGS = list(dict.fromkeys([*(kind.heading for kind in KINDS.values()), *TOPICS.values()]))
+EVENTS = "Events"
+"""Their heading on any page but the timeline."""
+HEADINGS = list(dict.fromkeys([*(kind.heading for kind in KINDS.values()), *TOPICS.values(), *CIRCLES, EVENTS]))
 
 
 class Portrait:
@@ -48,7 +51,8 @@ class Portrait:
         accepted = [entry for entry in self._wiki.authorship().lines.values() if entry.status == "accepted"]
         facts, related = self._apart_from(self._chosen, accepted), list(self._relating.page_lines())
         pages = (line for subject in self.subjects for line in _distinct(self._about(subject)))
-        return [*self._overview(), *_distinct([*related, *self._by_kind(facts)]), *self._timeline(facts), *pages]
+        listed = sorted(_distinct([*related, *self._by_kind(facts)]), key=lambda line: HEADINGS.index(line.section))
+        return [*self._overview(), *listed, *self._timeline(facts), *pages]
 
     def _apart_from(self, facts: Sequence[Fact], entries: Sequence[Entry]) -> list[Fact]:
         """Without the quotes that these lines tell in other words, or told before the message was read again."""
@@ -69,16 +73,15 @@ class Portrait:
             for fact in self._defining([fact for fact in current if fact.kind == kind])[:most]:
                 line = self._lines.of_fact(fact, OVERVIEW, KINDS[kind].heading, self._lead(fact))
                 yield replace(line, note="; ".join(filter(None, [line.note, self._before(fact)])))
-        circles = (types for heading, types in CIRCLES.items() if heading != "At work")
-        close = [relation for types in circles for relation in self._relating.circle(types) if not relation.is_over]
+        close = [r for kind in ("people", "pet") for r in self._relating.circle(KINDS[kind].heading) if not r.is_over]
         close = [r for r in close if self._graph.entity(r.other(self._graph.persona.name)).is_named]
         surest = sorted(close, key=lambda relation: -relation.confidence)[:CLOSEST]
         for relation in (relation for relation in close if relation in surest):
             yield from self._relating.line(relation, OVERVIEW, "Close to them")
 
     def _by_kind(self, facts: Sequence[Fact]) -> Iterator[Proposal]:
-        for fact in sorted(facts, key=lambda fact: (HEADINGS.index(_heading(fact)), *_now_first(fact))):
-            if page_of(fact) != "timeline":
+        for fact in sorted(facts, key=_now_first):
+            if page_of(fact) != TIMELINE:
                 yield self._lines.of_fact(fact, page_of(fact), _heading(fact), self._lead(fact))
 
     def _timeline(self, facts: Sequence[Fact]) -> Iterator[Proposal]:
@@ -89,13 +92,13 @@ class Portrait:
             when = spoken_date(fact.date)
             when = f"Week of {when}" if fact.precision == "week" else when
             when = f"told on {when}" if when and fact.text and not fact.since else when
-            line = self._lines.of_fact(fact, "timeline", fact.date[:4] or "Undated", when)
+            line = self._lines.of_fact(fact, TIMELINE, fact.date[:4] or "Undated", when)
             yield replace(line, note="" if line.text == when or fact.date[:4] in fact.text else when)
 
     def _about(self, subject: Subject) -> Iterator[Proposal]:
         if subject.lead:
             yield self._lines.of_fact(subject.lead, subject.page, "")
-        for relation in (relation for relation in subject.relations if relation.type not in PASSING_TIES):
+        for relation in subject.close_relations:
             if not (is_by_model(relation) and subject.facts):
                 yield from self._relating.line(relation, subject.page, "")
         for fact in sorted(subject.facts[:MOST_ON_A_SUBJECT], key=_now_first):
@@ -171,7 +174,7 @@ def _distinct(lines: Iterable[Proposal]) -> Iterator[Proposal]:
 
 
 def _heading(fact: Fact) -> str:
-    return TOPICS[fact.topic] if fact.topic else KINDS[fact.kind].heading
+    return TOPICS[fact.topic] if fact.topic else KINDS[fact.kind].heading or EVENTS
 
 
 def _now_first(fact: Fact) -> tuple[bool, float, str]:

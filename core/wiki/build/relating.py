@@ -1,6 +1,6 @@
 """The persona's relations as lines: who is in which circle, and which message shows it best."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from likeness.core.facts.fact import LEGACY, RULE, USER, Fact, Trace
@@ -8,20 +8,14 @@ from likeness.core.facts.passages import spots_of
 from likeness.core.facts.relations import TYPES
 from likeness.core.facts.verdicts import Traces, load_verdicts
 from likeness.core.graph.knowledge import Citation, KnowledgeGraph, Relation
-from likeness.core.wiki.build.choosing import page_of
 from likeness.core.wiki.build.lines import LONGEST_RELATION_QUOTE, Lines
 from likeness.core.wiki.build.subjects import LEAST_CONFIDENCE
+from likeness.core.wiki.persona_pages import page_of, page_with_heading
 from likeness.core.wiki.proposals import Proposal
 from likeness.core.wiki.wiki import Wiki
 
-CIRCLES = {
-    "Family and friends": (
-        *("spouse_of", "partner_of", "parent_of", "sibling_of", "relative_of"),
-        *("friend_of", "lives_with", "neighbour_of"),
-    ),
-    "Pets": ("pet_of",),
-    "At work": ("reports_to", "colleague_of", "mentor_of"),
-}
+CIRCLES = list(dict.fromkeys(filter(None, (relation.listed_under for relation in TYPES.values()))))
+"""The headings under which relations are listed."""
 MOST_IN_A_CIRCLE = 16
 
 
@@ -33,20 +27,22 @@ class Relating:
         self._rejected = Traces(load_verdicts(wiki.evidence.dataset).rejected)
         self._private = {c.message_id for fact in lines.standing.facts if fact.is_private for c in fact.citations}
 
-    def circle(self, types: Iterable[str]) -> list[Relation]:
+    def circle(self, heading: str) -> list[Relation]:
         """Those that hold now come first."""
-        own = [relation for relation in self.own if relation.type in types]
+        own = [relation for relation in self.own if TYPES[relation.type].listed_under == heading]
         surest = sorted(own, key=lambda relation: -relation.confidence)[:MOST_IN_A_CIRCLE]
         return sorted((relation for relation in own if relation in surest), key=lambda relation: relation.is_over)
 
     def page_lines(self) -> Iterator[Proposal]:
-        """A model's facts say most of them in sentences of their own."""
-        sentences = (fact for fact in self._chosen if fact.text and page_of(fact) == "relationships")
-        told = {cited.message_id for fact in sentences for cited in fact.citations}
-        for heading, types in CIRCLES.items():
-            for relation in self.circle(types):
-                if not is_by_model(relation) or told.isdisjoint(cited.message_id for cited in relation.citations):
-                    yield from self.line(relation, "relationships", heading)
+        """A model's facts say most of them in sentences of their own. One with a question needs its line to ask it."""
+        for heading in CIRCLES:
+            page = page_with_heading(heading)
+            sentences = (fact for fact in self._chosen if fact.text and page_of(fact) == page)
+            told = {cited.message_id for fact in sentences for cited in fact.citations}
+            for relation in self.circle(heading):
+                is_told = is_by_model(relation) and any(cited.message_id in told for cited in relation.citations)
+                if TYPES[relation.type].question or not is_told:
+                    yield from self.line(relation, page, heading)
 
     def line(self, relation: Relation, page: str, section: str) -> Iterator[Proposal]:
         """It cites the message that tells most, and none that the user has rejected."""

@@ -9,6 +9,7 @@ from functools import cached_property
 from likeness.core.base.library import slugify
 from likeness.core.facts.fact import Fact
 from likeness.core.facts.kinds import LEAD
+from likeness.core.facts.relations import TYPES
 from likeness.core.graph.knowledge import KnowledgeGraph, Relation
 from likeness.core.language.names import name_key
 from likeness.core.language.terms import MASK, terms
@@ -22,7 +23,6 @@ FEWEST_FACTS = 2
 LEAST_CONFIDENCE = 0.45
 """A relation that is less sure stays in the graph, which shows how sure it is."""
 MAIN_PURSUIT = 0.7
-PASSING_TIES = ("knows", "met", "talks_with", "visited")
 
 
 @dataclass
@@ -54,12 +54,15 @@ class Subject:
         return bool(found and (self.type != "person" or not found[0].islower() or len(found[0]) > 4))
 
     @property
+    def close_relations(self) -> list[Relation]:
+        return [relation for relation in self.relations if not TYPES[relation.type].is_passing]
+
+    @property
     def matters(self) -> bool:
-        is_close = any(relation.type not in PASSING_TIES for relation in self.relations)
         is_main = self.type == "interest" and any(
             f.importance >= MAIN_PURSUIT and f.kind == "interest" for f in self.facts
         )
-        return is_close or is_main or len(self.facts) >= FEWEST_FACTS
+        return bool(self.close_relations) or is_main or len(self.facts) >= FEWEST_FACTS
 
 
 def subjects_of(wiki: Wiki, graph: KnowledgeGraph, chosen: Sequence[Fact], written: Sequence[Fact]) -> list[Subject]:
@@ -103,5 +106,4 @@ def _interests(facts: Sequence[Fact]) -> Iterator[Subject]:
 
 
 def _prominence(subject: Subject) -> tuple[bool, float, str]:
-    is_close = any(relation.type not in PASSING_TIES for relation in subject.relations)
-    return not is_close, -sum(fact.importance for fact in subject.facts), subject.title
+    return not subject.close_relations, -sum(fact.importance for fact in subject.facts), subject.title
