@@ -8,18 +8,19 @@ from likeness.core.base.dataset import Dataset
 from likeness.core.base.text import counted
 
 if TYPE_CHECKING:
-    from likeness.core.privacy.decisions import Decisions
+    from likeness.core.usecases.flag_decisions import Choice
 
 
-def apply_with_consent(dataset: Dataset, decisions: "Decisions", *, yes: bool, as_json: bool) -> None:
-    from likeness.core.usecases.deciding import apply_decisions, foresee
+def apply_with_consent(dataset: Dataset, choice: "Choice", *, yes: bool, as_json: bool) -> None:
+    from likeness.core.usecases.flag_decisions import apply_decision, plan_decision
 
-    consequences = run(foresee(dataset, decisions))
-    for line in consequences.describe():
-        note(line)
-    if consequences.needs_consent:
-        require_consent("Apply this, and lose what is listed above?", yes=yes)
-    pending = run(apply_decisions(dataset, decisions))
+    with dataset.writing():  # So that what is lost is what was shown.
+        consequences = run(plan_decision(dataset, choice))
+        for line in consequences.describe():
+            note(line)
+        if consequences.needs_consent:
+            require_consent("Apply this, and lose what is listed above?", yes=yes)
+        pending = run(apply_decision(dataset, choice))
     if as_json:
         say_json(asdict(consequences) | {"pending_flags": pending})
     else:

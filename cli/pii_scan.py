@@ -15,10 +15,10 @@ def scan_file(
 ) -> None:
     """Show what would be flagged in a file of messages. Stores nothing."""
     from likeness.core.base.text import counted
-    from likeness.core.privacy.detection.lines import scan_lines
+    from likeness.core.usecases import flag_review
 
     messages = total = 0
-    for number, findings in scan_lines(file):
+    for number, findings in flag_review.scan_file(file):
         messages += 1
         total += len(findings)
         if as_json:

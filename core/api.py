@@ -20,19 +20,18 @@ from likeness.core.base.errors import LikenessError, NeedsConsent
 from likeness.core.base.plain import as_json
 from likeness.core.base.progress import finish
 from likeness.core.base.settings import load_settings
-from likeness.core.export.exporter import make_export
 from likeness.core.export.options import ExportOptions
-from likeness.core.llm.model import Model, open_model
-from likeness.core.persona.formats import writer_for
+from likeness.core.llm.model import Model
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.readers.options import ReadOptions
-from likeness.core.readers.reading import read_export
-from likeness.core.search.embedding import embed_pending, embed_small_backlog
-from likeness.core.search.searcher import Searcher
-from likeness.core.usecases import ingest
-from likeness.core.usecases.datasets import start_dataset
+from likeness.core.usecases.datasets import list_library, start_dataset
+from likeness.core.usecases.embed import embed_messages
+from likeness.core.usecases.exporting import apply_export
+from likeness.core.usecases.importing import apply_import, plan_import
+from likeness.core.usecases.model_setup import use_model
 from likeness.core.usecases.opening import prepare
 from likeness.core.usecases.overview import overview
+from likeness.core.usecases.search import search
 from likeness.core.wiki.build.builder import build_wiki
 from likeness.core.wiki.wiki import persona_wiki
 
@@ -43,7 +42,7 @@ Record = dict[str, Any]
 
 def slugs() -> list[str]:
     """The datasets in the library."""
-    return [dataset.slug for dataset in library.list_datasets()]
+    return [listed.dataset.slug for listed in list_library()]
 
 
 def create(slug: str, name: str) -> "KnowledgeBase":
@@ -81,18 +80,16 @@ class KnowledgeBase:
         embed: bool = True,
     ) -> Record:
         dataset, names = self._prepared(), [persona_names] if isinstance(persona_names, str) else persona_names
-        with finish(read_export(Path(source).expanduser(), ReadOptions(since=since, date_order=date_order))) as reading:
-            report = finish(ingest.ingest(dataset, reading, ingest.suggest_persona(dataset, reading, names)))
-        if embed:
-            unread = finish(ingest.read_new(dataset, load_settings(), report))
-            report.warnings += filter(None, [finish(embed_pending(dataset, load_settings())).warning or unread])
+        settings, options = load_settings(), ReadOptions(since=since, date_order=date_order)
+        with finish(plan_import(dataset, Path(source), options, names)) as plan:
+            report = finish(apply_import(dataset, plan, settings, read=embed))
+        if embed and (warning := finish(embed_messages(dataset, settings)).warning):
+            report.warnings.append(warning)
         return _record(report)
 
     def search(self, query: str, *, limit: int = 10) -> list[Record]:
-        dataset, settings = self._prepared(), load_settings()
-        finish(embed_small_backlog(dataset, settings))
-        with Catalog(dataset) as catalog, Searcher(catalog, settings) as searcher:
-            return [_record(hit.as_record()) for hit in searcher.search(query, limit=limit)]
+        found = finish(search(self._dataset, load_settings(), query, limit=limit))
+        return [_record(hit.as_record()) for hit in found.hits]
 
     def build_wiki(self, *, yes: bool = False) -> Record:
         report = finish(build_wiki(self._prepared(), load_settings(), self._model(yes), yes=yes))
@@ -112,17 +109,14 @@ class KnowledgeBase:
         yes: bool = False,
     ) -> Record:
         options = ExportOptions(format=format, output=Path(output) if output else None)
-        return _record(finish(make_export(self._prepared(), options, self._model(yes), writer=writer_for(format))))
+        return _record(finish(apply_export(self._dataset, options, self._model(yes))))
 
     def _prepared(self) -> Dataset:
         finish(prepare(self._dataset))
         return self._dataset
 
     def _model(self, yes: bool) -> Model | None:
-        model = open_model(load_settings(), self._dataset)
-        if model and yes:
-            model.allow()
-        return model
+        return use_model(load_settings(), self._dataset, agreed=yes)
 
 
 def _record(value: object) -> Record:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from likeness.core.base.progress import finish
 from likeness.core.base.settings import load_settings
-from likeness.core.demo.sample import DATA, build_demo
+from likeness.core.usecases.demo import DATA, build_demo
 
 HERE = Path(__file__).absolute().parent
 sys.path.insert(0, str(HERE.parent / "tests"))

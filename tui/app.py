@@ -19,8 +19,8 @@ from textual.widgets import ContentSwitcher, Static, Tab, Tabs
 
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import LikenessError, explain
-from likeness.core.base.library import demo_dataset, list_datasets
 from likeness.core.base.settings import load_settings
+from likeness.core.usecases.datasets import list_library
 from likeness.tui.literal import literal_line
 from likeness.tui.memory import load_memory
 from likeness.tui.palette import COMMANDS, Finder
@@ -222,7 +222,7 @@ class LikenessApp(Shell):
                 self.exit()
 
     def _last_dataset(self) -> Dataset | None:
-        known = [*list_datasets(), *([demo_dataset()] if demo_dataset().manifest_path.exists() else [])]
+        known = [listed.dataset for listed in list_library(with_demo=True)]
         return next((found for found in known if str(found.path) == self.memory.dataset), known[0] if known else None)
 
     def _fatal_error(self) -> None:

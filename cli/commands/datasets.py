@@ -8,7 +8,6 @@ import typer
 from likeness.cli.opening import opened
 from likeness.cli.options import AsJson, Slug, Yes
 from likeness.cli.output import note, require_consent, say, say_json, say_table
-from likeness.core.base.errors import LikenessError
 
 app = typer.Typer()
 Name = Annotated[str, typer.Option("--name", help="The person's name.")]
@@ -40,14 +39,13 @@ def init(
 @app.command("list")
 def list_all(as_json: AsJson = False) -> None:
     """List the datasets."""
-    from likeness.core.base.library import list_datasets
+    from likeness.core.usecases.datasets import list_library
 
     rows: list[dict[str, object]] = []
-    for dataset in list_datasets():
-        try:
-            manifest = dataset.manifest()
-        except LikenessError as error:
-            rows.append({"slug": dataset.slug, "path": dataset.path, "problem": error.message})
+    for listed in list_library():
+        dataset, manifest = listed.dataset, listed.manifest
+        if manifest is None:
+            rows.append({"slug": dataset.slug, "path": dataset.path, "problem": listed.problem})
             continue
         counts = {"total_messages": manifest.stats.total_messages, "exports": len(manifest.export_history)}
         rows.append({"slug": dataset.slug, "name": manifest.name, "path": dataset.path, **counts})
@@ -79,11 +77,10 @@ def stats(slug: Slug = None, as_json: AsJson = False) -> None:
 @app.command()
 def rename(name: Name, slug: Slug = None) -> None:
     """Change the name of a dataset's person. The slug stays."""
-    from likeness.core.base.library import rename_dataset
+    from likeness.core.usecases.datasets import rename_person
 
     dataset = opened(slug)
-    rename_dataset(dataset, name)
-    say(f"{dataset.slug} is now about {dataset.manifest().name}.")
+    say(f"{dataset.slug} is now about {rename_person(dataset, name)}.")
 
 
 @app.command()

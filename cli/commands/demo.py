@@ -20,7 +20,7 @@ def demo(
 ) -> None:
     """Open the app on a fictional person. The demo is kept apart from your own datasets."""
     from likeness.core.base.settings import load_settings
-    from likeness.core.demo.sample import build_demo
+    from likeness.core.usecases.demo import build_demo
     from likeness.core.usecases.embed import embed_messages
     from likeness.core.usecases.overview import overview
 

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from likeness.cli.model_use import confirm_estimate, using_model
+from likeness.cli.exporting import export_with_consent
+from likeness.cli.model_use import using_model
 from likeness.cli.opening import opened
 from likeness.cli.options import ApiBase, AsJson, MaxCalls, MaxCost, ModelName, Slug, Yes
 from likeness.cli.output import Exit, note, require_consent, run, say, say_json, say_table
@@ -15,8 +16,8 @@ from likeness.core.base.dataset import Dataset
 from likeness.core.base.text import counted, shorten
 
 if TYPE_CHECKING:
-    from likeness.core.export.exporter import ExportReport
-    from likeness.core.export.history import ExportDiff
+    from likeness.core.usecases.export_versions import ExportDiff
+    from likeness.core.usecases.exporting import ExportReport
 
 app = typer.Typer()
 export = typer.Typer()
@@ -88,10 +89,7 @@ def make(
     if show_list:
         _list(opened(slug), as_json=as_json)
         return
-    from likeness.core.export.exporter import WIKI_BUILT, check_export, estimate_export, make_export
-    from likeness.core.export.knowledge import build_missing_wiki
     from likeness.core.export.options import ExportOptions
-    from likeness.core.persona.formats import writer_for
 
     options = ExportOptions.model_validate(
         {
@@ -109,14 +107,9 @@ def make(
             "output": output,
         }
     )
-    dataset, writer = opened(slug), writer_for(format_.value)
-    check_export(dataset, options, writer)
+    dataset = opened(slug)
     with using_model(dataset, model, api_base, max_cost=max_cost, max_calls=max_calls) as llm:
-        if llm and run(build_missing_wiki(dataset)):
-            note(WIKI_BUILT)
-        if llm and ((estimate := estimate_export(dataset, options, llm)).calls or estimate.cached):
-            confirm_estimate(llm, estimate, yes=yes)
-        report = run(make_export(dataset, options, llm, writer=writer))
+        report = export_with_consent(dataset, options, llm, yes=yes)
     for line in report.notes:
         note(line)
     say_json(report) if as_json else _describe(report)
@@ -131,9 +124,9 @@ def verify(
     as_json: AsJson = False,
 ) -> None:
     """Check every file of a version against its manifest."""
-    from likeness.core.export.history import verify_copy, verify_export
+    from likeness.core.usecases.export_versions import verify_version
 
-    found = verify_copy(folder) if folder else verify_export(_dataset(context, slug), version)
+    found = run(verify_version(folder or _dataset(context, slug), version))
     if as_json:
         say_json({"version": found.version, "ok": not found.faults, "files": found.files, "faults": found.faults})
     elif found.faults:
@@ -148,9 +141,9 @@ def verify(
 @export.command()
 def diff(context: typer.Context, before: str, after: str, slug: Slug = None, as_json: AsJson = False) -> None:
     """Show the pairs, sources and profile that changed between two versions."""
-    from likeness.core.export.history import diff_exports
+    from likeness.core.usecases.export_versions import compare_versions
 
-    found = diff_exports(_dataset(context, slug), before, after)
+    found = run(compare_versions(_dataset(context, slug), before, after))
     say_json(found) if as_json else _describe_diff(found)
 
 
@@ -162,37 +155,29 @@ def copy(
     slug: Slug = None,
 ) -> None:
     """Copy a stored version out."""
-    from likeness.core.export.history import copy_export
-    from likeness.core.privacy.catalog import Catalog
+    from likeness.core.usecases.export_versions import copy_version
 
-    with Catalog(_dataset(context, slug)) as catalog:
-        say(f"Copied to {copy_export(catalog, version, output)}")
+    say(f"Copied to {run(copy_version(_dataset(context, slug), version, output))}")
 
 
 @export.command()
 def withdraw(context: typer.Context, version: str, slug: Slug = None, yes: Yes = False) -> None:
     """Delete a version's files. Its row stays in the history."""
-    from likeness.core.export import upkeep
-    from likeness.core.export.history import export_folder
-    from likeness.core.export.manifest import stored_versions
+    from likeness.core.usecases.export_versions import apply_withdrawal, plan_withdrawal
 
     dataset = _dataset(context, slug)
-    known = {row.version for row in dataset.manifest().export_history} | stored_versions(dataset).keys()
-    if version not in known:
-        export_folder(dataset, version)
+    plan = plan_withdrawal(dataset, version)
     require_consent(f"Delete the files of the export {version}?", yes=yes)
-    upkeep.withdraw(dataset, [version], "at the owner's request")
-    say(f"Withdrew {version}.")
-    for path in upkeep.copies_of(dataset, [version]):
-        say(f"A copy may remain in {path}")
+    apply_withdrawal(dataset, plan)
+    say("\n".join([f"Withdrew {version}.", *plan.warnings()]))
 
 
 @export.command()
 def pairs(context: typer.Context, version: Version = None, slug: Slug = None, as_json: AsJson = False) -> None:
     """Print a version's pairs; with --json, one on each line."""
-    from likeness.core.export.history import read_pairs
+    from likeness.core.usecases.export_pairs import stored_pairs
 
-    for pair in read_pairs(_dataset(context, slug), version):
+    for pair in stored_pairs(_dataset(context, slug), version):
         if as_json:
             say_json(pair)
         else:
@@ -202,11 +187,9 @@ def pairs(context: typer.Context, version: Version = None, slug: Slug = None, as
 @export.command()
 def strike(context: typer.Context, pair: PairId, slug: Slug = None) -> None:
     """Leave a pair out of later versions."""
-    from likeness.core.export.curation import strike_pair
-    from likeness.core.export.history import find_pair
+    from likeness.core.usecases.export_pairs import strike_pair
 
-    dataset = _dataset(context, slug)
-    strike_pair(dataset, find_pair(dataset, pair).id)
+    strike_pair(_dataset(context, slug), pair)
     say(f"Later versions leave out {pair}.")
 
 
@@ -221,19 +204,16 @@ def edit(
     """Reword a pair for later versions."""
     if question is None and answer is None:
         raise typer.BadParameter("Give --question, --answer or both.")
-    from likeness.core.export.curation import edit_pair
-    from likeness.core.export.history import find_pair
-    from likeness.core.privacy.catalog import Catalog
+    from likeness.core.usecases.export_pairs import edit_pair
 
-    with Catalog(_dataset(context, slug)) as catalog:
-        edited = edit_pair(catalog, find_pair(catalog.dataset, pair), question=question, answer=answer)
+    edited = edit_pair(_dataset(context, slug), pair, question, answer)
     say(f"Q: {edited.question}\nA: {edited.answer}")
 
 
 @export.command()
 def restore(context: typer.Context, pair: PairId, slug: Slug = None) -> None:
     """Undo the strike or edit of a pair."""
-    from likeness.core.export.curation import restore_pair
+    from likeness.core.usecases.export_pairs import restore_pair
 
     restored = restore_pair(_dataset(context, slug), pair)
     say(f"Later versions have {pair} as it was." if restored else f"{pair} was neither struck nor edited.")
@@ -245,11 +225,9 @@ def _dataset(context: typer.Context, slug: str | None) -> Dataset:
 
 
 def _list(dataset: Dataset, *, as_json: bool) -> None:
-    from likeness.core.export.history import list_exports
-    from likeness.core.privacy.catalog import Catalog
+    from likeness.core.usecases.export_versions import list_versions
 
-    with Catalog(dataset) as catalog:
-        rows = list_exports(catalog)
+    rows = list_versions(dataset)
     if as_json:
         say_json({"exports": rows})
     elif not rows:

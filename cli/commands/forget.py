@@ -55,12 +55,11 @@ def forget(
 
 
 @source.command("list")
-def list_sources(slug: Slug = None, as_json: AsJson = False) -> None:
+def list_imports(slug: Slug = None, as_json: AsJson = False) -> None:
     """List the imports."""
-    from likeness.core.privacy.catalog import Catalog
+    from likeness.core.usecases.source_contents import list_sources
 
-    with Catalog(opened(slug)) as catalog:
-        sources = catalog.sources()
+    sources = list_sources(opened(slug))
     if as_json:
         say_json({"sources": sources})
     elif sources:
@@ -73,13 +72,12 @@ def list_sources(slug: Slug = None, as_json: AsJson = False) -> None:
 @source.command()
 def show(label: Label, slug: Slug = None, as_json: AsJson = False) -> None:
     """Show a source's speakers and conversations."""
-    from likeness.core.privacy.catalog import Catalog
-    from likeness.core.usecases.conversations import conversations_in
+    from likeness.core.usecases.source_contents import source_contents
 
-    with Catalog(opened(slug)) as catalog:
-        conversations, speakers = conversations_in(catalog, label), catalog.speakers(label)
+    contents = source_contents(opened(slug), label)
+    speakers, conversations = contents.speakers, contents.conversations
     if as_json:
-        say_json({"speakers": speakers, "conversations": conversations})
+        say_json(contents)
         return
     say_table([("Speaker", "Messages", ""), *((s.name, s.messages, "persona" * s.is_persona) for s in speakers)])
     say()

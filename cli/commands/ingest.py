@@ -41,42 +41,31 @@ def ingest(
 ) -> None:
     """Import chats or writings. Only what is new is stored."""
     from likeness.core.base.settings import load_settings
-    from likeness.core.readers.errors import UnknownPersona
     from likeness.core.readers.options import ReadOptions
-    from likeness.core.readers.reading import read_export
-    from likeness.core.usecases import ingest as flow
+    from likeness.core.usecases.importing import apply_import, plan_import, rehearse_import
 
     settings, dataset = load_settings(), opened(slug)
-    with run(
-        read_export(source.expanduser(), ReadOptions(adapter, since, entity, date_order, persona_role))
-    ) as reading:
-        left_out = reading.preview.conversation_ids(leave_out or ())
-        try:
-            persona = flow.suggest_persona(dataset, reading, persona_name or ())
-        except UnknownPersona as error:
-            if persona_name or not dry_run:
-                raise
-            persona = frozenset()  # A preview is how one learns the speakers' names.
-            reading.preview.warnings.append(str(error))
-        report = run((flow.rehearse if dry_run else flow.ingest)(dataset, reading, persona, left_out))
-    if not (dry_run or no_embed) and (warning := run(flow.read_new(dataset, settings, report))):
-        note(warning)
-    result = asdict(report) | {"persona": persona}
+    how = ReadOptions(adapter, since, entity, date_order, persona_role)
+    with run(plan_import(dataset, source, how, persona_name or (), leave_out or (), previewing=dry_run)) as plan:
+        report = run(
+            rehearse_import(dataset, plan) if dry_run else apply_import(dataset, plan, settings, read=not no_embed)
+        )
+    result = asdict(report) | {"persona": plan.persona}
     if dry_run:
-        result |= {"dry_run": True, "preview": reading.preview}
+        result |= {"dry_run": True, "preview": plan.preview}
         if not as_json:
-            flags.print_preview(reading.preview, persona, show_skipped=show_skipped)
+            flags.print_preview(plan.preview, plan.persona, show_skipped=show_skipped)
             say("\nNothing was stored. An import would give:")
             say_table(report.rows())
     else:
         if not as_json:
             _print_report(report)
-        flags.print_skipped(reading.preview, show_skipped=show_skipped)
+        flags.print_skipped(plan.preview, show_skipped=show_skipped)
         withdraw_with_consent(dataset, report.exposed_exports, yes=yes)
         if not no_embed:
-            from likeness.core.search.embedding import embed_pending
+            from likeness.core.usecases.embed import embed_messages
 
-            if warning := run(embed_pending(dataset, settings)).warning:
+            if warning := run(embed_messages(dataset, settings)).warning:
                 note(warning)
     if build and not dry_run:
         _build_and_report(dataset, result, yes=yes, as_json=as_json)

@@ -32,23 +32,17 @@ def parse(
     Claude Code, Codex, Gemini CLI, Copilot, Cursor, OpenCode, Markdown, Obsidian, GBrain, persona-tk, text, PDF,
     CSV, JSON and JSON Lines.
     """
-    from likeness.core.readers.errors import UnknownPersona
     from likeness.core.readers.options import ReadOptions
-    from likeness.core.readers.reading import read_export
+    from likeness.core.usecases.importing import plan_import
 
     options = ReadOptions(adapter, since, entity, date_order, persona_role)
-    with run(read_export(path.expanduser(), options)) as reading:
-        try:
-            persona = reading.choose_persona(persona_name or ())
-        except UnknownPersona:
-            if persona_name or not preview:
-                raise
-            persona = frozenset()  # The preview is how a user learns the speakers' names.
+    left_out = () if preview else leave_out or ()
+    with run(plan_import(None, path, options, persona_name or (), left_out, previewing=preview)) as plan:
         if preview and as_json:
-            say_json(vars(reading.preview) | {"persona": persona})
+            say_json(vars(plan.preview) | {"persona": plan.persona})
         elif preview:
-            flags.print_preview(reading.preview, persona, show_skipped=show_skipped)
+            flags.print_preview(plan.preview, plan.persona, show_skipped=show_skipped)
         else:
-            for message in reading.messages(persona, reading.preview.conversation_ids(leave_out or ())):
+            for message in plan.messages():
                 say_json({name: getattr(message, name) for name in message.__slots__})
-            flags.print_skipped(reading.preview, show_skipped=show_skipped)
+            flags.print_skipped(plan.preview, show_skipped=show_skipped)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from likeness.cli import reading as flags
+from likeness.cli.exporting import export_with_consent
 from likeness.cli.model_use import confirm_estimate, confirm_sending, using_model
 from likeness.cli.opening import opened
 from likeness.cli.options import ApiBase, AsJson, MaxCalls, MaxCost, ModelName, Slug, Yes
@@ -20,10 +21,9 @@ from likeness.core.base.progress import finish
 from likeness.core.base.text import counted, one_line, printable, shorten
 
 if TYPE_CHECKING:
-    from likeness.core.persona.analysis import Analysis
-    from likeness.core.persona.chat import Chat, Reply
-    from likeness.core.persona.memory import Persona
     from likeness.core.readers.options import ReadOptions
+    from likeness.core.usecases.persona_analysis import Analysis
+    from likeness.core.usecases.persona_chat import ChatSession, Reply
 
 app = typer.Typer()
 
@@ -56,24 +56,16 @@ def generate(
     """Make a persona kit: a folder that lets any model speak in a person's voice."""
     if source and not output:
         raise typer.BadParameter("Say where the kit goes, with --output DIR.")
-    from likeness.core.export.exporter import check_export, estimate_export, make_export
-    from likeness.core.export.knowledge import build_missing_wiki
     from likeness.core.export.options import ExportOptions
-    from likeness.core.persona.kit import write_kit
-    from likeness.core.persona.layout import FORMAT
     from likeness.core.readers.options import ReadOptions
 
-    options = ExportOptions(format=FORMAT, output=output, pseudonyms=pseudonyms)
+    options = ExportOptions(format="persona", output=output, pseudonyms=pseudonyms)
     reading = ReadOptions(date_order=date_order, persona_role=persona_role)
     with (
         _dataset(source, slug, reading, persona_name, name, output) as dataset,
         using_model(dataset, model, api_base, max_cost=max_cost, max_calls=max_calls) as llm,
     ):
-        check_export(dataset, options, write_kit)
-        if llm:
-            run(build_missing_wiki(dataset))
-            confirm_estimate(llm, estimate_export(dataset, options, llm), yes=yes)
-        report = run(make_export(dataset, options, llm, writer=write_kit))
+        report = export_with_consent(dataset, options, llm, yes=yes)
     for line in report.notes:
         note(line)
     kit, masked = report.output or report.path, report.pending_flags_masked
@@ -99,17 +91,14 @@ def analyze(
     as_json: AsJson = False,
 ) -> None:
     """Report how a person writes, what about, and what they value."""
-    from likeness.core.base.files import read_json
-    from likeness.core.persona import analysis, layout
-    from likeness.core.privacy.catalog import Catalog
     from likeness.core.readers.options import ReadOptions
+    from likeness.core.usecases.persona_analysis import analysis_in_kit, analyze_persona
 
-    if source and not slug and layout.is_kit(source.expanduser()):
-        found = read_json(source.expanduser() / layout.ANALYSIS, analysis.Analysis)
-    else:
+    found = analysis_in_kit(source) if source and not slug else None
+    if found is None:
         reading = ReadOptions(date_order=date_order, persona_role=persona_role)
-        with _dataset(source, slug, reading, persona_name, name) as dataset, Catalog(dataset) as catalog:
-            found = run(analysis.analyze(catalog))
+        with _dataset(source, slug, reading, persona_name, name) as dataset:
+            found = run(analyze_persona(dataset))
     say_json(found) if as_json else _describe(found)
 
 
@@ -126,14 +115,17 @@ def chat(
     as_json: AsJson = False,
 ) -> None:
     """Talk to a persona, with citations. Without a terminal, each line of stdin is a message."""
-    from likeness.core.persona.chat import Chat
+    from likeness.core.base.settings import load_settings
+    from likeness.core.usecases.persona_chat import open_chat
 
+    subject = _kit_or_dataset(kit, slug)
     with (
-        _persona(kit, slug) as (persona, _),
         using_model(None, model, api_base, max_cost=max_cost, max_calls=max_calls) as llm,
+        run(open_chat(subject, load_settings(), llm)) as talk,
     ):
+        if talk.notice:
+            note(talk.notice)
         confirm_sending(llm, yes=yes)
-        talk = Chat(persona, llm)
         if message is not None:
             _exchange(talk, message, as_json=as_json)
         elif has_terminal():
@@ -158,17 +150,20 @@ def evaluate(
     as_json: AsJson = False,
 ) -> None:
     """Score a persona on held-out replies, beside the same model with no persona."""
-    from likeness.core.persona import evaluation
+    from likeness.core.base.settings import load_settings
+    from likeness.core.usecases.persona_evaluation import apply_evaluation, plan_evaluation
 
-    given = evaluation.read_test_set(test_set) if test_set else None
+    subject = _kit_or_dataset(kit, slug)
+    dataset = subject if isinstance(subject, Dataset) else None
     with (
-        _persona(kit, slug) as (persona, dataset),
         using_model(dataset, model, api_base, max_cost=max_cost, max_calls=max_calls) as llm,
+        run(plan_evaluation(subject, load_settings(), llm, test_set, limit)) as plan,
     ):
-        exam = run(evaluation.set_exam(persona, llm, given, limit))
+        if plan.notice:
+            note(plan.notice)
         if llm:
-            confirm_sending(llm, exam.prompts(llm), yes=yes)
-        result = run(evaluation.evaluate(exam))
+            confirm_estimate(llm, plan.estimate(llm), yes=yes)
+        result = run(apply_evaluation(plan))
     if as_json:
         say_json(result)
         return
@@ -198,42 +193,24 @@ def _dataset(
             raise typer.BadParameter("--name, --persona-name, --persona-role and --date-order go with a folder.")
         yield opened(slug)
         return
-    from likeness.core.usecases.from_folder import check_place, import_folder, throwaway_dataset
+    from likeness.core.usecases.from_folder import import_folder, throwaway_dataset
 
     with throwaway_dataset() as dataset:
-        if output:
-            check_place(dataset, source, output)
-        flags.print_skipped(run(import_folder(dataset, source, reading, speakers or (), name)))
+        flags.print_skipped(run(import_folder(dataset, source, reading, speakers or (), name, output)))
         yield dataset
 
 
-@contextmanager
-def _persona(kit: Path | None, slug: str | None) -> Iterator[tuple["Persona", Dataset | None]]:
-    from likeness.core.base.settings import load_settings
-    from likeness.core.persona.from_dataset import open_dataset_persona
-    from likeness.core.persona.from_kit import open_kit
-
+def _kit_or_dataset(kit: Path | None, slug: str | None) -> Path | Dataset:
     _one_of(kit, slug)
-    dataset = None if kit else opened(slug)
-    persona: Persona = (
-        run(open_dataset_persona(dataset, load_settings()))
-        if dataset
-        else run(open_kit(kit or Path(), load_settings()))
-    )
-    with persona:
-        if persona.notice:
-            note(persona.notice)
-        yield persona, dataset
+    return kit or opened(slug)
 
 
-def _exchange(talk: "Chat", message: str, *, as_json: bool) -> "Reply":
-    from likeness.core.persona.chat import hear
-
+def _exchange(talk: "ChatSession", message: str, *, as_json: bool) -> "Reply":
     if as_json:
-        reply = finish(hear(talk.say(message)))
+        reply = finish(talk.say(message))
         say_json(reply.as_record())
         return reply
-    reply = finish(hear(talk.say(message), lambda piece: print(printable(piece), end="", flush=True)))
+    reply = finish(talk.say(message, lambda piece: print(printable(piece), end="", flush=True)))
     say()
     if reply.notice:
         say(f"({reply.notice})")
@@ -244,15 +221,15 @@ def _exchange(talk: "Chat", message: str, *, as_json: bool) -> "Reply":
     return reply
 
 
-def _converse(talk: "Chat", *, as_json: bool) -> None:
+def _converse(talk: "ChatSession", *, as_json: bool) -> None:
     with suppress(ImportError):
         import readline  # noqa: F401  # It gives `input` line editing.
-    note(f"This is an echo of {talk.persona.character.name}, not the person. {COMMANDS}")
+    note(f"This is an echo of {talk.name}, not the person. {COMMANDS}")
     last: Reply | None = None
     with suppress(EOFError):
         while (line := input("> ").strip()) not in ("/quit", "/exit"):
             if line == "/new":
-                talk.turns.clear()
+                talk.start_afresh()
             elif line.startswith("/"):
                 sources = {f"/open {n}": memory for n, memory in enumerate(last.citations if last else (), 1)}
                 memory = sources.get(one_line(line))

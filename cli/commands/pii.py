@@ -9,13 +9,11 @@ from likeness.cli.opening import opened
 from likeness.cli.options import AsJson, Slug, Yes
 from likeness.cli.output import note, say, say_json, say_table
 from likeness.cli.pii_scan import scan_file
-from likeness.core.base.errors import NotFound
 from likeness.core.base.text import counted, shorten
 from likeness.core.privacy.findings import Kind
 
 if TYPE_CHECKING:
-    from likeness.core.privacy.catalog import Catalog
-    from likeness.core.privacy.decisions import Decisions
+    from likeness.core.usecases.flag_review import Decisions
 
 app = typer.Typer()
 pii = typer.Typer(help="Review what looks private.", no_args_is_help=True)
@@ -36,16 +34,11 @@ def list_flags(
     as_json: AsJson = False,
 ) -> None:
     """List the flags, unmasked. Identical values are one row."""
-    from likeness.core.privacy import review
-    from likeness.core.privacy.catalog import Catalog
+    from likeness.core.usecases import flag_review
 
-    wanted = review.FlagFilter(kind, source, state)
-    with Catalog(opened(slug)) as catalog:
-        groups = review.flag_groups(catalog, wanted)
-        if each:
-            places = (flag for group in groups for flag in review.occurrences(catalog, group.first.value, wanted))
-            groups = [review.FlagGroup(flag, 1, (flag.state,)) for flag in places]
-        texts = review.flagged_texts(catalog, (group.first for group in groups))
+    dataset = opened(slug)
+    groups = flag_review.list_flags(dataset, flag_review.FlagFilter(kind, source, state), each=each)
+    texts = flag_review.flagged_texts(dataset, (group.first for group in groups))
     rows = [
         {
             "id": flag.id if each else flag.value,
@@ -80,21 +73,13 @@ def decide(
     as_json: AsJson = False,
 ) -> None:
     """Decide on flags. A decision on a value or a kind also holds for later imports."""
-    from likeness.core.privacy import choices
-    from likeness.core.privacy.catalog import Catalog
-    from likeness.core.privacy.decisions import load_decisions
+    from likeness.core.usecases.flag_decisions import all_of, on_kind, on_named
 
     if not ids and not kind:
         raise typer.BadParameter("Give ids from `likeness pii list`, or --kind.")
     dataset = opened(slug)
-    with dataset.writing():
-        decisions = load_decisions(dataset)
-        with Catalog(dataset) as catalog:
-            for name in ids or ():
-                decisions = _decided(catalog, decisions, name, decision)
-        if kind:
-            decisions = choices.for_kind(decisions, kind, decision)
-        apply_with_consent(dataset, decisions, yes=yes, as_json=as_json)
+    chosen = [on_named(dataset, name, decision) for name in ids or ()] + ([on_kind(kind, decision)] if kind else [])
+    apply_with_consent(dataset, all_of(chosen), yes=yes, as_json=as_json)
 
 
 @pii.command()
@@ -107,22 +92,15 @@ def rule(
     as_json: AsJson = False,
 ) -> None:
     """Add or remove words and patterns of your own. With no option, list the rules."""
-    from likeness.core.privacy import choices
-    from likeness.core.privacy.decisions import load_decisions
+    from likeness.core.usecases.flag_decisions import own_rules
+    from likeness.core.usecases.flag_review import list_rules
 
     dataset = opened(slug)
-    if not (word or pattern or remove):
-        _print_rules(load_decisions(dataset), as_json=as_json)
-        return
-    with dataset.writing():
-        decisions = load_decisions(dataset)
-        for text in remove or ():
-            decisions = choices.without_pattern(decisions, text)
-        for text in word or ():
-            decisions = choices.with_pattern(decisions, text)
-        for text in pattern or ():
-            decisions = choices.with_pattern(decisions, text, regex=True)
-        apply_with_consent(dataset, decisions, yes=yes, as_json=as_json)
+    if word or pattern or remove:
+        choice = own_rules(words=word or (), patterns=pattern or (), remove=remove or ())
+        apply_with_consent(dataset, choice, yes=yes, as_json=as_json)
+    else:
+        _print_rules(list_rules(dataset), as_json=as_json)
 
 
 @pii.command("flag")
@@ -134,30 +112,10 @@ def flag_by_hand(
     as_json: AsJson = False,
 ) -> None:
     """Flag a message that no detector caught."""
-    from likeness.core.privacy.catalog import Catalog
-    from likeness.core.privacy.choices import with_mark
-    from likeness.core.privacy.decisions import load_decisions
-    from likeness.core.privacy.review import find_message
+    from likeness.core.usecases.flag_decisions import by_hand
 
     dataset = opened(slug)
-    with dataset.writing():
-        with Catalog(dataset) as catalog:
-            decisions = with_mark(load_decisions(dataset), dataset, find_message(catalog, message), text)
-        apply_with_consent(dataset, decisions, yes=yes, as_json=as_json)
-
-
-def _decided(catalog: "Catalog", decisions: "Decisions", name: str, state: State) -> "Decisions":
-    from likeness.core.privacy import choices
-    from likeness.core.privacy.decisions import value_key
-    from likeness.core.privacy.review import occurrences
-
-    for flag in occurrences(catalog, name.rpartition(":")[2]):
-        if flag.id == name:
-            return choices.for_flag(decisions, flag, state)
-    for value in (name, value_key(catalog.dataset, "password", name), value_key(catalog.dataset, "phone", name)):
-        if occurrences(catalog, value) or value in decisions.values:
-            return choices.for_value(decisions, value, state)
-    raise NotFound("No flag has that id or value.", hint="`likeness pii list` shows them.")
+    apply_with_consent(dataset, by_hand(dataset, message, text), yes=yes, as_json=as_json)
 
 
 def _print_rules(decisions: "Decisions", *, as_json: bool) -> None:

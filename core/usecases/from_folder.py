@@ -41,19 +41,23 @@ def throwaway_dataset() -> Iterator[Dataset]:
         shutil.rmtree(home, ignore_errors=True)
 
 
-def check_place(dataset: Dataset, source: Path, output: Path) -> None:
-    """Refuse a wrong output folder before the input is read."""
-    if check_output(dataset, output).is_relative_to(source.expanduser().resolve()):
+def import_folder(
+    dataset: Dataset,
+    source: Path,
+    options: ReadOptions,
+    speakers: Sequence[str] = (),
+    name: str | None = None,
+    output: Path | None = None,
+) -> Work[Preview]:
+    """Import as `ingest` does, and build the wiki. Without `name`, it is the speaker's, or else the folder's.
+
+    `output` is where a kit is to go. A wrong place is refused before the input is read.
+    """
+    source = source.expanduser()
+    if output and check_output(dataset, output).is_relative_to(source.resolve()):
         raise BadInput(
             f"{output} is inside {source}, so the kit would later be read as input.", hint="Put it beside the input."
         )
-
-
-def import_folder(
-    dataset: Dataset, source: Path, options: ReadOptions, speakers: Sequence[str] = (), name: str | None = None
-) -> Work[Preview]:
-    """Import as `ingest` does, and build the wiki. Without `name`, it is the speaker's, or else the folder's."""
-    source = source.expanduser()
     if is_kit(source):
         raise BadInput(f"{source} is a kit already.", hint="Give the folder with the chats and writings.")
     if name:

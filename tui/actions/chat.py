@@ -10,11 +10,10 @@ from textual.containers import VerticalScroll
 from textual.widgets import Input, OptionList, Static
 from textual.widgets.option_list import Option
 
+from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import explain
 from likeness.core.llm.model import Model
-from likeness.core.persona.chat import LONGEST_MESSAGE, Chat, Reply, hear
-from likeness.core.persona.from_dataset import DatasetPersona, open_dataset_persona
-from likeness.core.persona.memory import Memory
+from likeness.core.usecases.persona_chat import LONGEST_MESSAGE, ChatSession, Memory, Reply, open_chat
 from likeness.tui.actions.consent import with_model
 from likeness.tui.dialogs.conversation import Conversation, byline
 from likeness.tui.dialogs.dialog import Dialog
@@ -29,8 +28,8 @@ def begin(shell: Shell) -> None:
     dataset = shell.require_dataset()
 
     def load(model: Model | None) -> None:
-        work = partial(open_dataset_persona, dataset, shell.settings)
-        shell.start("Chat", work, lambda persona: shell.push_screen(ChatScreen(persona, model)), writes=False)
+        work = partial(open_chat, dataset, shell.settings, model)
+        shell.start("Chat", work, lambda chat: shell.push_screen(ChatScreen(dataset, chat)), writes=False)
 
     with_model(shell, None, load)  # With no dataset, the model keeps no reply on disk.
 
@@ -46,9 +45,9 @@ class ChatScreen(Dialog[None]):
         Binding("pagedown", "turn_page(1)", "Later", show=False, id="chat.later"),
     ]
 
-    def __init__(self, persona: DatasetPersona, model: Model | None) -> None:
-        super().__init__(f"An echo of {persona.character.name}", classes="wide")
-        self._persona, self._chat = persona, Chat(persona, model)
+    def __init__(self, dataset: Dataset, chat: ChatSession) -> None:
+        super().__init__(f"An echo of {chat.name}", classes="wide")
+        self._dataset, self._chat = dataset, chat
         self._cited: list[Memory] = []
         self._job: Job[Any] | None = None
         self._stopped: Job[Any] | None = None
@@ -58,8 +57,8 @@ class ChatScreen(Dialog[None]):
         model = self._chat.model
         how = f"{model.name} words the replies." if model else WITHOUT_A_MODEL
         with VerticalScroll(id="transcript", can_focus=False):
-            lead = f"This is not {self._persona.character.name}, but is made from what they wrote. {how}"
-            yield Static(literal(f"{lead} {self._persona.notice}"), classes="hint lead")
+            lead = f"This is not {self._chat.name}, but is made from what they wrote. {how}"
+            yield Static(literal(f"{lead} {self._chat.notice}"), classes="hint lead")
         sources = OptionList(id="sources")
         sources.border_title, sources.display = "Sources", False
         yield sources
@@ -67,7 +66,7 @@ class ChatScreen(Dialog[None]):
 
     def on_unmount(self) -> None:
         self._is_gone = True
-        self._job.cancel() if self._job else self._persona.close()
+        self._job.cancel() if self._job else self._chat.close()
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         if self._job or not (message := event.value.strip()):
@@ -87,12 +86,12 @@ class ChatScreen(Dialog[None]):
             self._end(bubble, Reply("".join(pieces), "unknown", notice=remark))
 
         shell = self.shell
-        work = partial(hear, self._chat.say(message), partial(shell.call_later, grow))
+        work = partial(self._chat.say, message, partial(shell.call_later, grow))
         self._job = shell.start("Chat", work, partial(self._end, bubble), failed, writes=False)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         memory = self._cited[event.option_index]
-        self.app.push_screen(Conversation(self._persona.dataset, memory.id, memory.text.replace("\n", "…")))
+        self.app.push_screen(Conversation(self._dataset, memory.id, memory.text.replace("\n", "…")))
 
     def action_close(self) -> None:
         """A second press leaves without waiting for a slow model."""
@@ -104,7 +103,7 @@ class ChatScreen(Dialog[None]):
 
     def action_afresh(self) -> None:
         if not self._job:
-            self._chat.turns.clear()
+            self._chat.start_afresh()
             self._cited.clear()
             self.query(".turn").remove()
             self.query_one(OptionList).clear_options().display = False
@@ -118,12 +117,12 @@ class ChatScreen(Dialog[None]):
         return self.query_one("#transcript", VerticalScroll)
 
     def _spoken(self, text: str) -> Text:
-        return Text.assemble(byline(self._persona.character.name, "echo", is_persona=True), "\n", literal(text))
+        return Text.assemble(byline(self._chat.name, "echo", is_persona=True), "\n", literal(text))
 
     def _end(self, bubble: Static, reply: Reply) -> None:
         self._job = None
         if self._is_gone:
-            self._persona.close()
+            self._chat.close()
             return
         first, sources = len(self._cited), self.query_one(OptionList)
         self._cited += reply.citations

@@ -4,34 +4,27 @@ from collections.abc import Callable
 
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.progress import Work
-from likeness.core.privacy.catalog import Catalog
-from likeness.core.privacy.choices import with_mark
-from likeness.core.privacy.decisions import Decisions, load_decisions
-from likeness.core.privacy.review import find_message
-from likeness.core.usecases.deciding import apply_decisions, foresee
 from likeness.core.usecases.erasure_preview import ErasurePreview
+from likeness.core.usecases.flag_decisions import Choice, apply_decision, by_hand, plan_decision
 from likeness.tui.dialogs.dialog import Confirm
 from likeness.tui.shell import DataChanged, Shell
 
-Edit = Callable[[Decisions], Decisions]
-
 
 def decide(
-    shell: Shell, dataset: Dataset, edit: Edit, ended: Callable[[bool], object], *, agreed: bool = False
+    shell: Shell, dataset: Dataset, choice: Choice, ended: Callable[[bool], object], *, agreed: bool = False
 ) -> None:
-    """`edit` runs on the saved decisions, under the write lock. `ended` learns whether it was applied."""
+    """`ended` learns whether it was applied."""
 
     def work() -> Work[ErasurePreview | None]:
         with dataset.writing():
-            decisions = edit(load_decisions(dataset))
-            if not agreed and (consequences := (yield from foresee(dataset, decisions))).needs_consent:
+            if not agreed and (consequences := (yield from plan_decision(dataset, choice))).needs_consent:
                 return consequences
-            yield from apply_decisions(dataset, decisions)
+            yield from apply_decision(dataset, choice)
         return None
 
     def answered(yes: bool | None) -> None:
         if yes:
-            decide(shell, dataset, edit, ended, agreed=True)
+            decide(shell, dataset, choice, ended, agreed=True)
         else:
             ended(False)
 
@@ -51,14 +44,10 @@ def decide(
 
 
 def flag_by_hand(shell: Shell, dataset: Dataset, message_id: str, text: str | None, then: Callable[[], object]) -> None:
-    def edit(decisions: Decisions) -> Decisions:
-        with Catalog(dataset) as catalog:
-            return with_mark(decisions, dataset, find_message(catalog, message_id), text)
-
     def ended(applied: bool) -> None:
         if applied:
             shell.tell("Flagged and masked. You can change that in the privacy review.")
             shell.post_message(DataChanged())
             then()
 
-    decide(shell, dataset, edit, ended)
+    decide(shell, dataset, by_hand(dataset, message_id, text), ended)

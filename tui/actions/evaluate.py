@@ -12,8 +12,7 @@ from textual.widgets import Static
 from likeness.core.base.progress import Work
 from likeness.core.base.text import counted
 from likeness.core.llm.model import Estimate, Model
-from likeness.core.persona.evaluation import Evaluation, Item, evaluate, set_exam
-from likeness.core.persona.from_dataset import open_dataset_persona
+from likeness.core.usecases.persona_evaluation import Evaluation, Item, apply_evaluation, plan_evaluation
 from likeness.tui.actions.consent import with_model
 from likeness.tui.dialogs.dialog import Dialog
 from likeness.tui.literal import literal
@@ -27,12 +26,12 @@ def begin(shell: Shell) -> None:
     dataset = shell.require_dataset()
 
     def estimate(model: Model) -> Work[Estimate]:
-        with (yield from open_dataset_persona(dataset, shell.settings)) as persona:
-            return model.estimate((yield from set_exam(persona, model)).prompts(model))
+        with (yield from plan_evaluation(dataset, shell.settings, model)) as plan:
+            return plan.estimate(model)
 
     def work(model: Model | None) -> Work[Evaluation]:
-        with (yield from open_dataset_persona(dataset, shell.settings)) as persona:
-            return (yield from evaluate((yield from set_exam(persona, model))))
+        with (yield from plan_evaluation(dataset, shell.settings, model)) as plan:
+            return (yield from apply_evaluation(plan))
 
     def start(model: Model | None) -> None:
         shell.start("Evaluating", partial(work, model), lambda got: shell.push_screen(ScoresScreen(got)), writes=False)

@@ -1,5 +1,6 @@
 """How the person writes, in figures, charts and quotes."""
 
+from functools import partial
 from typing import ClassVar
 
 from rich.table import Table
@@ -11,10 +12,8 @@ from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
 from likeness.core.base.dataset import Dataset
-from likeness.core.base.progress import Work
 from likeness.core.base.text import counted, one_line
-from likeness.core.persona.analysis import Analysis, analyze
-from likeness.core.privacy.catalog import Catalog
+from likeness.core.usecases.persona_analysis import Analysis, analyze_persona
 from likeness.tui.dialogs.conversation import Conversation
 from likeness.tui.dialogs.dialog import Dialog
 from likeness.tui.literal import literal
@@ -24,11 +23,7 @@ from likeness.tui.widgets.charts import BarChart
 
 def begin(shell: Shell) -> None:
     dataset = shell.require_dataset()
-
-    def work() -> Work[Analysis]:
-        with Catalog(dataset) as catalog:
-            return (yield from analyze(catalog))
-
+    work = partial(analyze_persona, dataset)
     shell.start("Voice", work, lambda analysis: shell.push_screen(VoiceScreen(dataset, analysis)), writes=False)
 
 

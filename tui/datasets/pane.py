@@ -14,8 +14,9 @@ from textual.widgets.option_list import Option
 
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import LikenessError
-from likeness.core.base.library import demo_dataset, list_datasets, rename_dataset, slugify
+from likeness.core.base.library import slugify
 from likeness.core.base.text import counted
+from likeness.core.usecases.datasets import Listed, list_library, remove_dataset, rename_person, start_dataset
 from likeness.tui.datasets.overview import OverviewPanel
 from likeness.tui.dialogs.dialog import Confirm, Field, Form
 from likeness.tui.jobs import at_once
@@ -85,8 +86,6 @@ class DatasetsPane(Pane):
         await self.query_one(OverviewPanel).take_next_step()
 
     def action_new(self, name: str = "", slug: str = "") -> None:
-        from likeness.core.usecases.datasets import start_dataset
-
         if not self.shell.may_leave():
             return
 
@@ -128,7 +127,7 @@ class DatasetsPane(Pane):
 
             def answered(answers: list[str] | None) -> None:
                 if answers:
-                    self.shell.change("Renaming", partial(rename_dataset, dataset, answers[0]))
+                    self.shell.change("Renaming", partial(rename_person, dataset, answers[0]))
 
             name = next(name for subject, name, _ in self._entries if subject == dataset)
             self.app.push_screen(Form("Rename", Field("The person's name", name)), answered)
@@ -147,15 +146,13 @@ class DatasetsPane(Pane):
             self.app.push_screen(dialog, lambda yes: unlist(self.shell, path) if yes and self._close(path) else None)
 
     def action_sample(self) -> None:
-        from likeness.core.demo.sample import build_demo
+        from likeness.core.usecases.demo import build_demo
 
         self.shell.start(
             "Sample", partial(build_demo, self.shell.settings), lambda demo: self.post_message(Chosen(demo))
         )
 
     def _delete(self, dataset: Dataset) -> None:
-        from likeness.core.usecases.datasets import remove_dataset
-
         readers = [job for job in self.shell.jobs if not job.writes] if dataset == self.shell.dataset else []
 
         def remove() -> None:
@@ -220,17 +217,17 @@ class DatasetsPane(Pane):
         self.refresh_bindings()
 
 
+def _entry(listed: Listed) -> Entry:
+    dataset = listed.dataset
+    if listed.manifest is None:
+        return dataset, dataset.slug, "cannot be opened"
+    return dataset, listed.manifest.name, "fictional" if listed.is_demo else dataset.slug
+
+
 def _entries() -> list[Entry]:
     from likeness.core.research.known import known_wikis
 
-    entries: list[Entry] = []
-    for dataset in [*list_datasets(), *([demo_dataset()] if demo_dataset().manifest_path.exists() else [])]:
-        try:
-            entries.append(
-                (dataset, dataset.manifest().name, "fictional" if dataset == demo_dataset() else dataset.slug)
-            )
-        except LikenessError:
-            entries.append((dataset, dataset.slug, "cannot be opened"))
+    entries = [_entry(listed) for listed in list_library(with_demo=True)]
     with suppress(LikenessError, OSError):  # A damaged list of wikis must not hide the datasets.
         entries += [(wiki.path, wiki.name, f"wiki, {counted(wiki.pages, 'page')}") for wiki in known_wikis()]
     return entries

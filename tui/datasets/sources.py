@@ -15,8 +15,7 @@ from likeness.tui.literal import literal_line
 from likeness.tui.shell import DataChanged, shell_of
 
 if TYPE_CHECKING:
-    from likeness.core.privacy.catalog import Source, Speaker
-    from likeness.core.usecases.conversations import ConversationSummary
+    from likeness.core.usecases.source_contents import Source, SourceContents
 
 COLUMNS = {"Messages": 9, "Persona's": 9, "From": 7, "To": 7, "Format": 11}
 ROOM_FOR_ALL = 76
@@ -61,11 +60,11 @@ class SourceTable(DataTable[Text]):
 
     def action_browse(self) -> None:
         if chosen := self._chosen():
-            shell_of(self).load(self, partial(_conversations, *chosen), partial(self._browse, chosen[0]))
+            shell_of(self).load(self, partial(_contents, *chosen), partial(self._browse, chosen[0]))
 
     def action_persona(self) -> None:
         if chosen := self._chosen():
-            shell_of(self).load(self, partial(_speakers, *chosen), partial(self._choose_persona, *chosen))
+            shell_of(self).load(self, partial(_contents, *chosen), partial(self._choose_persona, *chosen))
 
     def action_remove(self) -> None:
         from likeness.core.usecases.forget_plan import Target
@@ -78,8 +77,10 @@ class SourceTable(DataTable[Text]):
         dataset = shell_of(self).dataset
         return (dataset, self._sources[self.cursor_row].label) if dataset and self._sources else None
 
-    def _browse(self, dataset: Dataset, conversations: "list[ConversationSummary]") -> None:
+    def _browse(self, dataset: Dataset, contents: "SourceContents") -> None:
         from likeness.tui.dialogs.conversation import Conversation
+
+        conversations = contents.conversations
 
         def picked(index: int | None) -> None:
             if index is not None:
@@ -93,7 +94,7 @@ class SourceTable(DataTable[Text]):
             ]
             self.app.push_screen(Pick("Which conversation?", names), picked)
 
-    def _choose_persona(self, dataset: Dataset, label: str, speakers: "list[Speaker]") -> None:
+    def _choose_persona(self, dataset: Dataset, label: str, contents: "SourceContents") -> None:
         from likeness.core.usecases.persona_choice import set_persona
         from likeness.tui.dialogs.ticks import TickDialog
 
@@ -106,20 +107,11 @@ class SourceTable(DataTable[Text]):
             elif names is not None:
                 shell.tell("Nobody was ticked, so the persona stays as it was.", "warning")
 
-        rows = [(speaker.name, speaker.name, speaker.messages, speaker.is_persona) for speaker in speakers]
+        rows = [(speaker.name, speaker.name, speaker.messages, speaker.is_persona) for speaker in contents.speakers]
         self.app.push_screen(TickDialog("Who is the persona?", rows), ticked)
 
 
-def _conversations(dataset: Dataset, label: str) -> "list[ConversationSummary]":
-    from likeness.core.privacy.catalog import Catalog
-    from likeness.core.usecases.conversations import conversations_in
+def _contents(dataset: Dataset, label: str) -> "SourceContents":
+    from likeness.core.usecases.source_contents import source_contents
 
-    with Catalog(dataset) as catalog:
-        return conversations_in(catalog, label)
-
-
-def _speakers(dataset: Dataset, label: str) -> "list[Speaker]":
-    from likeness.core.privacy.catalog import Catalog
-
-    with Catalog(dataset) as catalog:
-        return catalog.speakers(label)
+    return source_contents(dataset, label)

@@ -11,12 +11,11 @@ from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
 from likeness.core.base.dataset import Dataset
-from likeness.core.base.errors import NotFound
 from likeness.core.base.text import Span
 from likeness.core.language.sentences import paragraph_spans
-from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import ClearedMessage
 from likeness.core.privacy.erasure import Erasure
+from likeness.core.usecases.source_contents import messages_around
 from likeness.tui.dialogs.dialog import Dialog, Field, Form
 from likeness.tui.literal import literal, literal_line, marked
 
@@ -97,7 +96,7 @@ class Conversation(Dialog[None]):
 
     def _centre_on(self, message_id: str) -> None:
         self._centre = message_id
-        self.shell.load(self, partial(_around, self._dataset, message_id), self._show)
+        self.shell.load(self, partial(messages_around, self._dataset, message_id, REACH), self._show)
 
     def _show(self, messages: list[ClearedMessage]) -> None:
         centre = next(message for message in messages if message.id == self._centre)
@@ -132,13 +131,6 @@ def quote_spans(text: str, quote: str) -> list[Span]:
 
 def byline(speaker: str, when: str, *, is_persona: bool) -> Text:
     return Text.assemble(literal(f"{'●' if is_persona else '○'} {speaker}", "bold"), literal(f"  {when}", "dim"))
-
-
-def _around(dataset: Dataset, message_id: str) -> list[ClearedMessage]:
-    with Catalog(dataset) as catalog:
-        if (message := catalog.get(message_id)) is None:
-            raise NotFound("That message has been dropped or forgotten.", hint="Update the wiki to retire its claims.")
-        return [message] if message.is_document else catalog.around(message, REACH, REACH)
 
 
 def _drawn(row: _Row, quoted: list[Span]) -> Text:

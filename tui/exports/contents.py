@@ -1,8 +1,6 @@
 """The pairs and the files of one export. A pair can be struck or edited for later versions."""
 
-from dataclasses import dataclass, field
 from functools import partial
-from itertools import islice
 from typing import ClassVar
 
 from rich.filesize import decimal
@@ -14,9 +12,10 @@ from textual.widgets import Static, TextArea
 
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.text import counted, printable
-from likeness.core.export import curation, history
 from likeness.core.export.pairs import PERSON, RULE, USER, Pair
-from likeness.core.privacy.catalog import Catalog
+from likeness.core.usecases import export_pairs
+from likeness.core.usecases.export_pairs import LONGEST_EDIT, VersionContents
+from likeness.core.usecases.export_versions import ExportRow
 from likeness.tui.dialogs.conversation import Conversation
 from likeness.tui.dialogs.dialog import Dialog, Pick
 from likeness.tui.literal import literal, literal_line
@@ -28,17 +27,6 @@ MOST_PAIRS = 20_000
 CHARACTERS_OF_A_FILE = 12_000
 KINDS = {"fact": "From the wiki", "limit": "Something to decline", "reply": "A real reply", "writing": "A writing"}
 AUTHORS = {PERSON: "as found in the sources", RULE: "by a rule", USER: "by you"}
-
-
-@dataclass
-class _Loaded:
-    """`pairs` are as the next version will have them."""
-
-    pairs: list[Pair] = field(default_factory=list)
-    struck: set[str] = field(default_factory=set)
-    edited: set[str] = field(default_factory=set)
-    files: list[tuple[str, int]] = field(default_factory=list)
-    absent: str = ""
 
 
 class Contents(Horizontal):
@@ -55,7 +43,8 @@ class Contents(Horizontal):
     def __init__(self) -> None:
         super().__init__()
         self._place: tuple[Dataset, str] | None = None
-        self._loaded = _Loaded()
+        self._loaded = VersionContents()
+        self._absent = ""
         self._files = False
         self._was_curated = (False, False)
 
@@ -64,10 +53,11 @@ class Contents(Horizontal):
         with VerticalScroll(id="entry", classes="box"):
             yield Static()
 
-    def show(self, dataset: Dataset | None, row: history.ExportRow | None) -> None:
-        def arrived(loaded: _Loaded) -> None:
+    def show(self, dataset: Dataset | None, row: ExportRow | None) -> None:
+        def arrived(loaded: VersionContents) -> None:
             place = (dataset, row.version) if dataset and row else None
             cursor, self._place = self.query_one(LongList).cursor if place == self._place else 0, place
+            self._absent = _why_absent(row)
             self._fill(cursor, loaded)
 
         shell_of(self).load(self, partial(_read, dataset, row), arrived)
@@ -88,7 +78,7 @@ class Contents(Horizontal):
             self.refresh_bindings()
         if self._files and self._place and self._loaded.files:
             name = self._loaded.files[self.query_one(LongList).cursor][0]
-            read = partial(history.read_file, *self._place, name, CHARACTERS_OF_A_FILE + 1)
+            read = partial(export_pairs.start_of_file, *self._place, name, CHARACTERS_OF_A_FILE + 1)
             shell_of(self).load(self, read, partial(self._show_file, name), group="file")
         elif pair := self._pair():
             fate = "\n✗ Struck: later versions leave it out." * curated[0]
@@ -99,7 +89,7 @@ class Contents(Horizontal):
             parts = (literal(pair.question, "bold"), literal(pair.answer), literal(about, "dim") + Text(fate, "bold"))
             self._describe(KINDS[pair.kind] + " · held out" * (pair.split == "eval"), Text("\n\n").join(parts))
         else:
-            self._describe("", literal(self._loaded.absent))
+            self._describe("", literal(self._absent))
 
     def action_find(self) -> None:
         pairs = self._loaded.pairs
@@ -112,28 +102,22 @@ class Contents(Horizontal):
 
     def action_strike(self) -> None:
         if self._place and (pair := self._pair()):
-            shell_of(self).change("Striking", partial(curation.strike_pair, self._place[0], pair.id))
+            shell_of(self).change("Striking", partial(export_pairs.strike_pair, self._place[0], pair))
             self.query_one(LongList).action_move(1)
 
     def action_restore(self) -> None:
         if self._place and (pair := self._pair()):
-            shell_of(self).change("Restoring", partial(curation.restore_pair, self._place[0], pair.id))
+            shell_of(self).change("Restoring", partial(export_pairs.restore_pair, self._place[0], pair.id))
 
     def action_edit(self) -> None:
         if not (self._place and (pair := self._pair())):
             return
-        dataset = self._place[0]
-
-        def save(question: str, answer: str) -> None:
-            with Catalog(dataset) as catalog:
-                new_question, new_answer = (
-                    None if new == old else new for new, old in ((question, pair.question), (answer, pair.answer))
-                )
-                curation.edit_pair(catalog, pair, question=new_question, answer=new_answer)
+        dataset, before = self._place[0], (pair.question, pair.answer)
 
         def edited(texts: tuple[str, str] | None) -> None:
-            if texts and texts != (pair.question, pair.answer):
-                shell_of(self).change("Saving", partial(save, *texts))
+            if texts and texts != before:
+                question, answer = (None if new == old else new for new, old in zip(texts, before, strict=True))
+                shell_of(self).change("Saving", partial(export_pairs.edit_pair, dataset, pair, question, answer))
 
         self.app.push_screen(PairEditor(pair), edited)
 
@@ -162,7 +146,7 @@ class Contents(Horizontal):
     def _pair(self) -> Pair | None:
         return None if self._files or not self._loaded.pairs else self._loaded.pairs[self.query_one(LongList).cursor]
 
-    def _fill(self, cursor: int, loaded: _Loaded) -> None:
+    def _fill(self, cursor: int, loaded: VersionContents) -> None:
         self._loaded, entries = loaded, self.query_one(LongList)
         length = len(loaded.files if self._files else loaded.pairs)
         cut = "The first " if length == MOST_PAIRS else ""
@@ -202,21 +186,20 @@ class PairEditor(Dialog[tuple[str, str]]):
 
     def action_save(self) -> None:
         question, answer = (area.text.strip() for area in self.query(TextArea))
-        if all(0 < len(text) <= curation.LONGEST_EDIT for text in (question, answer)):
+        if all(0 < len(text) <= LONGEST_EDIT for text in (question, answer)):
             self.dismiss((question, answer))
         else:
-            limits = f"A question or answer needs 1 to {curation.LONGEST_EDIT:,} characters."
+            limits = f"A question or answer needs 1 to {LONGEST_EDIT:,} characters."
             self.shell.tell(f"{limits} To leave the pair out, strike it.", "warning")
 
 
-def _read(dataset: Dataset | None, row: history.ExportRow | None) -> _Loaded:
-    if dataset is None or row is None:
-        return _Loaded()
-    if row.path is None:
-        return _Loaded(absent=f"Withdrawn: {row.reason}." if row.reason else "Its files were not kept.")
-    chosen = curation.Curation(dataset)
-    with Catalog(dataset) as catalog:
-        stored = islice(history.read_pairs(dataset, row.version), MOST_PAIRS)
-        pairs = [chosen.apply(pair, catalog.gate) or pair for pair in stored]
-    pairs.sort(key=lambda pair: pair.kind == "limit")  # These are much the same for everyone.
-    return _Loaded(pairs, chosen.struck, set(chosen.edits), list(history.list_files(dataset, row.version).items()))
+def _read(dataset: Dataset | None, row: ExportRow | None) -> VersionContents:
+    if dataset and row and row.path:
+        return export_pairs.version_contents(dataset, row.version, MOST_PAIRS)
+    return VersionContents()
+
+
+def _why_absent(row: ExportRow | None) -> str:
+    if row is None or row.path:
+        return ""
+    return f"Withdrawn: {row.reason}." if row.reason else "Its files were not kept."

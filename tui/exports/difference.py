@@ -9,8 +9,8 @@ from textual.containers import VerticalScroll
 from textual.widgets import Static
 
 from likeness.core.base.text import one_line
-from likeness.core.export.history import ExportDiff
 from likeness.core.export.pairs import Pair
+from likeness.core.usecases.export_versions import ExportDiff
 from likeness.tui.dialogs.dialog import Dialog
 from likeness.tui.widgets.signed_lines import signed_lines
 

@@ -9,15 +9,15 @@ from likeness.core.base.dataset import Dataset
 from likeness.core.base.progress import Work
 from likeness.core.base.text import counted
 from likeness.core.export.options import ExportOptions
-from likeness.core.privacy.catalog import Catalog
+from likeness.core.usecases.flag_review import count_pending
 from likeness.tui.actions.consent import with_model
 from likeness.tui.dialogs.dialog import Confirm, Notice
 from likeness.tui.dialogs.file_picker import from_home
 from likeness.tui.shell import DataChanged, Shell
 
 if TYPE_CHECKING:
-    from likeness.core.export.exporter import ExportReport
     from likeness.core.llm.model import Estimate, Model
+    from likeness.core.usecases.exporting import ExportReport
 
 TITLE = "Export"
 
@@ -40,10 +40,6 @@ class Exported(Notice):
 
 
 def make_next(shell: Shell, dataset: Dataset, options: ExportOptions) -> None:
-    def pending_flags() -> int:
-        with Catalog(dataset) as catalog:
-            return catalog.pending_flags()
-
     def warn(pending: int) -> None:
         if not pending:
             go(True)
@@ -65,22 +61,19 @@ def make_next(shell: Shell, dataset: Dataset, options: ExportOptions) -> None:
     if any(job.title == TITLE for job in shell.jobs):
         shell.tell("An export is already being made.")
     else:
-        shell.load(shell, pending_flags, warn, group="export")
+        shell.load(shell, partial(count_pending, dataset), warn, group="export")
 
 
 def _estimate(dataset: Dataset, options: ExportOptions, model: "Model") -> "Work[Estimate]":
-    from likeness.core.export.exporter import estimate_export
-    from likeness.core.export.knowledge import build_missing_wiki
+    from likeness.core.usecases.exporting import plan_export
 
-    yield from build_missing_wiki(dataset)
-    return estimate_export(dataset, options, model)
+    return (yield from plan_export(dataset, options, model)).estimate
 
 
 def _export(dataset: Dataset, options: ExportOptions, model: "Model | None") -> "Work[ExportReport]":
-    from likeness.core.export.exporter import make_export
-    from likeness.core.persona.formats import writer_for
+    from likeness.core.usecases.exporting import apply_export
 
-    return make_export(dataset, options, model, writer=writer_for(options.format))
+    return apply_export(dataset, options, model)
 
 
 def _described(report: "ExportReport") -> str:

@@ -16,10 +16,10 @@ from textual.widgets import Input, Label, Static
 from likeness.core.base.errors import BadInput
 from likeness.core.base.text import printable
 from likeness.core.export.options import FORMATS, LEVELS, ExportOptions
-from likeness.core.persona.layout import FORMAT as PERSONA_KIT
 from likeness.tui.dialogs.dialog import Dialog
 from likeness.tui.literal import literal
 
+PERSONA_KIT = "persona"
 CHOICES: dict[str, tuple[str, dict[str, Any]]] = {
     "format": ("Format", {name: name for name in (*FORMATS, PERSONA_KIT)}),
     "raw": ("raw/ holds", {"every message": "messages", "paired dialogue": "dialogue"}),

@@ -11,19 +11,18 @@ from textual.widgets import DataTable, Static
 
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.text import counted
-from likeness.core.export import history
-from likeness.core.export.history import ExportRow
 from likeness.core.export.options import ExportOptions
-from likeness.core.export.upkeep import withdraw
-from likeness.core.privacy.catalog import Catalog
+from likeness.core.usecases import export_versions as versions
+from likeness.core.usecases.export_versions import ExportRow
+from likeness.core.usecases.flag_review import count_pending
+from likeness.core.usecases.source_contents import list_sources
 from likeness.tui.dialogs.dialog import Confirm, Field, Form, Notice, Pick
 from likeness.tui.exports.contents import Contents
 from likeness.tui.exports.difference import Difference
 from likeness.tui.exports.making import make_next
 from likeness.tui.exports.options import OptionsDialog, summary_of
-from likeness.tui.jobs import at_once
 from likeness.tui.literal import literal, literal_line
-from likeness.tui.shell import Pane
+from likeness.tui.shell import DataChanged, Pane
 from likeness.tui.widgets.empty import Empty, hint, key_for
 
 COLUMNS = ("Version", "State", "Made (UTC)", "Format", "Turns", "Sources", "Hash")
@@ -105,15 +104,15 @@ class ExportsPane(Pane):
         self.query_one(Contents).switch()
 
     def action_verify(self) -> None:
-        def verified(result: history.Verification) -> None:
+        def verified(result: versions.Verification) -> None:
             if result.faults:
                 self.app.push_screen(Notice(f"{result.version} is damaged", "\n".join(result.faults)))
             else:
                 self.shell.tell(f"{result.version} is whole: all {counted(result.files, 'file')} match their hashes.")
 
         if self._dataset and (row := self._chosen()):
-            check = partial(history.verify_export, self._dataset, row.version)
-            self.shell.start("Verifying", partial(at_once, check), verified, writes=False)
+            check = partial(versions.verify_version, self._dataset, row.version)
+            self.shell.start("Verifying", check, verified, writes=False)
 
     def action_compare(self) -> None:
         row, dataset = self._chosen(), self._dataset
@@ -125,10 +124,10 @@ class ExportsPane(Pane):
         def picked(index: int | None) -> None:
             if index is not None:
                 older, newer = sorted((row, others[index]), key=self._versions.index, reverse=True)
-                compare = partial(history.diff_exports, dataset, older.version, newer.version)
-                self.shell.start("Comparing", partial(at_once, compare), compared, writes=False)
+                compare = partial(versions.compare_versions, dataset, older.version, newer.version)
+                self.shell.start("Comparing", compare, compared, writes=False)
 
-        def compared(diff: history.ExportDiff) -> None:
+        def compared(diff: versions.ExportDiff) -> None:
             self.app.push_screen(Difference(diff))
 
         if len(others) == 1:
@@ -142,25 +141,30 @@ class ExportsPane(Pane):
         if not ((row := self._chosen()) and (dataset := self._dataset)):
             return
 
-        def copy(folder: Path) -> Path:
-            with Catalog(dataset) as catalog:
-                return history.copy_export(catalog, row.version, folder)
+        def copied(path: Path) -> None:
+            self.post_message(DataChanged())
+            self.shell.tell(f"Copied {row.version} to {path}.")
 
         def answered(answers: list[str] | None) -> None:
             if answers:
-                work = partial(copy, Path(answers[0]).expanduser())
-                self.shell.change("Copying", work, lambda path: self.shell.tell(f"Copied {row.version} to {path}."))
+                self.shell.start(
+                    "Copying", partial(versions.copy_version, dataset, row.version, Path(answers[0])), copied
+                )
 
         text = "A new or empty folder, or one that holds an earlier export. Forgetting does not reach copies."
         self.app.push_screen(Form(f"Copy {row.version} out", Field("Folder", "training"), text=text), answered)
 
     def action_withdraw(self) -> None:
-        if (row := self._chosen()) and self._dataset:
-            remove = partial(withdraw, self._dataset, [row.version], "withdrawn by its owner")
-            dialog = Confirm(
-                f"Withdraw {row.version}?", "Its files are deleted. Its row in the history stays.", "Withdraw"
-            )
+        if not ((row := self._chosen()) and (dataset := self._dataset)):
+            return
+
+        def ask(plan: versions.Withdrawal) -> None:
+            remove = partial(versions.apply_withdrawal, dataset, plan)
+            text = "\n".join(["Its files are deleted. Its row in the history stays.", *plan.warnings()])
+            dialog = Confirm(f"Withdraw {row.version}?", text, "Withdraw")
             self.app.push_screen(dialog, lambda yes: self.shell.change("Withdrawing", remove) if yes else None)
+
+        self.shell.load(self, partial(versions.plan_withdrawal, dataset, row.version), ask, group="withdraw")
 
     def _chosen(self) -> ExportRow | None:
         index = self.query_one(DataTable).cursor_row
@@ -208,6 +212,5 @@ def _read(dataset: Dataset | None) -> tuple[list[ExportRow], int, list[str]]:
     """The newest first, the number of pending flags, and the labels of the sources."""
     if dataset is None:
         return [], 0, []
-    with Catalog(dataset) as catalog:
-        labels: list[str] = list(dict.fromkeys(source.label for source in catalog.sources()))
-        return history.list_exports(catalog)[::-1], catalog.pending_flags(), labels
+    labels: list[str] = list(dict.fromkeys(source.label for source in list_sources(dataset)))
+    return versions.list_versions(dataset)[::-1], count_pending(dataset), labels

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from likeness.core.base.dataset import Dataset
-from likeness.core.privacy.decisions import Decisions
-from likeness.tui.actions.decide import Edit, decide
+from likeness.core.usecases.flag_decisions import Choice, all_of
+from likeness.core.usecases.flag_review import Decisions
+from likeness.tui.actions.decide import decide
 from likeness.tui.shell import DataChanged, Shell
 
 MOST_UNDOS = 200
@@ -12,13 +13,13 @@ MOST_UNDOS = 200
 
 @dataclass
 class _Step:
-    edit: Edit
+    choice: Choice
     cursor: int
     before: Decisions | None = None
     after: Decisions | None = None
 
     def run(self, decisions: Decisions) -> Decisions:
-        self.before, self.after = decisions, self.edit(decisions)
+        self.before, self.after = decisions, self.choice(decisions)
         return self.after
 
     def revert(self, decisions: Decisions) -> Decisions:
@@ -31,13 +32,13 @@ class _Step:
 class DecisionQueue:
     def __init__(self, shell: Shell, dataset: Dataset) -> None:
         self._shell, self._dataset = shell, dataset
-        self._waiting: list[Edit] = []
-        self._batch: list[Edit] = []
+        self._waiting: list[Choice] = []
+        self._batch: list[Choice] = []
         self._history: list[_Step] = []
         self.is_busy = False
 
-    def apply(self, edit: Edit, cursor: int) -> None:
-        step = _Step(edit, cursor)
+    def apply(self, choice: Choice, cursor: int) -> None:
+        step = _Step(choice, cursor)
         self._history = [*self._history[-MOST_UNDOS:], step]
         self._queue(step.run)
 
@@ -49,8 +50,8 @@ class DecisionQueue:
         self._queue(step.revert)
         return step.cursor
 
-    def _queue(self, edit: Edit) -> None:
-        self._waiting.append(edit)
+    def _queue(self, choice: Choice) -> None:
+        self._waiting.append(choice)
         if not self.is_busy:
             self._next(True)
 
@@ -63,10 +64,4 @@ class DecisionQueue:
         if not batch:
             self._shell.post_message(DataChanged())
             return
-
-        def all_of(decisions: Decisions) -> Decisions:
-            for edit in batch:
-                decisions = edit(decisions)
-            return decisions
-
-        decide(self._shell, self._dataset, all_of, self._next)
+        decide(self._shell, self._dataset, all_of(batch), self._next)

@@ -1,6 +1,5 @@
 """One flag, highlighted in the conversation where it stands."""
 
-from dataclasses import replace
 from functools import partial
 
 from rich.text import Text
@@ -11,9 +10,7 @@ from textual.widgets import Static
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.message import PERSONA, Message
 from likeness.core.base.text import shorten
-from likeness.core.privacy.catalog import Catalog
-from likeness.core.privacy.decisions import CONTENT
-from likeness.core.privacy.review import FlagFilter, FlagGroup, Occurrence, conversation_around, occurrences
+from likeness.core.usecases.flag_review import CONTENT, FlagFilter, FlagGroup, FlagPlaces, Occurrence, places_of
 from likeness.tui.dialogs.conversation import byline
 from likeness.tui.literal import literal, literal_line, marked
 from likeness.tui.shell import shell_of
@@ -37,7 +34,7 @@ class FlagContext(VerticalScroll, can_focus=False):
     def show(self, dataset: Dataset, group: FlagGroup, wanted: FlagFilter) -> None:
         if not (self.flag and self.flag.value == group.first.value):
             self._places, self._index = [], 0
-        self._read = partial(_read, dataset, group.first.value, replace(wanted, state=None))
+        self._read = partial(places_of, dataset, group.first.value, wanted)
         self.step(0)
 
     def step(self, by: int) -> bool:
@@ -48,8 +45,8 @@ class FlagContext(VerticalScroll, can_focus=False):
         shell_of(self).load(self, partial(self._read, self._index), self._draw)
         return True
 
-    def _draw(self, found: tuple[list[Occurrence], dict[int, Message]]) -> None:
-        self._places, messages = found
+    def _draw(self, found: FlagPlaces) -> None:
+        self._places, messages = found.places, found.conversation
         self._index = max(0, min(self._index, len(self._places) - 1))
         if (flag := self.flag) is None or flag.seq not in messages:
             return
@@ -66,12 +63,6 @@ class FlagContext(VerticalScroll, can_focus=False):
         flagged = self.query_one("#flagged", Static)
         flagged.update(_highlighted(flag, order[at]))
         self.call_after_refresh(self.scroll_to_center, flagged, animate=False)
-
-
-def _read(dataset: Dataset, value: str, wanted: FlagFilter, index: int) -> tuple[list[Occurrence], dict[int, Message]]:
-    with Catalog(dataset) as catalog:
-        places = occurrences(catalog, value, wanted)
-        return places, conversation_around(catalog, places[min(index, len(places) - 1)].seq, 4) if places else {}
 
 
 def _highlighted(flag: Occurrence, message: Message) -> Text:

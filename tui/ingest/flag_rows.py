@@ -8,9 +8,7 @@ from rich.text import Text
 
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import LikenessError
-from likeness.core.privacy.catalog import Catalog
-from likeness.core.privacy.decisions import State, load_decisions
-from likeness.core.privacy.review import FlagFilter, FlagGroup, flag_groups, flagged_texts
+from likeness.core.usecases.flag_review import FlagFilter, FlagGroup, State, flagged_texts, list_flags, list_rules
 from likeness.tui.literal import literal_line
 
 PAGE = 60
@@ -57,8 +55,7 @@ class FlagRows:
     def _read_page(self, start: int) -> None:
         flags = [group.first for group in self.groups[start : start + PAGE]]
         try:
-            with Catalog(self.dataset) as catalog:
-                found = flagged_texts(catalog, flags)
+            found = flagged_texts(self.dataset, flags)
         except (LikenessError, OSError):
             found = {}  # The sources are being rewritten, and a reload follows.
         self.texts |= {flag.value: found.get(flag, "…") for flag in flags}
@@ -66,9 +63,8 @@ class FlagRows:
 
 def load_rows(dataset: Dataset, wanted: FlagFilter, shown: FlagRows | None) -> FlagRows:
     """A row that is `shown` stays when a decision takes it out of the filter, so the list does not jump."""
-    with Catalog(dataset) as catalog:
-        groups = flag_groups(catalog, replace(wanted, state=None))
+    groups = list_flags(dataset, replace(wanted, state=None))
     stay = {group.first.value for group in shown.groups} if shown else set()
     groups = [group for group in groups if wanted.state in {None, *group.states} or group.first.value in stay]
-    patterns = [own.text for own in load_decisions(dataset).patterns]
+    patterns = [own.text for own in list_rules(dataset).patterns]
     return FlagRows(dataset, groups, patterns, sum("pending" in group.states for group in groups))

@@ -20,7 +20,8 @@ from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import explain
 from likeness.core.base.text import counted
 from likeness.core.readers.errors import AmbiguousDates
-from likeness.core.usecases.ingest import IngestReport, ingest
+from likeness.core.usecases.importing import apply_import
+from likeness.core.usecases.ingest import IngestReport
 from likeness.tui.dialogs.dialog import Field, Form, Pick
 from likeness.tui.dialogs.file_picker import FilePicker, PathInput, paths_in
 from likeness.tui.dialogs.ticks import Ticks
@@ -127,7 +128,7 @@ class Importer(Vertical):
             self._show(self._items[index])
 
     def on_option_list_option_selected(self) -> None:
-        if (item := self._shown) and item.step == "paused" and item.reading:
+        if (item := self._shown) and item.step == "paused" and item.plan:
             self._import(item)
         elif item and item.step in {"paused", "failed"}:
             self._read_again(item)
@@ -138,8 +139,8 @@ class Importer(Vertical):
         panel, item = self.query_one(PreviewPanel), self._shown
         if not panel.persona:
             shell_of(self).tell("Tick the persona's name with Space first.", "warning")
-        elif item:
-            item.persona, item.leave_out = panel.persona, panel.leave_out
+        elif item and item.plan:
+            item.plan.persona, item.plan.leave_out = panel.persona, panel.leave_out
             self._import(item)
 
     async def on_button_pressed(self, event: Button.Pressed) -> None:
@@ -209,9 +210,11 @@ class Importer(Vertical):
             self._draw_queue()
 
     def _import(self, item: Item) -> None:
-        if self._dataset and item.reading:
+        if self._dataset and item.plan:
             self._move(item, "importing")
-            work = partial(ingest, self._dataset, item.reading, item.persona, item.leave_out)
+            work = partial(
+                apply_import, self._dataset, item.plan, shell_of(self).settings, read=False
+            )  # `Upkeep` reads.
             shell_of(self).start("Import", work, partial(self._imported, item), partial(self._failed, item))
 
     def _imported(self, item: Item, report: IngestReport) -> None:
@@ -253,8 +256,8 @@ class Importer(Vertical):
         self._shown = item
         self._draw_queue()
         stage = {"ready": "preview", "done": "report"}.get(item.step if item else "", "waiting")
-        if item and item.reading and stage == "preview":
-            self.query_one(PreviewPanel).show(item.reading.preview, item.persona)
+        if item and item.plan and stage == "preview":
+            self.query_one(PreviewPanel).show(item.plan.preview, item.plan.persona)
         elif item and item.report and stage == "report":
             self._draw_report(item.report)
         else:

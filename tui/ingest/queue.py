@@ -1,16 +1,14 @@
 """The exports that wait to be imported, and how far each has come."""
 
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.progress import Work
-from likeness.core.readers.errors import UnknownPersona
 from likeness.core.readers.options import ReadOptions
-from likeness.core.readers.reading import Reading, read_export
-from likeness.core.usecases.ingest import IngestReport, suggest_persona
+from likeness.core.usecases.importing import ImportPlan, plan_import
+from likeness.core.usecases.ingest import IngestReport
 
 Step = Literal["waiting", "reading", "ready", "importing", "paused", "failed", "done"]
 SIGNS: dict[Step, str] = {
@@ -29,20 +27,16 @@ class Item:
     path: Path
     options: ReadOptions = field(default_factory=ReadOptions)
     step: Step = "waiting"
-    reading: Reading | None = None
-    persona: frozenset[str] = frozenset()
-    leave_out: frozenset[str] = frozenset()
+    plan: ImportPlan | None = None
     report: IngestReport | None = None
     problem: str = ""
 
     def read(self, dataset: Dataset) -> Work[None]:
         self.release()
-        self.reading = yield from read_export(self.path, self.options)
-        with suppress(UnknownPersona):
-            self.persona = suggest_persona(dataset, self.reading)
+        self.plan = yield from plan_import(dataset, self.path, self.options, previewing=True)
 
     def release(self) -> None:
         """Drop the temporary copy of its messages."""
-        if self.reading:
-            self.reading.close()
-            self.reading = None
+        if self.plan:
+            self.plan.close()
+            self.plan = None

@@ -12,10 +12,9 @@ from textual.widgets import Static
 
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.text import counted
-from likeness.core.privacy import choices
-from likeness.core.privacy.catalog import Catalog
-from likeness.core.privacy.decisions import State
-from likeness.core.privacy.review import FlagFilter
+from likeness.core.usecases.flag_decisions import on_kind, on_place, on_value, own_rules
+from likeness.core.usecases.flag_review import FlagFilter, State, flagged_kinds
+from likeness.core.usecases.source_contents import list_sources
 from likeness.tui.dialogs.dialog import Confirm, Field, Form, Pick
 from likeness.tui.ingest.decision_queue import DecisionQueue
 from likeness.tui.ingest.flag_context import FlagContext
@@ -98,11 +97,11 @@ class Review(Vertical):
         flags, context = self.query_one(LongList), self.query_one(FlagContext)
         group = self._rows.groups[flags.cursor]
         if self._one_place and (flag := context.flag) and flag.value == group.first.value and group.count > 1:
-            self._queued.apply(lambda old: choices.for_flag(old, flag, state), flags.cursor)
+            self._queued.apply(on_place(flag, state), flags.cursor)
             if context.step(1):
                 return
         else:
-            self._queued.apply(lambda old: choices.for_value(old, group.first.value, state), flags.cursor)
+            self._queued.apply(on_value(group.first.value, state), flags.cursor)
             self._rows.assume(flags.cursor, state)
         self._draw_tally()
         self.action_next()
@@ -115,7 +114,7 @@ class Review(Vertical):
 
         def answered(yes: bool | None) -> None:
             if yes:
-                decisions_queued.apply(lambda old: choices.for_kind(old, kind, state), cursor)
+                decisions_queued.apply(on_kind(kind, state), cursor)
 
         text = (
             f"This holds for every {kind.replace('_', ' ')} flag without a decision of its own, and for later imports."
@@ -146,8 +145,7 @@ class Review(Vertical):
     def action_filter(self) -> None:
         if not self._dataset:
             return
-        with Catalog(self._dataset) as catalog:
-            kinds, sources = sorted({kind for kind, _ in catalog.flag_counts()}), catalog.sources()
+        kinds, sources = flagged_kinds(self._dataset), list_sources(self._dataset)
         filters = {"Show everything": FlagFilter()}
         filters |= {f"state: {state}": replace(self._filter, state=state) for state in get_args(State)}
         filters |= {f"kind: {kind}": replace(self._filter, kind=kind) for kind in kinds}
@@ -167,14 +165,14 @@ class Review(Vertical):
 
         def typed(regex: bool, answers: list[str] | None) -> None:
             if answers:
-                decisions_queued.apply(lambda old: choices.with_pattern(old, answers[0], regex=regex), 0)
+                decisions_queued.apply(own_rules(patterns=answers) if regex else own_rules(words=answers), 0)
 
         def picked(index: int | None) -> None:
             if index is not None and index < 2:
                 field = Field("A regular expression" if index else "A word or phrase")
                 self.app.push_screen(Form("Flag it everywhere", field), partial(typed, bool(index)))
             elif index is not None:
-                decisions_queued.apply(partial(choices.without_pattern, text=own[index - 2]), 0)
+                decisions_queued.apply(own_rules(remove=[own[index - 2]]), 0)
 
         actions = ["Add a word or phrase", "Add a regular expression", *(f"Stop flagging: {text}" for text in own)]
         self.app.push_screen(Pick("Your own words and patterns", actions), picked)

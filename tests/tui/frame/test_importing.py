@@ -82,14 +82,14 @@ def test_options_read_the_export_again(empty, export):
 
 
 def test_a_running_import_holds_the_app_open_and_can_be_stopped_and_resumed(empty, export, monkeypatch):
-    go_on, real = threading.Event(), importer.ingest
+    go_on, real = threading.Event(), importer.apply_import
 
-    def held_up(*arguments):
+    def held_up(*arguments, **options):
         while not go_on.wait(0.01):
             yield Progress("Storing", 5, 15)
-        return (yield from real(*arguments))
+        return (yield from real(*arguments, **options))
 
-    monkeypatch.setattr(importer, "ingest", held_up)
+    monkeypatch.setattr(importer, "apply_import", held_up)
 
     async def script(pilot):
         await press(pilot, "2")

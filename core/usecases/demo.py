@@ -1,5 +1,6 @@
 """The sample dataset: a fictional person's chats and notes, put through the real pipeline."""
 
+from importlib import resources
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -10,12 +11,11 @@ from likeness.core.base.library import create_at, demo_dataset
 from likeness.core.base.progress import Work
 from likeness.core.base.settings import Settings
 from likeness.core.readers.options import ReadOptions
-from likeness.core.readers.reading import read_export
 from likeness.core.usecases.datasets import remove_dataset
-from likeness.core.usecases.ingest import ingest, suggest_persona
+from likeness.core.usecases.importing import apply_import, plan_import
 from likeness.core.wiki.build.builder import build_wiki
 
-DATA = Path(__file__).parent / "data"
+DATA = Path(str(resources.files("likeness.core.demo"))) / "data"
 
 
 class Persona(BaseModel):
@@ -34,8 +34,8 @@ def build_demo(settings: Settings, *, reset: bool = False) -> Work[Dataset]:
     if not dataset.manifest_path.exists():
         create_at(dataset.path, persona.name)
     for source in persona.sources:
-        with (yield from read_export(DATA / source, ReadOptions())) as reading:
-            yield from ingest(dataset, reading, suggest_persona(dataset, reading))
+        with (yield from plan_import(dataset, DATA / source, ReadOptions())) as plan:
+            yield from apply_import(dataset, plan, settings, read=False)
     yield from build_wiki(dataset, settings)
     write_text(finished, "")
     return dataset

@@ -1,0 +1,57 @@
+"""Score a persona on held-out replies, beside the same model with no persona."""
+
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from likeness.core.base.dataset import Dataset
+from likeness.core.base.progress import Work
+from likeness.core.base.settings import Settings
+from likeness.core.persona.evaluation import DEFAULT_LIMIT, Evaluation, Exam, Item, evaluate, read_test_set, set_exam
+from likeness.core.usecases.persona_chat import open_persona
+
+if TYPE_CHECKING:
+    from likeness.core.llm.model import Estimate, Model
+
+__all__ = ["Evaluation", "EvaluationPlan", "Item", "apply_evaluation", "plan_evaluation"]
+
+
+@dataclass(frozen=True)
+class EvaluationPlan:
+    """It holds the persona open, so close it afterwards."""
+
+    exam: Exam
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.exam.chat.persona.close()
+
+    @property
+    def notice(self) -> str:
+        return self.exam.chat.persona.notice
+
+    def estimate(self, model: "Model") -> "Estimate":
+        return model.estimate(self.exam.prompts(model))
+
+
+def plan_evaluation(
+    subject: Dataset | Path,
+    settings: Settings,
+    model: "Model | None",
+    test_set: Path | None = None,
+    limit: int = DEFAULT_LIMIT,
+) -> Work[EvaluationPlan]:
+    """Choose the questions and look up memories for each. It calls no model."""
+    given = read_test_set(test_set) if test_set else None
+    with ExitStack() as on_failure:
+        persona = on_failure.enter_context((yield from open_persona(subject, settings)))
+        exam = yield from set_exam(persona, model, given, limit)
+        on_failure.pop_all()
+    return EvaluationPlan(exam)
+
+
+def apply_evaluation(plan: EvaluationPlan) -> Work[Evaluation]:
+    return evaluate(plan.exam)

@@ -1,0 +1,66 @@
+"""The imports of a dataset, and what each holds, as the privacy gate lets it through."""
+
+from dataclasses import dataclass
+
+from likeness.core.base.dataset import Dataset
+from likeness.core.base.errors import NotFound
+from likeness.core.privacy.catalog import Catalog, Source, Speaker
+from likeness.core.privacy.cleared import ClearedMessage
+from likeness.core.privacy.originals import find_source
+
+__all__ = [
+    "ConversationSummary",
+    "Source",
+    "SourceContents",
+    "Speaker",
+    "list_sources",
+    "messages_around",
+    "source_contents",
+]
+
+
+@dataclass(frozen=True)
+class ConversationSummary:
+    id: str
+    title: str
+    messages: int
+    first_message: str
+    first: str
+
+
+@dataclass(frozen=True)
+class SourceContents:
+    """The longest conversation comes first."""
+
+    speakers: list[Speaker]
+    conversations: list[ConversationSummary]
+
+
+def list_sources(dataset: Dataset) -> list[Source]:
+    with Catalog(dataset) as catalog:
+        return catalog.sources()
+
+
+def source_contents(dataset: Dataset, label: str) -> SourceContents:
+    with Catalog(dataset) as catalog:
+        conversations = _conversations(catalog, label)
+        return SourceContents(catalog.speakers(label), conversations)
+
+
+def messages_around(dataset: Dataset, message_id: str, reach: int) -> list[ClearedMessage]:
+    """A message with up to `reach` on either side of it. A document stands alone."""
+    with Catalog(dataset) as catalog:
+        if (message := catalog.get(message_id)) is None:
+            raise NotFound("That message has been dropped or forgotten.", hint="Update the wiki to retire its claims.")
+        return [message] if message.is_document else catalog.around(message, reach, reach)
+
+
+def _conversations(catalog: Catalog, label: str) -> list[ConversationSummary]:
+    number, _ = find_source(catalog.dataset, catalog.database, label)
+    query = "SELECT min(seq), count(*) FROM messages WHERE source = ? AND content IS NOT NULL GROUP BY conversation"
+    sizes: dict[int, int] = dict(catalog.database.execute(query, (number,)))
+    found = [
+        ConversationSummary(first.conversation_id, first.title or first.source_file, sizes[seq], first.id, first.when)
+        for seq, first in catalog.by_seq(sizes).items()
+    ]
+    return sorted(found, key=lambda summary: (-summary.messages, summary.first, summary.id))
