@@ -44,6 +44,12 @@ class ModelProgress(BaseModel):
     written_from: str = ""
 
 
+class PartSizes(BaseModel):
+    """A part is noted after it has grown and before it shrinks, so only a loss leaves it smaller."""
+
+    least: dict[str, int] = {}
+
+
 @dataclass(frozen=True)
 class FactFiles:
     folder: Path
@@ -71,6 +77,7 @@ class FactFiles:
             part = self.folder / f"{int(parts[-1].stem) + 1 if parts else 1:06}.jsonl"
         with replacing(part) as file:
             file.write(added)
+        self._note(part, len(added))
 
     def remove(self, unwanted: Callable[[Fact], bool], hint: Erasure | None = None) -> None:
         for part in self.parts():
@@ -79,14 +86,33 @@ class FactFiles:
             facts = self._read(part)
             kept = [fact for fact in facts if not unwanted(fact)]
             if not kept:
+                self._note(part, 0)
                 part.unlink()
             elif len(kept) < len(facts):
+                self._note(part, sum(len(_encoded(fact)) for fact in kept))
                 with replacing(part) as file:
                     file.writelines(map(_encoded, kept))
 
     def clear(self) -> None:
+        self.accept_losses()
         for part in self.parts():
             part.unlink()
+
+    def has_losses(self) -> bool:
+        """A part was deleted, cut or rolled back."""
+        sizes = {part.stem: part.stat().st_size for part in self.parts()}
+        return any(sizes.get(name, 0) < least for name, least in self._sizes().least.items())
+
+    def accept_losses(self) -> None:
+        self.folder.with_suffix(".json").unlink(missing_ok=True)
+
+    def _sizes(self) -> PartSizes:
+        with suppress(Damaged):
+            return read_json(self.folder.with_suffix(".json"), PartSizes)
+        return PartSizes()
+
+    def _note(self, part: Path, size: int) -> None:
+        write_json(self.folder.with_suffix(".json"), PartSizes(least=self._sizes().least | {part.stem: size}))
 
     def _read(self, part: Path) -> list[Fact]:
         try:

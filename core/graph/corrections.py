@@ -16,6 +16,7 @@ from likeness.core.language.dates import checked_date
 from likeness.core.language.names import name_key
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared
+from likeness.core.privacy.past_erasures import allow_again
 
 LONGEST_NAME = 120
 
@@ -109,6 +110,7 @@ def _record(catalog: Catalog, correction: Correction) -> Correction:
         earlier = history(catalog)
         number = max((other.number for other in earlier), default=0) + 1
         correction = correction.model_copy(update={"number": number, "made_at": now()})
+        allow_again(catalog.dataset, correction.name or "")
         save_corrections(catalog.dataset, [*earlier, correction])
         recount(catalog)
     return correction

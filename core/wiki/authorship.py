@@ -71,6 +71,9 @@ class PageRecord(BaseModel, frozen=True):
 
 
 class Authorship(BaseModel):
+    """`revision` is the last one that changed it, so an older copy can catch up from the history."""
+
+    revision: int = 0
     lines: dict[str, Entry] = {}
     pages: dict[str, PageRecord] = {}
 

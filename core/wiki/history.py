@@ -12,6 +12,7 @@ from pydantic import BaseModel
 
 from likeness.core.base.decoding import decode
 from likeness.core.base.files import now, read_json, replacing, write_json, write_text
+from likeness.core.privacy.past_erasures import allow_again
 from likeness.core.wiki.authorship import Authorship, place_of
 from likeness.core.wiki.encoding import with_text
 from likeness.core.wiki.folder import WikiFolder, inside, parsed
@@ -20,6 +21,8 @@ from likeness.core.wiki.verdicts import note_verdicts
 
 Side = Literal["before", "after"]
 UNFINISHED = "unfinished"
+WRITING = frozenset({"add", "build", "create", "edit", "scaffold"})
+"""The actions that write new words. The others move words about, or bring them back."""
 
 
 class Revision(BaseModel):
@@ -127,6 +130,9 @@ def editing(wiki: WikiFolder, action: str, batch: str = "") -> Iterator[Edit]:
         _commit(edit, action, batch)
         if edit.revision and wiki.layout.is_persona:
             note_verdicts(wiki)
+            if action in WRITING:
+                sides = ([files[path] or b"" for path in edit.changed()] for files in (edit.after, edit.before))
+                allow_again(wiki.evidence.dataset, *("\n".join(map(decode, side)) for side in sides))
 
 
 def stored_revisions(wiki: WikiFolder) -> list[Stored]:
@@ -189,6 +195,7 @@ def _carry_out(wiki: WikiFolder, stored: Stored) -> None:
     revision, authorship = stored.revision(), wiki.authorship()
     if stored.authorship_path("before").exists() or stored.authorship_path("after").exists():
         authorship.exchange(stored.authorship("before"), stored.authorship("after"))
+        authorship.revision = revision.number
         save_authorship(wiki.authorship_path, authorship)
     for position, name in enumerate(revision.files):
         path = inside(wiki.root, name)

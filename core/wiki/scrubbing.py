@@ -83,6 +83,7 @@ def _scrub_authorship(path: Path, mender: Mender) -> None:
     if not path.exists():
         return
     authorship, clean, erasure = read_json(path, Authorship), Authorship(), mender.erasure
+    clean.revision = authorship.revision
     for entry in authorship.lines.values():
         entry = entry.tombstone() if mender.is_tainted(entry) else entry
         clean.put(entry.model_copy(update={"page": safe_name(erasure, entry.page)}))
