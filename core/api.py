@@ -20,9 +20,9 @@ from likeness.core.base.errors import LikenessError, NeedsConsent
 from likeness.core.base.plain import as_json
 from likeness.core.base.progress import finish
 from likeness.core.base.settings import load_settings
+from likeness.core.export.formats import TRAINING
 from likeness.core.export.options import ExportOptions
 from likeness.core.llm.model import Model
-from likeness.core.privacy.catalog import Catalog
 from likeness.core.readers.options import ReadOptions
 from likeness.core.usecases.datasets import list_library, start_dataset
 from likeness.core.usecases.embed import embed_messages
@@ -32,8 +32,8 @@ from likeness.core.usecases.model_setup import use_model
 from likeness.core.usecases.opening import prepare
 from likeness.core.usecases.overview import overview
 from likeness.core.usecases.search import search
-from likeness.core.wiki.build.builder import build_wiki
-from likeness.core.wiki.wiki import persona_wiki
+from likeness.core.usecases.wiki_build import build_wiki
+from likeness.core.usecases.wiki_claims import list_claims
 
 __all__ = ["KnowledgeBase", "LikenessError", "NeedsConsent", "create", "load", "slugs"]
 
@@ -92,19 +92,18 @@ class KnowledgeBase:
         return [_record(hit.as_record()) for hit in found.hits]
 
     def build_wiki(self, *, yes: bool = False) -> Record:
-        report = finish(build_wiki(self._prepared(), load_settings(), self._model(yes), yes=yes))
+        report = finish(build_wiki(self._dataset, load_settings(), self._model(yes), yes=yes))
         if report.failure:
             raise report.failure
         return _record(report.as_record())
 
     def claims(self) -> list[Record]:
-        with Catalog(self._prepared()) as catalog:
-            return [_record(claim.as_record()) for claim in persona_wiki(catalog).claims()]
+        return [_record(claim.as_record()) for claim in list_claims(self._prepared(), candidates=False)]
 
     def export(
         self,
         *,
-        format: Literal["training", "openai", "sharegpt", "alpaca", "persona"] = "training",
+        format: str = TRAINING,
         output: str | Path | None = None,
         yes: bool = False,
     ) -> Record:

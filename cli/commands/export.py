@@ -14,6 +14,7 @@ from likeness.cli.options import ApiBase, AsJson, MaxCalls, MaxCost, ModelName, 
 from likeness.cli.output import Exit, note, require_consent, run, say, say_json, say_table
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.text import counted, shorten
+from likeness.core.export.formats import FORMATS, TRAINING
 
 if TYPE_CHECKING:
     from likeness.core.usecases.export_versions import ExportDiff
@@ -27,12 +28,8 @@ SHOWN_CHANGES = 20
 LINE_WIDTH = 110
 
 
-class Format(StrEnum):
-    TRAINING = "training"
-    OPENAI = "openai"
-    SHAREGPT = "sharegpt"
-    ALPACA = "alpaca"
-    PERSONA = "persona"
+Format = StrEnum("Format", {name: name for name in FORMATS})  # type: ignore[misc]
+DEFAULT_FORMAT = Format(TRAINING)
 
 
 class Raw(StrEnum):
@@ -63,7 +60,7 @@ def make(
     version: Annotated[str | None, typer.Option(help="A tag in place of the next number.")] = None,
     show_list: Annotated[bool, typer.Option("--list", help="Show the history instead.")] = False,
     wiki_only: Annotated[bool, typer.Option("--wiki-only", help="Only what the wiki says; no messages.")] = False,
-    format_: Annotated[Format, typer.Option("--format", help="Who will read it.")] = Format.TRAINING,
+    format_: Annotated[Format, typer.Option("--format", help="Who will read it.")] = DEFAULT_FORMAT,
     raw: Annotated[Raw, typer.Option(help="What raw/ holds in the training format.")] = Raw.MESSAGES,
     source: Annotated[list[str] | None, typer.Option(help="Only this source's label. May be repeated.")] = None,
     since: Annotated[datetime | None, _day("--since", "Only from this day on.")] = None,

@@ -19,6 +19,7 @@ from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import BadInput, LikenessError
 from likeness.core.base.progress import finish
 from likeness.core.base.text import counted, one_line, printable, shorten
+from likeness.core.export.formats import KIT
 
 if TYPE_CHECKING:
     from likeness.core.readers.options import ReadOptions
@@ -59,7 +60,7 @@ def generate(
     from likeness.core.export.options import ExportOptions
     from likeness.core.readers.options import ReadOptions
 
-    options = ExportOptions(format="persona", output=output, pseudonyms=pseudonyms)
+    options = ExportOptions(format=KIT, output=output, pseudonyms=pseudonyms)
     reading = ReadOptions(date_order=date_order, persona_role=persona_role)
     with (
         _dataset(source, slug, reading, persona_name, name, output) as dataset,

@@ -13,7 +13,7 @@ from likeness.core.base.settings import Settings
 from likeness.core.readers.options import ReadOptions
 from likeness.core.usecases.datasets import remove_dataset
 from likeness.core.usecases.importing import apply_import, plan_import
-from likeness.core.wiki.build.builder import build_wiki
+from likeness.core.usecases.wiki_build import build_wiki
 
 DATA = Path(str(resources.files("likeness.core.demo"))) / "data"
 

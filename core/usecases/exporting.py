@@ -8,7 +8,6 @@ from likeness.core.base.progress import Work
 from likeness.core.export.exporter import WIKI_BUILT, ExportReport, check_export, estimate_export, make_export
 from likeness.core.export.knowledge import build_missing_wiki
 from likeness.core.export.options import ExportOptions
-from likeness.core.persona.formats import writer_for
 from likeness.core.usecases.opening import prepare
 
 if TYPE_CHECKING:
@@ -26,7 +25,7 @@ class ExportPlan:
 def plan_export(dataset: Dataset, options: ExportOptions, model: "Model") -> Work[ExportPlan]:
     """What the model would be sent. That depends on the wiki, so one that was never built is built first."""
     yield from prepare(dataset)
-    check_export(dataset, options, writer_for(options.format))
+    check_export(dataset, options)
     notes = [WIKI_BUILT] if (yield from build_missing_wiki(dataset)) else []
     return ExportPlan(estimate_export(dataset, options, model), notes)
 
@@ -35,4 +34,4 @@ def apply_export(dataset: Dataset, options: ExportOptions, model: "Model | None"
     """With no model, there is nothing to plan."""
     with dataset.writing():
         yield from prepare(dataset)
-        return (yield from make_export(dataset, options, model, writer=writer_for(options.format)))
+        return (yield from make_export(dataset, options, model))

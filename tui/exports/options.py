@@ -15,13 +15,13 @@ from textual.widgets import Input, Label, Static
 
 from likeness.core.base.errors import BadInput
 from likeness.core.base.text import printable
-from likeness.core.export.options import FORMATS, LEVELS, ExportOptions
+from likeness.core.export.formats import FORMATS
+from likeness.core.export.options import LEVELS, ExportOptions
 from likeness.tui.dialogs.dialog import Dialog
 from likeness.tui.literal import literal
 
-PERSONA_KIT = "persona"
 CHOICES: dict[str, tuple[str, dict[str, Any]]] = {
-    "format": ("Format", {name: name for name in (*FORMATS, PERSONA_KIT)}),
+    "format": ("Format", {name: name for name in FORMATS}),
     "raw": ("raw/ holds", {"every message": "messages", "paired dialogue": "dialogue"}),
     "wiki_only": ("Made from", {"the wiki and the messages": False, "the wiki alone": True}),
     "reviewed_only": ("Claims", {"all": False, "reviewed ones only": True}),
@@ -34,13 +34,6 @@ TEXTS = {
     "since": ("From", "the beginning"),
     "until": ("Until", "the end"),
     "version": ("Version tag", "the next number"),
-}
-ABOUT_FORMATS = {
-    "training": "The folder that persona-model-trainer reads.",
-    "openai": "Conversations for OpenAI fine-tuning, in a train and an evaluation file.",
-    "sharegpt": "Conversations in ShareGPT form, in a train and an evaluation file.",
-    "alpaca": "Single questions and answers in Alpaca form, in a train and an evaluation file.",
-    PERSONA_KIT: "A kit that lets any model speak as the person: a system prompt, samples, a search index and pairs.",
 }
 ABOUT = {
     "raw": "For the training format. Paired dialogue keeps each reply beside what it answers.",
@@ -127,7 +120,7 @@ class OptionsDialog(Dialog[ExportOptions]):
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         about = ABOUT | {
-            "format": ABOUT_FORMATS.get(self.query_one("#format", Choice).value, ""),
+            "format": FORMATS[self.query_one("#format", Choice).value].about,
             "sources": f"With commas between: {', '.join(self._labels)}.",
         }
         self.query_one("#about", Static).update(literal(about.get(event.widget.id or "", "")))
