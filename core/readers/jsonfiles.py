@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from decimal import Decimal
+from itertools import chain
 from typing import IO, Any
 
 import ijson
@@ -64,7 +65,7 @@ def is_json_lines(file: ExportFile) -> bool:
         return False
     if file.suffix in {".jsonl", ".ndjson"}:
         return True
-    whole = sum(line.startswith("{") and isinstance(loads(line), dict) for line in lines)
+    whole = sum(line.startswith("{") and isinstance(loose(line), dict) for line in lines)
     return whole > len(lines) / 2 or (whole > 0 and lines[0].startswith("{"))
 
 
@@ -76,18 +77,34 @@ def first_keys(file: ExportFile) -> set[str]:
     return set()
 
 
-def loads(text: str | bytes) -> Any:
-    """None for anything but JSON."""
+def loose(text: str | bytes) -> Any:
+    """None for anything but JSON. For text that only may be JSON, and so is no reason to refuse its file."""
     try:
         return json.loads(text, strict=False)
     except (ValueError, RecursionError):
         return None
 
 
+def loads(text: str | bytes, file: ExportFile, line: int | None = None) -> Any:
+    """A line or a stored value of the file; None if it is damaged."""
+    try:
+        value = json.loads(text, strict=False)
+    except ValueError:
+        return None
+    except RecursionError:
+        raise _too_deep(file, line) from None
+    level = [value] if isinstance(text, bytes) or text.count("[") + text.count("{") > limits.JSON_DEPTH else []
+    for _ in range(limits.JSON_DEPTH + 1):
+        if not (holders := [v.values() if type(v) is dict else v for v in level if type(v) in (dict, list)]):
+            return value
+        level = list(chain.from_iterable(holders))
+    raise _too_deep(file, line)
+
+
 def json_lines(file: ExportFile) -> Iterator[tuple[int, Record] | Skip]:
     for number, line in enumerate(file.lines(), 1):
         if text := line.strip().lstrip("\ufeff"):
-            record = loads(text)
+            record = loads(text, file, number)
             yield (number, record) if isinstance(record, dict) else Skip(DAMAGED if record is None else UNKNOWN, number)
 
 
@@ -119,17 +136,19 @@ def _gather(file: ExportFile, events: Iterator[tuple[str, str, Any]], paths: Col
     depth = 0
     for path, event, value in events:
         if event == "start_map" or event == "start_array":
-            if path in paths:
-                yield path, _build(file, events, {} if event == "start_map" else [])
-            elif (depth := depth + 1) > limits.JSON_DEPTH:
+            if depth >= limits.JSON_DEPTH:
                 raise _too_deep(file)
+            if path in paths:
+                yield path, _build(file, events, {} if event == "start_map" else [], limits.JSON_DEPTH - depth)
+            else:
+                depth += 1
         elif event == "end_map" or event == "end_array":
             depth -= 1
         elif event != "map_key" and path in paths:
             yield path, value
 
 
-def _build(file: ExportFile, events: Iterator[tuple[str, str, Any]], root: Any) -> Any:
+def _build(file: ExportFile, events: Iterator[tuple[str, str, Any]], root: Any, levels: int) -> Any:
     """Like ijson's ObjectBuilder, but with a limit on depth and no call per event."""
     parents: list[Any] = []
     current, key = root, ""
@@ -151,7 +170,7 @@ def _build(file: ExportFile, events: Iterator[tuple[str, str, Any]], root: Any) 
             if opens:
                 parents.append(current)
                 current = value
-                if len(parents) > limits.JSON_DEPTH:
+                if len(parents) >= levels:
                     raise _too_deep(file)
     return root
 
@@ -203,6 +222,7 @@ def _damage(file: ExportFile, failed: _Feed, *, script: bool) -> UnreadableExpor
     return UnreadableExport(f"{file.name} {fault} at line {feed.line}, column {feed.column}.", hint=EXPORT_AGAIN)
 
 
-def _too_deep(file: ExportFile) -> PastLimit:
-    problem = f"{file.name} nests JSON over {limits.JSON_DEPTH} levels deep, which no real export does."
-    return PastLimit(problem, hint="Take the file out, then try again.")
+def _too_deep(file: ExportFile, line: int | None = None) -> PastLimit:
+    place = f"Line {line:,} of {file.name}" if line else file.name
+    problem = f"{place} nests JSON over {limits.JSON_DEPTH} levels deep, which no real export does."
+    return PastLimit(problem, hint=f"Take the {'line' if line else 'file'} out, then try again.")

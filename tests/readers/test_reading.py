@@ -1,4 +1,5 @@
-from contextlib import suppress
+import sqlite3
+from contextlib import closing, suppress
 
 import pytest
 from hypothesis import given, settings
@@ -83,6 +84,34 @@ def test_since_and_adapter(tmp_path):
 def test_an_unreadable_file_says_why_and_where(tmp_path, name, content, cause):
     with pytest.raises(UnreadableExport, match=cause):
         preview(save(tmp_path, {name: content}))
+
+
+@pytest.mark.parametrize(
+    ("name", "around", "own_levels"),
+    [
+        ("a.jsonl", '{"speaker": "A", "text": "[[[ hi"}\n{"speaker": "A", "text": "yo", "x": %s}', 1),
+        ("a.json", '[{"speaker": "A", "text": "hi", "x": %s}]', 2),
+        ("a.json", '{"messages": [{"speaker": "A", "text": "hi", "x": %s}]}', 3),
+        ("a.jsonl", '{"type": "user", "sessionId": "s", "uuid": "u", "message": {"content": "hi", "x": %s}}', 2),
+    ],
+    ids=["lines", "list", "object", "transcript"],
+)
+def test_json_may_nest_as_deep_as_the_limit_and_no_deeper(tmp_path, name, around, own_levels):
+    def nesting(levels):
+        return save(tmp_path, {name: around % ("[" * (levels - own_levels) + "]" * (levels - own_levels))})
+
+    assert preview(nesting(limits.JSON_DEPTH)).samples
+    for levels in (limits.JSON_DEPTH + 1, 5000):
+        with pytest.raises(PastLimit, match="over 200 levels"):
+            preview(nesting(levels))
+
+
+def test_json_in_a_database_is_held_to_the_same_depth(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "state.vscdb")) as database, database:
+        database.execute("CREATE TABLE cursorDiskKV (key, value)")
+        database.execute("INSERT INTO cursorDiskKV VALUES ('composerData:1', ?)", [b"[" * 201 + b"]" * 201])
+    with pytest.raises(PastLimit, match="over 200 levels"):
+        preview(tmp_path / "state.vscdb")
 
 
 def test_limits(tmp_path, monkeypatch):

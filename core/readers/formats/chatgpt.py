@@ -6,7 +6,7 @@ from typing import Any
 
 from likeness.core.readers.assistants import Dialogue
 from likeness.core.readers.export import ExportFile
-from likeness.core.readers.jsonfiles import Record, at, has_keys, list_at, loads, record_at, text_at, top_records
+from likeness.core.readers.jsonfiles import Record, at, has_keys, list_at, loose, record_at, text_at, top_records
 from likeness.core.readers.options import ReadOptions
 from likeness.core.readers.protocol import (
     BRANCH,
@@ -31,7 +31,7 @@ def recognises(file: ExportFile) -> bool:
 
 
 def read(file: ExportFile, options: ReadOptions) -> Iterator[Item]:
-    yield from _uploads(file)
+    yield from _uploose(file)
     for conversation in top_records(file):
         if not (nodes := record_at(conversation, "mapping")):
             yield Skip(UNKNOWN)
@@ -46,7 +46,7 @@ def read(file: ExportFile, options: ReadOptions) -> Iterator[Item]:
                 yield _item(message, dialogue)
 
 
-def _uploads(file: ExportFile) -> Iterator[Companion]:
+def _uploose(file: ExportFile) -> Iterator[Companion]:
     """The export holds whatever the user uploaded, and whatever the AI drafted."""
     if file.beside("chat.html") in file.export.files or file.beside("user.json") in file.export.files:
         yield Companion(file.beside("."))
@@ -91,7 +91,7 @@ def _words(part: Any) -> str:
 def _shown(annotation: re.Match[str]) -> str:
     """A citation shows no text, but an entity shows its name."""
     kind, _, details = (annotation[1] or "").partition("\ue202")
-    return " " * annotation[0].startswith(" ") + text_at(loads(details), 1) if kind == "entity" else ""
+    return " " * annotation[0].startswith(" ") + text_at(loose(details), 1) if kind == "entity" else ""
 
 
 reader = Reader(name="chatgpt", recognises=recognises, read=read)

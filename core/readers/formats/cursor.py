@@ -38,7 +38,7 @@ def read(file: ExportFile, options: ReadOptions) -> Iterator[Item]:
     with opened(file) as database:
         query = "SELECT key, value FROM cursorDiskKV WHERE key > 'composerData:' AND key < 'composerData;'"
         for key, value in database.execute(query):
-            yield from _composer(database, key.partition(":")[2], loads(value or ""))
+            yield from _composer(file, database, key.partition(":")[2], loads(value or "", file))
 
 
 def _transcript(file: ExportFile) -> Iterator[Item]:
@@ -58,14 +58,14 @@ def _transcript(file: ExportFile) -> Iterator[Item]:
             yield dialogue.turn(joined(QUERY.findall(text)) or NOT_TYPED.sub("", text), when, human=True, line=number)
 
 
-def _composer(database: sqlite3.Connection, key: str, composer: Any) -> Iterator[Item]:
+def _composer(file: ExportFile, database: sqlite3.Connection, key: str, composer: Any) -> Iterator[Item]:
     """Older versions hold a chat's bubbles inside it; newer ones list them, and keep each under a key of its own."""
     if at(composer, "subagentInfo"):
         yield Skip(SUBAGENT)
         return
     dialogue = Dialogue("Cursor", key, text_at(composer, "name"), timestamp(at(composer, "createdAt")))
     headers = list_at(composer, "fullConversationHeadersOnly")
-    stored = (_value(database, f"bubbleId:{key}:{text_at(header, 'bubbleId')}") for header in headers)
+    stored = (_value(file, database, f"bubbleId:{key}:{text_at(header, 'bubbleId')}") for header in headers)
     for bubble in list_at(composer, "conversation") or stored:
         if at(bubble, "type") in (HUMAN, AI):
             yield dialogue.turn(text_at(bubble, "text"), bubble.get("createdAt"), human=bubble["type"] == HUMAN)
@@ -73,9 +73,9 @@ def _composer(database: sqlite3.Connection, key: str, composer: Any) -> Iterator
             yield Skip(UNKNOWN)
 
 
-def _value(database: sqlite3.Connection, key: str) -> Any:
+def _value(file: ExportFile, database: sqlite3.Connection, key: str) -> Any:
     row = database.execute("SELECT value FROM cursorDiskKV WHERE key = ?", (key,)).fetchone()
-    return loads(row[0] or "") if row else None
+    return loads(row[0] or "", file) if row else None
 
 
 def usual_folders(home: Path) -> list[Path]:

@@ -59,14 +59,14 @@ def _database(file: ExportFile) -> Iterator[Item]:
 
         def parts(message: str) -> list[Any]:
             rows = database.execute("SELECT data FROM part WHERE message_id = ? ORDER BY id", (message,))
-            return [loads(data) for (data,) in rows]
+            return [loads(data, file) for (data,) in rows]
 
         for key, title, parent in database.execute("SELECT id, title, parent_id FROM session"):
             rows = database.execute(
                 "SELECT id, data FROM message WHERE session_id = ? ORDER BY time_created, id", (key,)
             )
             session = {"id": key, "title": title, "parentID": parent}
-            yield from _session(session, ((loads(data), parts(message)) for message, data in rows))
+            yield from _session(session, ((loads(data, file), parts(message)) for message, data in rows))
 
 
 def _session(session: Any, messages: Iterable[tuple[Any, list[Any]]]) -> Iterator[Item]:
