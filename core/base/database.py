@@ -1,5 +1,6 @@
 """SQLite files that hold derived data: private, readable during a write, and safe to throw away."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +13,12 @@ from likeness.core.base.files import make_private_folder
 def connect(path: Path) -> sqlite3.Connection:
     """Open a database in autocommit mode, for one thread at a time."""
     make_private_folder(path.parent)
+    if not os.access(path.parent, os.W_OK):
+        # SQLite cannot make its journal there, and without one it must be told that nothing else writes.
+        mode = "mode=ro" if path.with_name(f"{path.name}-wal").exists() else "immutable=1"
+        return sqlite3.connect(
+            f"{path.absolute().as_uri()}?{mode}", uri=True, isolation_level=None, check_same_thread=False
+        )
     if not path.exists():
         path.touch(mode=0o600)  # SQLite gives its journals the same mode.
     database = sqlite3.connect(path, timeout=30, isolation_level=None, check_same_thread=False)

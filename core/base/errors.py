@@ -31,6 +31,10 @@ class Busy(LikenessError):
     """Another process is writing to the dataset."""
 
 
+class ReadOnly(Busy):
+    """The dataset cannot be written to. What would be left to another writer is left undone here too."""
+
+
 class NeedsConsent(LikenessError):
     """The step destroys something or leaves the machine, and the user has not agreed."""
 
@@ -46,6 +50,8 @@ def explain(error: BaseException) -> str:
         return "The disk is full. Free some space, then run the same step again."
     if getattr(error, "sqlite_errorname", "").startswith("SQLITE_IOERR"):
         return "The disk refused to read or write. Check its free space and your quota, then run the same step again."
+    if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN")):
+        return "A file of the dataset cannot be written. Check its permissions, or work on a copy of the folder."
     return f"Likeness hit an unexpected {type(error).__name__}. Run `likeness doctor` to check the dataset."
 
 

@@ -1,5 +1,6 @@
 """Private, atomic file writes, and validated reads."""
 
+import errno
 import hashlib
 import json
 import os
@@ -16,6 +17,7 @@ from likeness.core.base.errors import Damaged
 
 Model = TypeVar("Model", bound=BaseModel)
 PARTIAL_SUFFIX = ".partial"
+NO_ROOM = (errno.EFBIG, errno.ENOSPC, errno.EDQUOT)
 
 
 def now() -> str:
@@ -46,19 +48,31 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             file.flush()
             os.fsync(file.fileno())
         partial.replace(path)
+    except OSError as error:
+        if error.errno in NO_ROOM and not error.filename:  # A failed write does not say where.
+            error.filename = str(path)
+        raise
     finally:
         partial.unlink(missing_ok=True)
 
 
-def write_text(path: Path, text: str) -> None:
+def write_bytes(path: Path, data: bytes) -> None:
     with replacing(path) as file:
-        file.write(text.encode())
+        file.write(data)
+
+
+def write_text(path: Path, text: str) -> None:
+    write_bytes(path, text.encode())
 
 
 def write_json(path: Path, value: object) -> None:
+    write_bytes(path, as_json_bytes(value))
+
+
+def as_json_bytes(value: object) -> bytes:
     if isinstance(value, BaseModel):
         value = value.model_dump(mode="json", by_alias=True)
-    write_text(path, json.dumps(value, indent=2, ensure_ascii=False) + "\n")
+    return (json.dumps(value, indent=2, ensure_ascii=False) + "\n").encode()
 
 
 def read_json(path: Path, model: type[Model]) -> Model:

@@ -10,6 +10,7 @@ from pathlib import Path
 from likeness.core.base.dataset import FORMAT_VERSION, Dataset, Manifest
 from likeness.core.base.errors import BadInput, NotFound
 from likeness.core.base.files import make_private_folder, now, write_json, write_text
+from likeness.core.base.inventory import digest_of, start_inventory
 
 DEMO_SLUG = "demo"
 SLUG = re.compile(r"\w[\w.-]{0,63}(?<!\.)")
@@ -27,19 +28,25 @@ def demo_dataset() -> Dataset:
 
 def list_datasets() -> list[Dataset]:
     """The user's own datasets, by slug."""
-    manifests = sorted(library_path().glob("*/dataset.json"))
-    return [Dataset(path.parent) for path in manifests if SLUG.fullmatch(path.parent.name)]
+    found = (Dataset(path) for path in sorted(library_path().glob("*")) if SLUG.fullmatch(path.name))
+    return [dataset for dataset in found if dataset.manifest_path.exists() or dataset.spare_manifest_path.exists()]
 
 
 def open_dataset(slug: str | None = None) -> Dataset:
     """Without a slug, the only dataset there is."""
+    dataset = find_dataset(slug)
+    dataset.manifest()  # Refuses a newer format before anything touches it.
+    return dataset
+
+
+def find_dataset(slug: str | None = None) -> Dataset:
+    """Also one whose `dataset.json` cannot be read."""
     if slug is not None:
         check_slug(slug)
     own = list_datasets()
     sample = [demo_dataset()] if demo_dataset().manifest_path.exists() else []
     matches = (own or sample) if slug is None else [found for found in own + sample if found.slug == slug][:1]
     if len(matches) == 1:
-        matches[0].manifest()  # Refuses a newer format before anything touches it.
         return matches[0]
     if not own:
         absent = "There is no dataset yet." if slug is None else f"There is no dataset {slug}."
@@ -61,10 +68,13 @@ def create_at(path: Path, name: str) -> Dataset:
     try:
         for folder in (draft.sources, draft.review, draft.wiki):
             make_private_folder(folder)
-        write_text(draft.review / "key", secrets.token_hex(32) + "\n")
+        write_text(draft.key_path, secrets.token_hex(32) + "\n")
         manifest = Manifest(schema_version=FORMAT_VERSION, slug=path.name, name=name, created_at=now())
         write_json(draft.manifest_path, manifest)
+        write_json(draft.spare_manifest_path, manifest)
+        start_inventory(draft, {draft.key_path: digest_of(draft, draft.key_path)})
         draft.path.rename(path)
+        Dataset(path).reread_key()
     finally:
         shutil.rmtree(draft.path, ignore_errors=True)
     return Dataset(path)
@@ -78,7 +88,8 @@ def rename_dataset(dataset: Dataset, name: str) -> None:
 
 def delete_dataset(dataset: Dataset) -> None:
     with dataset.writing():
-        dataset.manifest_path.unlink()
+        dataset.spare_manifest_path.unlink(missing_ok=True)
+        dataset.manifest_path.unlink(missing_ok=True)
     shutil.rmtree(dataset.path)
 
 

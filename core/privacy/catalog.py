@@ -20,6 +20,7 @@ from likeness.core.privacy.flagging import Flagger
 from likeness.core.privacy.gate import Gate
 from likeness.core.privacy.originals import recurring_values, source_entries
 from likeness.core.privacy.palace import open_tables
+from likeness.core.sources.integrity import require_intact
 
 VISIBLE = (
     "SELECT seq, id, role, speaker, content, time, conversation, source, source_file, source_type, metadata, hall, "
@@ -80,6 +81,7 @@ class Catalog:
     """A reader's connection, for one thread at a time. Opening one is cheap and takes no lock."""
 
     def __init__(self, dataset: Dataset) -> None:
+        dataset.reread_key()
         self.dataset = dataset
         self.database = open_tables(dataset)
         self._labels: dict[int, Cleared] = {}
@@ -96,6 +98,7 @@ class Catalog:
     @cached_property
     def gate(self) -> Gate:
         """As the decisions stand when it is first used. It lasts as long as the catalog is open."""
+        require_intact(self.dataset)
         known = recurring_values(self.dataset, self.database)
         return Gate(Flagger(self.dataset, load_decisions(self.dataset), known), self._standing)
 

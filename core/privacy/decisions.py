@@ -7,7 +7,8 @@ from typing import Literal
 from pydantic import BaseModel
 
 from likeness.core.base.dataset import Dataset
-from likeness.core.base.files import read_json, write_json
+from likeness.core.base.files import read_json
+from likeness.core.base.inventory import save_listed
 from likeness.core.privacy.findings import Kind
 
 State = Literal["pending", "keep", "redact", "drop"]
@@ -74,4 +75,4 @@ def load_decisions(dataset: Dataset) -> Decisions:
 
 
 def save_decisions(dataset: Dataset, decisions: Decisions) -> None:
-    write_json(dataset.review / "decisions.json", decisions)
+    save_listed(dataset, dataset.review / "decisions.json", decisions)

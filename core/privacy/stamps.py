@@ -2,9 +2,9 @@
 
 import json
 import sqlite3
-from pathlib import Path
 
 from likeness.core.base.dataset import Dataset
+from likeness.core.base.inventory import digest_of
 from likeness.core.privacy.decisions import Decisions
 from likeness.core.privacy.detection.scan import DETECTOR_VERSION
 from likeness.core.privacy.palace import read_state
@@ -17,28 +17,20 @@ def is_current(dataset: Dataset, database: sqlite3.Connection) -> bool:
 
 
 def review_stamp(dataset: Dataset) -> str:
-    """Covers every file that the catalog is made from."""
+    """Covers the contents of every file that the catalog is made from, so it holds for a copy of the folder too."""
     files = [dataset.review / "decisions.json", dataset.review / "corrections.json"]
     files += sorted(dataset.sources.glob("[!.]*.jsonl"))
-    return dataset.keyed_hash(str(DETECTOR_VERSION), *(_file_stamp(path) for path in files))
+    return dataset.keyed_hash(str(DETECTOR_VERSION), *(f"{path.name} {digest_of(dataset, path)}" for path in files))
 
 
 def source_stamp(dataset: Dataset, entry: SourceEntry, decisions: Decisions, corrections: Corrections) -> str:
     """Covers whatever calls for reading the whole file again."""
     roles = corrections.roles.get(source_key(dataset, entry.filename), {})
     rules = json.dumps([DETECTOR_VERSION, roles, [own.model_dump() for own in decisions.patterns]], sort_keys=True)
-    return dataset.keyed_hash(_file_stamp(dataset.sources / entry.filename), rules)
+    return dataset.keyed_hash(digest_of(dataset, dataset.sources / entry.filename), rules)
 
 
 def corrected_messages(decisions: Decisions, corrections: Corrections) -> dict[str, str]:
     """A fingerprint for each message that the user has marked or replaced with a newer version."""
     stamps = {id_: ",".join(f"{mark.value}@{mark.start}" for mark in marks) for id_, marks in decisions.marks.items()}
     return stamps | {id_: stamps.get(id_, "") + "superseded" for id_ in corrections.superseded}
-
-
-def _file_stamp(path: Path) -> str:
-    try:
-        status = path.stat()
-    except FileNotFoundError:
-        return ""
-    return f"{path.name} {status.st_size} {status.st_mtime_ns} {status.st_ino}"

@@ -23,6 +23,7 @@ from likeness.core.privacy.palace import read_state, write_state
 from likeness.core.privacy.rows import Row, RowWriter, make_row
 from likeness.core.privacy.stamps import corrected_messages, review_stamp, source_stamp
 from likeness.core.sources.corrections import load_corrections, source_key, speaker_key
+from likeness.core.sources.integrity import require_intact
 from likeness.core.sources.records import read_messages
 from likeness.core.sources.store import DATE_SUFFIX, SourceEntry, first_free, list_sources
 
@@ -35,6 +36,7 @@ Detected = dict[int, list[Flag]]
 def sync_catalog(dataset: Dataset, database: sqlite3.Connection, decisions: Decisions | None = None) -> Work[None]:
     """`decisions` stands in for the saved ones, for a trial inside a transaction that is rolled back."""
     with dataset.writing():
+        require_intact(dataset)
         yield from _Sync(dataset, database, decisions or load_decisions(dataset)).run()
 
 

@@ -7,7 +7,8 @@ from dataclasses import replace
 from pydantic import BaseModel
 
 from likeness.core.base.dataset import Dataset
-from likeness.core.base.files import read_json, write_json
+from likeness.core.base.files import read_json
+from likeness.core.base.inventory import save_listed
 from likeness.core.base.message import Message, Role
 from likeness.core.base.text import Span, one_line
 from likeness.core.language.sentences import paragraph_spans, sentences, without_spans
@@ -84,4 +85,4 @@ def correcting(dataset: Dataset) -> Iterator[Corrections]:
     with dataset.writing():
         corrections = load_corrections(dataset)
         yield corrections
-        write_json(dataset.review / "corrections.json", corrections)
+        save_listed(dataset, dataset.review / "corrections.json", corrections)

@@ -14,7 +14,8 @@ from pydantic import BaseModel
 
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import Damaged
-from likeness.core.base.files import now, read_json, replacing, write_json
+from likeness.core.base.files import now, read_json
+from likeness.core.base.inventory import ABSENT, changing, digest_of, replacing_listed, save_listed
 from likeness.core.base.library import slugify
 from likeness.core.base.message import PERSONA, Message
 from likeness.core.sources.records import encode, read_lines, read_messages
@@ -84,7 +85,7 @@ def list_sources(dataset: Dataset) -> list[SourceEntry]:
 
 def save_index(dataset: Dataset, entries: list[SourceEntry]) -> None:
     index = read_index(dataset).model_copy(update={"files": entries, "last_updated": now()})
-    write_json(dataset.sources / INDEX_NAME, index)
+    save_listed(dataset, dataset.sources / INDEX_NAME, index)
 
 
 def update_entry(dataset: Dataset, filename: str, entry: SourceEntry) -> None:
@@ -117,7 +118,7 @@ class SourceWriter:
 def adding_source(dataset: Dataset, entry: SourceEntry) -> Iterator[SourceWriter]:
     """The file appears whole or not at all."""
     entries = list_sources(dataset)
-    with replacing(dataset.sources / entry.filename) as file:
+    with replacing_listed(dataset, dataset.sources / entry.filename) as file:
         writer = SourceWriter(file)
         yield writer
         # The entry goes first: one without a file is ignored, but a file without one has lost its notes.
@@ -129,7 +130,7 @@ def rewrite_source(
 ) -> None:
     """Pass each message through `edit`, and each line that is no message through `spare`. An emptied file goes."""
     path, spared = dataset.sources / entry.filename, 0
-    with replacing(path) as file:
+    with replacing_listed(dataset, path) as file:
         writer = SourceWriter(file)
         for _, line, message in read_lines(dataset, path):
             if message is None and line.strip() and spare(line):
@@ -144,8 +145,14 @@ def rewrite_source(
 
 def delete_source(dataset: Dataset, entry: SourceEntry) -> None:
     remaining = [other for other in list_sources(dataset) if other.filename != entry.filename]
-    (dataset.sources / entry.filename).unlink(missing_ok=True)
+    with changing(dataset, {(path := dataset.sources / entry.filename): ABSENT}):
+        path.unlink(missing_ok=True)
     save_index(dataset, remaining)
+
+
+def rename_source(dataset: Dataset, old: Path, new: Path) -> None:
+    with changing(dataset, {old: ABSENT, new: digest_of(dataset, old)}):
+        old.rename(new)
 
 
 def recount(dataset: Dataset, entry: SourceEntry) -> SourceEntry:

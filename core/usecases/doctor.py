@@ -2,38 +2,43 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import nullcontext, suppress
 
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import Damaged, Problem
-from likeness.core.base.files import PARTIAL_SUFFIX, read_json
+from likeness.core.base.files import PARTIAL_SUFFIX
 from likeness.core.base.progress import Progress, Work
 from likeness.core.base.text import counted
 from likeness.core.privacy.decisions import load_decisions
 from likeness.core.sources.corrections import load_corrections
+from likeness.core.sources.integrity import require_intact
 from likeness.core.sources.records import read_lines
 from likeness.core.sources.store import (
-    INDEX_NAME,
     SourceEntry,
-    SourceIndex,
-    Tally,
     list_sources,
-    read_index,
     recount,
     save_index,
 )
 from likeness.core.usecases.forget_journal import journal_path
 from likeness.core.usecases.opening import prepare
-from likeness.core.usecases.stores import REINDEX, check_stores, rebuild_stores
+from likeness.core.usecases.repairing import plan_repair, repair
+from likeness.core.usecases.stores import check_stores, rebuild_stores
 
-RESTORE = "Restore it from a backup, or import its export again: only what is missing is added."
+REPAIR = "To repair, run `likeness doctor --repair`."
 
 
 def examine(dataset: Dataset) -> Work[list[Problem]]:
     """It mends nothing, except that it opens a dataset for the first time and finishes an interrupted forget."""
-    with dataset.writing():
+    with suppress(Damaged):
+        dataset.manifest()  # Refuses a newer format before anything touches it.
+    is_new = not dataset.review.exists()
+    with nullcontext() if dataset.is_read_only else dataset.writing():
         try:
+            if (plan := (yield from plan_repair(dataset))).steps:
+                offer = f" {REPAIR}" * plan.is_possible
+                return [Problem(fault.describe(), step + offer) for fault, step in plan.steps]
             load_decisions(dataset), load_corrections(dataset)
-            if not dataset.review.exists() or journal_path(dataset).exists():
+            if is_new or journal_path(dataset).exists():
                 yield from prepare(dataset)
             problems, ids = list(_loose_ends(dataset)), set[int]()
             for entry in list_sources(dataset):
@@ -45,27 +50,20 @@ def examine(dataset: Dataset) -> Work[list[Problem]]:
 
 
 def reindex(dataset: Dataset) -> Work[None]:
-    """Throw the catalog and the search index away, and make them again from the sources."""
+    """Throw the catalog and the search index away, and make them again from the sources, as someone has edited them."""
     with dataset.writing():
+        if (plan := (yield from plan_repair(dataset))).steps and plan.accepts_edits:
+            yield from repair(dataset, plan)
+        require_intact(dataset)
         save_index(dataset, [recount(dataset, entry) for entry in list_sources(dataset)])
         yield from rebuild_stores(dataset)
 
 
 def _loose_ends(dataset: Dataset) -> Iterator[Problem]:
-    try:
-        read_json(dataset.sources / INDEX_NAME, SourceIndex)
-    except Damaged:
-        yield Problem(f"sources/{INDEX_NAME} is damaged.", REINDEX)
-    listed = {entry.filename for entry in read_index(dataset).files}
-    present = {path.name for path in dataset.sources.glob("*")}
-    for name in sorted(listed - present):
-        yield Problem(f"sources/{name} is in the index, but the file is gone.", RESTORE)
-    for name in sorted(present - listed):
+    for name in sorted(path.name for path in dataset.sources.glob("*")):
         if name.endswith(PARTIAL_SUFFIX):
             yield Problem("An import was interrupted before it stored anything.", "Run it again.")
-        elif name.endswith(".jsonl") and not name.startswith("."):
-            yield Problem(f"sources/{name} is not in the index.", REINDEX)
-        elif not name.startswith("."):
+        elif not name.startswith(".") and not name.endswith(".jsonl"):
             yield Problem(
                 f"sources/{name} is no import, and is not used.", "Give it to `likeness ingest`.", harmless=True
             )
@@ -76,19 +74,16 @@ def _loose_ends(dataset: Dataset) -> Iterator[Problem]:
 
 
 def _examine_source(dataset: Dataset, entry: SourceEntry, ids: set[int]) -> Work[list[Problem]]:
-    tally, damaged = Tally(), []
+    """The file is as Likeness left it, so a broken line is one that the user knows of."""
+    broken = []
     for number, (_, line, message) in enumerate(read_lines(dataset, dataset.sources / entry.filename), 1):
         if number % 5000 == 1:
             yield Progress("Checking the sources", number, entry.lines or None)
         if message:
-            tally.add(message)
             ids.add(hash(message.id))
         elif line.strip():
-            damaged.append(number)
-    name = f"sources/{entry.filename}"
-    if damaged:
-        return [Problem(f"{name} has {counted(len(damaged), 'damaged line')}, from line {damaged[0]} on.", RESTORE)]
-    if entry.content_hash and tally.describe(entry).content_hash != entry.content_hash:
-        what = f"{name} was changed by something else: it had {entry.lines:,} messages, and has {tally.lines:,}."
-        return [Problem(what, f"If that was you, run `likeness reindex` to accept it. {RESTORE}")]
-    return []
+            broken.append(number)
+    if not broken:
+        return []
+    what = f"sources/{entry.filename} has {counted(len(broken), 'line')} with no message, from line {broken[0]} on."
+    return [Problem(what, "Mend or delete them, and run `likeness reindex`.", harmless=True)]

@@ -20,6 +20,7 @@ from likeness.core.sources.store import (
     delete_source,
     list_sources,
     new_entry,
+    rename_source,
     rewrite_source,
     save_index,
 )
@@ -95,7 +96,7 @@ def _rename(dataset: Dataset, entry: SourceEntry) -> None:
             corrections.roles[new_key] = corrections.roles[old_key]
     # Both names are listed for a moment, since an entry without a file is ignored.
     save_index(dataset, [kept for old in list_sources(dataset) for kept in ([old, renamed] if old == entry else [old])])
-    (dataset.sources / entry.filename).rename(dataset.sources / renamed.filename)
+    rename_source(dataset, dataset.sources / entry.filename, dataset.sources / renamed.filename)
     with Catalog(dataset) as catalog:
         catalog.database.execute("UPDATE sources SET key = ? WHERE key = ?", (new_key, old_key))
 

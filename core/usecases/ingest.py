@@ -23,6 +23,7 @@ from likeness.core.usecases.note_versions import supersede_notes
 from likeness.core.usecases.opening import prepare
 from likeness.core.usecases.persona_choice import correct_roles, remember_persona
 from likeness.core.usecases.reading import SMALL_BACKLOG, read_pending
+from likeness.core.usecases.repairing_sources import refill
 from likeness.core.usecases.update_stores import update_stores
 
 BATCH = 1000
@@ -98,6 +99,7 @@ def ingest(
     `name` is what to call the source; by default, the export's own.
     """
     with dataset.writing():
+        restored = yield from refill(dataset, with_ids(dataset, reading.messages(persona, leave_out)))
         yield from prepare(dataset)
         origin = dataset.keyed_hash("origin", str(reading.path.resolve()))
         with Catalog(dataset) as catalog:
@@ -112,6 +114,7 @@ def ingest(
                 _describe_flags(catalog, entry.filename, report)
         updated = yield from update_stores(dataset)
     report.exposed_exports = updated.exposed
+    report.messages, report.duplicates = report.messages + restored, report.duplicates - restored
     return report
 
 

@@ -1,6 +1,7 @@
 """A small wiki that no builder had a hand in, and ways to look at it and at the panes beside it."""
 
 import asyncio
+from unittest import mock
 
 from rich.cells import cell_len
 
@@ -39,9 +40,9 @@ HOSTILE_SHOWN = HOSTILE.replace("\x1b", "")
 
 def steady_dataset(messages):
     """Its ids, and the name of its source, are the same on every run."""
-    path = make_dataset().path
-    (path / "review" / "key").write_text("0" * 64)
-    dataset, entry = Dataset(path), SourceEntry(filename="chat.jsonl", label="chat", imported_at="2025-03-01T09:00:00Z")
+    with mock.patch("secrets.token_hex", lambda size: "00" * size):
+        dataset = make_dataset()
+    entry = SourceEntry(filename="chat.jsonl", label="chat", imported_at="2025-03-01T09:00:00Z")
     with dataset.writing(), adding_source(dataset, entry) as writer:
         writer.write(with_ids(dataset, messages))
     sync(dataset)

@@ -198,10 +198,11 @@ def test_doctor_says_where_a_source_is_damaged(tmp_path):
     lines = source.read_bytes().splitlines(keepends=True)
     source.write_bytes(b"".join([*lines[:2], lines[2][:30] + b"\n", *lines[3:]]))
     assert "from line 3" in likeness("doctor", code=1).out
-    assert likeness("stats", "--json").json["total_messages"] == len(LIFE) - 1
+    assert "likeness doctor" in likeness("stats", code=1).err
     assert ingest(tmp_path / "chat.txt").json["messages"] == 1
+    assert_whole("ada")
 
 
 def test_doctor_misses_no_missing_source(tmp_path):
     next(dataset_with(tmp_path).sources.glob("*.jsonl")).unlink()
-    assert "the file is gone" in likeness("doctor", code=1).out
+    assert "is missing" in likeness("doctor", code=1).out
