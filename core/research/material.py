@@ -13,13 +13,10 @@ from urllib.parse import unquote, urlsplit
 
 from likeness.core.base.decoding import SAMPLE_BYTES, decode
 from likeness.core.base.errors import BadInput, NotFound
-from likeness.core.base.message import OWNER
-from likeness.core.base.progress import Work
+from likeness.core.base.pdf import UnreadablePdf, as_paragraphs, pdf_lines
+from likeness.core.base.progress import Progress, Work
 from likeness.core.base.text import CONTROL_CHARACTERS, shorten
 from likeness.core.language.sentences import sentences
-from likeness.core.readers.errors import UnreadableExport
-from likeness.core.readers.options import ReadOptions
-from likeness.core.readers.reading import read_export
 from likeness.core.research.fetching import BY_HAND, Download, Limits, download
 from likeness.core.wiki import markup
 from likeness.core.wiki.page import Page
@@ -32,6 +29,7 @@ ARXIV_ID = re.compile(
     r"(?:\.pdf)?"
 )
 LARGEST_COPY = 10_000_000
+LINES_PER_STEP = 200
 USUAL_LIMITS = Limits()
 DATA_SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".xml", ".svg")
 UNREAD = {
@@ -40,6 +38,7 @@ UNREAD = {
     "video": "Likeness does not watch videos; add a transcript to have this one on a page.",
     "": "Likeness does not read this kind of file; add it as text or PDF to have it on a page.",
 }
+TOO_MUCH_TEXT = "This PDF has over 10 million characters; add a part of it to have that on a page."
 NO_TEXT_LAYER = "No text could be taken from this PDF; run it through OCR, or unlock it, to have it on a page."
 
 
@@ -176,11 +175,18 @@ def _from_html(html: str, name: str, url: str | None) -> Material:
 def _from_pdf(path: Path, name: str = "") -> Work[Material]:
     original = path.read_bytes() if path.stat().st_size <= LARGEST_COPY else b""
     found = Material(title=_spoken(name or path.stem), kind="paper", original=original, suffix=".pdf")
+    lines, size = list[str](), 0
     try:
-        with (yield from read_export(path, ReadOptions(adapter="pdf"))) as reading:
-            return replace(found, text="\n\n".join(message.content for message in reading.messages(frozenset([OWNER]))))
-    except UnreadableExport:
-        return replace(found, unread=NO_TEXT_LAYER)
+        for line in pdf_lines(path):
+            if len(lines) % LINES_PER_STEP == 0:
+                yield Progress("Reading the PDF", len(lines), unit="lines")
+            if (size := size + len(line)) > LARGEST_COPY:
+                return replace(found, unread=TOO_MUCH_TEXT)
+            lines.append(line)
+    except UnreadablePdf:
+        lines.clear()
+    text = decode(as_paragraphs(lines).replace("\0", "").encode(errors="replace"))
+    return replace(found, text=text, unread="" if text else NO_TEXT_LAYER)
 
 
 def _as_pointer(found: Material, place: str, size: int) -> Material:
