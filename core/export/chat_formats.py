@@ -4,36 +4,38 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from likeness.core.base.progress import Work
-from likeness.core.export.folder import ExportFolder, Record
+from likeness.core.export.folder import ExportFolder
 from likeness.core.export.material import Material, Written
 from likeness.core.export.pairs import Thread
+from likeness.core.export.values import Identifier, Record
+from likeness.core.privacy.cleared import Cleared, compose
 
 EXAMPLE_EXCHANGES = 8
 EXAMPLE_CHARACTERS = 5_000
 """With the system prompt, this stays near the 2,048 tokens at which trainers commonly cut."""
 
 
-def openai_example(system: str, thread: Thread) -> Record:
+def openai_example(system: Cleared, thread: Thread) -> Record:
     turns = [turn for pair in thread for turn in (("user", pair.question), ("assistant", pair.answer))]
-    return {"messages": [{"role": role, "content": text} for role, text in [("system", system), *turns]]}
+    return {"messages": [{"role": Identifier(role), "content": text} for role, text in [("system", system), *turns]]}
 
 
-def sharegpt_example(system: str, thread: Thread) -> Record:
+def sharegpt_example(system: Cleared, thread: Thread) -> Record:
     turns = [turn for pair in thread for turn in (("human", pair.question), ("gpt", pair.answer))]
-    return {"conversations": [{"from": who, "value": text} for who, text in turns], "system": system}
+    return {"conversations": [{"from": Identifier(who), "value": text} for who, text in turns], "system": system}
 
 
-def alpaca_example(system: str, thread: Thread) -> Record:
+def alpaca_example(system: Cleared, thread: Thread) -> Record:
     """One pair each: the original Alpaca and most of its readers know no history, and would lose earlier turns."""
     (pair,) = thread
-    return {"instruction": pair.question, "input": "", "output": pair.answer, "system": system}
+    return {"instruction": pair.question, "input": compose(""), "output": pair.answer, "system": system}
 
 
 @dataclass(frozen=True)
 class ChatFormat:
     """`columns` describes the files to LLaMA-Factory."""
 
-    example: Callable[[str, Thread], Record]
+    example: Callable[[Cleared, Thread], Record]
     suffix: str
     exchanges: int = EXAMPLE_EXCHANGES
     fewest_examples: int = 1
@@ -46,9 +48,10 @@ class ChatFormat:
                 examples[name], pairs = yield from self._write(material, folder, name + self.suffix, threads)
                 turns += 2 * pairs
         if self.columns:
-            shape = {"formatting": material.options.format, "columns": self.columns}
-            listed = {f"likeness_{name}": {"file_name": name + self.suffix, **shape} for name in examples}
-            folder.json("dataset_info.json", listed)
+            columns = {name: Identifier(column) for name, column in self.columns.items()}
+            shape: Record = {"formatting": Identifier(material.options.format), "columns": columns}
+            files = {f"likeness_{name}": Identifier(name + self.suffix) for name in examples}
+            folder.json("dataset_info.json", {name: {"file_name": file, **shape} for name, file in files.items()})
         few = examples["train"] < self.fewest_examples
         warnings = (f"Fine-tuning needs at least {self.fewest_examples} examples; this export has fewer.",) * few
         return Written(tuple(name + self.suffix for name in examples), turns, warnings=warnings)

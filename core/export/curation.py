@@ -12,6 +12,7 @@ from likeness.core.export.pairs import USER, Pair
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.erasure import Erasure
 from likeness.core.privacy.gate import Gate
+from likeness.core.privacy.past_erasures import allow_again
 
 LONGEST_EDIT = 8_000
 
@@ -85,6 +86,7 @@ def edit_pair(catalog: Catalog, pair: Pair, *, question: str | None = None, answ
         if answer is not None:
             edit.answer = catalog.gate.clear(answer.strip())
         curation.struck.discard(pair.id)
+        allow_again(dataset, f"{question or ''}\n{answer or ''}")
         _save(dataset, curation)
     return curation.apply(pair, catalog.gate) or pair
 

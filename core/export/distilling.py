@@ -14,9 +14,13 @@ from likeness.core.facts.kinds import KINDS, OVERVIEW
 from likeness.core.language.terms import MASK
 from likeness.core.language.words import STOP_WORDS, is_english, words
 from likeness.core.privacy.catalog import Catalog
-from likeness.core.privacy.cleared import compose, join
+from likeness.core.privacy.cleared import compose, iso_day, join
 
 MESSAGES_PER_STEP = 20_000
+VOICE_QUESTIONS = {
+    "How would you describe the way you write?": ("length", "formality", "humour"),
+    "Do you have any habits when you type?": ("punctuation", "emoji", "capitalisation"),
+}
 VOICE_TOPIC = "Voice"
 INTRODUCTION = "How would you introduce yourself?"
 
@@ -42,7 +46,8 @@ class Distiller:
             is_worded = fact.questions or fact.answer or answer.relation or fact.kind not in KINDS
             if not is_worded and (answer.said or fact.author != USER) and not MASK.search(fact.said):
                 context = [compose("in reply to: {quote}", quote=cited.quote) for cited in fact.context]
-                notes = join("; ", [compose(f"said on {fact.told or 'an unknown day'}"), *context])
+                day = iso_day(fact.told) or compose("an unknown day")
+                notes = join("; ", [compose("said on {day}", day=day), *context])
                 notes = compose("{notes}; no longer so", notes=notes) if fact.is_over else notes
                 alone = answer.said if answer.stands_alone else compose("")
                 if fact.author == USER:  # Their wording stays.
@@ -113,11 +118,7 @@ class Distiller:
             )
 
     def _voice(self) -> Iterator[Pair]:
-        asked = {
-            "How would you describe the way you write?": ("length", "formality", "humour"),
-            "Do you have any habits when you type?": ("punctuation", "emoji", "capitalisation"),
-        }
-        for question, aspects in asked.items():
+        for question, aspects in VOICE_QUESTIONS.items():
             if traits := [trait for trait in self._traits if trait.aspect in aspects][:4]:
                 yield Pair(
                     id=pair_id(self._catalog.dataset, "voice", question),

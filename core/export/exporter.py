@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import Any
 
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import BadInput
@@ -39,8 +38,10 @@ from likeness.core.export.pairs import Thread
 from likeness.core.export.spool import Spool
 from likeness.core.export.training import RAW, trainer_command
 from likeness.core.export.upkeep import recover
+from likeness.core.export.values import Identifier, Record
 from likeness.core.llm.model import Estimate, Model
 from likeness.core.privacy.catalog import Catalog
+from likeness.core.privacy.cleared import Cleared, compose
 
 WIKI_BUILT = "The wiki had never been built, so it was built first, from quotes and with no model."
 
@@ -127,7 +128,9 @@ def _write(
     dropped["would give away a held-out reply"] = len(material.spool) - tally.pairs
     slug = material.pseudonyms.label(catalog.gate.clear(catalog.dataset.slug))
     folder.text(PROFILE, material.profile.text)
-    folder.json(PROBES, {"version": "1", "slug": slug, "probes": [probe.as_record() for probe in material.probes]})
+    folder.json(
+        PROBES, {"version": Identifier("1"), "slug": slug, "probes": [probe.as_record() for probe in material.probes]}
+    )
     manifest = _manifest(material, folder, written, version)
     folder.json(METADATA, _metadata(material, folder, written, tally, manifest, slug))
     folder.text(CARD, catalog.gate.clear(data_card(material, written, tally, dropped, version)))
@@ -207,8 +210,8 @@ def _exported_snapshot(material: Material) -> dict[str, str]:
 
 
 def _metadata(
-    material: Material, folder: ExportFolder, written: Written, tally: Tally, manifest: ExportManifest, slug: str
-) -> dict[str, Any]:
+    material: Material, folder: ExportFolder, written: Written, tally: Tally, manifest: ExportManifest, slug: Cleared
+) -> Record:
     catalog, about = material.catalog, material.catalog.dataset.manifest()
     raw_files = files_in(folder.path / RAW)
     counts = {"sources": len(catalog.sources()), "total_messages": catalog.count()}
@@ -216,23 +219,23 @@ def _metadata(
         "slug": slug,
         "name": material.name,
         "subject_type": catalog.gate.clear(about.subject_type),
-        "created_at": about.created_at,
-        "exported_at": manifest.exported_at,
-        "export_version": manifest.version,
-        "export_hash": manifest.export_hash,
-        "source_snapshot": manifest.source_snapshot,
-        "source": f"likeness ({slug})",
+        "created_at": catalog.gate.clear(about.created_at),
+        "exported_at": Identifier(manifest.exported_at),
+        "export_version": Identifier(manifest.version),
+        "export_hash": Identifier(manifest.export_hash),
+        "source_snapshot": {name: Identifier(digest) for name, digest in manifest.source_snapshot.items()},
+        "source": compose("likeness ({slug})", slug=slug),
         "source_count": len(raw_files),
         "total_words": written.raw_words,
-        "raw_files": raw_files,
+        "raw_files": [Identifier(name) for name in raw_files],
         "distilled_turns": written.turns,
         "total_estimated_turns": written.raw_turns + written.turns,
         "dataset_stats": {name: getattr(about.stats, name) for name in type(about.stats).model_fields}
         | counts
         | {"assistant_turns": catalog.count("assistant")},
         "quality": tally.quality(),
-        "content_hash": manifest.content_hash,
-        "export_params": manifest.params,
+        "content_hash": Identifier(manifest.content_hash),
+        "export_params": material.options.as_params(),
     }
 
 

@@ -1,15 +1,17 @@
 """The folder of an export while it is written. Every text is scanned once more on its way in."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from likeness.core.base.errors import LikenessError
 from likeness.core.base.files import file_digest, make_private_folder, replacing
 from likeness.core.export.manifest import FileEntry
+from likeness.core.export.values import Record
+from likeness.core.privacy.cleared import Cleared
 from likeness.core.privacy.gate import Gate
 
 BOOKKEEPING = frozenset(
@@ -17,7 +19,6 @@ BOOKKEEPING = frozenset(
 )
 """Fields of a record that code fills in, and that hold nobody's words."""
 
-Record = Mapping[str, Any]
 encode = json.JSONEncoder(ensure_ascii=False).encode
 # Readers that use `splitlines` would take these for the end of a record.
 LINE_BREAKS = {"\u2028": "\\u2028", "\u2029": "\\u2029", "\x85": "\\u0085"}
@@ -35,12 +36,12 @@ class ExportFolder:
         self._gate = gate
         self._passed: set[int] = set()
 
-    def text(self, name: str, text: str) -> None:
+    def text(self, name: str, text: Cleared) -> None:
         self.scan(name, text)
         with self.binary(name) as file:
             file.write(text.encode(errors="replace"))
 
-    def json(self, name: str, value: object) -> None:
+    def json(self, name: str, value: Record) -> None:
         self.scan(name, value)
         with self.binary(name) as file:
             pieces = json.JSONEncoder(indent=2, ensure_ascii=False).iterencode(value)

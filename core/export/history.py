@@ -10,7 +10,7 @@ from typing import Literal
 from pydantic import ValidationError
 
 from likeness.core.base.dataset import Dataset, ExportRecord
-from likeness.core.base.errors import BadInput, Damaged, NotFound
+from likeness.core.base.errors import BadInput, Busy, Damaged, NotFound
 from likeness.core.base.files import file_digest
 from likeness.core.export.copies import copy_folder
 from likeness.core.export.curation import Curation
@@ -18,6 +18,8 @@ from likeness.core.export.manifest import MANIFEST, PROFILE, PROVENANCE, files_i
 from likeness.core.export.pairs import PAIR, Pair
 from likeness.core.export.upkeep import faults_in
 from likeness.core.privacy.catalog import Catalog
+from likeness.core.privacy.losses import has_losses
+from likeness.core.privacy.stamps import is_current
 
 State = Literal["current", "stale", "exposed", "withdrawn", "files not kept"]
 SEE_LIST = "See `likeness export --list`."
@@ -206,6 +208,9 @@ def copy_export(catalog: Catalog, version: str | None, output: Path) -> Path:
     """Put a version in `output`, in place of any export that is there. Returns the folder's full path."""
     dataset = catalog.dataset
     with dataset.writing():
+        # A writer that was killed while this waited for the lock has not marked its exposed exports yet.
+        if has_losses(catalog.database) or not is_current(dataset, catalog.database):
+            raise Busy("A privacy decision is not yet in effect everywhere.", hint="Run this again.")
         folder = export_folder(dataset, version)
         if _row(dataset, folder.name).exposed:
             raise BadInput(

@@ -16,15 +16,15 @@ from likeness.core.facts.passages import is_own, sample_passages
 from likeness.core.facts.voice import Trait, voice_of
 from likeness.core.graph.knowledge import KnowledgeGraph, Relation
 from likeness.core.language.anchoring import anchored
-from likeness.core.language.dates import spoken_date
 from likeness.core.language.en.first_person import in_first_person
 from likeness.core.language.en.pointing import DANGLING, PRONOUNS
 from likeness.core.language.lists import word_list
 from likeness.core.language.terms import MASK, terms
 from likeness.core.language.words import is_english, words
 from likeness.core.privacy.catalog import Catalog
-from likeness.core.privacy.cleared import Cleared, ClearedMessage, compose
+from likeness.core.privacy.cleared import Cleared, ClearedMessage, compose, spoken_day
 from likeness.core.wiki.claims import Claim, quote_span
+from likeness.core.wiki.outgoing import outgoing
 from likeness.core.wiki.told import Told, told_facts
 from likeness.core.wiki.wiki import persona_wiki
 
@@ -113,9 +113,9 @@ class Answer:
     @property
     def timeless(self) -> Cleared:
         """As it can be read on any day, with no question before it."""
-        month = spoken_date(self.fact.told[:7]) if self.is_of_its_time else ""
+        month = spoken_day(self.fact.told[:7]) if self.is_of_its_time else NOTHING
         said = self.statement or self.said
-        return compose(f"({month}) {{said}}", said=said) if month else said
+        return compose("({month}) {said}", month=month, said=said) if month else said
 
 
 @dataclass(frozen=True)
@@ -242,7 +242,9 @@ def _is_chosen(claim: Claim, options: ExportOptions) -> bool:
 
 def _traits(catalog: Catalog, options: ExportOptions) -> list[Trait]:
     """Those that the voice page still has, measured on the chosen messages."""
-    claims = (claim for claim in persona_wiki(catalog).claims() if claim.page == VOICE and claim.author != USER)
+    claims = (
+        claim for claim in outgoing(persona_wiki(catalog)).claims() if claim.page == VOICE and claim.author != USER
+    )
     habits = {_habit(claim.statement) for claim in claims if _is_chosen(claim, options)}
     sample = [passage for passage in sample_passages(catalog) if options.admits(passage.message)] if habits else []
     voice = voice_of(sample, avoid=private_messages(catalog.dataset))

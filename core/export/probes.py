@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 from likeness.core.export.distilling import VOICE_TOPIC
 from likeness.core.export.knowledge import Answer, Knowledge
 from likeness.core.export.pairs import RULE, Pair
 from likeness.core.export.pseudonyms import Pseudonyms
+from likeness.core.export.values import Identifier, Record
 from likeness.core.language.terms import EMPTY_WORDS
 from likeness.core.language.words import words
 from likeness.core.privacy.catalog import Catalog
@@ -28,8 +28,8 @@ class Probe:
     weight: float
     message_ids: tuple[str, ...] = ()
 
-    def as_record(self) -> dict[str, Any]:
-        return {"id": self.id, "question": self.question, "keywords": self.keywords, "weight": self.weight}
+    def as_record(self) -> Record:
+        return {"id": Identifier(self.id), "question": self.question, "keywords": self.keywords, "weight": self.weight}
 
 
 def make_probes(catalog: Catalog, knowledge: Knowledge, taught: list[Pair], pseudonyms: Pseudonyms) -> list[Probe]:

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import count
-from typing import Any, cast
+from typing import Any
 
 from pydantic import BaseModel
 
@@ -17,7 +17,7 @@ from likeness.core.graph.knowledge import load_graph
 from likeness.core.language.terms import MASK, UNSPACED, word_set
 from likeness.core.language.words import STOP_WORDS
 from likeness.core.privacy.catalog import Catalog
-from likeness.core.privacy.cleared import Cleared, ClearedMessage
+from likeness.core.privacy.cleared import Cleared, ClearedJson, ClearedMessage
 from likeness.core.privacy.gate import Gate
 
 LETTERS = re.compile(r"[^\W\d_]+")
@@ -57,7 +57,7 @@ class Assigned(BaseModel):
 
 
 @dataclass(frozen=True, slots=True)
-class Stand:
+class StandIn:
     """What stands in for one word of a name."""
 
     pseudonym: str
@@ -67,10 +67,10 @@ class Stand:
 class Pseudonyms:
     """With no names it changes nothing."""
 
-    def __init__(self, gate: Gate, stands: Mapping[str, Stand] | None = None) -> None:
+    def __init__(self, gate: Gate, stand_ins: Mapping[str, StandIn] | None = None) -> None:
         self._gate = gate
-        self._stands = dict(stands or {})
-        unspaced = sorted((word for word in self._stands if UNSPACED.search(word)), key=len, reverse=True)
+        self._stand_ins = dict(stand_ins or {})
+        unspaced = sorted((word for word in self._stand_ins if UNSPACED.search(word)), key=len, reverse=True)
         self._unspaced = re.compile("|".join(map(re.escape, unspaced))) if unspaced else None
 
     def text(self, text: Cleared) -> Cleared:
@@ -81,48 +81,53 @@ class Pseudonyms:
         return self._replaced(text, any_case=True)
 
     def pair(self, pair: Pair) -> Pair:
-        return replace(pair, question=self.text(pair.question), answer=self.text(pair.answer)) if self._stands else pair
+        return (
+            replace(pair, question=self.text(pair.question), answer=self.text(pair.answer)) if self._stand_ins else pair
+        )
 
     def record(self, message: ClearedMessage) -> dict[str, Any]:
         record = message.as_record()
-        if self._stands:
+        if self._stand_ins:
             labels = {field: self._walk(record[field]) for field in ("speaker", "conversation_id", "source_file")}
             record |= {**labels, "content": self.text(message.content), "metadata": self._walk(message.metadata)}
         return record
 
-    def _walk(self, value: Any) -> Any:
-        """The value is part of a cleared message."""
+    def _walk(self, value: ClearedJson) -> ClearedJson:
         if isinstance(value, dict):
             return {self.text(key): self._walk(item) for key, item in value.items()}
         if isinstance(value, list):
             return [self._walk(item) for item in value]
-        return self.label(cast(Cleared, value)) if isinstance(value, str) else value
+        return self.label(value) if isinstance(value, str) else value
 
     def _replaced(self, text: Cleared, *, any_case: bool) -> Cleared:
-        if not self._stands:
+        if not self._stand_ins:
             return text
         changed = unicodedata.normalize("NFC", text)
         if self._unspaced:
-            changed = self._unspaced.sub(lambda found: self._stands[found[0]].pseudonym, changed)
-        if not self._stands.keys().isdisjoint(LETTERS.findall(changed.lower())):
+            changed = self._unspaced.sub(lambda found: self._stand_ins[found[0]].pseudonym, changed)
+        if not self._stand_ins.keys().isdisjoint(LETTERS.findall(changed.lower())):
             changed = LETTERS.sub(lambda found: self._word(found, any_case=any_case), changed)
         return text if changed == text else self._gate.clear(changed)
 
     def _word(self, found: re.Match[str], *, any_case: bool) -> str:
         word, text = found[0], found.string
-        stand = self._stands.get(word.lower())
-        if stand is None or text.startswith(("'t", "’t"), found.end()) or MASK.match(text, max(found.start() - 1, 0)):
+        stand_in = self._stand_ins.get(word.lower())
+        if (
+            stand_in is None
+            or text.startswith(("'t", "’t"), found.end())
+            or MASK.match(text, max(found.start() - 1, 0))
+        ):
             return word
-        if stand.needs_capital and not any_case:
+        if stand_in.needs_capital and not any_case:
             before = text[max(0, found.start() - 40) : found.start()]
-            follows_name = (before.lower().split() or [""])[-1] in self._stands
+            follows_name = (before.lower().split() or [""])[-1] in self._stand_ins
             opens = not before.strip() or before.rstrip()[-1] in ".!?"
             is_verb = opens and word.lower() in ALSO_WORDS and VERB_USE.match(text, found.end())
             if is_verb or (word.islower() and not (follows_name and word not in STOP_WORDS)):
                 return word
         if word.islower():
-            return stand.pseudonym.lower()
-        return stand.pseudonym.upper() if word.isupper() and len(word) > 2 else stand.pseudonym
+            return stand_in.pseudonym.lower()
+        return stand_in.pseudonym.upper() if word.isupper() and len(word) > 2 else stand_in.pseudonym
 
 
 def load_pseudonyms(catalog: Catalog) -> Pseudonyms:
@@ -143,7 +148,7 @@ def load_pseudonyms(catalog: Catalog) -> Pseudonyms:
                 taken.add(assigned[key].lower())
             return assigned[key]
 
-        stands: dict[str, Stand] = {}
+        stand_ins: dict[str, StandIn] = {}
         for names in people:
             first = ""
             for name in names:
@@ -151,11 +156,11 @@ def load_pseudonyms(catalog: Catalog) -> Pseudonyms:
                     if word not in own:
                         chosen = pseudonym(word, "" if place else first, is_first=not place)
                         first = first or ("" if place else chosen)
-                        stand = Stand(chosen, needs_capital=bool(place) or word in ALSO_WORDS)
-                        stands |= {form: stands.get(form, stand) for form in (word, slugify(word)) if form}
+                        stand_in = StandIn(chosen, needs_capital=bool(place) or word in ALSO_WORDS)
+                        stand_ins |= {form: stand_ins.get(form, stand_in) for form in (word, slugify(word)) if form}
         if len(assigned) > known:
             write_json(path, Assigned(pseudonyms=assigned))
-    return Pseudonyms(catalog.gate, stands)
+    return Pseudonyms(catalog.gate, stand_ins)
 
 
 def _people(catalog: Catalog) -> Iterator[list[Cleared]]:

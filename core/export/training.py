@@ -8,10 +8,11 @@ from pathlib import Path, PurePosixPath
 from likeness.core.base.batches import batched
 from likeness.core.base.library import slugify
 from likeness.core.base.progress import Progress, Work
-from likeness.core.export.folder import ExportFolder, Record
+from likeness.core.export.folder import ExportFolder
 from likeness.core.export.manifest import PROBES
 from likeness.core.export.material import Material, Written
 from likeness.core.export.pairs import Pair, Thread
+from likeness.core.export.values import Identifier, Record
 
 CONVERSATIONS = "conversations.jsonl"
 RAW = "raw"
@@ -87,8 +88,8 @@ def _is_dialogue(thread: Thread) -> bool:
 
 def _turns(thread: Thread) -> Iterator[Record]:
     for pair in thread:
-        yield {"role": "user", "content": pair.question}
-        yield {"role": "assistant", "content": pair.answer}
+        yield {"role": Identifier("user"), "content": pair.question}
+        yield {"role": Identifier("assistant"), "content": pair.answer}
 
 
 def _free_name(file_name: str, taken: set[str]) -> str:

@@ -23,6 +23,7 @@ from likeness.core.language.sentences import sentences
 from likeness.core.language.terms import EMPTY_WORDS, MASK, length_in_words, terms, word_set
 from likeness.core.language.words import words
 from likeness.core.privacy.catalog import Catalog
+from likeness.core.privacy.cleared import Cleared
 from likeness.core.wiki.wiki import persona_wiki
 
 LENGTH_BANDS = {"1-5": 5, "6-10": 10, "11-15": 15, "16-20": 20, "21-30": 30, "31-45": 45, "46+": float("inf")}
@@ -48,16 +49,16 @@ class Rating(BaseModel):
 
 
 class Topic(BaseModel):
-    name: str
+    name: Cleared
     sentences: int
-    words: list[str]
+    words: list[Cleared]
 
 
 class Quote(BaseModel):
     """`about` says what the quote shows."""
 
-    about: str
-    text: str
+    about: Cleared
+    text: Cleared
     message_ids: list[str]
 
 
@@ -67,7 +68,7 @@ class Analysis(BaseModel):
     `word_variety` is the share of different words in every hundred, which does not depend on how much was written.
     """
 
-    name: str
+    name: Cleared
     passages: int
     words: int
     words_per_message: int
@@ -77,11 +78,11 @@ class Analysis(BaseModel):
     humour: Rating
     habits: dict[str, float]
     word_variety: float
-    favourite_words: list[str]
-    phrases: list[str]
-    emoji: list[str]
+    favourite_words: list[Cleared]
+    phrases: list[Cleared]
+    emoji: list[Cleared]
     topics: list[Topic]
-    expertise: list[str]
+    expertise: list[Cleared]
     traits: list[Quote]
     values: list[Quote]
 
@@ -118,7 +119,7 @@ def analyze(catalog: Catalog) -> Work[Analysis]:
 
 
 def measure(catalog: Catalog, knowledge: Knowledge, options: ExportOptions, pseudonyms: Pseudonyms) -> Analysis:
-    def ready(text: str) -> str:
+    def ready(text: str) -> Cleared:
         return pseudonyms.label(catalog.gate.clear(text))
 
     def quote(about: str, text: str, *ids: str) -> Quote:
@@ -135,7 +136,11 @@ def measure(catalog: Catalog, knowledge: Knowledge, options: ExportOptions, pseu
     named = (name for answer in knowledge.answers for name in answer.names if name.type in ("interest", "job"))
     pursuits = {terms(name.text): ready(name.text[:1].upper() + name.text[1:]) for name in named if terms(name.text)}
     headings = {s: a.topic for a in knowledge.answers for cited in a.fact.citations for s in sentences(cited.quote)}
-    topics = _topics(said, pursuits, headings, {word for speaker in catalog.speakers() for word in words(speaker.name)})
+    names = {word for speaker in catalog.speakers() for word in words(speaker.name)}
+    topics = [
+        Topic(name=catalog.gate.clear(name), sentences=size, words=list(map(ready, telling)))
+        for name, size, telling in _topics(said, pursuits, headings, names)
+    ]
     deepest = [t.name for t in topics if t.sentences >= LEAST_FOR_EXPERTISE and t.name in pursuits.values()]
     traits = [] if options.wiki_only else voice.traits
     return Analysis(
@@ -152,7 +157,7 @@ def measure(catalog: Catalog, knowledge: Knowledge, options: ExportOptions, pseu
         favourite_words=list(map(ready, voice.favourite_words)),
         phrases=list(map(ready, voice.phrases)),
         emoji=list(voice.emoji),
-        topics=[topic.model_copy(update={"words": list(map(ready, topic.words))}) for topic in topics],
+        topics=topics,
         expertise=deepest[:MOST_EXPERTISE],
         traits=[quote(trait.text, trait.example.quote, trait.example.message.id) for trait in traits],
         values=[quote(about, text, *ids) for about, text, ids in _values(catalog, knowledge, own)],
@@ -177,7 +182,7 @@ def _variety(every_word: Sequence[str]) -> float:
 
 def _topics(
     said: Sequence[str], pursuits: Mapping[frozenset[str], str], headings: Mapping[str, str], names: set[str]
-) -> list[Topic]:
+) -> list[tuple[str, int, list[str]]]:
     """A sentence counts for the pursuit that it names, or else for the heading of the fact that cites it.
 
     Each topic comes with the words that it has most to itself.
@@ -198,7 +203,7 @@ def _topics(
         return sorted(repeated, key=lambda word: (-(uses[word] ** 2) / everywhere[word], word))[:WORDS_FOR_A_TOPIC]
 
     ranked = sorted((+sizes).items(), key=lambda topic: (-topic[1], topic[0]))[:MOST_TOPICS]
-    return [Topic(name=name, sentences=size, words=peculiar(within[name])) for name, size in ranked]
+    return [(name, size, peculiar(within[name])) for name, size in ranked]
 
 
 def _values(catalog: Catalog, knowledge: Knowledge, own: Sequence[Passage]) -> list[tuple[str, str, tuple[str, ...]]]:

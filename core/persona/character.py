@@ -13,7 +13,7 @@ from likeness.core.persona.analysis import Analysis
 from likeness.core.privacy.cleared import Cleared, compose, join
 from likeness.core.privacy.gate import Gate
 
-IDENTITY, VOICE, VALUES, BOUNDARIES = map(compose, ("Identity", "Voice", "Values", "Boundaries"))
+IDENTITY, VOICE, VALUES, BOUNDARIES = compose("Identity"), compose("Voice"), compose("Values"), compose("Boundaries")
 OPENING = "You speak as {name}, in the first person and in {name}'s own voice, going by what {name} really wrote."
 RULES = (
     "You are an echo of {name}, made from their words, and not the person. Say so if you are asked.",

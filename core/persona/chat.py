@@ -106,11 +106,11 @@ class Chat:
             text, is_whole = yield from worded(self.model, prompt)
             if text:
                 return (yield from self._checked(text, asked, prompt, self.model, is_whole=is_whole))
-            reply = self.unaided(asked, NO_REPLY)
+            reply = self.unaided(asked, model_failed=True)
         yield reply.text
         return reply
 
-    def unaided(self, asked: Asked, notice: str = NO_MODEL) -> Reply:
+    def unaided(self, asked: Asked, *, model_failed: bool = False) -> Reply:
         """The reply that needs no model."""
         name = self.persona.character.name
         if asked.boundary:
@@ -119,7 +119,8 @@ class Chat:
             return Reply(compose(NOTHING_CLOSE, name=name), "unknown")
         said = {turn.text for turn in self.turns[-1:]}
         memories = sorted(asked.memories, key=lambda memory: memory.text in said)
-        return Reply(memories[0].text, "own_words", tuple(memories), compose(notice, name=name))
+        notice = compose(NO_REPLY if model_failed else NO_MODEL, name=name)
+        return Reply(memories[0].text, "own_words", tuple(memories), notice)
 
     def _checked(self, text: str, asked: Asked, prompt: Prompt, model: Model, *, is_whole: bool) -> Stream:
         with closing(grounded(text, self.persona, asked.memories, prompt, model)) as work:

@@ -55,12 +55,12 @@ def persona_prompt(
         rest = {title: said for title, said in character.sections.items() if title not in (IDENTITY, VALUES)}
         instructions = compose(FULL, character=replace(character, sections=rest).text())
     notes = {
-        "About you": about,
-        "Samples of your replies": list(samples[:SAMPLES_SHOWN]),
-        "You wrote": [Statement(_note(memory, model), memory.message_ids) for memory in memories],
+        compose("About you"): about,
+        compose("Samples of your replies"): list(samples[:SAMPLES_SHOWN]),
+        compose("You wrote"): [Statement(_note(memory, model), memory.message_ids) for memory in memories],
     }
     while True:
-        material = join("\n", (compose(f"{title}:\n{{s}}", s=bullets(said)) for title, said in notes.items() if said))
+        material = join("\n", (join(":\n", (title, bullets(said))) for title, said in notes.items() if said))
         ids = tuple(dict.fromkeys(id_ for section in notes.values() for said in section for id_ in said.message_ids))
         prompt = Prompt(instructions, material, ids, reply_tokens(model), tuple(turns), question, TEMPERATURE)
         if model.fits(prompt) or not (turns or material):

@@ -1,14 +1,18 @@
 """Text that has passed the privacy gate. Indexes, models and exports accept no other."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, NewType
 
 from likeness.core.base.halls import Hall
 from likeness.core.base.message import PERSONA, Role
+from likeness.core.base.text import shorten
 
 Cleared = NewType("Cleared", str)
 """Only `privacy` makes one from a plain string. Other code slices and joins them with the functions here."""
+ClearedJson = Cleared | float | None | list["ClearedJson"] | dict[Any, "ClearedJson"]
+ISO_DAY = re.compile(r"\d{4}(?:-\d\d){0,2}")
 
 
 def excerpt(text: Cleared, start: int, end: int) -> Cleared:
@@ -20,12 +24,34 @@ def recased(text: Cleared, change: Callable[[str], str]) -> Cleared:
     return Cleared(change(text))
 
 
+def lowered(text: Cleared) -> Cleared:
+    """Of the same length, so that places in it are places in the text."""
+    return Cleared(text.replace("İ", "i").lower())  # The one letter that grows in lower case.
+
+
+def shortened(text: Cleared, width: int) -> Cleared:
+    return Cleared(shorten(text, width))
+
+
+def iso_day(text: str | None) -> Cleared:
+    """The year, month or day that the text starts with, as `2024-03`. No other text gets through."""
+    found = ISO_DAY.match(text or "")
+    return Cleared(found[0] if found else "")
+
+
+def spoken_day(text: str | None) -> Cleared:
+    """The same, as "March 2024"."""
+    from likeness.core.language.dates import spoken_date
+
+    return Cleared(spoken_date(iso_day(text)))
+
+
 def join(separator: str, parts: Iterable[Cleared]) -> Cleared:
     return Cleared(separator.join(parts))
 
 
-def compose(template: str, **parts: Cleared | int) -> Cleared:
-    """Fill a template that is written in the code."""
+def compose(template: str, **parts: Cleared | float) -> Cleared:
+    """The template, like the separator of `join`, is made of literals and constants. A test checks every call."""
     return Cleared(template.format(**parts))
 
 
