@@ -11,27 +11,35 @@ from likeness.core.base.files import read_json, write_json
 from likeness.core.base.message import Message
 from likeness.core.privacy.cleared import Cleared
 from likeness.core.privacy.decisions import Flag
+from likeness.core.privacy.erasure import Erasure
 from likeness.core.privacy.findings import Kind
 from likeness.core.privacy.flagging import Flagger
 from likeness.core.privacy.labels import CONVERSATION, SPEAKER, edit_labels
 from likeness.core.privacy.masking import Decided, dropped_paragraphs, mask, placeholder
 
 CACHED_LABELS = 20_000
+NOT_ERASED = Erasure()
 
 
 class Gate:
     """For text that is not a stored message: wiki lines, questions, titles, a model's replies.
 
     `standing` tells how a value stands in the sources: True if it is kept somewhere, False if it is masked
-    everywhere, and None if it is not flagged there.
+    everywhere, and None if it is not flagged there. The texts of `erased` are blotted out.
     """
 
-    def __init__(self, flagger: Flagger, standing: Callable[[str], bool | None]) -> None:
+    def __init__(self, flagger: Flagger, standing: Callable[[str], bool | None], erased: Erasure = NOT_ERASED) -> None:
         self._flagger = flagger
         self._standing = standing
+        self._erased = erased
+
+    def without(self, erased: Erasure) -> "Gate":
+        """For text from a file that may be older than an erasure."""
+        return Gate(self._flagger, self._standing, self._erased | erased)
 
     def clear(self, text: str) -> Cleared:
-        return Cleared(mask(text, [(flag, "redact") for flag in self._not_kept(text)]))
+        masked = mask(text, [(flag, "redact") for flag in self._not_kept(text)])
+        return Cleared(self._erased.blot(masked) if self._erased.texts else masked)
 
     def leaks(self, text: str) -> list[Kind]:
         """The kinds of the values in this text that are flagged in the sources and not kept."""

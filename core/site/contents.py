@@ -3,11 +3,15 @@
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
+from typing import NewType
 
-from likeness.core.privacy.cleared import Cleared
+from likeness.core.privacy.cleared import Cleared, compose
 from likeness.core.wiki.page_status import PageStatus
 
-NOTHING = Cleared("")
+NOTHING = compose("")
+Html = NewType("Html", str)
+"""Drawn from cleared text by the site's Markdown renderer. Templates escape everything else."""
+NO_HTML = Html("")
 
 
 @dataclass(frozen=True)
@@ -39,7 +43,7 @@ class Note:
 
     number: int
     text: Cleared = NOTHING
-    html: str = ""
+    html: Html = NO_HTML
     address: str = ""
     quotes: list[Cleared] = field(default_factory=list)
 
@@ -55,7 +59,7 @@ class Section:
 class Body:
     """`links` has each address that it leads to, with the words around the first link. `needs` names libraries."""
 
-    html: str = ""
+    html: Html = NO_HTML
     text: Cleared = NOTHING
     summary: Cleared = NOTHING
     sections: list[Section] = field(default_factory=list)
@@ -96,7 +100,7 @@ class SiteSource:
 
 @dataclass
 class Site:
-    """`images` has the file to copy for each address."""
+    """`images` has the file to copy for each address. `withheld` counts pages, and lines of the other pages."""
 
     title: Cleared
     is_persona: bool
@@ -104,10 +108,13 @@ class Site:
     sources: list[SiteSource] = field(default_factory=list)
     images: dict[str, Path] = field(default_factory=dict)
     images_left_out: int = 0
+    withheld: tuple[int, int] = (0, 0)
 
     @property
-    def description(self) -> str:
-        return f"A cited wiki about {self.title}." if self.is_persona else f"{self.title}, a research wiki."
+    def description(self) -> Cleared:
+        return compose(
+            "A cited wiki about {title}." if self.is_persona else "{title}, a research wiki.", title=self.title
+        )
 
     def groups(self) -> dict[Cleared, list[SitePage]]:
         """Pages at the top of the wiki come first."""

@@ -10,7 +10,7 @@ from urllib.parse import quote
 from xml.etree import ElementTree
 
 from likeness.core.base.text import counted, one_line
-from likeness.core.privacy.cleared import Cleared, join
+from likeness.core.privacy.cleared import compose, join
 from likeness.core.site.contents import Place, Site, SitePage, SiteSource
 from likeness.core.site.rendering import page_text
 from likeness.core.wiki.markup import escape
@@ -187,7 +187,7 @@ def _siblings(stem: str, text: str, record: object) -> Iterator[tuple[str, str]]
 
 
 def _source_text(source: SiteSource) -> str:
-    return join("\n\n", [Cleared(f"# {source.place.title}"), *source.paragraphs.values()])
+    return join("\n\n", [compose("# {title}", title=source.place.title), *source.paragraphs.values()])
 
 
 def _json(value: object) -> str:

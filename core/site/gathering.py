@@ -1,9 +1,8 @@
 """Read a wiki into what its site will hold."""
 
 from likeness.core.base.progress import Progress, Work
-from likeness.core.base.text import shorten
 from likeness.core.facts.kinds import PRIVATE_PAGE
-from likeness.core.privacy.cleared import Cleared, ClearedMessage, compose, join
+from likeness.core.privacy.cleared import Cleared, ClearedMessage, compose, join, shortened
 from likeness.core.privacy.gate import Gate
 from likeness.core.privacy.standalone import paragraph_id, standalone_gate
 from likeness.core.site.contents import NOTHING, Note, Place, Site, SiteClaim, SiteOptions, SitePage, SiteSource
@@ -14,16 +13,18 @@ from likeness.core.wiki import fields, markup
 from likeness.core.wiki.claims import Claim, ClaimReader, cited_message
 from likeness.core.wiki.index import SUMMARY_WIDTH
 from likeness.core.wiki.opening import ResearchWiki
+from likeness.core.wiki.outgoing import OutgoingWiki, outgoing
 from likeness.core.wiki.page import Page
 from likeness.core.wiki.page_status import PageStatus, last_updated, page_statuses
 from likeness.core.wiki.wiki import Wiki
 
-GONE = Cleared("What this cites is no longer there.")
+REPLACED = compose("An earlier version of a note.")
 OVERVIEW = "overview"
 
 
 def gather(wiki: Wiki, options: SiteOptions) -> Work[Site]:
     yield Progress("Reading the wiki")
+    wiki = outgoing(wiki)
     overview = [name for name in wiki.pages(system=True) if name.lower() == OVERVIEW and wiki.layout.is_system(name)]
     kept_back = PRIVATE_PAGE if wiki.layout.is_persona else None
     read = map(wiki.read, [*overview, *wiki.pages()])
@@ -40,6 +41,7 @@ def gather(wiki: Wiki, options: SiteOptions) -> Work[Site]:
         yield Progress("Rendering", done, len(pages), "pages")
         site.pages.append(reader.read(page))
     site.images, site.images_left_out = places.pictures, len(places.pictures_left_out)
+    site.withheld = wiki.withheld() if isinstance(wiki, OutgoingWiki) else (0, 0)
     return site
 
 
@@ -80,7 +82,7 @@ class _PageReader:
         cited = self._cited(prepared, claims)
         body = Renderer(prepared, self._places, cited, self._wiki.layout.content_heading).render()
         if stated := page.frontmatter.get("summary") or page.frontmatter.get("description"):
-            body.summary = Cleared(shorten(self._clear(markup.plain(str(stated))), SUMMARY_WIDTH))
+            body.summary = shortened(self._clear(markup.plain(str(stated))), SUMMARY_WIDTH)
         sources = self._listed_sources(page)
         for source in sources:
             body.links.setdefault(source.address, NOTHING)
@@ -127,7 +129,7 @@ class _PageReader:
                 notes[number] = self._note(number, message)
                 notes[number].quotes = list(dict.fromkeys(quotes.get(message.id, [])))
             elif self._wiki.layout.is_persona and markup.MESSAGE_LABEL.fullmatch(label):
-                notes[number] = Note(number, GONE)
+                notes[number] = Note(number, REPLACED)
         return notes
 
     def _note(self, number: int, message: ClearedMessage) -> Note:

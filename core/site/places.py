@@ -8,7 +8,7 @@ from unicodedata import normalize
 from urllib.parse import quote
 
 from likeness.core.base.library import slugify
-from likeness.core.privacy.cleared import Cleared
+from likeness.core.privacy.cleared import Cleared, compose
 from likeness.core.privacy.gate import Gate
 from likeness.core.site.contents import Place
 from likeness.core.wiki.folder import inside
@@ -58,7 +58,7 @@ class Places:
         """None for what is not published: a candidate, a log, a PDF, a page of another wiki."""
         if target.kind == "page":
             if target.path == self._wiki.layout.index_page:
-                return Place("index", Cleared("Index"))
+                return Place("index", compose("Index"))
             return self.pages.get(target.path)
         if target.kind != "file":
             return None

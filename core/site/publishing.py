@@ -26,6 +26,9 @@ from likeness.core.site.libraries import LIBRARIES, Unavailable, libraries_folde
 from likeness.core.wiki.wiki import Wiki
 
 BASE_URL = re.compile(r"https?://[^\s/?#@<>\"]+(?:/[^\s?#<>\"()]*)?")
+WITHHELD = (
+    "copies of other pages, and what cites a message that is gone or masked. `likeness lint` lists dead citations."
+)
 DRAWS = {"mermaid": "Diagrams", "katex": "Formulas"}
 
 
@@ -84,6 +87,8 @@ def publish(wiki: Wiki, output: Path, options: SiteOptions) -> Work[Published]:
     if site.images_left_out:
         left_out = counted(site.images_left_out, "image")
         notes.append(f"Left out {left_out}, which the privacy gate cannot read. --images copies them as they are.")
+    if withheld := [counted(count, noun) for count, noun in zip(site.withheld, ("page", "line"), strict=True) if count]:
+        notes.append(f"Withheld {' and '.join(withheld)}: {WITHHELD}")
     return Published(target, len(site.pages), len(site.sources), len(site.images), len(manifest.files) + 1, notes)
 
 

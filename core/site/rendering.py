@@ -6,10 +6,10 @@ from urllib.parse import unquote
 
 from markdown_it.token import Token
 
-from likeness.core.base.text import one_line, shorten
-from likeness.core.privacy.cleared import Cleared, join
+from likeness.core.base.text import one_line
+from likeness.core.privacy.cleared import Cleared, compose, join, shortened
 from likeness.core.privacy.flagging import PLACEHOLDER
-from likeness.core.site.contents import Body, Note, Place, Section
+from likeness.core.site.contents import Body, Html, Note, Place, Section
 from likeness.core.site.dialect import DRAWN_BY, FORMULAS, WEB, dialect, language_of
 from likeness.core.site.places import Picture, Places, heading_anchor, relative
 from likeness.core.site.preparing import Prepared
@@ -28,7 +28,7 @@ class Renderer:
     def __init__(self, prepared: Prepared, places: Places, cited: dict[int, Note], hidden_heading: str) -> None:
         self._prepared, self._places, self._cited, self._hidden_heading = prepared, places, cited, hidden_heading
         self._name, self._place = prepared.page.name, places.pages[prepared.page.name]
-        self._body = Body()
+        self._body, self._clear = Body(), places.gate.clear
         self._notes: dict[int, Note] = {}
         self._linked: list[str] = []
 
@@ -37,31 +37,31 @@ class Renderer:
         for number, token in enumerate(tokens):
             if token.type == "inline":
                 _obsidian_marks(tokens[max(0, number - 2)], token)
-                self._settle(token)
+                self._finish(token)
             elif token.type == "math_block" or (token.type == "fence" and language_of(token) in DRAWN_BY):
                 body.needs.add(DRAWN_BY.get(language_of(token), "katex"))
         tokens = list(self._with_anchors(tokens))
         body.html = _html(tokens)
-        body.text = Cleared(re.sub(r"\n{3,}", "\n\n", "".join(_plain(tokens))).strip())
+        body.text = self._clear(re.sub(r"\n{3,}", "\n\n", "".join(_plain(tokens))).strip())
         paragraphs = (tokens[n + 1] for n, token in enumerate(tokens) if token.type == "paragraph_open")
-        body.summary = Cleared(shorten(next(filter(None, map(_words, paragraphs)), ""), SUMMARY_WIDTH))
+        body.summary = shortened(self._clear(next(filter(None, map(_words, paragraphs)), "")), SUMMARY_WIDTH)
         body.notes = sorted(self._notes.values(), key=lambda note: note.number)
         return body
 
-    def _settle(self, inline: Token) -> None:
+    def _finish(self, inline: Token) -> None:
         """Follow the links, and pass the gate again: `ann\\@example.org` becomes an address only as it is drawn."""
         around, self._linked = self._linked, []
         inline.children = list(self._followed(inline.children or []))
         words = _words(inline)
-        if (cleared := self._places.gate.clear(words)) != words:
+        if (cleared := self._clear(words)) != words:
             for child in inline.children:
-                child.content = self._places.gate.clear(child.content)
+                child.content = self._clear(child.content)
         if _words(inline) != cleared:  # It runs across emphasis or a link, so the paragraph loses those.
             inline.children = [_text(cleared), *(mark for mark in inline.children if mark.type in ("level", "note"))]
         if any(child.type in FORMULAS for child in inline.children):
             self._body.needs.add("katex")
         for address in self._linked:
-            self._body.links.setdefault(address, Cleared(shorten(cleared, CONTEXT_WIDTH)))
+            self._body.links.setdefault(address, shortened(cleared, CONTEXT_WIDTH))
         self._linked = around
 
     def _followed(self, children: list[Token]) -> Iterator[Token]:
@@ -86,7 +86,7 @@ class Renderer:
         """Empty if it leads nowhere that may be shown."""
         if WEB.match(href):
             spelt = unquote(href)
-            return "" if PLACEHOLDER.search(self._places.gate.clear(spelt)) else href
+            return "" if PLACEHOLDER.search(self._clear(spelt)) else href
         target, _, anchor = href.partition("#")
         return self._leading_to(self._find(unquote(target))[0], unquote(anchor))
 
@@ -142,8 +142,8 @@ class Renderer:
                 self._linked.append(note.address.partition("#")[0])
             if number not in self._cited:
                 (inline,) = dialect().parseInline(self._prepared.definitions[number])
-                self._settle(inline)
-                note.html, note.text = _html([inline]), Cleared(_words(inline))
+                self._finish(inline)
+                note.html, note.text = _html([inline]), self._clear(_words(inline))
         return mark
 
     def _with_anchors(self, tokens: list[Token]) -> Iterator[Token]:
@@ -151,7 +151,7 @@ class Renderer:
         skipped, taken = -1, set[str]()
         for number, token in enumerate(tokens):
             if token.type == "heading_open":
-                title = Cleared(one_line(_words(tokens[number + 1])))
+                title = self._clear(one_line(_words(tokens[number + 1])))
                 is_title = token.tag == "h1" and title.casefold() == self._place.title.casefold()
                 if is_title or title == self._hidden_heading:
                     skipped = number + 2
@@ -167,8 +167,8 @@ class Renderer:
 
 def page_text(place: Place, body: Body) -> Cleared:
     """What the `.txt` file holds."""
-    notes = "\n".join(f"[{note.number}] {note.text}" for note in body.notes)
-    return join("\n\n", (Cleared(part) for part in (f"# {place.title}", body.text, notes) if part))
+    notes = join("\n", (compose("[{number}] {text}", number=note.number, text=note.text) for note in body.notes))
+    return join("\n\n", filter(None, (compose("# {title}", title=place.title), body.text, notes)))
 
 
 def _obsidian_marks(container: Token, inline: Token) -> None:
@@ -205,8 +205,8 @@ def _linked(words: str, href: str) -> list[Token]:
     return [opener, _text(words), closer]
 
 
-def _html(tokens: list[Token]) -> str:
-    return str(dialect().renderer.render(tokens, dialect().options, {}))
+def _html(tokens: list[Token]) -> Html:
+    return Html(dialect().renderer.render(tokens, dialect().options, {}))
 
 
 def _words(inline: Token) -> str:

@@ -27,17 +27,17 @@ def ada():
 
 def test_a_persona_site_has_quotes_but_no_chats(ada, tmp_path):
     with wiki_of(ada) as wiki:
-        wiki.save("values", f"# Values\n\n- She likes {PASSWORD} and ada@example.org.[^0123abcd]\n")
+        wiki.save("values", f"# Values\n\n- She likes {PASSWORD} and ada@example.org.\n- Unfounded.[^0123abcd]\n")
         wiki.save("candidates/hunch", "# Hunch\n\n- Unproven.\n")
     site = tmp_path / "site"
-    assert likeness("site", "--output", site, "--json").json["pages"] == 7
+    report = likeness("site", "--output", site, "--json").json
+    assert (report["pages"], report["notes"][0].partition(":")[0]) == (7, "Withheld 1 line")
     assert record_of(site, "pages/identity")["citations"] == [
         {"number": 1, "source": "chat, 2024-03-14 08:01, Ada", "quotes": ["I draw maps for a living"], "url": None}
     ]
     values = record_of(site, "pages/values")
     assert values["claims"][0]["text"] == "She likes [PASSWORD] and [EMAIL]."
-    assert values["citations"][0]["source"] == "What this cites is no longer there."
-    for words in ("dentist", "Zebedee", PASSWORD, "ada@", "Unproven", "hunch"):
+    for words in ("dentist", "Zebedee", PASSWORD, "ada@", "Unproven", "Unfounded", "hunch"):
         assert holding(site, words) == []
 
 
