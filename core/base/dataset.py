@@ -64,6 +64,7 @@ class Manifest(FormatStamp, extra="allow"):
     subject_type: str = "personal"
     stats: Stats = Stats()
     export_history: list[ExportRecord] = []
+    migrations: list[str] = []
     revision: int = 0
 
 
