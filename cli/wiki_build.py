@@ -17,7 +17,7 @@ from likeness.core.base.text import counted
 if TYPE_CHECKING:
     from likeness.core.base.settings import Settings
     from likeness.core.llm.model import Model
-    from likeness.core.wiki.build.builder import BuildReport
+    from likeness.core.usecases.wiki_build import BuildReport
 
 
 @dataclass(frozen=True)
@@ -63,15 +63,15 @@ def run_build(
     dataset: Dataset, choice: ModelChoice | None = None, *, reread: bool = False, yes: bool = False
 ) -> "BuildReport":
     """Nothing goes to stdout. Show `as_record()` or `as_text()` of the report, then raise any `failure`."""
-    from likeness.core.wiki.build.builder import commit, estimate, propose
+    from likeness.core.usecases.wiki_build import apply_build, estimate_build, plan_build
 
     with _using(dataset, choice or ModelChoice()) as (settings, llm):
         if llm:
-            confirm_estimate(llm, run(estimate(dataset, settings, llm, reread=reread)), yes=yes)
-        draft = run(propose(dataset, settings, llm, reread=reread))
+            confirm_estimate(llm, run(estimate_build(dataset, settings, llm, reread=reread)), yes=yes)
+        draft = run(plan_build(dataset, settings, llm, reread=reread))
         if draft.question:
             require_consent(draft.question, yes=yes)
-        report = commit(dataset, draft)
+        report = apply_build(dataset, draft)
     if report.stopped and not report.failure:
         note(str(report.stopped))
     if report.unread:
@@ -80,10 +80,10 @@ def run_build(
 
 
 def _show_estimate(dataset: Dataset, choice: ModelChoice, *, reread: bool, as_json: bool) -> None:
-    from likeness.core.wiki.build.builder import estimate
+    from likeness.core.usecases.wiki_build import estimate_build
 
     with _using(dataset, choice) as (settings, llm):
-        expected = run(estimate(dataset, settings, llm, reread=reread)) if llm else None
+        expected = run(estimate_build(dataset, settings, llm, reread=reread)) if llm else None
     if as_json:
         say_json({"estimate": expected})
     else:

@@ -6,7 +6,7 @@ import typer
 
 from likeness.cli.options import AsJson, Slug
 from likeness.cli.output import note, say, say_json
-from likeness.cli.wiki_opening import WikiPath, opened_wiki, report
+from likeness.cli.wiki_opening import WikiPath, chosen_subject, report
 from likeness.core.base.text import counted
 
 commands = typer.Typer()
@@ -23,9 +23,9 @@ def claims(
     as_json: AsJson = False,
 ) -> None:
     """List the claims, with their authors and citations."""
-    with opened_wiki(slug, path) as wiki:
-        found = wiki.claims([wiki.find(page)] if page else None, candidates=True)
-    found = [claim for claim in found if claim.status == "unreviewed" or not unreviewed]
+    from likeness.core.usecases.wiki_claims import list_claims
+
+    found = list_claims(chosen_subject(slug, path), page, unreviewed=unreviewed)
     if as_json:
         say_json({"claims": [claim.as_record() for claim in found]})
         return
@@ -45,13 +45,11 @@ def accept(
     as_json: AsJson = False,
 ) -> None:
     """Accept claims. No build changes them afterwards."""
-    from likeness.core.wiki.review import accept_claims
+    from likeness.core.usecases.wiki_claims import accept_claims
 
     if bool(ids) == bool(page or everything):
         raise typer.BadParameter("Name the claims, or give --page or --all.")
-    with opened_wiki(slug, path) as wiki:
-        ids = ids or [claim.id for claim in wiki.claims([wiki.find(page)] if page else None, candidates=True)]
-        number = accept_claims(wiki, ids)
+    number = accept_claims(chosen_subject(slug, path), ids or None, page=page)
     report({"accepted": number}, f"Accepted {counted(number, 'claim')}.", as_json)
 
 
@@ -63,10 +61,9 @@ def reject(
     as_json: AsJson = False,
 ) -> None:
     """Take claims off their pages. No build brings them back."""
-    from likeness.core.wiki.review import reject_claims
+    from likeness.core.usecases.wiki_claims import reject_claims
 
-    with opened_wiki(slug, path) as wiki:
-        number = reject_claims(wiki, ids)
+    number = reject_claims(chosen_subject(slug, path), ids)
     report({"rejected": number}, f"Rejected {counted(number, 'claim')}.", as_json)
 
 
@@ -79,31 +76,29 @@ def edit(
     as_json: AsJson = False,
 ) -> None:
     """Reword a claim, which makes it yours."""
-    from likeness.core.wiki.review import edit_claim
+    from likeness.core.usecases.wiki_claims import reword_claim
 
-    with opened_wiki(slug, path) as wiki:
-        edit_claim(wiki, claim, text)
+    reword_claim(chosen_subject(slug, path), claim, text)
     report({"edited": claim}, "The claim is yours now; no build changes it.", as_json)
 
 
 @commands.command()
 def contradictions(slug: Slug = None, path: WikiPath = None, as_json: AsJson = False) -> None:
     """List where the sources disagree."""
-    from likeness.core.wiki import contradictions as conflicts
+    from likeness.core.usecases.wiki_claims import claims_on_each_side, list_contradictions
 
-    with opened_wiki(slug, path) as wiki:
-        found = conflicts.contradictions(wiki)
-        standing = wiki.claims(candidates=True) if found and not as_json else []
+    subject = chosen_subject(slug, path)
+    found = list_contradictions(subject)
     if as_json:
         say_json({"contradictions": [conflict.as_record() for conflict in found]})
         return
-    for conflict in found:
+    for conflict, restated in zip(found, claims_on_each_side(subject, found), strict=True):
         status = f"resolved ({conflict.resolution})".removesuffix(" ()") if conflict.resolved else "unresolved"
         say(f"{conflict.number}. {conflict.topic}: {status}")
-        for side in conflict.sides:
+        for side, same in zip(conflict.sides, restated, strict=True):
             cited = [", ".join(filter(None, [c.source, c.timestamp[:10]])) for c in side.citations if c.found]
             say(f"   {side.text}" + f" ({'; '.join(cited)})" * bool(cited))
-            if same := conflicts.restated(side, standing):
+            if same:
                 say("     Claims on these words: " + ", ".join(f"{claim.id} ({claim.page})" for claim in same))
     say(f"{counted(len(found), 'contradiction')}.")
     if not all(conflict.resolved for conflict in found):
@@ -119,8 +114,7 @@ def resolve(
     as_json: AsJson = False,
 ) -> None:
     """Mark a contradiction as resolved. Both sides stay on record."""
-    from likeness.core.wiki.contradictions import resolve_contradiction
+    from likeness.core.usecases.wiki_claims import resolve_contradiction
 
-    with opened_wiki(slug, path) as wiki:
-        resolved = resolve_contradiction(wiki, which, why)
+    resolved = resolve_contradiction(chosen_subject(slug, path), which, why)
     report(resolved.as_record(), f"Resolved: {resolved.topic}", as_json)

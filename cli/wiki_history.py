@@ -6,7 +6,7 @@ import typer
 
 from likeness.cli.options import AsJson, Slug
 from likeness.cli.output import say, say_json, say_table
-from likeness.cli.wiki_opening import PageName, WikiPath, opened_wiki, report
+from likeness.cli.wiki_opening import PageName, WikiPath, chosen_subject, report
 from likeness.core.base.text import counted, shorten
 
 commands = typer.Typer()
@@ -18,10 +18,9 @@ Number = Annotated[int | None, typer.Option("--revision", min=1, help="From `wik
 @commands.command()
 def history(page: AnyPage = None, slug: Slug = None, path: WikiPath = None, as_json: AsJson = False) -> None:
     """List the changes to the wiki, or to one page, newest first."""
-    from likeness.core.wiki import versions
+    from likeness.core.usecases.wiki_history import list_revisions
 
-    with opened_wiki(slug, path) as wiki:
-        found = versions.history(wiki, page and (wiki.resolve(page).page or page))
+    found = list_revisions(chosen_subject(slug, path), page)
     rows = [
         {"revision": r.number, "time": r.time, "action": r.action, "pages": r.pages, "undone": r.undone} for r in found
     ]
@@ -46,12 +45,9 @@ def diff(
     page: AnyPage = None, revision: Number = None, slug: Slug = None, path: WikiPath = None, as_json: AsJson = False
 ) -> None:
     """Show what a revision changed."""
-    from likeness.core.wiki import versions
+    from likeness.core.usecases.wiki_history import revision_diff
 
-    with opened_wiki(slug, path) as wiki:
-        name = page and (wiki.resolve(page).page or page)
-        number = revision or versions.latest(wiki, name)
-        text = wiki.gate.clear(versions.diff(wiki, number, name))
+    number, text = revision_diff(chosen_subject(slug, path), revision, page)
     report({"revision": number, "diff": text}, text, as_json)
 
 
@@ -66,11 +62,9 @@ def restore(
     as_json: AsJson = False,
 ) -> None:
     """Put an earlier version of a page back."""
-    from likeness.core.wiki import versions
+    from likeness.core.usecases.wiki_history import restore_page
 
-    with opened_wiki(slug, path) as wiki:
-        name = wiki.resolve(page).page or page
-        versions.restore(wiki, name, revision or versions.latest(wiki, name), "after" if revision else "before")
+    name = restore_page(chosen_subject(slug, path), page, revision)
     report({"page": name}, f"Restored {name}.", as_json)
 
 
@@ -82,10 +76,9 @@ def undo(
     as_json: AsJson = False,
 ) -> None:
     """Take back the last build, add, compile or repair. What you wrote since stays."""
-    from likeness.core.wiki import versions
+    from likeness.core.usecases.wiki_history import undo_revision
 
-    with opened_wiki(slug, path) as wiki:
-        undone = versions.undo(wiki, revision)
+    undone = undo_revision(chosen_subject(slug, path), revision)
     report(
         undone, f"Undid {counted(len(undone.revisions), 'revision')} on {counted(len(undone.pages), 'page')}.", as_json
     )

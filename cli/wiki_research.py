@@ -1,22 +1,20 @@
 """`likeness wiki`: what only research wikis need."""
 
 import sys
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from likeness.cli.model_use import confirm_sending, using_model
+from likeness.cli.model_use import confirm_estimate, using_model
 from likeness.cli.options import ApiBase, AsJson, MaxCalls, MaxCost, ModelName, Yes
 from likeness.cli.output import note, require_consent, run, say, say_json, say_table
 from likeness.cli.wiki_opening import WikiPath, report
 from likeness.core.base.text import counted
 
 if TYPE_CHECKING:
-    from likeness.core.research.adding import Added, Preview
-    from likeness.core.research.compiling import CompilePlan
-    from likeness.core.research.material import Material
-    from likeness.core.wiki.opening import ResearchWiki
+    from likeness.core.usecases.research_sources import Added
+    from likeness.core.usecases.research_tidying import CompilePlan
 
 commands = typer.Typer()
 
@@ -30,17 +28,16 @@ def new(
     as_json: AsJson = False,
 ) -> None:
     """Start a research wiki. Files that are there are kept."""
-    from likeness.core.research.scaffold import new_wiki
-    from likeness.core.wiki.opening import path_or_usual
+    from likeness.core.usecases.research_wikis import start_wiki
 
-    base = new_wiki(path_or_usual(path), domain).base
+    base = start_wiki(domain, path)
     report({"path": base}, f"The wiki is at {base}. Give it a source with `likeness wiki add`.", as_json)
 
 
 @commands.command("list")
 def list_wikis(as_json: AsJson = False) -> None:
     """List the research wikis that Likeness knows of."""
-    from likeness.core.research.known import known_wikis
+    from likeness.core.usecases.research_wikis import known_wikis
 
     found = known_wikis()
     if as_json:
@@ -70,23 +67,32 @@ def add(
     as_json: AsJson = False,
 ) -> None:
     """Store sources in a research wiki, one at a time, and write cited pages from each."""
-    from likeness.core.research import adding
-    from likeness.core.research.storing import stage
+    from likeness.core.usecases.research_sources import (
+        apply_addition,
+        estimate_addition,
+        fetch_source,
+        foresee_addition,
+        plan_addition,
+    )
+    from likeness.core.usecases.research_wikis import research_wiki
+    from likeness.core.usecases.wikis import home_of
 
     if bool(sources) == (text is not None) or (title and len(sources or ()) > 1):
         raise typer.BadParameter("Give sources or --text; --title goes with one source.")
-    wiki = _opened(path)
-    with using_model(wiki.raw.dataset, model, api_base, max_cost=max_cost, max_calls=max_calls) as llm:
-        for source in sources or ["-"]:
-            staged = stage(wiki, _material(source, text, title))
-            if llm and staged.paragraphs:
-                confirm_sending(llm, run(adding.planned_prompts(wiki, staged, llm)), yes=yes)
-            preview = run(adding.read_source(wiki, staged, llm, promote=promote))
+    base, last = research_wiki(path), None
+    with using_model(home_of(base), model, api_base, max_cost=max_cost, max_calls=max_calls) as llm:
+        for place in sources or [""]:
+            given = _standard_input() if place == "-" else text
+            source = run(fetch_source(last or base, place, text=given, title=title))
+            if llm and source.has_text:
+                confirm_estimate(llm, run(estimate_addition(source, llm)), yes=yes)
+            preview = run(plan_addition(source, llm, promote=promote))
             if dry_run:
-                wiki = _opened(path)
-            elif preview.question:
-                require_consent(preview.question, yes=yes)
-            added = _foreseen(preview) if dry_run else adding.commit(wiki, preview)
+                added = foresee_addition(preview)
+            else:
+                if preview.question:
+                    require_consent(preview.question, yes=yes)
+                added, last = apply_addition(source, preview), source.wiki
             if as_json:
                 say_json(added)
             else:
@@ -100,9 +106,10 @@ def repair(
     as_json: AsJson = False,
 ) -> None:
     """Mend a research wiki's drift from its schema."""
-    from likeness.core.research import repairing
+    from likeness.core.usecases.research_tidying import apply_repair, plan_repair
+    from likeness.core.usecases.research_wikis import research_wiki
 
-    mends = repairing.repair(_opened(path), apply=apply)
+    mends = (apply_repair if apply else plan_repair)(research_wiki(path))
     lines = [f"{mend.path}: {mend.what}" for mend in mends]
     done = f"Made {counted(len(mends), 'repair')}." if apply else "Run it again with --apply to make these repairs."
     record = {"repairs": mends, "applied": apply and bool(mends)}
@@ -112,10 +119,11 @@ def repair(
 @commands.command("compile")
 def compile_wiki(path: WikiPath = None, dry_run: DryRun = False, yes: Yes = False, as_json: AsJson = False) -> None:
     """Merge near-duplicate pages, split long ones and renew the index, after showing the plan."""
-    from likeness.core.research.compiling import apply_compile, plan_compile
+    from likeness.core.usecases.research_tidying import apply_compile, plan_compile
+    from likeness.core.usecases.research_wikis import research_wiki
 
-    wiki = _opened(path)
-    plan = plan_compile(wiki)
+    base = research_wiki(path)
+    plan = plan_compile(base)
     if not as_json:
         _say_plan(plan)
     if not plan or dry_run or (as_json and not yes):
@@ -123,31 +131,15 @@ def compile_wiki(path: WikiPath = None, dry_run: DryRun = False, yes: Yes = Fals
             say_json({**asdict(plan), "applied": False})
         return
     require_consent("Apply this plan?", yes=yes)
-    done = apply_compile(wiki, plan)
+    done = apply_compile(base, plan)
     sentence = f"Done; lint now has {counted(done.findings, 'finding')}. `likeness wiki undo` takes it back."
     report({**asdict(plan), "applied": True, **asdict(done)}, sentence, as_json)
 
 
-def _opened(path: WikiPath) -> "ResearchWiki":
-    from likeness.core.wiki.opening import open_wiki, path_or_usual
-
-    return open_wiki(path_or_usual(path))
-
-
-def _material(source: str, text: str | None, title: str) -> "Material":
+def _standard_input() -> str:
     from likeness.core.base.decoding import decode
-    from likeness.core.research.material import gather, pasted
 
-    if source == "-":
-        return pasted(decode(sys.stdin.buffer.read()) if text is None else text, title)
-    material = run(gather(source))
-    return replace(material, title=title or material.title)
-
-
-def _foreseen(preview: "Preview") -> "Added":
-    from likeness.core.research.adding import outcome
-
-    return outcome(preview, preview.new_pages, preview.updated_pages, len(preview.plan.changes))
+    return decode(sys.stdin.buffer.read())
 
 
 def _say_added(added: "Added", dry_run: bool) -> None:

@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from likeness.cli.model_use import confirm_sending, using_model
+from likeness.cli.model_use import confirm_estimate, using_model
 from likeness.cli.opening import opened
 from likeness.cli.options import ApiBase, AsJson, MaxCost, ModelName, Slug, Yes
 from likeness.cli.output import note, run, say, say_json
-from likeness.cli.wiki_opening import WikiPath, opened_wiki
+from likeness.cli.wiki_opening import WikiPath, chosen_subject
 from likeness.core.base.text import one_line, shorten
 
 if TYPE_CHECKING:
-    from likeness.core.wiki.answers.asking import Answer
+    from likeness.core.usecases.asking import Answer
 
 app = typer.Typer()
 
@@ -44,20 +44,17 @@ def ask(
 ) -> None:
     """Answer from the wiki and its sources, with citations. With no model, show the best passages."""
     from likeness.core.base.settings import load_settings
-    from likeness.core.wiki.answers.asking import answer, gather, is_worth_asking
-    from likeness.core.wiki.answers.filing import Form, check_form, file_answer
-    from likeness.core.wiki.answers.wording import expected_prompts
+    from likeness.core.usecases.asking import Form, answer, estimate_answer, file_answer, plan_answer
+    from likeness.core.usecases.wikis import home_of
 
-    settings = load_settings(model=model, api_base=api_base)
-    with opened_wiki(slug, path) as wiki, using_model(wiki.evidence.dataset, model, api_base, max_cost=max_cost) as llm:
-        form = Form(file_as) if file_as else None
-        if form:
-            check_form(wiki, form)
-        found = run(gather(wiki, question, settings, limit=limit, rerank=rerank))
-        if llm and is_worth_asking(found, llm):
-            confirm_sending(llm, expected_prompts(found, llm), yes=yes)
-        result = run(answer(found, llm))
-        page = file_answer(wiki, result, form) if form else ""
+    settings, form = load_settings(model=model, api_base=api_base), Form(file_as) if file_as else None
+    subject = chosen_subject(slug, path)
+    with using_model(home_of(subject), model, api_base, max_cost=max_cost) as llm:
+        plan = run(plan_answer(subject, question, settings, limit=limit, rerank=rerank, file_as=form))
+        if llm and plan.calls(llm):
+            confirm_estimate(llm, run(estimate_answer(plan, llm)), yes=yes)
+        result = run(answer(plan, llm))
+        page = file_answer(subject, result, form) if form else ""
         if as_json:
             say_json(result.as_record() | {"filed": page or None})
         else:
@@ -70,11 +67,9 @@ def ask(
 @app.command("wake-up")
 def wake_up(slug: Slug = None, as_json: AsJson = False) -> None:
     """Print who the persona is in about 170 tokens, for the start of an agent's context."""
-    from likeness.core.privacy.catalog import Catalog
-    from likeness.core.wiki.answers.wake_up import wake_up as summarise
+    from likeness.core.usecases.wake_up import wake_up as summarise
 
-    with Catalog(opened(slug)) as catalog:
-        summary = summarise(catalog)
+    summary = summarise(opened(slug))
     if as_json:
         say_json({"summary": summary})
     else:

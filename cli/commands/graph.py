@@ -1,7 +1,6 @@
 """`likeness kg`: ask the knowledge graph, correct it, and let a model add to it."""
 
-import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,13 +9,14 @@ import typer
 from likeness.cli.opening import opened
 from likeness.cli.options import ApiBase, AsJson, MaxCalls, MaxCost, ModelName, Slug, Yes
 from likeness.cli.output import note, run, say, say_json, say_table
+from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import BadInput, NotFound
 from likeness.core.base.text import counted, shorten
 
 if TYPE_CHECKING:
-    from likeness.core.graph.edits import Correction
-    from likeness.core.graph.knowledge import Entity, KnowledgeGraph, Relation
-    from likeness.core.privacy.catalog import Catalog
+    from likeness.core.graph.values import Entity, Relation
+    from likeness.core.usecases.graph_corrections import Correction
+    from likeness.core.usecases.graph_queries import KnowledgeGraph
 
 app = typer.Typer()
 kg = typer.Typer()
@@ -74,9 +74,9 @@ def query(
 @kg.command()
 def merge(context: typer.Context, name: Name, into: Name, slug: Slug = None, as_json: AsJson = False) -> None:
     """Make two entities one."""
-    from likeness.core.graph import corrections
+    from likeness.core.usecases.graph_corrections import merge_entities
 
-    _correct(context, slug, as_json, lambda catalog: corrections.merge(catalog, name, into))
+    _report(context, as_json, merge_entities(_read(_dataset(context, slug)), name, into))
 
 
 @kg.command()
@@ -91,17 +91,17 @@ def split(
     as_json: AsJson = False,
 ) -> None:
     """Make one entity two."""
-    from likeness.core.graph import corrections
+    from likeness.core.usecases.graph_corrections import split_entity
 
-    _correct(context, slug, as_json, lambda catalog: corrections.split(catalog, name, new_name, relations or ()))
+    _report(context, as_json, split_entity(_read(_dataset(context, slug)), name, new_name, relations or ()))
 
 
 @kg.command()
 def rename(context: typer.Context, name: Name, new_name: NewName, slug: Slug = None, as_json: AsJson = False) -> None:
     """Rename an entity. The old name stays as an alias."""
-    from likeness.core.graph import corrections
+    from likeness.core.usecases.graph_corrections import rename_entity
 
-    _correct(context, slug, as_json, lambda catalog: corrections.rename(catalog, name, new_name))
+    _report(context, as_json, rename_entity(_read(_dataset(context, slug)), name, new_name))
 
 
 @kg.command()
@@ -113,9 +113,9 @@ def retype(
     as_json: AsJson = False,
 ) -> None:
     """Change an entity's type."""
-    from likeness.core.graph import corrections
+    from likeness.core.usecases.graph_corrections import retype_entity
 
-    _correct(context, slug, as_json, lambda catalog: corrections.retype(catalog, name, kind))
+    _report(context, as_json, retype_entity(_read(_dataset(context, slug)), name, kind))
 
 
 @kg.command()
@@ -127,9 +127,9 @@ def end(
     as_json: AsJson = False,
 ) -> None:
     """Say when a relation ended."""
-    from likeness.core.graph import corrections
+    from likeness.core.usecases.graph_corrections import end_relation
 
-    _correct(context, slug, as_json, lambda catalog: corrections.end(catalog, relation, date))
+    _report(context, as_json, end_relation(_read(_dataset(context, slug)), relation, date))
 
 
 @kg.command()
@@ -140,9 +140,9 @@ def delete(
     as_json: AsJson = False,
 ) -> None:
     """Take something wrong out of the graph. Its messages stay."""
-    from likeness.core.graph import corrections
+    from likeness.core.usecases.graph_corrections import delete_from_graph
 
-    _correct(context, slug, as_json, lambda catalog: corrections.delete(catalog, target))
+    _report(context, as_json, delete_from_graph(_read(_dataset(context, slug)), target))
 
 
 @kg.command()
@@ -153,18 +153,17 @@ def undo(
     as_json: AsJson = False,
 ) -> None:
     """Take back a correction."""
-    from likeness.core.graph import corrections
+    from likeness.core.usecases.graph_corrections import undo_correction
 
-    _correct(context, slug, as_json, lambda catalog: corrections.undo(catalog, number), prefix="Undone: ")
+    _report(context, as_json, undo_correction(_read(_dataset(context, slug)), number), prefix="Undone: ")
 
 
 @kg.command("corrections")
 def list_corrections(context: typer.Context, slug: Slug = None, as_json: AsJson = False) -> None:
     """List your corrections."""
-    from likeness.core.graph.corrections import history
+    from likeness.core.usecases.graph_corrections import list_corrections as corrections_of
 
-    with _catalog(context, slug) as catalog:
-        made = history(catalog)
+    made = corrections_of(_dataset(context, slug))
     if _wants_json(context, as_json):
         say_json({"corrections": [_correction_record(correction) for correction in made]})
     elif made:
@@ -177,12 +176,9 @@ def list_corrections(context: typer.Context, slug: Slug = None, as_json: AsJson 
 def rebuild(context: typer.Context, slug: Slug = None, as_json: AsJson = False) -> None:
     """Read every message again with no model. Corrections and what a model found are kept."""
     from likeness.core.base.settings import load_settings
-    from likeness.core.graph.upkeep import counts
     from likeness.core.usecases.reading import read_again
 
-    with _catalog(context, slug) as catalog:
-        run(read_again(catalog, load_settings()))
-        entities, relations = counts(catalog.dataset)
+    entities, relations = run(read_again(_dataset(context, slug), load_settings()))
     if _wants_json(context, as_json):
         say_json({"entities": entities, "relationships": relations})
     else:
@@ -205,14 +201,12 @@ def extend(
     from likeness.core.base.settings import load_settings
     from likeness.core.usecases.reading import estimate_reading, read_with_model
 
-    with (
-        _catalog(context, slug) as catalog,
-        using_model(catalog.dataset, model, api_base, max_cost=max_cost, max_calls=max_calls) as llm,
-    ):
+    dataset = _dataset(context, slug)
+    with using_model(dataset, model, api_base, max_cost=max_cost, max_calls=max_calls) as llm:
         if llm is None:
             raise BadInput("No model is set.", hint="Give one with --model, or set LIKENESS_MODEL.")
-        confirm_estimate(llm, run(estimate_reading(catalog, load_settings(), llm)), yes=yes)
-        report = run(read_with_model(catalog, load_settings(), llm))
+        confirm_estimate(llm, run(estimate_reading(dataset, load_settings(), llm)), yes=yes)
+        report = run(read_with_model(dataset, load_settings(), llm))
     if report.stopped:
         note(f"{report.stopped} Run it again to go on.")
     if _wants_json(context, as_json):
@@ -222,33 +216,26 @@ def extend(
         say_table((f"  {number}", reason) for reason, number in report.rejected.items())
 
 
-def _catalog(context: typer.Context, slug: str | None) -> "Catalog":
+def _dataset(context: typer.Context, slug: str | None) -> Dataset:
     """`--slug` may stand before the subcommand too."""
-    from likeness.core.privacy.catalog import Catalog
-
-    return Catalog(opened(slug or (context.parent and context.parent.params.get("slug")) or None))
+    return opened(slug or (context.parent and context.parent.params.get("slug")) or None)
 
 
-def _catch_up(catalog: "Catalog") -> None:
+def _read(dataset: Dataset) -> Dataset:
+    """With every message read, which the app does in the background."""
     from likeness.core.base.settings import load_settings
     from likeness.core.usecases.reading import read_pending
 
-    if warning := run(read_pending(catalog.dataset, load_settings())).warning:
+    if warning := run(read_pending(dataset, load_settings())).warning:
         note(warning)
+    return dataset
 
 
 def _wants_json(context: typer.Context, as_json: bool) -> bool:
     return as_json or bool(context.parent and context.parent.params.get("as_json"))
 
 
-def _correct(
-    context: typer.Context, slug: str | None, as_json: bool, act: Callable[["Catalog"], "Correction"], prefix: str = ""
-) -> None:
-    from likeness.core.usecases.reading import correct
-
-    with _catalog(context, slug) as catalog:
-        _catch_up(catalog)
-        correction = correct(catalog, act)
+def _report(context: typer.Context, as_json: bool, correction: "Correction", prefix: str = "") -> None:
     if _wants_json(context, as_json):
         say_json(_correction_record(correction))
     else:
@@ -260,12 +247,9 @@ def _correction_record(correction: "Correction") -> dict[str, object]:
 
 
 def _graph(slug: str | None, *, needs_facts: bool) -> "KnowledgeGraph":
-    from likeness.core.graph.knowledge import load_graph
-    from likeness.core.privacy.catalog import Catalog
+    from likeness.core.usecases.graph_queries import read_graph
 
-    with Catalog(opened(slug)) as catalog:
-        _catch_up(catalog)
-        graph = load_graph(catalog)
+    graph = read_graph(_read(opened(slug)))
     if needs_facts and graph.is_empty:
         raise NotFound("The graph is empty.", hint="Import a chat or some notes with `likeness ingest`.")
     return graph
@@ -310,11 +294,12 @@ def _show_path(
     graph: "KnowledgeGraph", start: str, goal: str, as_of: str | None, form: Format | None, as_json: bool
 ) -> None:
     from likeness.core.graph.formats import relation_record
+    from likeness.core.usecases.graph_queries import find_path
 
     first, last = graph.entity(start), graph.entity(goal)
-    if not (way := graph.path(first, last, as_of)):
+    way, steps = find_path(graph, first.name, last.name, as_of)
+    if not way:
         raise NotFound(f"Nothing connects {first.name} and {last.name}.", hint="`likeness kg` shows every relation.")
-    steps = [graph.between(a, b, as_of)[0] for a, b in itertools.pairwise(way)]
     names = [entity.name for entity in way]
     if form:
         _draw(form, way, steps)

@@ -4,14 +4,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from likeness.cli.model_use import confirm_sending, using_model
+from likeness.cli.model_use import confirm_estimate, using_model
 from likeness.cli.options import ApiBase, AsJson, MaxCalls, MaxCost, ModelName, Slug, Yes
 from likeness.cli.output import Exit, note, run, say, say_json, say_table
-from likeness.cli.wiki_opening import WikiPath, opened_wiki
+from likeness.cli.wiki_opening import WikiPath, chosen_subject
 from likeness.core.base.text import counted
 
 if TYPE_CHECKING:
-    from likeness.core.wiki.lint.linting import LintReport
+    from likeness.core.usecases.wiki_lint import LintReport
 
 app = typer.Typer()
 
@@ -32,22 +32,17 @@ def lint(
     as_json: AsJson = False,
 ) -> None:
     """Check a wiki's links, citations and pages. With a model, also look for outdated claims and gaps."""
-    from likeness.core.wiki.lint import linting
+    from likeness.core.usecases.wiki_lint import estimate_lint, lint_wiki
+    from likeness.core.usecases.wikis import home_of
 
     if list_rules:
         _say_rules(as_json)
         return
-    with (
-        opened_wiki(slug, path) as wiki,
-        using_model(wiki.evidence.dataset, model, api_base, max_cost=max_cost, max_calls=max_calls) as judge,
-    ):
+    subject = chosen_subject(slug, path)
+    with using_model(home_of(subject), model, api_base, max_cost=max_cost, max_calls=max_calls) as judge:
         if judge:
-            confirm_sending(judge, linting.judgement_prompts(wiki, judge), yes=yes)
-        fixed = linting.fix_links(wiki) if fix else []
-        report = run(linting.lint_with_model(wiki, judge)) if judge else linting.lint(wiki)
-        report.fixed = fixed
-        if log:
-            linting.log_report(wiki, report)
+            confirm_estimate(judge, run(estimate_lint(subject, judge)), yes=yes)
+        report = run(lint_wiki(subject, judge, fix=fix, log=log))
     if report.stopped:
         note(report.stopped)
     if as_json:
@@ -59,7 +54,7 @@ def lint(
 
 
 def _say_report(report: "LintReport") -> None:
-    from likeness.core.wiki.lint.registry import SEVERITIES
+    from likeness.core.usecases.wiki_lint import SEVERITIES
 
     for page in report.fixed:
         say(f"Fixed: {page}")
@@ -71,12 +66,9 @@ def _say_report(report: "LintReport") -> None:
 
 
 def _say_rules(as_json: bool) -> None:
-    from likeness.core.wiki.lint.linting import rules
+    from likeness.core.usecases.wiki_lint import lint_rules
 
-    rows = [
-        {"type": r.name, "severity": r.severity, "wikis": r.group, "needs_model": not r.check, "about": r.about}
-        for r in rules()
-    ]
+    rows = lint_rules()
     if as_json:
         say_json({"rules": rows})
     else:

@@ -26,13 +26,11 @@ def mcp(
     from likeness.cli.model_use import using_model
     from likeness.core.agents.server import Server
     from likeness.core.agents.view import Served
-    from likeness.core.base.dataset import Dataset
     from likeness.core.base.settings import load_settings
-    from likeness.core.wiki.opening import open_wiki
+    from likeness.core.usecases.wikis import home_of
 
     subject, settings = chosen_subject(slug, path), load_settings(model=model, api_base=api_base)
-    home = subject if isinstance(subject, Dataset) else open_wiki(subject).raw.dataset
-    with using_model(home, model, api_base, max_cost=max_cost, max_calls=max_calls) as chosen:
+    with using_model(home_of(subject), model, api_base, max_cost=max_cost, max_calls=max_calls) as chosen:
         llm = None if chosen is None or chosen.is_delegated else chosen  # The caller is that agent already.
         if llm and yes:
             llm.allow()

@@ -8,7 +8,7 @@ import typer
 
 from likeness.cli.options import AsJson, Slug
 from likeness.cli.output import note, run
-from likeness.cli.wiki_opening import WikiPath, opened_wiki, report
+from likeness.cli.wiki_opening import WikiPath, chosen_subject, report
 
 app = typer.Typer()
 
@@ -34,22 +34,19 @@ def site(
     if output is None:
         _fetch(offline, as_json)
         return
-    from likeness.core.site.contents import SiteOptions
-    from likeness.core.site.publishing import publish
+    from likeness.core.usecases.site_publishing import SiteOptions, publish_site
 
     options = SiteOptions(title=title, base_url=base_url, sources=sources, images=images, offline=offline)
-    with opened_wiki(slug, wiki) as opened:
-        published = run(publish(opened, output, options))
+    published = run(publish_site(chosen_subject(slug, wiki), output, options))
     for line in published.notes:
         note(line)
     report(asdict(published), f"{published.sentence}\nOpen {published.home.as_uri()}", as_json)
 
 
 def _fetch(offline: bool, as_json: bool) -> None:
-    from likeness.core.site.libraries import LIBRARIES, libraries_folder, obtain
+    from likeness.core.usecases.site_publishing import fetch_libraries
 
-    for library in LIBRARIES.values():
-        run(obtain(library, offline=offline))
-    names = " and ".join(f"{library.title} {library.version}" for library in LIBRARIES.values())
-    versions = {name: library.version for name, library in LIBRARIES.items()}
-    report({"folder": libraries_folder(), "libraries": versions}, f"{names} are in {libraries_folder()}.", as_json)
+    folder, libraries = run(fetch_libraries(offline=offline))
+    names = " and ".join(f"{library.title} {library.version}" for library in libraries.values())
+    versions = {name: library.version for name, library in libraries.items()}
+    report({"folder": folder, "libraries": versions}, f"{names} are in {folder}.", as_json)

@@ -7,7 +7,7 @@ import typer
 from likeness.cli import wiki_build, wiki_claims, wiki_history, wiki_research
 from likeness.cli.options import AsJson, Slug
 from likeness.cli.output import note, run, say, say_json, say_table
-from likeness.cli.wiki_opening import PageName, WikiPath, opened_wiki, report
+from likeness.cli.wiki_opening import PageName, WikiPath, chosen_subject, report
 from likeness.core.base.text import one_line
 
 app = typer.Typer()
@@ -40,12 +40,10 @@ def candidates(slug: Slug = None, path: WikiPath = None, as_json: AsJson = False
 @wiki_app.command()
 def show(page: PageName, slug: Slug = None, path: WikiPath = None, as_json: AsJson = False) -> None:
     """Print a page, with flagged text masked."""
-    with opened_wiki(slug, path) as wiki:
-        name = wiki.find(page)
-        links = sorted({target.page for _, target in wiki.links(name) if target.page})
-        backlinks = sorted({link.page for link in wiki.backlinks(name)})
-        text = wiki.cleared(name)
-    report({"page": name, "text": text, "links": links, "backlinks": backlinks}, text.rstrip("\n"), as_json)
+    from likeness.core.usecases.wiki_reading import masked_page
+
+    found = masked_page(chosen_subject(slug, path), page)
+    report(found, found.text.rstrip("\n"), as_json)
 
 
 @wiki_app.command()
@@ -59,13 +57,12 @@ def search(
 ) -> None:
     """Search the pages, and a research wiki's sources."""
     from likeness.core.base.settings import load_settings
-    from likeness.core.wiki.searching import search_wiki
+    from likeness.core.usecases.wiki_search import search_pages
 
-    with opened_wiki(slug, path) as wiki:
-        found = run(search_wiki(wiki, query, load_settings(), limit=limit, rerank=rerank))
+    found = run(search_pages(chosen_subject(slug, path), query, load_settings(), limit=limit, rerank=rerank))
     passages = [
         {"id": m.id, "file": m.source_file, "paragraph": m.metadata["paragraph"], "content": h.text, "score": h.score}
-        for m, h in found.passages
+        for m, h in ((hit.message, hit) for hit in found.passages)
     ]
     shown = [f"{hit.key}\n  > {one_line(hit.text)}" for hit in found.pages]
     shown += [f"{p['file']}, paragraph {p['paragraph']}\n  > {one_line(str(p['content']))}" for p in passages]
@@ -84,9 +81,10 @@ def create(
     as_json: AsJson = False,
 ) -> None:
     """Start an empty page."""
-    with opened_wiki(slug, path) as wiki:
-        file = wiki.path(wiki.create(page.removesuffix(".md"), title=title).name)
-    report({"page": page.removesuffix(".md"), "path": file}, f"Created {file}", as_json)
+    from likeness.core.usecases.wiki_pages import create_page
+
+    name, file = create_page(chosen_subject(slug, path), page, title=title)
+    report({"page": name, "path": file}, f"Created {file}", as_json)
 
 
 @wiki_app.command()
@@ -94,17 +92,19 @@ def rename(
     page: PageName, new_name: NewName, slug: Slug = None, path: WikiPath = None, as_json: AsJson = False
 ) -> None:
     """Rename a page. The links to it follow."""
-    with opened_wiki(slug, path) as wiki:
-        relinked = wiki.rename(wiki.find(page), new_name := new_name.removesuffix(".md"))
-    followed = f" Links followed on {', '.join(relinked)}." if relinked else ""
-    report({"page": new_name, "relinked": relinked}, f"Renamed to {new_name}.{followed}", as_json)
+    from likeness.core.usecases.wiki_pages import rename_page
+
+    renamed = rename_page(chosen_subject(slug, path), page, new_name)
+    followed = f" Links followed on {', '.join(renamed.relinked)}." if renamed.relinked else ""
+    report(renamed, f"Renamed to {renamed.page}.{followed}", as_json)
 
 
 @wiki_app.command()
 def delete(page: PageName, slug: Slug = None, path: WikiPath = None, as_json: AsJson = False) -> None:
     """Delete a page. The history keeps it."""
-    with opened_wiki(slug, path) as wiki:
-        wiki.delete(name := wiki.find(page))
+    from likeness.core.usecases.wiki_pages import delete_page
+
+    name = delete_page(chosen_subject(slug, path), page)
     report({"page": name}, f"Deleted {name}. `likeness wiki restore {name}` brings it back.", as_json)
 
 
@@ -117,13 +117,11 @@ def promote(
     as_json: AsJson = False,
 ) -> None:
     """Make candidates pages of the wiki."""
-    from likeness.core.wiki import candidates as waiting
+    from likeness.core.usecases.wiki_pages import promote_candidates
 
     if bool(names) == everything:
         raise typer.BadParameter("Name the candidates, or give --all.")
-    with opened_wiki(slug, path) as wiki:
-        chosen = [waiting.find_candidate(wiki, name) for name in names] if names else waiting.candidates(wiki)
-        promoted = waiting.promote_all(wiki, chosen)
+    promoted = promote_candidates(chosen_subject(slug, path), names)
     report({"pages": promoted}, f"Promoted {', '.join(promoted) or 'nothing'}.", as_json)
 
 
@@ -136,10 +134,9 @@ def merge(
     as_json: AsJson = False,
 ) -> None:
     """Move a page's lines and links to another page, and archive it."""
-    from likeness.core.wiki import candidates as waiting
+    from likeness.core.usecases.wiki_pages import merge_page
 
-    with opened_wiki(slug, path) as wiki:
-        waiting.merge(wiki, name := wiki.find(page), target := wiki.find(into))
+    name, target = merge_page(chosen_subject(slug, path), page, into)
     report({"page": name, "into": target}, f"Merged {name} into {target}.", as_json)
 
 
@@ -147,40 +144,37 @@ def merge(
 @wiki_app.command()
 def discard(page: PageName, slug: Slug = None, path: WikiPath = None, as_json: AsJson = False) -> None:
     """Move a candidate or a page to _archive/."""
-    from likeness.core.wiki.candidates import archive
+    from likeness.core.usecases.wiki_pages import archive_page
 
-    with opened_wiki(slug, path) as wiki:
-        name = archive(wiki, wiki.find(page))
+    name = archive_page(chosen_subject(slug, path), page)
     report({"page": name}, f"Moved to {name}. `likeness wiki recover {name}` brings it back.", as_json)
 
 
 @wiki_app.command()
 def recover(page: PageName, slug: Slug = None, path: WikiPath = None, as_json: AsJson = False) -> None:
     """Bring a page back from _archive/."""
-    from likeness.core.wiki.candidates import recover_page
+    from likeness.core.usecases.wiki_pages import recover_page
 
-    with opened_wiki(slug, path) as wiki:
-        name = recover_page(wiki, wiki.find(page))
+    name = recover_page(chosen_subject(slug, path), page)
     report({"page": name}, f"Recovered {name}.", as_json)
 
 
 @wiki_app.command()
 def verify(page: PageName, slug: Slug = None, path: WikiPath = None, as_json: AsJson = False) -> None:
     """Vouch for a page as it now reads, and accept its claims."""
-    from likeness.core.wiki import page_status
+    from likeness.core.usecases.wiki_pages import verify_page
 
-    with opened_wiki(slug, path) as wiki:
-        page_status.verify(wiki, name := wiki.find(page))
+    name = verify_page(chosen_subject(slug, path), page)
     report({"page": name}, f"Verified {name}.", as_json)
 
 
 def _say_pages(
     slug: Slug, path: WikiPath, as_json: bool, archived: bool = False, only_candidates: bool = False
 ) -> None:
-    from likeness.core.wiki.page_status import page_statuses
+    from likeness.core.usecases.wiki_pages import list_pages
 
-    with opened_wiki(slug, path) as wiki:
-        found = [page for page in page_statuses(wiki, archived=archived) if page.candidate or not only_candidates]
+    listed = list_pages(chosen_subject(slug, path), archived=archived)
+    found = [page for page in listed if page.candidate or not only_candidates]
     if as_json:
         say_json({"pages": found})
     elif found:

@@ -1,18 +1,17 @@
 """The tools that ask a graph: a persona's people and places, or the links between a research wiki's pages."""
 
-from contextlib import suppress
 from itertools import pairwise
 from typing import Annotated
 
-import networkx as nx
 from pydantic import Field
 
 from likeness.core.agents.view import Filter, Limit, Name, Offset, Record, View, window
 from likeness.core.base.errors import BadInput
 from likeness.core.base.progress import finish
 from likeness.core.graph.formats import entities_in, entity_record, event_record, relation_record
-from likeness.core.graph.knowledge import KnowledgeGraph, load_graph
 from likeness.core.graph.values import Relation
+from likeness.core.usecases import graph_queries
+from likeness.core.usecases.graph_queries import KnowledgeGraph
 from likeness.core.usecases.reading import SMALL_BACKLOG, read_pending
 
 MOST_CITATIONS = 3
@@ -23,7 +22,7 @@ About = Annotated[Filter, Field(description="A person, place or organisation; in
 
 def query_graph(view: View, entity: About = "", as_of: AsOf = "", offset: Offset = 0, limit: Limit = 30) -> Record:
     """List the relations of one entity, or of all. In a research wiki, entities are pages and relations are links."""
-    if view.catalog:
+    if view.is_persona:
         graph = _graph(view)
         relations, rest = window(graph.relations(entity or None, as_of or None), offset, limit)
         entities = [entity_record(found) for found in entities_in(graph, relations)]
@@ -39,14 +38,11 @@ def query_graph(view: View, entity: About = "", as_of: AsOf = "", offset: Offset
 
 def find_path(view: View, start: Name, end: Name, as_of: AsOf = "") -> Record:
     """Find a shortest chain of relations between two entities. `path` is empty if nothing connects them."""
-    if view.catalog:
-        graph, when = _graph(view), as_of or None
-        way = graph.path(start, end, when)
-        steps = [_relation(graph.between(one, other, when)[0]) for one, other in pairwise(way)]
-        return {"path": [entity.name for entity in way], "relationships": steps}
-    links, pages = _links(view, as_of), []
-    with suppress(nx.NetworkXNoPath, nx.NodeNotFound):
-        pages = nx.shortest_path(nx.Graph(links), view.find(start), view.find(end))
+    if view.is_persona:
+        way, relations = graph_queries.find_path(_graph(view), start, end, as_of or None)
+        return {"path": [entity.name for entity in way], "relationships": [_relation(step) for step in relations]}
+    links = _links(view, as_of)
+    pages = graph_queries.shortest_chain(links, view.find(start), view.find(end))
     steps = [_link(view, *(pair if pair in links else pair[::-1])) for pair in pairwise(pages)]
     return {"path": [view.names[page] for page in pages], "relationships": steps}
 
@@ -59,9 +55,8 @@ def list_events(view: View, entity: About = "", offset: Offset = 0, limit: Limit
 
 
 def _graph(view: View) -> KnowledgeGraph:
-    assert view.catalog
-    finish(read_pending(view.catalog.dataset, view.settings, most=SMALL_BACKLOG))
-    return load_graph(view.catalog)
+    finish(read_pending(view.wiki.evidence.dataset, view.settings, most=SMALL_BACKLOG))
+    return graph_queries.read_graph(view.wiki)
 
 
 def _relation(relation: Relation) -> Record:
@@ -72,7 +67,8 @@ def _relation(relation: Relation) -> Record:
 def _links(view: View, as_of: str) -> list[tuple[str, str]]:
     if as_of:
         raise BadInput("The links of a research wiki have no dates.", hint="Leave as_of out.")
-    return [(page, target) for page, targets in view.wiki.link_graph().items() for target in sorted(targets)]
+    links = graph_queries.page_links(view.wiki)
+    return [(page, target) for page, targets in links.items() for target in sorted(targets)]
 
 
 def _link(view: View, page: str, target: str) -> Record:

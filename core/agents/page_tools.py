@@ -1,7 +1,6 @@
 """The tools that show a wiki's pages. A tool's docstring is what the agent reads about it."""
 
 import math
-from collections import Counter
 from dataclasses import asdict
 
 from likeness.core.agents.view import (
@@ -18,30 +17,17 @@ from likeness.core.agents.view import (
     share,
     window,
 )
-from likeness.core.base.text import counted, shorten
-from likeness.core.wiki.answers.wake_up import wake_up as summarise
-from likeness.core.wiki.lint import linting
-from likeness.core.wiki.lint.registry import SEVERITIES
+from likeness.core.base.progress import finish
+from likeness.core.usecases.wake_up import wake_up as summarise
+from likeness.core.usecases.wiki_lint import SEVERITIES, lint_wiki
+from likeness.core.usecases.wiki_reading import masked_page
 
 CLAIMS_IN_A_PART = 40
-CENTRAL_PAGES = 12
 
 
 def wake_up(view: View) -> Record:
     """Start here: who or what this wiki is about, in a few lines."""
-    if view.catalog:
-        return {"kind": "persona", "summary": summarise(view.catalog)}
-    wiki = view.wiki
-    links = wiki.link_graph()
-    inbound = Counter(target for targets in links.values() for target in targets)
-    central = sorted(links, key=lambda page: -inbound[page])[:CENTRAL_PAGES]
-    titles = [shorten(view.clear(wiki.read(page).title), 60) for page in central]
-    size = f"{counted(len(links), 'page')} from {counted(len(wiki.evidence.sources()), 'source')}"
-    lines = [f"{wiki.evidence.persona_name}: a research wiki of {size}."]
-    lines += [f"Most linked: {'; '.join(titles)}."] if titles else []
-    guides = [page for page in (wiki.layout.schema_page, wiki.layout.index_page) if page in view.names]
-    lines += [f"For its scope and contents, read: {', '.join(guides)}."] if guides else []
-    return {"kind": "research", "summary": "\n".join(lines)}
+    return {"kind": "persona" if view.is_persona else "research", "summary": summarise(view.wiki)}
 
 
 def list_pages(
@@ -62,12 +48,10 @@ def read_page(
     """Read a page by its name or as a [[link]] names it: its Markdown, its links, and its claims with citations."""
     wiki, asked = view.wiki, {"candidates": include_candidates, "archived": include_archived}
     name = view.find(page, **asked)
-    text, claims = wiki.cleared(name), wiki.claims([name]) if name in view.page_statuses else []
+    found = masked_page(wiki, name)
+    text, claims = found.text, wiki.claims([name]) if name in view.page_statuses else []
     parts = max(parts_of(text), math.ceil(len(claims) / CLAIMS_IN_A_PART))
-    neighbours = {
-        "links": {target.page for _, target in wiki.links(name) if target.page},
-        "backlinks": {link.page for link in wiki.backlinks(name)},
-    }
+    neighbours = {"links": found.links, "backlinks": found.backlinks}
     return view.page_record(name) | {
         "text": text[share(len(text), part, parts)],
         "claims": [view.claim_record(claim) for claim in claims[share(len(claims), part, parts)]],
@@ -79,7 +63,7 @@ def read_page(
 
 def lint(view: View, include_candidates: Candidates = False, offset: Offset = 0, limit: Limit = 100) -> Record:
     """Check the wiki's links, citations and pages, gravest first. It asks no model and changes nothing."""
-    findings = [f for f in linting.lint(view.wiki).findings if is_shown(f.page, candidates=include_candidates)]
+    findings = [f for f in finish(lint_wiki(view.wiki)).findings if is_shown(f.page, candidates=include_candidates)]
     counts = {severity: sum(finding.severity == severity for finding in findings) for severity in SEVERITIES}
     shown, rest = window(findings, offset, limit)
     return {"counts": counts, "findings": [asdict(finding) for finding in shown]} | rest

@@ -17,7 +17,7 @@ from mcp.types import CallToolResult, InputRequiredResult, TextContent, ToolAnno
 from pydantic import ValidationError
 
 from likeness.core.agents import graph_tools, page_tools, search_tools, source_tools
-from likeness.core.agents.proposing import propose_claims
+from likeness.core.agents.proposal_tools import propose_claims
 from likeness.core.agents.view import Record, Served
 from likeness.core.base.errors import Busy, explain
 from likeness.core.base.files import first_problem

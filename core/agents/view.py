@@ -1,30 +1,23 @@
 """What one call of an agent sees: the wiki as it is now, with names and standings that have passed the gate."""
 
 import math
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 from pydantic import Field
 
-from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import NotFound
-from likeness.core.base.progress import finish
 from likeness.core.base.settings import Settings
 from likeness.core.llm.model import Model
-from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared
-from likeness.core.usecases.opening import prepare
-from likeness.core.usecases.update_stores import is_up_to_date
+from likeness.core.usecases.wiki_names import masked_names, page_called
+from likeness.core.usecases.wiki_pages import PageStatus, list_pages
+from likeness.core.usecases.wikis import Subject, Wiki, current_wiki
 from likeness.core.wiki.claims import Claim
 from likeness.core.wiki.layout import is_archived, is_candidate
-from likeness.core.wiki.opening import open_wiki
-from likeness.core.wiki.page_status import PageStatus, page_statuses
-from likeness.core.wiki.wiki import Wiki, persona_wiki
 
 Record = dict[str, Any]
 Item = TypeVar("Item")
@@ -44,24 +37,15 @@ PART_CHARACTERS = 16_000
 class Served:
     """A dataset, or the folder of a research wiki. The one `model` keeps its budget and consent between calls."""
 
-    subject: Dataset | Path
+    subject: Subject
     settings: Settings
     model: Model | None = None
 
     @contextmanager
     def view(self) -> Iterator["View"]:
         """Nothing is kept from one view to the next, so each follows the latest decisions."""
-        if isinstance(self.subject, Path):
-            yield View(open_wiki(self.subject), self.settings, self.model)
-            return
-        dataset = Dataset(self.subject.path)  # An old handle would keep the key of a dataset since made anew.
-        dataset.manifest()
-        finish(prepare(dataset))
-        if not is_up_to_date(dataset):
-            with dataset.writing():  # The writer may be half-way through masking something, so wait for it.
-                finish(prepare(dataset))
-        with Catalog(dataset) as catalog:
-            yield View(persona_wiki(catalog), self.settings, self.model)
+        with current_wiki(self.subject) as wiki:
+            yield View(wiki, self.settings, self.model)
 
 
 @dataclass
@@ -71,8 +55,8 @@ class View:
     model: Model | None
 
     @property
-    def catalog(self) -> Catalog | None:
-        return self.wiki.evidence if isinstance(self.wiki.evidence, Catalog) else None
+    def is_persona(self) -> bool:
+        return self.wiki.layout.is_persona
 
     def clear(self, text: str) -> Cleared:
         return self.wiki.gate.clear(text)
@@ -80,28 +64,14 @@ class View:
     @cached_property
     def names(self) -> dict[str, Cleared]:
         """What an agent calls each page."""
-        return self.told_apart(self.wiki.all_pages())
+        return masked_names(self.wiki)
 
     @cached_property
     def page_statuses(self) -> dict[str, PageStatus]:
-        return {found.page: found for found in page_statuses(self.wiki, archived=True)}
-
-    def told_apart(self, names: Sequence[str]) -> dict[str, Cleared]:
-        """Names that read the same once they are masked get a number."""
-        shown, seen = {}, Counter[str]()
-        for name in names:
-            seen[cleared := self.clear(name)] += 1
-            shown[name] = cleared if seen[cleared] == 1 else self.clear(f"{cleared}~{seen[cleared]}")
-        return shown
-
-    def page_called(self, name: str) -> str | None:
-        """Only a listed page is ever found, so no name is used as a path."""
-        listed = {str(shown): page for page, shown in self.names.items()}
-        page = listed.get(name.removesuffix(".md")) or self.wiki.resolve(name).page
-        return page if page in self.names else None
+        return {found.page: found for found in list_pages(self.wiki, archived=True)}
 
     def find(self, name: str, *, candidates: bool = False, archived: bool = False) -> str:
-        if (page := self.page_called(name)) is None:
+        if (page := page_called(self.wiki, self.names, name)) is None:
             raise NotFound("There is no such page in this wiki.", hint="list_pages gives their names.")
         if not is_shown(page, candidates=candidates, archived=archived):
             kind, flag = ("archived", "archived") if is_archived(page) else ("a candidate", "candidates")

@@ -1,6 +1,5 @@
-"""Read new messages into facts, outside a build, and carry corrections of the graph to the wiki."""
+"""Read new messages into facts, outside a build."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -12,7 +11,6 @@ from likeness.core.base.text import counted
 from likeness.core.facts import upkeep as facts
 from likeness.core.graph import upkeep as graph
 from likeness.core.graph.corrected import corrected
-from likeness.core.graph.edits import Correction
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.usecases.update_stores import update_stats
 
@@ -78,38 +76,42 @@ def embed_and_read(dataset: Dataset, settings: Settings) -> Work["EmbedReport"]:
     return EmbedReport(embedded.embedded, embedded.warning or read.warning)
 
 
-def read_again(catalog: Catalog, settings: Settings) -> Work[None]:
-    """What a model found and the corrections are kept."""
+def read_again(dataset: Dataset, settings: Settings) -> Work[tuple[int, int]]:
+    """What a model found and the corrections are kept. Returns how many entities and relations there are now."""
     from likeness.core.facts.selector.reading import select
 
-    yield from select(catalog, settings, afresh=True)
-    with catalog.dataset.writing():
-        facts.drop_unfounded(catalog)
-        graph.recount(catalog)
-    _recount(catalog)
+    with Catalog(dataset) as catalog:
+        yield from select(catalog, settings, afresh=True)
+        with dataset.writing():
+            facts.drop_unfounded(catalog)
+            graph.recount(catalog)
+        _recount(catalog)
+    return graph.counts(dataset)
 
 
-def estimate_reading(catalog: Catalog, settings: Settings, model: "Model") -> Work["Estimate"]:
+def estimate_reading(dataset: Dataset, settings: Settings, model: "Model") -> Work["Estimate"]:
     from likeness.core.wiki.build.builder import model_reader
     from likeness.core.wiki.build.choosing import chosen_facts
 
-    yield from read_pending(catalog.dataset, settings)
-    quotes = chosen_facts(corrected(catalog).standing)
-    return model.estimate((yield from model_reader(catalog, settings, model).prompts((), quotes, edits=False)))
+    yield from read_pending(dataset, settings)
+    with Catalog(dataset) as catalog:
+        quotes = chosen_facts(corrected(catalog).standing)
+        return model.estimate((yield from model_reader(catalog, settings, model).prompts((), quotes, edits=False)))
 
 
-def read_with_model(catalog: Catalog, settings: Settings, model: "Model") -> Work[ModelReport]:
+def read_with_model(dataset: Dataset, settings: Settings, model: "Model") -> Work[ModelReport]:
     """The same reading as a build's, which then pays only for the overview."""
     from likeness.core.graph.knowledge import load_graph
     from likeness.core.llm.model import BudgetSpent
     from likeness.core.wiki.build.builder import model_reader
     from likeness.core.wiki.build.choosing import chosen_facts
 
-    yield from read_pending(catalog.dataset, settings)
-    before, reader = load_graph(catalog), model_reader(catalog, settings, model)
-    yield from reader.restate(chosen_facts(corrected(catalog).standing)) if model.is_small else reader.read()
-    _recount(catalog)
-    after, session = load_graph(catalog), reader.session
+    yield from read_pending(dataset, settings)
+    with Catalog(dataset) as catalog:
+        before, reader = load_graph(catalog), model_reader(catalog, settings, model)
+        yield from reader.restate(chosen_facts(corrected(catalog).standing)) if model.is_small else reader.read()
+        _recount(catalog)
+        after, session = load_graph(catalog), reader.session
     if session.stopped and not isinstance(session.stopped, BudgetSpent):
         raise session.stopped
     return ModelReport(
@@ -121,16 +123,6 @@ def read_with_model(catalog: Catalog, settings: Settings, model: "Model") -> Wor
         dict(session.rejected),
         session.stopped.message if session.stopped else "",
     )
-
-
-def correct(catalog: Catalog, change: Callable[[Catalog], Correction]) -> Correction:
-    """`change` is one of `graph.corrections`."""
-    from likeness.core.wiki.build.builder import follow_corrections
-
-    with catalog.dataset.writing():
-        correction = change(catalog)
-        follow_corrections(catalog)
-    return correction
 
 
 def _recount(catalog: Catalog) -> None:

@@ -8,8 +8,10 @@ from likeness.core.base.dataset import Dataset
 from likeness.core.base.library import list_datasets
 from likeness.core.base.progress import Work, finish
 from likeness.core.privacy.catalog import Catalog
+from likeness.core.privacy.standalone import Standalone
 from likeness.core.usecases.opening import prepare
 from likeness.core.usecases.update_stores import is_up_to_date
+from likeness.core.wiki.layout import STATE_FOLDER
 from likeness.core.wiki.opening import chosen_path, open_wiki, path_or_usual
 from likeness.core.wiki.wiki import Wiki, persona_wiki
 
@@ -20,6 +22,7 @@ __all__ = [
     "catalog_of",
     "chosen_research_wiki",
     "current_wiki",
+    "hasher_of",
     "home_of",
     "opened_wiki",
     "page_meant",
@@ -68,8 +71,13 @@ def bring_up_to_date(subject: Subject | Wiki) -> Work[None]:
 
 
 def home_of(subject: Subject) -> Dataset:
-    """Where the wiki's key and a model's replies are kept."""
+    """Where a model's replies about the wiki are kept."""
     return open_wiki(subject).raw.dataset if isinstance(subject, Path) else subject
+
+
+def hasher_of(subject: Subject) -> Dataset:
+    """Whose keyed hash stands for a page's name outside the wiki. Nothing is read."""
+    return Standalone(subject / STATE_FOLDER) if isinstance(subject, Path) else subject
 
 
 def catalog_of(wiki: Wiki) -> Catalog | None:

@@ -1,7 +1,7 @@
 import pytest
 
-from likeness.core.agents.proposing import UNCHECKED
 from likeness.core.facts.check import Fault
+from likeness.core.usecases.wiki_proposals import UNCHECKED
 from support.agents import in_process, over_stdio
 from support.app import press, screen_text
 from support.command import likeness

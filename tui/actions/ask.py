@@ -11,15 +11,14 @@ from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
 from likeness.core.base.dataset import Dataset
-from likeness.core.base.progress import Work
 from likeness.core.base.text import shorten
-from likeness.core.wiki.answers import asking, filing
-from likeness.core.wiki.answers.evidence import Evidence
+from likeness.core.usecases import asking
+from likeness.core.usecases.asking import Answer, AnswerPlan, Evidence
+from likeness.core.usecases.wikis import Subject
 from likeness.tui.actions.consent import with_model
 from likeness.tui.dialogs.conversation import Conversation
 from likeness.tui.dialogs.dialog import Dialog, Field, Form, Notice, Pick
 from likeness.tui.literal import literal
-from likeness.tui.places import wiki_of
 from likeness.tui.shell import Navigate, Shell
 
 if TYPE_CHECKING:
@@ -33,21 +32,18 @@ def begin(shell: Shell) -> None:
 
 
 def ask(shell: Shell, question: str) -> None:
-    subject = shell.dataset or shell.research
+    subject = shell.research or shell.require_dataset()
 
-    def work(model: "Model | None") -> Work[asking.Answer]:
-        with wiki_of(subject) as wiki:
-            return (yield from asking.ask(wiki, question, shell.settings, model))
+    def planned(plan: AnswerPlan) -> None:
+        with_model(shell, plan.home, partial(start, plan), partial(asking.estimate_answer, plan))
 
-    def start(model: "Model | None") -> None:
-        shell.start(
-            "Asking",
-            partial(work, model),
-            lambda answer: shell.push_screen(AnswerDialog(subject, answer)),
-            writes=False,
-        )
+    def start(plan: AnswerPlan, model: "Model | None") -> None:
+        work = partial(asking.answer, plan, model)
+        shell.start("Asking", work, lambda answer: shell.push_screen(AnswerDialog(subject, answer)), writes=False)
 
-    with_model(shell, shell.dataset, start)
+    # The app embeds new messages in the background.
+    find = partial(asking.plan_answer, subject, question, shell.settings, embed=False)
+    shell.start("Asking", find, planned, writes=False)
 
 
 class AnswerDialog(Dialog[None]):
@@ -55,7 +51,7 @@ class AnswerDialog(Dialog[None]):
     language model, the passages are the answer."""
     BINDINGS: ClassVar[list[BindingType]] = [Binding("f", "file", "File it in the wiki", id="answer.file")]
 
-    def __init__(self, subject: Dataset | Path | None, answer: asking.Answer) -> None:
+    def __init__(self, subject: Subject, answer: Answer) -> None:
         super().__init__(answer.question, classes="wide")
         self._subject, self._answer = subject, answer
 
@@ -81,11 +77,7 @@ class AnswerDialog(Dialog[None]):
             self.app.push_screen(Notice(item.citations[0].source, item.text))
 
     def action_file(self) -> None:
-        shell, forms = self.shell, list(filing.Form)
-
-        def write(form: filing.Form) -> str:
-            with wiki_of(self._subject) as wiki:
-                return filing.file_answer(wiki, self._answer, form)
+        shell, forms = self.shell, list(asking.Form)
 
         def filed(page: str) -> None:
             if page:
@@ -96,7 +88,7 @@ class AnswerDialog(Dialog[None]):
         def picked(index: int | None) -> None:
             if index is not None:
                 self.dismiss(None)
-                shell.change("Filing", partial(write, forms[index]), filed)
+                shell.change("Filing", partial(asking.file_answer, self._subject, self._answer, forms[index]), filed)
 
         if isinstance(self._subject, Path):
             self.app.push_screen(Pick("File it as", [form.value for form in forms]), picked)

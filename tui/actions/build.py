@@ -5,7 +5,7 @@ from functools import partial
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.text import counted
 from likeness.core.llm.model import Model
-from likeness.core.wiki.build.builder import BuildReport, Draft, commit, estimate, propose
+from likeness.core.usecases.wiki_build import BuildReport, Draft, apply_build, estimate_build, plan_build
 from likeness.tui.dialogs.conversation import Conversation
 from likeness.tui.shell import Navigate, Shell
 from likeness.tui.widgets.empty import key_for
@@ -31,16 +31,16 @@ class Update:
 
     def begin(self) -> None:
         with_limited_model(
-            self._shell, self._dataset, self._propose, partial(estimate, self._dataset, self._shell.settings)
+            self._shell, self._dataset, self._propose, partial(estimate_build, self._dataset, self._shell.settings)
         )
 
     def _propose(self, model: Model | None) -> None:
-        work = partial(propose, self._dataset, self._shell.settings, model)
+        work = partial(plan_build, self._dataset, self._shell.settings, model)
         self._shell.start(TITLE, work, self._review, writes=model is not None)
 
     def _review(self, draft: Draft) -> None:
         shell, dataset = self._shell, self._dataset
-        write = partial(shell.change, TITLE, partial(commit, dataset, draft), self._report)
+        write = partial(shell.change, TITLE, partial(apply_build, dataset, draft), self._report)
         if not (by_model := draft.by_model):
             write()
             return
@@ -60,8 +60,7 @@ class Update:
         shell.push_screen(dialog, lambda yes: write() if yes else shell.tell(unwritten))
 
     def _report(self, report: BuildReport) -> None:
-        rejected = [f"Rejected {count:,}: {reason}." for reason, count in report.rejected.most_common()]
-        self._shell.tell("\n".join([str(report), *rejected]))
+        self._shell.tell(report.as_text())
         if report.stopped:
             left = f"{counted(report.unread, 'call')} still to make: update again to go on."
             reason = str(report.failure) if report.failure else report.stopped.message

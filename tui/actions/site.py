@@ -1,18 +1,14 @@
 """Publish the open wiki as a static site, and offer to show it."""
 
+from functools import partial
 from pathlib import Path
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.widgets import Button, Checkbox, Input, Label, Static
 
-from likeness.core.base.progress import Work
 from likeness.core.base.text import printable
-from likeness.core.privacy.catalog import Catalog
-from likeness.core.site.contents import SiteOptions
-from likeness.core.site.publishing import Published, publish
-from likeness.core.wiki.opening import open_wiki
-from likeness.core.wiki.wiki import persona_wiki
+from likeness.core.usecases.site_publishing import Published, SiteOptions, publish_site
 from likeness.tui.dialogs.dialog import Confirm, Dialog
 from likeness.tui.shell import Shell
 
@@ -22,12 +18,6 @@ Choice = tuple[Path, SiteOptions]
 def begin(shell: Shell) -> None:
     subject = shell.research or shell.require_dataset()
 
-    def work(output: Path, options: SiteOptions) -> Work[Published]:
-        if isinstance(subject, Path):
-            return (yield from publish(open_wiki(subject), output, options))
-        with Catalog(subject) as catalog:
-            return (yield from publish(persona_wiki(catalog), output, options))
-
     def done(published: Published) -> None:
         text = "\n\n".join([published.sentence, *published.notes])
         dialog = Confirm("The site is ready", text, "Open it in a browser", dangerous=False)
@@ -35,7 +25,7 @@ def begin(shell: Shell) -> None:
 
     def chosen(choice: Choice | None) -> None:
         if choice:
-            shell.start("Publishing", lambda: work(*choice), done)
+            shell.start("Publishing", partial(publish_site, subject, *choice), done)
 
     name = subject.name if isinstance(subject, Path) else subject.slug
     shell.push_screen(SiteForm(f"~/{name}-site", is_research=isinstance(subject, Path)), chosen)

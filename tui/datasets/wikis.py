@@ -3,10 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from likeness.core.base.library import slugify
-from likeness.core.research.known import known_wikis, remember_wiki, unlist_wiki
-from likeness.core.research.scaffold import new_wiki
-from likeness.core.wiki.opening import path_or_usual
+from likeness.core.usecases import research_wikis
 from likeness.tui.dialogs.dialog import Field, Form
 from likeness.tui.dialogs.file_picker import FilePicker, from_home
 from likeness.tui.jobs import at_once
@@ -14,7 +11,7 @@ from likeness.tui.shell import Chosen, Navigate, Shell
 
 
 def start_wiki(shell: Shell, domain: str = "", folder: str = "") -> None:
-    container = path_or_usual().parent
+    container = research_wikis.usual_container()
 
     def answered(answers: list[str] | None) -> None:
         if not answers:
@@ -22,7 +19,7 @@ def start_wiki(shell: Shell, domain: str = "", folder: str = "") -> None:
         domain, folder = answers
 
         def create() -> Path:
-            return new_wiki(container / Path(folder or slugify(domain) or "research").expanduser(), domain).base
+            return research_wikis.start_wiki(domain, research_wikis.folder_for(domain, folder))
 
         def failed(error: Exception) -> None:
             shell.show_error(error)
@@ -40,21 +37,18 @@ def start_wiki(shell: Shell, domain: str = "", folder: str = "") -> None:
 def find_wiki(shell: Shell) -> None:
     def picked(path: Path | None) -> None:
         if path:
-            shell.start("Opening", partial(at_once, partial(remember_wiki, path)), partial(_go_to, shell))
+            remember = partial(research_wikis.remember_wiki, path)
+            shell.start("Opening", partial(at_once, remember), partial(_go_to, shell))
 
     shell.push_screen(FilePicker("Choose the wiki's folder", Path.cwd()), picked)
 
 
 def unlist(shell: Shell, path: Path) -> None:
-    def take_off() -> bool:
-        unlist_wiki(path)
-        return all(wiki.path != path for wiki in known_wikis())
-
     def report(is_gone: bool) -> None:
         if not is_gone:
             shell.tell("It stays listed: it is the default wiki, or shares a vault with a listed one.", "warning")
 
-    shell.change("Unlisting", take_off, report)
+    shell.change("Unlisting", partial(research_wikis.take_off_list, path), report)
 
 
 def _go_to(shell: Shell, path: Path) -> None:

@@ -176,10 +176,10 @@ class GraphPane(Pane):
         Corrector(self.shell, self.shell.require_dataset()).undo()
 
     def action_save(self) -> None:
-        from likeness.tui.graph.saving import save_graph
+        from likeness.tui.graph.saving import offer_to_save
 
         if self._web.graph:
-            save_graph(self.shell, self._web.graph, self._when)
+            offer_to_save(self.shell, self._web.graph, self._when)
 
     @property
     def _on_timeline(self) -> bool:

@@ -5,13 +5,10 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from pathlib import Path
 
-import networkx as nx
-
 from likeness.core.base.dataset import Dataset
 from likeness.core.facts.relations import TYPES
-from likeness.core.graph.knowledge import Event, KnowledgeGraph, Relation, load_graph
-from likeness.core.privacy.catalog import Catalog
-from likeness.core.wiki.opening import open_wiki
+from likeness.core.graph.values import Event, Relation
+from likeness.core.usecases.graph_queries import KnowledgeGraph, page_links, read_graph, shortest_chain
 
 PAGE = "page"
 
@@ -81,10 +78,7 @@ class Web:
             for edge in edges[::-1]
             if edge.holds_on(when)
         }
-        try:
-            return [usable[step] for step in pairwise(nx.shortest_path(nx.Graph(list(usable)), start, end))]
-        except (nx.NetworkXNoPath, nx.NodeNotFound):
-            return []
+        return [usable[step] for step in pairwise(shortest_chain(usable, start, end))]
 
     def events_of(self, name: str) -> list[Event]:
         """The persona's are the weightiest only, as on the timeline page."""
@@ -95,7 +89,7 @@ class Web:
 
 def load_web(dataset: Dataset | None, research: Path | None) -> Web:
     if research:
-        links = open_wiki(research).link_graph()
+        links = page_links(research)
         web = Web(dict.fromkeys(links, PAGE))
         for name, targets in links.items():
             for target in sorted(targets):
@@ -107,10 +101,8 @@ def load_web(dataset: Dataset | None, research: Path | None) -> Web:
         return web
     if dataset is None:
         return Web()
-    with Catalog(dataset) as catalog:
-        graph = load_graph(catalog)
-        web = Web({entity.name: entity.type for entity in graph.entities()}, graph=graph)
-        web.story = graph.timeline()
+    graph = read_graph(dataset)
+    web = Web({entity.name: entity.type for entity in graph.entities()}, graph=graph, story=graph.timeline())
     related: set[frozenset[str]] = set()
     for relation in graph.relations():
         ends = frozenset((relation.subject, relation.object))

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
 from typing import TypeVar
 
 from rich.text import Text
@@ -12,27 +11,23 @@ from textual.containers import Container
 
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import LikenessError
-from likeness.core.privacy.standalone import Standalone
-from likeness.core.wiki.layout import STATE_FOLDER, is_archived
-from likeness.core.wiki.lint.linting import Finding
-from likeness.core.wiki.wiki import Wiki
+from likeness.core.usecases.wiki_lint import Finding
+from likeness.core.usecases.wiki_reading import (
+    Contents,
+    Stamp,
+    Surroundings,
+    read_contents,
+    read_surroundings,
+    stamp_of,
+)
+from likeness.core.usecases.wikis import Subject, hasher_of
+from likeness.core.wiki.layout import is_archived
 from likeness.tui.shell import Pane
 from likeness.tui.widgets.empty import Empty, hint, key_for
 from likeness.tui.wiki.open_page import OpenPage
 from likeness.tui.wiki.page_frame import PageFrame
+from likeness.tui.wiki.page_view import PageView, view_of
 from likeness.tui.wiki.reader import Place
-from likeness.tui.wiki.reading import (
-    Contents,
-    PageView,
-    Stamp,
-    Subject,
-    Surroundings,
-    in_wiki,
-    read_contents,
-    read_page,
-    read_surroundings,
-    stamp_of,
-)
 from likeness.tui.wiki.sidebar import PageTree, Pointer, Signposts, Visit
 from likeness.tui.wiki.survey import Survey, survey
 
@@ -82,9 +77,9 @@ class Browser(Pane):
             self.query_one(Empty).say_no_dataset()
             self.present()
 
-    def read(self, step: Callable[[Wiki], Result], done: Callable[[Result], object], group: str) -> None:
+    def read(self, step: Callable[[Subject], Result], done: Callable[[Result], object], group: str) -> None:
         if subject := self.subject:
-            self._load(partial(in_wiki, subject, step), done, group)
+            self._load(partial(step, subject), done, group)
 
     def _load(self, read: Callable[[], Result], done: Callable[[Result], object], group: str) -> None:
         subject = self.subject
@@ -100,9 +95,9 @@ class Browser(Pane):
     ) -> None:
         """With no place, the page that is open already stays where it is."""
 
-        def attempt(wiki: Wiki) -> PageView | Exception:
+        def attempt(subject: Subject) -> PageView | Exception:
             try:
-                return read_page(name, wiki)
+                return view_of(subject, name)
             except (LikenessError, OSError) as error:
                 return error
 
@@ -184,7 +179,7 @@ class Browser(Pane):
     def _page_to_show(self, contents: Contents, former: Contents | None) -> str:
         if self.page in contents.pages:
             return self.page
-        remembered = self.shell.memory.recall(self._home(), "page", contents.pages)
+        remembered = self.shell.memory.recall(self._hasher(), "page", contents.pages)
         following = former.pages[former.pages.index(self.page) :] if former and self.page in former.pages else []
         index = [contents.layout.index_page] if contents.layout.index_page in contents.pages else []
         ordinary = (
@@ -200,11 +195,12 @@ class Browser(Pane):
         if not is_same:
             self.around = Surroundings()
             self.pages.point_at(view.page.name)
-            self.shell.memory.remember(self._home(), "page", view.page.name)
+            self.shell.memory.remember(self._hasher(), "page", view.page.name)
         if self.open_page.sitting and self.open_page.sitting.page == view.page.name:
             self.open_page.compare(view)
         self._describe()
-        self.read(partial(read_surroundings, view), self._surround, "surroundings")
+        around = partial(read_surroundings, page=view.page.name, labels=view.citation_labels)
+        self.read(around, self._surround, "surroundings")
 
     def _surround(self, around: Surroundings) -> None:
         self.around = around
@@ -232,10 +228,9 @@ class Browser(Pane):
         write = hint("or", key_for(self, "wiki.new", "n"), "to write a page yourself.")
         self.query_one(Empty).say("The wiki has no pages yet.", fill, write)
 
-    def _home(self) -> Dataset:
-        """Whose key hides the name of the page that is remembered."""
+    def _hasher(self) -> Dataset:
         assert self.subject is not None
-        return Standalone(self.subject / STATE_FOLDER) if isinstance(self.subject, Path) else self.subject
+        return hasher_of(self.subject)
 
     def _look_at_disk(self) -> None:
         if not (contents := self.contents) or not self.display or self._is_looking:

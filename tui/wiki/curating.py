@@ -1,30 +1,25 @@
-"""The user's word on claims and pages. Each step asks what it must, then makes one change in the core."""
+"""The user's word on claims and pages. Each step asks what it must, then calls one use case."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
-from likeness.core.base.errors import NotFound
 from likeness.core.base.text import counted
-from likeness.core.wiki import candidates, page_status, review, versions
-from likeness.core.wiki.contradictions import Contradiction, contradictions, resolve_contradiction
-from likeness.core.wiki.history import Revision, Side
+from likeness.core.usecases import wiki_claims, wiki_history, wiki_pages
+from likeness.core.usecases.wiki_claims import Contradiction
+from likeness.core.usecases.wiki_history import Revision, Side
+from likeness.core.usecases.wiki_reading import Contents
+from likeness.core.usecases.wikis import Subject
 from likeness.core.wiki.layout import is_archived, is_candidate
-from likeness.core.wiki.wiki import Wiki
 from likeness.tui.dialogs.dialog import Confirm, Field, Form, Pick
 from likeness.tui.shell import Shell
 from likeness.tui.widgets.empty import key_for
 from likeness.tui.wiki.changes import rewording, wording_of
 from likeness.tui.wiki.history import History, when
-from likeness.tui.wiki.reading import Contents, PageView, Subject, in_wiki
+from likeness.tui.wiki.page_view import PageView
 
 Result = TypeVar("Result")
-BY_HAND = (
-    *("accept", "reject", "edit", "create", "rename", "delete", "promote"),
-    *("merge", "archive", "recover", "verify", "resolve", "restore"),
-)
-"""The changes that can be taken back one at a time. Those made by forgetting are not among them."""
 
 
 @dataclass(frozen=True)
@@ -38,15 +33,16 @@ class Curator:
     write_on: Callable[[str], object]
 
     def accept(self, claim_ids: Sequence[str]) -> None:
-        self._change("Accepting", lambda wiki: review.accept_claims(wiki, claim_ids))
+        self._change("Accepting", partial(wiki_claims.accept_claims, claim_ids=claim_ids))
 
     def reject(self, claim_id: str) -> None:
-        self._change("Rejecting", lambda wiki: review.reject_claims(wiki, [claim_id]), lambda _: self._done("Rejected"))
+        step = partial(wiki_claims.reject_claims, claim_ids=[claim_id])
+        self._change("Rejecting", step, lambda _: self._done("Rejected"))
 
     def reword(self, claim_id: str, line: str) -> None:
         def answered(answers: list[str] | None) -> None:
             if answers and answers[0] != wording_of(line):
-                self._change("Rewording", lambda wiki: review.edit_claim(wiki, claim_id, answers[0]))
+                self._change("Rewording", partial(wiki_claims.reword_claim, claim_id=claim_id, wording=answers[0]))
 
         self.shell.push_screen(rewording(line), answered)
 
@@ -62,37 +58,37 @@ class Curator:
         self.shell.push_screen(question, lambda yes: self._create(name) if yes else None)
 
     def rename(self, name: str) -> None:
-        def renamed(new_name: str, changed: list[str]) -> None:
-            self.go(new_name)
+        def renamed(result: wiki_pages.Renamed) -> None:
+            changed = result.relinked
+            self.go(result.page)
             self.shell.tell(f"Renamed. The links on {counted(len(changed), 'page')} follow." if changed else "Renamed.")
 
         def answered(answers: list[str] | None) -> None:
             if answers and (new_name := answers[0].removesuffix(".md")) != name:
-                self._change("Renaming", lambda wiki: wiki.rename(name, new_name), partial(renamed, new_name))
+                self._change("Renaming", partial(wiki_pages.rename_page, page=name, new_name=new_name), renamed)
 
         self.shell.push_screen(Form("Rename", Field("The page's name", name), text="Links to it follow."), answered)
 
     def delete(self, name: str) -> None:
         def answered(yes: bool | None) -> None:
             if yes:
-                self._change("Deleting", lambda wiki: wiki.delete(name), lambda _: self._done("Deleted"))
+                self._change("Deleting", partial(wiki_pages.delete_page, page=name), lambda _: self._done("Deleted"))
 
         text = f"{name} leaves the wiki, and links to it will lead nowhere. The history keeps its text."
         self.shell.push_screen(Confirm("Delete the page?", text, "Delete"), answered)
 
     def promote(self, name: str) -> None:
-        self._move("Promoted", lambda wiki: candidates.promote(wiki, name))
+        self._move("Promoted", lambda subject: wiki_pages.promote_candidates(subject, [name])[0])
 
     def discard(self, name: str) -> None:
-        self._change("Archiving", lambda wiki: candidates.archive(wiki, name), lambda _: self._done("Archived"))
+        self._change("Archiving", partial(wiki_pages.archive_page, page=name), lambda _: self._done("Archived"))
 
     def merge(self, name: str) -> None:
         layout = self.contents.layout
         others = [p for p in self.contents.pages if p != name and not is_archived(p) and not layout.is_system(p)]
 
-        def merged(into: str, wiki: Wiki) -> str:
-            candidates.merge(wiki, name, into)
-            return into
+        def merged(into: str, subject: Subject) -> str:
+            return wiki_pages.merge_page(subject, name, into)[1]
 
         self.shell.push_screen(
             Pick(f"Merge {name} into", others, "Its lines and the links to it move there."),
@@ -105,13 +101,13 @@ class Curator:
         steps: dict[str, Callable[[], object]] = {}
         if is_archived(name):
             steps["Bring it back from the archive"] = partial(
-                self._move, "Brought back", lambda wiki: candidates.recover_page(wiki, name)
+                self._move, "Brought back", partial(wiki_pages.recover_page, page=name)
             )
         else:
             if waiting and not is_candidate(name):
                 steps[f"✓ Reviewed: accept its {counted(len(waiting), 'claim')}"] = partial(self.accept, waiting)
             steps["★ Verified: I vouch for it as it now reads"] = partial(
-                self._change, "Verifying", lambda wiki: page_status.verify(wiki, name)
+                self._change, "Verifying", partial(wiki_pages.verify_page, page=name)
             )
             if name not in self.contents.layout.core_pages:
                 steps["× Archived: keep it out of updates and exports"] = partial(self.discard, name)
@@ -129,7 +125,7 @@ class Curator:
         def ask(found: Contradiction) -> None:
             def answered(answers: list[str] | None) -> None:
                 if answers:
-                    step = partial(resolve_contradiction, which=found.number, why=answers[0])
+                    step = partial(wiki_claims.resolve_contradiction, which=found.number, why=answers[0])
                     self._change("Resolving", step, lambda _: self._done("Resolved"))
 
             sides = "\n\n".join(side.text for side in found.sides)
@@ -146,29 +142,21 @@ class Curator:
             else:
                 self.shell.tell("No contradiction is waiting.")
 
-        self.shell.load(self.shell, partial(in_wiki, self.subject, contradictions), choose, "wiki-question")
+        self.shell.load(self.shell, partial(wiki_claims.list_contradictions, self.subject), choose, "wiki-question")
 
     def look_back(self, name: str) -> None:
         def chosen(version: tuple[int, Side] | None) -> None:
             if version:
-                step = partial(versions.restore, page=name, number=version[0], side=version[1])
+                step = partial(wiki_history.restore_page, page=name, number=version[0], side=version[1])
                 self._change("Restoring", step, lambda _: self._done("Restored"))
 
         self.shell.push_screen(History(self.subject, name), chosen)
 
     def undo(self, *, build: bool) -> None:
-        actions = versions.UNDOABLE if build else (*versions.UNDOABLE, *BY_HAND)
-
-        def last(wiki: Wiki) -> Revision:
-            for revision in versions.history(wiki):
-                if revision.action in actions and not revision.undone:
-                    return revision
-            raise NotFound(f"There is no {'build' if build else 'change'} to undo.")
-
         def ask(revision: Revision) -> None:
             def answered(yes: bool | None) -> None:
                 if yes:
-                    step = partial(versions.undo, number=revision.number)
+                    step = partial(wiki_history.undo_revision, number=revision.number)
                     self._change("Undoing", step, lambda _: self.shell.tell("Undone."))
 
             pages = [name for name in revision.pages if not self.contents.layout.is_system(name)]
@@ -176,12 +164,13 @@ class Curator:
             text = f"“{revision.action.capitalize()}” of {when(revision)}{where}. What you have written since stays."
             self.shell.push_screen(Confirm("Undo this?", text, "Undo", dangerous=False), answered)
 
-        self.shell.load(self.shell, partial(in_wiki, self.subject, last), ask, "wiki-question")
+        last = partial(wiki_history.plan_undo, self.subject, by_hand=not build)
+        self.shell.load(self.shell, last, ask, "wiki-question")
 
     def _create(self, name: str) -> None:
-        self._change("Creating", lambda wiki: wiki.create(name.removesuffix(".md")).name, self.write_on)
+        self._change("Creating", lambda subject: wiki_pages.create_page(subject, name)[0], self.write_on)
 
-    def _move(self, outcome: str, step: Callable[[Wiki], str]) -> None:
+    def _move(self, outcome: str, step: Callable[[Subject], str]) -> None:
         def moved(name: str) -> None:
             self.go(name)
             self._done(outcome)
@@ -189,9 +178,9 @@ class Curator:
         self._change("Moving the page", step, moved)
 
     def _change(
-        self, title: str, step: Callable[[Wiki], Result], done: Callable[[Result], object] = lambda _: None
+        self, title: str, step: Callable[[Subject], Result], done: Callable[[Result], object] = lambda _: None
     ) -> None:
-        self.shell.change(title, partial(in_wiki, self.subject, step), done)
+        self.shell.change(title, partial(step, self.subject), done)
 
     def _done(self, outcome: str) -> None:
         self.shell.tell(f"{outcome}. Press {key_for(self.shell, 'wiki.undo', 'u')} to undo.")

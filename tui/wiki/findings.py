@@ -10,7 +10,7 @@ from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
 from likeness.core.base.text import counted
-from likeness.core.wiki.lint.linting import Finding
+from likeness.core.usecases.wiki_lint import Finding
 from likeness.tui.dialogs.dialog import Dialog
 from likeness.tui.literal import literal_line
 from likeness.tui.wiki.sidebar import Pointer

@@ -11,13 +11,12 @@ from textual.containers import Horizontal, VerticalScroll
 from textual.widgets import Static
 
 from likeness.core.base.text import counted
-from likeness.core.wiki.history import Revision, Side
-from likeness.core.wiki.versions import diff, history
+from likeness.core.usecases.wiki_history import Revision, Side, list_revisions, revision_diff
+from likeness.core.usecases.wikis import Subject
 from likeness.tui.dialogs.dialog import Dialog
 from likeness.tui.literal import literal
 from likeness.tui.widgets.long_list import LongList
 from likeness.tui.widgets.signed_lines import signed_lines
-from likeness.tui.wiki.reading import Subject, in_wiki
 
 MOST_LINES_SHOWN = 400
 
@@ -44,12 +43,12 @@ class History(Dialog[tuple[int, Side]]):
                 yield Static(id="diff")
 
     def on_mount(self) -> None:
-        self.shell.load(self, partial(in_wiki, self._subject, lambda wiki: history(wiki, self._page)), self._list)
+        self.shell.load(self, partial(list_revisions, self._subject, self._page), self._list)
 
     def on_long_list_moved(self) -> None:
         if revision := self._chosen():
-            read = partial(in_wiki, self._subject, lambda wiki: diff(wiki, revision.number, self._page))
-            self.shell.load(self, read, self._show_diff, "diff")
+            read = partial(revision_diff, self._subject, revision.number, self._page, masked=False)
+            self.shell.load(self, read, lambda found: self._show_diff(found[1]), "diff")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         return action != "restore" or bool(self._revisions)

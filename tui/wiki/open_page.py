@@ -14,16 +14,15 @@ from textual.message import Message
 
 from likeness.core.base.errors import LikenessError
 from likeness.core.base.text import one_line
-from likeness.core.wiki import markup
-from likeness.core.wiki.claims import claim_line, footnote_label, quote_span
-from likeness.core.wiki.drafts import drop_draft, keep_draft
-from likeness.core.wiki.wiki import Clash, Wiki
+from likeness.core.usecases.wiki_editing import Clash, quoting_line, save_beside, save_page, store_draft
+from likeness.core.usecases.wikis import Subject
+from likeness.core.wiki.claims import quote_span
 from likeness.tui.dialogs.dialog import Field, Form, Pick
 from likeness.tui.jobs import at_once
 from likeness.tui.literal import literal_line
 from likeness.tui.shell import DataChanged, shell_of
 from likeness.tui.wiki.editor import Editor
-from likeness.tui.wiki.reading import PageView, Subject, in_wiki
+from likeness.tui.wiki.page_view import PageView
 
 if TYPE_CHECKING:
     from likeness.core.privacy.cleared import ClearedMessage
@@ -53,10 +52,7 @@ class Sitting:
             if state == self._stored:
                 return
             self.own_drafts.add(hash(state))
-            if text == base:
-                in_wiki(self.subject, lambda wiki: drop_draft(wiki, self.page))
-            else:
-                in_wiki(self.subject, lambda wiki: keep_draft(wiki, self.page, text, base))
+            store_draft(self.subject, self.page, text, base)
             self._stored = state
 
 
@@ -167,11 +163,9 @@ class OpenPage(Vertical):
         self.app.push_screen(Form("Insert a cited quote", quote, statement), answered)
 
     def _insert(self, message: "ClearedMessage", quote: str, statement: str) -> None:
-        def worded(wiki: Wiki) -> str:
-            return claim_line(statement, quote, "L1", message.source, [footnote_label(wiki, message.id)], {}, "")
-
         if self.sitting:
-            shell_of(self).load(self, partial(in_wiki, self.sitting.subject, worded), self.editor.insert_line, "quote")
+            line = partial(quoting_line, self.sitting.subject, message, quote, statement)
+            shell_of(self).load(self, line, self.editor.insert_line, "quote")
 
     def _save(self, then: Callable[[], object], *, overwrite: bool = False) -> None:
         self.on_text_area_changed()
@@ -179,10 +173,8 @@ class OpenPage(Vertical):
             return
         shell, typed = shell_of(self), sitting.text
 
-        def write(wiki: Wiki) -> str:
-            cites_anew = set(markup.FOOTNOTE.findall(typed)) - set(markup.FOOTNOTE.findall(sitting.base))
-            text = wiki.with_footnotes(sitting.page, typed) if cites_anew else typed
-            return wiki.save(sitting.page, text, expected=None if overwrite else sitting.base).text
+        def write() -> str:
+            return save_page(sitting.subject, sitting.page, typed, sitting.base, overwrite=overwrite)
 
         def saved(text: str) -> None:
             sitting.base, sitting.has_clash = text, False
@@ -196,23 +188,23 @@ class OpenPage(Vertical):
 
         def failed(error: Exception) -> None:
             if isinstance(error, Clash):
-                self._settle(sitting, then)
+                self._resolve_clash(sitting, then)
             else:
                 shell.show_error(error)
 
         if sitting.is_unsaved:
-            shell.start("Saving", partial(at_once, partial(in_wiki, sitting.subject, write)), saved, failed)
+            shell.start("Saving", partial(at_once, write), saved, failed)
         else:
             then()
 
-    def _settle(self, sitting: Sitting, then: Callable[[], object]) -> None:
+    def _resolve_clash(self, sitting: Sitting, then: Callable[[], object]) -> None:
         def kept(name: str) -> None:
             shell_of(self).tell(f"Both are kept. Yours is the page {name}.")
             self.end(show=name)
 
         def chosen(index: int | None) -> None:
             if index == 0:
-                beside = partial(in_wiki, sitting.subject, lambda w: w.save_beside(sitting.page, sitting.text).name)
+                beside = partial(save_beside, sitting.subject, sitting.page, sitting.text)
                 shell_of(self).change("Saving", beside, kept)
             elif index == 1:
                 self._save(then, overwrite=True)

@@ -9,14 +9,15 @@ from textual.widgets import Static
 
 from likeness.core.base.text import counted
 from likeness.core.facts.fact import RULE, USER
+from likeness.core.usecases.wiki_lint import Finding
+from likeness.core.usecases.wiki_pages import PageStatus
+from likeness.core.usecases.wiki_reading import Surroundings
 from likeness.core.wiki import markup
 from likeness.core.wiki.layout import is_candidate
-from likeness.core.wiki.lint.linting import Finding
-from likeness.core.wiki.page_status import PageStatus
 from likeness.tui.literal import literal_line
 from likeness.tui.widgets.empty import hint, key_for
+from likeness.tui.wiki.page_view import PageView
 from likeness.tui.wiki.reader import UNREVIEWED, Reader
-from likeness.tui.wiki.reading import PageView, Surroundings
 from likeness.tui.wiki.sidebar import STATE_MARKS
 from likeness.tui.wiki.typeset import LEVELS, Spot
 

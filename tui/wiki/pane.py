@@ -7,8 +7,8 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
-from likeness.core.privacy.cleared import ClearedMessage
-from likeness.core.wiki.contradictions import PAGE as CONTRADICTIONS
+from likeness.core.usecases.wiki_citations import Cited, open_citation, read_raw_file
+from likeness.core.usecases.wiki_claims import CONTRADICTIONS_PAGE
 from likeness.core.wiki.layout import is_archived, is_candidate
 from likeness.core.wiki.markup import MESSAGE_LABEL
 from likeness.tui.dialogs.conversation import Conversation
@@ -19,9 +19,9 @@ from likeness.tui.wiki.curating import Curator
 from likeness.tui.wiki.findings import Findings
 from likeness.tui.wiki.open_page import OpenPage
 from likeness.tui.wiki.outside import edit_outside
+from likeness.tui.wiki.page_view import PageView
 from likeness.tui.wiki.passage import Passage
 from likeness.tui.wiki.reader import Place, Reader
-from likeness.tui.wiki.reading import PageView, read_cited, read_raw_file
 from likeness.tui.wiki.sidebar import Pointer, Visit
 from likeness.tui.wiki.typeset import Spot
 
@@ -99,7 +99,7 @@ class WikiPane(Browser):
             **dict.fromkeys(("add", "compile", "repair"), not layout.is_persona),
             "accept": claim is not None and claim.unreviewed,
             "merge": is_content and page not in layout.core_pages and not is_archived(page),
-            "resolve": CONTRADICTIONS in self.contents.pages,
+            "resolve": CONTRADICTIONS_PAGE in self.contents.pages,
             "back": bool(self.behind),
             "forward": bool(self.ahead),
         }
@@ -121,7 +121,8 @@ class WikiPane(Browser):
     def on_reader_followed(self, event: Reader.Followed) -> None:
         spot, view = event.spot, self.reader.view
         if spot.kind == "citation" and view and MESSAGE_LABEL.fullmatch(spot.name):
-            self.read(partial(read_cited, view.page, event.block.first, spot.name), self._open_source, "source")
+            cited = partial(open_citation, page=view.page, line=event.block.first, label=spot.name)
+            self.read(cited, self._open_source, "source")
         elif spot.kind == "citation" and view:
             notes = (n for n, line in view.page.numbered("footnote") if line.lstrip().startswith(f"[^{spot.name}]"))
             self.reader.go_to(Place(next(notes, event.block.first)))
@@ -198,7 +199,7 @@ class WikiPane(Browser):
         self.curator.discard(self.page)
 
     def action_resolve(self) -> None:
-        self.curator.resolve(self.reader.place.line if self.page == CONTRADICTIONS else 0)
+        self.curator.resolve(self.reader.place.line if self.page == CONTRADICTIONS_PAGE else 0)
 
     def action_new(self) -> None:
         self.curator.new()
@@ -263,18 +264,16 @@ class WikiPane(Browser):
         elif spot.target.kind == "missing":
             self.curator.offer_to_create(spot.name)
         elif spot.target.kind == "file":
-            self.read(
-                partial(read_raw_file, spot.target.path), lambda found: self.app.push_screen(Passage(found)), "source"
-            )
+            paragraphs = partial(read_raw_file, path=spot.target.path)
+            self.read(paragraphs, lambda found: self.app.push_screen(Passage(found)), "source")
         else:
             self.shell.tell(f"{spot.name} is in another wiki. Open that one in the Datasets pane.")
 
-    def _open_source(self, found: tuple[ClearedMessage, str, list[ClearedMessage]]) -> None:
-        message, quote, paragraphs = found
+    def _open_source(self, cited: Cited) -> None:
         if isinstance(self.subject, Path):
-            self.app.push_screen(Passage(paragraphs, message.id, quote))
+            self.app.push_screen(Passage(cited.paragraphs, cited.message.id, cited.quote))
         elif self.subject:
-            self.app.push_screen(Conversation(self.subject, message.id, quote))
+            self.app.push_screen(Conversation(self.subject, cited.message.id, cited.quote))
 
     def _choose(self, heading: str, pointers: Sequence[Pointer], if_none: str) -> None:
         if pointers:

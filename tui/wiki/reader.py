@@ -14,7 +14,8 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from likeness.tui.wiki.reading import ClaimMark, PageView
+from likeness.core.usecases.wiki_reading import ClaimMark
+from likeness.tui.wiki.page_view import PageView
 from likeness.tui.wiki.typeset import LEVELS, Block, Spot, row_starts
 
 ROLES = ("title", "heading", "subheading", "scope", "aside", "code", "strong", "emphasis", "struck", "link", "missing")

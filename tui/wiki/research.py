@@ -11,17 +11,29 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.widgets import Button, Input, Label, TextArea
 
-from likeness.core.base.progress import Progress, Work
+from likeness.core.base.progress import Work
 from likeness.core.base.text import counted
-from likeness.core.llm.model import Estimate, Model
+from likeness.core.llm.model import Model
 from likeness.core.privacy.cleared import ClearedMessage
-from likeness.core.research import adding
-from likeness.core.research.compiling import CompilePlan, apply_compile, plan_compile
-from likeness.core.research.material import gather, pasted
-from likeness.core.research.repairing import Mend, repair
-from likeness.core.research.storing import Staged, stage
+from likeness.core.usecases.research_sources import (
+    Added,
+    Fetched,
+    Preview,
+    apply_addition,
+    cited_file,
+    estimate_addition,
+    fetch_source,
+    plan_addition,
+)
+from likeness.core.usecases.research_tidying import (
+    CompilePlan,
+    Mend,
+    apply_compile,
+    apply_repair,
+    plan_compile,
+    plan_repair,
+)
 from likeness.core.wiki.claims import Citation
-from likeness.core.wiki.opening import ResearchWiki, open_wiki
 from likeness.tui.dialogs.dialog import Confirm, Dialog
 from likeness.tui.dialogs.file_picker import PathSuggester, paths_in
 from likeness.tui.jobs import at_once
@@ -30,7 +42,6 @@ from likeness.tui.wiki.changes import Changes
 from likeness.tui.wiki.editor import Editor
 from likeness.tui.wiki.limits import with_limited_model
 from likeness.tui.wiki.passage import Passage
-from likeness.tui.wiki.reading import read_raw_file
 
 
 class AddSource(Dialog[tuple[str, str]]):
@@ -66,9 +77,9 @@ class AddSource(Dialog[tuple[str, str]]):
 
 
 class Addition:
-    """One source on its way in. Its steps follow one another, so they can share one open wiki."""
+    """One source on its way in."""
 
-    _wiki: ResearchWiki
+    _source: Fetched
 
     def __init__(self, shell: Shell, base: Path, go: Callable[[str], object]) -> None:
         self._shell, self._base, self._go = shell, base, go
@@ -76,34 +87,28 @@ class Addition:
     def begin(self) -> None:
         def answered(source: tuple[str, str] | None) -> None:
             if source:
-                self._shell.start("Fetching", partial(self._stage, *source), self._read, writes=False)
+                self._shell.start("Fetching", partial(self._fetch, *source), self._read, writes=False)
 
         self._shell.push_screen(AddSource(), answered)
 
-    def _stage(self, place: str, text: str) -> Work[Staged]:
+    def _fetch(self, place: str, text: str) -> Work[Fetched]:
         dropped = [str(path) for path in paths_in(place) if os.path.exists(path)]
-        material = pasted(text) if text else (yield from gather(dropped[0] if len(dropped) == 1 else place))
-        self._wiki = open_wiki(self._base)
-        return stage(self._wiki, material)
+        return fetch_source(self._base, dropped[0] if len(dropped) == 1 else place, text=text or None)
 
-    def _read(self, staged: Staged) -> None:
-        def estimate(model: Model) -> Work[Estimate]:
-            yield Progress("Estimating")
-            return model.estimate((yield from adding.planned_prompts(self._wiki, staged, model)))
-
+    def _read(self, source: Fetched) -> None:
         def read(model: Model | None) -> None:
-            work = partial(adding.read_source, self._wiki, staged, model)
-            self._shell.start("Reading the source", work, self._show, writes=False)
+            self._shell.start("Reading the source", partial(plan_addition, source, model), self._show, writes=False)
 
-        if staged.paragraphs:
-            with_limited_model(self._shell, self._wiki.raw.dataset, read, estimate)
+        self._source = source
+        if source.has_text:
+            with_limited_model(self._shell, source.home, read, partial(estimate_addition, source))
         else:
             read(None)
 
-    def _show(self, preview: adding.Preview) -> None:
+    def _show(self, preview: Preview) -> None:
         def answered(yes: bool | None) -> None:
             if yes:
-                self._shell.change("Adding the source", partial(adding.commit, self._wiki, preview), self._report)
+                self._shell.change("Adding the source", partial(apply_addition, self._source, preview), self._report)
 
         staged = preview.staged
         if preview.plan:
@@ -119,15 +124,12 @@ class Addition:
             self._shell.tell(f"The wiki has this source already, as {staged.path}.")
 
     def _open(self, cited: Citation) -> None:
-        def read() -> list[ClearedMessage]:
-            return read_raw_file(self._wiki.raw.by_id([cited.id])[cited.id].source_file, self._wiki)
-
         def show(paragraphs: list[ClearedMessage]) -> None:
             self._shell.push_screen(Passage(paragraphs, cited.id, cited.quote))
 
-        self._shell.load(self._shell, read, show, "wiki-question")
+        self._shell.load(self._shell, partial(cited_file, self._source, cited.id), show, "wiki-question")
 
-    def _report(self, added: adding.Added) -> None:
+    def _report(self, added: Added) -> None:
         pages = [*added.created, *added.updated]
         written = f" Wrote {counted(added.claims, 'claim')} on {counted(len(pages), 'page')}." if pages else ""
         self._shell.tell(f"Stored {added.raw}.{written}")
@@ -140,17 +142,17 @@ def compile_wiki(shell: Shell, base: Path) -> None:
         steps = [f"Merge {merge.page} into {merge.into}" for merge in plan.merges]
         steps += [f"Split {s.page} ({counted(s.words, 'word')}) into {', '.join(s.into)}" for s in plan.splits]
         steps += ["Renew the index"] if plan.index else []
-        _agree(shell, "Compile", steps, lambda: apply_compile(open_wiki(base), plan))
+        _agree(shell, "Compile", steps, partial(apply_compile, base, plan))
 
-    shell.start("Planning", partial(at_once, lambda: plan_compile(open_wiki(base))), show, writes=False)
+    shell.start("Planning", partial(at_once, partial(plan_compile, base)), show, writes=False)
 
 
 def repair_wiki(shell: Shell, base: Path) -> None:
     def show(mends: list[Mend]) -> None:
         steps = [f"{mend.path}: {mend.what}" for mend in mends]
-        _agree(shell, "Repair", steps, lambda: repair(open_wiki(base), apply=True))
+        _agree(shell, "Repair", steps, partial(apply_repair, base))
 
-    shell.start("Planning", partial(at_once, lambda: repair(open_wiki(base))), show, writes=False)
+    shell.start("Planning", partial(at_once, partial(plan_repair, base)), show, writes=False)
 
 
 def _agree(shell: Shell, verb: str, steps: list[str], apply: Callable[[], object]) -> None:

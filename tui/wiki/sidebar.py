@@ -9,12 +9,11 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.message import Message
 
-from likeness.core.wiki.authorship import PageState
+from likeness.core.usecases.wiki_pages import PageState, PageStatus
+from likeness.core.usecases.wiki_reading import Contents
 from likeness.core.wiki.layout import is_archived, is_candidate
-from likeness.core.wiki.page_status import PageStatus
 from likeness.tui.literal import literal_line
 from likeness.tui.widgets.long_list import LongList
-from likeness.tui.wiki.reading import Contents
 
 STATE_MARKS: dict[PageState, str] = {"draft": "·", "reviewed": "✓", "verified": "★", "stale": "!", "archived": "×"}
 CANDIDATES, SYSTEM, ARCHIVE = "Candidates", "System", "Archive"

@@ -10,8 +10,8 @@ from rich.cells import cell_len
 
 from likeness.core.base.text import printable
 from likeness.core.facts.fact import Level
+from likeness.core.usecases.wiki_reading import Target
 from likeness.core.wiki import markup
-from likeness.core.wiki.links import Target
 from likeness.core.wiki.page import HEADING, Link, Page, links_in
 
 LEVELS: dict[Level, tuple[str, str]] = {

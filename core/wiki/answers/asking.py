@@ -14,12 +14,10 @@ from likeness.core.facts.entailment import MODEL
 from likeness.core.facts.fact import RULE
 from likeness.core.language.words import words
 from likeness.core.llm.model import BudgetSpent, Model, UnusableReply
-from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared
 from likeness.core.search.query import check_length
-from likeness.core.wiki.answers.evidence import Evidence, Found, search_dataset, search_passages
+from likeness.core.wiki.answers.evidence import Evidence, Found, find_evidence
 from likeness.core.wiki.answers.wording import Sentence, word_answer
-from likeness.core.wiki.opening import ResearchWiki
 from likeness.core.wiki.wiki import Wiki
 
 PASSAGES = 6
@@ -82,15 +80,16 @@ def ask(
     return (yield from answer(found, model))
 
 
-def gather(wiki: Wiki, question: str, settings: Settings, *, limit: int = PASSAGES, rerank: bool = True) -> Work[Found]:
+def check_question(question: str) -> None:
     check_length(question)
     if not words(question):
         raise BadInput("The question is empty.", hint='Ask something such as "Where did I grow up?".')
+
+
+def gather(wiki: Wiki, question: str, settings: Settings, *, limit: int = PASSAGES, rerank: bool = True) -> Work[Found]:
+    check_question(question)
     asked = wiki.gate.clear(one_line(question.encode(errors="replace").decode()))
-    if isinstance(wiki.evidence, Catalog):
-        return (yield from search_dataset(wiki.evidence, wiki, asked, settings, limit=limit, rerank=rerank))
-    passages = wiki.raw.messages() if isinstance(wiki, ResearchWiki) else ()
-    return (yield from search_passages(passages, wiki, asked, settings, limit=limit, rerank=rerank))
+    return (yield from find_evidence(wiki, asked, settings, limit=limit, rerank=rerank))
 
 
 def is_worth_asking(found: Found, model: Model) -> bool:

@@ -1,11 +1,11 @@
 """Find what bears on a question: passages of messages or raw files, and the wiki's claims."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from likeness.core.base.progress import Progress, Work
+from likeness.core.base.progress import Work
 from likeness.core.base.settings import Settings
 from likeness.core.embedding.encoder import open_encoder
 from likeness.core.embedding.models import ModelUnavailable
@@ -17,16 +17,16 @@ from likeness.core.graph.knowledge import Relation
 from likeness.core.language.terms import terms
 from likeness.core.language.words import words
 from likeness.core.privacy.catalog import Catalog
-from likeness.core.privacy.cleared import Cleared, ClearedMessage, compose, excerpt, join
+from likeness.core.privacy.cleared import Cleared, compose, excerpt, join
 from likeness.core.privacy.gate import Gate
-from likeness.core.search.documents import DocumentSearcher
-from likeness.core.search.searcher import Searcher
+from likeness.core.search.results import Hit
 from likeness.core.wiki.authorship import COPY
 from likeness.core.wiki.claims import NOTHING, Citation, Claim, cite
+from likeness.core.wiki.searching import THOROUGH, WikiSearch, headed
 from likeness.core.wiki.wiki import Wiki
 
 MOST_CLAIMS = 3
-MOST_RANKED = 200
+CLAIMS_RANKED = 200
 LONGEST_CLAIM = 1_200
 LEAST_CLOSENESS = 0.24
 CLEARLY_CLOSE = 0.39
@@ -87,55 +87,28 @@ class Found:
     is_weak: bool = False
 
 
-def search_dataset(
-    catalog: Catalog, wiki: Wiki, question: Cleared, settings: Settings, *, limit: int, rerank: bool
-) -> Work[Found]:
-    with Searcher(catalog, settings) as searcher:
-        yield from searcher.warm(rerank=rerank)
-        yield Progress("Searching")
-        hits, notice = searcher.search(question, limit=limit, rerank=rerank, context=1), searcher.notice
-    passages = [_passage(hit.message, hit.text, hit.before[-1] if hit.before else None) for hit in hits]
-    names = " ".join([catalog.persona_name, *(speaker.name for speaker in catalog.speakers()[:200])])
-    claims = wiki.claims()
-    found = yield from _with_claims(wiki, claims, Found(question, wiki.gate, passages, notice), names, settings, rerank)
-    return _in_time(found, catalog, wiki, claims)
+def find_evidence(wiki: Wiki, question: Cleared, settings: Settings, *, limit: int, rerank: bool) -> Work[Found]:
+    search, claims = WikiSearch(wiki, question, settings, rerank), wiki.claims()
+    passages = [_passage(hit) for hit in (yield from search.passages(limit, THOROUGH))]
+    # A copy is found on its home page, and an earlier answer is no evidence.
+    stated = {c.id: _stated(wiki, c) for c in claims if COPY not in c.extras and "question" not in c.extras}
+    best = yield from search.among(list(stated.values()), _headed, MOST_CLAIMS, CLAIMS_RANKED)
+    candidates = [*(item for item, _ in best), *passages]
+    catalog = wiki.evidence if isinstance(wiki.evidence, Catalog) else None
+    names = " ".join([catalog.persona_name, *(s.name for s in catalog.speakers()[:200])]) if catalog else ""
+    closeness = (yield from _closeness(question, candidates, names, settings)) if candidates else []
+    found = _judged(Found(question, wiki.gate, notice=search.notice), candidates, closeness)
+    found = replace(found, evidence=_without_repeats(found.evidence))
+    return _in_time(found, catalog, wiki, claims) if catalog else found
 
 
-def search_passages(
-    passages: Iterable[ClearedMessage], wiki: Wiki, question: Cleared, settings: Settings, *, limit: int, rerank: bool
-) -> Work[Found]:
-    """For a wiki whose sources have no index, as a research wiki's raw files have none."""
-    by_id = {passage.id: passage for passage in passages}
-    documents = closest(question, [(passage.id, passage.content) for passage in by_id.values()], 10 * MOST_RANKED)
-    with DocumentSearcher(documents, settings) as searcher:
-        yield from searcher.warm()
-        hits = searcher.search(question, limit=limit, rerank=rerank) if documents else []
-    found = Found(question, wiki.gate, [_passage(by_id[hit.key], hit.text, None) for hit in hits], searcher.notice)
-    return (yield from _with_claims(wiki, wiki.claims(), found, "", settings, rerank))
-
-
-def _passage(message: ClearedMessage, text: Cleared, earlier: ClearedMessage | None) -> Evidence:
+def _passage(hit: Hit) -> Evidence:
     before = NOTHING
-    if earlier and earlier.speaker != message.speaker:
+    if hit.before and (earlier := hit.before[-1]).speaker != hit.message.speaker:
         before = compose(
             "{who}: {text}", who=earlier.speaker, text=excerpt(earlier.content, -160, len(earlier.content))
         )
-    return Evidence("message", text, (cite(message, text),), before=before)
-
-
-def _with_claims(
-    wiki: Wiki, lines: Iterable[Claim], found: Found, names: str, settings: Settings, rerank: bool
-) -> Work[Found]:
-    # A copy is found on its home page, and an earlier answer is no evidence.
-    claims = {c.id: _stated(wiki, c) for c in lines if COPY not in c.extras and "question" not in c.extras}
-    documents = closest(found.question, [(key, _headed(item)) for key, item in claims.items()], MOST_RANKED)
-    with DocumentSearcher(documents, settings) as searcher:
-        yield from searcher.warm()
-        hits = searcher.search(found.question, limit=MOST_CLAIMS, rerank=rerank) if documents else []
-    candidates = [*(claims[hit.key] for hit in hits), *found.evidence]
-    closeness = (yield from _closeness(found.question, candidates, names, settings)) if candidates else []
-    found = _judged(found, candidates, closeness)
-    return replace(found, evidence=_without_repeats(found.evidence))
+    return Evidence("message", hit.text, (cite(hit.message, hit.text),), before=before)
 
 
 def _stated(wiki: Wiki, claim: Claim) -> Evidence:
@@ -145,8 +118,7 @@ def _stated(wiki: Wiki, claim: Claim) -> Evidence:
 
 
 def _headed(item: Evidence) -> Cleared:
-    """Under "Work", a line answers "What is her job?" though it has none of those words."""
-    return compose("{heading}: {text}", heading=item.heading, text=item.text) if item.heading else item.text
+    return headed(item.heading, item.text)
 
 
 def _without_repeats(evidence: Sequence[Evidence]) -> list[Evidence]:
@@ -195,14 +167,6 @@ def _related(relation: Relation, catalog: Catalog, wiki: Wiki, claims: Sequence[
     messages = catalog.by_id([source.message_id]).values()
     text = compose('{sentence}: "{quote}"', sentence=relation.sentence, quote=source.quote)
     return Evidence("claim", text if messages else relation.sentence, tuple(cite(m, source.quote) for m in messages))
-
-
-def closest(question: str, documents: list[tuple[str, Cleared]], most: int) -> list[tuple[str, Cleared]]:
-    """Bounds what has to be embedded for one question."""
-    wanted = terms(question)
-    return (
-        sorted(documents, key=lambda pair: -len(wanted & terms(pair[1])))[:most] if len(documents) > most else documents
-    )
 
 
 def _closeness(question: Cleared, candidates: Sequence[Evidence], names: str, settings: Settings) -> Work[list[float]]:

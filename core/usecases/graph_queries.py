@@ -1,0 +1,61 @@
+"""Ask a graph: a persona's people and places, or the links between a research wiki's pages."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+from pathlib import Path
+
+import networkx as nx
+
+from likeness.core.base.dataset import Dataset
+from likeness.core.base.errors import BadInput
+from likeness.core.base.files import write_text
+from likeness.core.base.progress import finish
+from likeness.core.graph.formats import as_graphml, as_mermaid
+from likeness.core.graph.knowledge import KnowledgeGraph, load_graph
+from likeness.core.graph.values import Entity, Relation
+from likeness.core.usecases.wikis import Subject, Wiki, bring_up_to_date, catalog_of, opened_wiki
+
+__all__ = ["KnowledgeGraph", "find_path", "page_links", "read_graph", "save_graph", "shortest_chain"]
+
+WRITERS = {".graphml": as_graphml, ".mmd": as_mermaid}
+
+
+def read_graph(subject: Dataset | Wiki) -> KnowledgeGraph:
+    """Of the messages that have been read, with the user's corrections and without what they have rejected."""
+    finish(bring_up_to_date(subject))
+    with opened_wiki(subject) as wiki:
+        catalog = catalog_of(wiki)
+        assert catalog
+        return load_graph(catalog)
+
+
+def find_path(
+    graph: KnowledgeGraph, start: str, end: str, as_of: str | None = None
+) -> tuple[list[Entity], list[Relation]]:
+    """The entities on a shortest way, with both ends, and a relation for each step. Empty if there is no way."""
+    way = graph.path(start, end, as_of)
+    return way, [graph.between(one, other, as_of)[0] for one, other in pairwise(way)]
+
+
+def page_links(subject: Subject | Wiki) -> dict[str, set[str]]:
+    """Each content page, with the others that it links to."""
+    with opened_wiki(subject) as wiki:
+        return wiki.link_graph()
+
+
+def shortest_chain(links: Iterable[tuple[str, str]], start: str, end: str) -> list[str]:
+    """Along the links in either direction, with both ends. Empty if there is none."""
+    try:
+        return list(nx.shortest_path(nx.Graph(list(links)), start, end))
+    except (nx.NetworkXNoPath, nx.NodeNotFound):
+        return []
+
+
+def save_graph(graph: KnowledgeGraph, path: Path, as_of: str | None = None) -> Path:
+    """To a new file, in the format that its ending names."""
+    if path.suffix.lower() not in WRITERS:
+        raise BadInput("That name has no known format.", hint="End it in .graphml or .mmd.")
+    if path.exists():
+        raise BadInput(f"{path.name} is there already.", hint="Give a new name.")
+    write_text(path, WRITERS[path.suffix.lower()](graph.entities(), graph.relations(as_of=as_of)) + "\n")
+    return path.absolute()

@@ -1,0 +1,60 @@
+"""Search a wiki: its pages or its claims, and the sources that they rest on."""
+
+from dataclasses import dataclass, field
+
+from likeness.core.base.errors import BadInput
+from likeness.core.base.progress import Work
+from likeness.core.base.settings import Settings
+from likeness.core.language.words import words
+from likeness.core.search.embedding import embed_small_backlog
+from likeness.core.search.query import check_length
+from likeness.core.search.results import DocumentHit, Filters, Hit
+from likeness.core.usecases.wikis import Subject, Wiki, catalog_of, opened_wiki
+from likeness.core.wiki.claims import Claim
+from likeness.core.wiki.searching import THOROUGH, WikiSearch, headed
+
+
+@dataclass(frozen=True)
+class WikiResults:
+    """The best first. A page's hit has its name as `key`, and a claim comes with its score."""
+
+    passages: list[Hit]
+    notice: str
+    pages: list[DocumentHit] = field(default_factory=list)
+    claims: list[tuple[Claim, float]] = field(default_factory=list)
+
+
+def search_pages(
+    subject: Subject, query: str, settings: Settings, *, limit: int = 5, rerank: bool = False
+) -> Work[WikiResults]:
+    """For a person: whole pages, and a research wiki's raw files. A dataset's messages have a search of their own."""
+    check_length(query)
+    if not words(query):
+        raise BadInput("The query is empty.", hint="Give the words to look for.")
+    with opened_wiki(subject) as wiki:
+        search = WikiSearch(wiki, wiki.gate.clear(query), settings, rerank)
+        pages = yield from search.pages(limit)
+        passages = [] if catalog_of(wiki) else (yield from search.passages(limit))
+    return WikiResults(passages, search.notice, pages=pages)
+
+
+def search_claims(
+    subject: Subject | Wiki,
+    query: str,
+    settings: Settings,
+    *,
+    limit: int,
+    filters: Filters,
+    candidates: bool = False,
+    archived: bool = False,
+) -> Work[WikiResults]:
+    """For an agent: single claims, and passages of any source. `filters` narrow only the passages."""
+    check_length(query)
+    with opened_wiki(subject) as wiki:
+        catalog, search = catalog_of(wiki), WikiSearch(wiki, wiki.gate.clear(query), settings)
+        warning = (yield from embed_small_backlog(catalog.dataset, settings)).warning if catalog else ""
+        passages = yield from search.passages(limit, THOROUGH, filters)
+        names = wiki.pages(candidates=candidates, archived=archived)
+        titles = {name: wiki.gate.clear(wiki.read(name).title) for name in names}
+        found = yield from search.among(wiki.claims(names), lambda c: headed(titles[c.page], c.text), limit, THOROUGH)
+    return WikiResults(passages, warning or search.notice, claims=[(claim, hit.score) for claim, hit in found])
