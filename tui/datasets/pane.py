@@ -225,7 +225,7 @@ def _entry(listed: Listed) -> Entry:
 
 
 def _entries() -> list[Entry]:
-    from likeness.core.research.known import known_wikis
+    from likeness.core.usecases.research_wikis import known_wikis
 
     entries = [_entry(listed) for listed in list_library(with_demo=True)]
     with suppress(LikenessError, OSError):  # A damaged list of wikis must not hide the datasets.

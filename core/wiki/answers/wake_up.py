@@ -10,6 +10,7 @@ from likeness.core.llm.prompt import count_tokens
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared, compose, excerpt, join
 from likeness.core.wiki.claims import Claim
+from likeness.core.wiki.persona_pages import PAGES, TOPIC_PAGES, page_of
 from likeness.core.wiki.told import Told, told_facts
 from likeness.core.wiki.wiki import persona_wiki
 
@@ -24,7 +25,7 @@ SURE = 0.7
 MIDDLING = ("medium-length", "measured")
 BACKGROUND = ("lives_in", "works_at", "born_in", "comes_from")
 CLOSE = ("spouse_of", "partner_of", "parent_of", "sibling_of", "pet_of", "friend_of")
-LABELS = ("Who", "People", "Interests", "Values", "Thinking", "Voice", "Lately")
+LABELS = ("Who", "People", *(PAGES[page].title for page in TOPIC_PAGES), "Voice", "Lately")
 
 
 def wake_up(catalog: Catalog) -> Cleared:
@@ -57,14 +58,14 @@ def _items(current: Sequence[Told], claims: Sequence[Claim], name: Cleared) -> I
 
     def on(page: str) -> list[Told]:
         plain = (told for told in current if not told.relation and told.fact.kind in KINDS)
-        return [told for told in plain if KINDS[told.fact.kind].page == page and _is_sure(told)]
+        return [told for told in plain if page_of(told.fact) == page and _is_sure(told)]
 
     overview = [_trimmed(told.fact.text) for told in current if told.fact.kind == OVERVIEW]
     own = [told for told in on("identity") if told.claim.status == "accepted"]
     rest = [*related(BACKGROUND), *_best(told for told in on("identity") if told not in own)]
     yield [*overview[:1], *_best(own), *(overview[1:] or rest)]
     yield [*related(CLOSE), *_best(told for told in on("relationships") if told.fact.text)]
-    yield from (_best(on(page)) for page in ("interests", "values", "thinking"))
+    yield from (_best(on(page)) for page in TOPIC_PAGES)
     traits = (_trimmed(claim.extras.get("first_person") or claim.text) for claim in claims if claim.page == "voice")
     yield [trait for trait in traits if not any(word in trait for word in MIDDLING)]
     yield _best(sorted((told for told in on("timeline") if told.fact.date), key=lambda t: t.fact.date)[-LATEST_EVENTS:])
