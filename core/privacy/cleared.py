@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Any, NewType
 
 from likeness.core.base.halls import Hall
@@ -44,6 +45,10 @@ def spoken_day(text: str | None) -> Cleared:
     from likeness.core.language.dates import spoken_date
 
     return Cleared(spoken_date(iso_day(text)))
+
+
+def value_of(member: StrEnum) -> Cleared:
+    return Cleared(member.value)
 
 
 def join(separator: str, parts: Iterable[Cleared]) -> Cleared:
