@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import islice
 from statistics import median
 
@@ -185,11 +186,13 @@ class _Measurer:
             text = compose("{text}, above all {emoji}", text=text, emoji=join(" ", emoji[:3]))
         figure = f", in {share:.0%} of {'messages' if in_chat else 'paragraphs'}" * (wording != habit.lacks)
         against = f" (others: {theirs / len(others):.0%})" if others else ""
+        # An absence is shown by a message that lacks the habit throughout. A long one is searched once.
+        is_in_message = cache(lambda content: bool(habit.pattern.search(content)))
         example = self._example(
             lambda found: (
                 bool(habit.pattern.search(found.quote)) == has
                 and not (in_chat and found.message.is_document)
-                and (has or found.message.is_document or not habit.pattern.search(found.message.content))
+                and (has or found.message.is_document or not is_in_message(found.message.content))
             )
         )
         text = join("", (text, compose(figure + against)))
