@@ -38,8 +38,9 @@ def judge_prompt(cases: Sequence[Case]) -> Prompt:
     numbers = {piece: n for n, piece in enumerate(dict.fromkeys(p for case in cases for p in case.evidence), 1)}
     rows = [compose("E{n} {piece}", n=n, piece=flat(piece)) for piece, n in numbers.items()]
     for n, case in enumerate(cases, 1):
-        rests = ", ".join([f"E{numbers[piece]}" for piece in case.evidence] + ["an inference"] * case.is_inference)
-        rows.append(compose(f"Claim {{n}} ({rests}): {{claim}}", n=n, claim=flat(case.claim)))
+        rests = [compose("E{n}", n=numbers[piece]) for piece in case.evidence]
+        rests += [compose("an inference")] * case.is_inference
+        rows.append(compose("Claim {n} ({rests}): {claim}", n=n, rests=join(", ", rests), claim=flat(case.claim)))
     ids = tuple(dict.fromkeys(id_ for case in cases for id_ in case.message_ids))
     return Prompt(JUDGE, join("\n", rows), ids, 60 + 4 * len(cases))
 

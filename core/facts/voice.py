@@ -138,31 +138,32 @@ class _Measurer:
                 Example(p.message, p.text) for p in self.quotable if not p.message.is_document and "\n" not in p.text
             ]
             theirs = [length_in_words(passage.text) for passage in self.others]
-            yield (first := self._length("message", per_message, theirs, (9, 25), whole))
+            yield (first := self._length(compose("message"), per_message, theirs, (9, 25), whole))
         theirs = _sentence_lengths(self.others if self.main is self.chat else [])
-        second = self._length("sentence", per_sentence, theirs, (10, 20), self.sentences)
+        second = self._length(compose("sentence"), per_sentence, theirs, (10, 20), self.sentences)
         # Where a message is a sentence, the two are one finding.
         is_repeat = first and first.is_distinctive and median(per_sentence) > 0.75 * median(per_message)
         yield replace(second, is_distinctive=False) if second and is_repeat else second
 
     def _length(
-        self, unit: str, lengths: list[int], theirs: list[int], medium: tuple[int, int], among: list[Example]
+        self, unit: Cleared, lengths: list[int], theirs: list[int], medium: tuple[int, int], among: list[Example]
     ) -> Trait | None:
         typical = round(median(lengths))
         size = "short" if typical <= medium[0] else "medium-length" if typical <= medium[1] else "long"
-        stands_out, wording = size != "medium-length", f"Writes {size} {unit}s, typically of {typical} words"
+        stands_out = size != "medium-length"
+        wording = f"Writes {size} {{unit}}s, typically of {typical:d} words"
         if theirs:
             usual, middle = round(median(theirs)), median(lengths + theirs)
             longer, their_longer = (sum(length > middle for length in side) for side in (lengths, theirs))
             stands_out = max(typical, usual) >= LEAST_LENGTH_RATIO * min(typical, usual) + 1
             if stands_out := stands_out and _differ(longer, len(lengths), their_longer, len(theirs)):
-                wording = f"Writes {'longer' if typical > usual else 'shorter'} {unit}s, typically of {typical} words"
-            wording += f", against {usual} for the others"
+                wording = (
+                    f"Writes {'longer' if typical > usual else 'shorter'} {{unit}}s, typically of {typical:d} words"
+                )
+            wording += f", against {usual:d} for the others"
         example = self._example(lambda _: True, min(typical, 30), among)
-        first_person = compose(f"I write {size} {unit}s.")
-        return (
-            Trait(f"{unit}_length", "length", compose(wording), first_person, example, stands_out) if example else None
-        )
+        text, first_person = compose(wording, unit=unit), compose(f"I write {size} {{unit}}s.", unit=unit)
+        return Trait(f"{unit}_length", "length", text, first_person, example, stands_out) if example else None
 
     def _habit(self, key: str, habit: Habit, shown: int, emoji: tuple[Cleared, ...]) -> Trait | None:
         judged = self._judged(habit)
@@ -173,15 +174,15 @@ class _Measurer:
         theirs = _count(habit, others)
         differs, more = _differ(shown, len(judged), theirs, len(others)), shown * len(others) > theirs * len(judged)
         if share >= habit.often and shown >= LEAST_FOR_A_HABIT and (more or not differs):
-            wording, has = habit.has, True
+            wording, has = HABITS[key].has, True
         elif share <= habit.seldom and len(judged) >= LEAST_FOR_AN_ABSENCE and not (more and differs):
-            wording, has = habit.lacks, False
+            wording, has = HABITS[key].lacks, False
         elif differs:
-            how = f"{habit.noun} {'more' if more else 'less'} often than"
+            how = f"{HABITS[key].noun} {'more' if more else 'less'} often than"
             wording, has = f"Uses {how} the others|I use {how} the people I talk to.", more
         else:
             return None
-        text, first_person = map(compose, wording.split("|"))
+        text, first_person = (compose(half) for half in wording.split("|"))
         if has and key == "emoji":
             text = compose("{text}, above all {emoji}", text=text, emoji=join(" ", emoji[:3]))
         figure = f", in {share:.0%} of {'messages' if in_chat else 'paragraphs'}" * (wording != habit.lacks)
@@ -208,8 +209,8 @@ class _Measurer:
             yield Trait("vocabulary", "vocabulary", text, first_person, example, is_distinctive=True)
 
     def _phrase(self, phrase: Phrase) -> Trait | None:
-        against = f"; others: {phrase.by_others}" if self.others else ""
-        text = compose(f"Says ‘{{said}}’ ({phrase.uses} times{against})", said=phrase.text)
+        against = f"; others: {phrase.by_others:d}" if self.others else ""
+        text = compose(f"Says ‘{{said}}’ ({phrase.uses:d} times{against})", said=phrase.text)
         first_person, wanted = compose("I often say ‘{said}’.", said=phrase.text), phrase.text.lower()
         example = self._example(lambda found: wanted in found.quote.lower() and bool(find_quote(wanted, found.quote)))
         return (

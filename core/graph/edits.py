@@ -9,7 +9,8 @@ from typing import Literal
 from pydantic import BaseModel
 
 from likeness.core.base.dataset import Dataset
-from likeness.core.base.files import read_json, write_json
+from likeness.core.base.files import read_json
+from likeness.core.base.inventory import save_listed
 from likeness.core.facts.fact import PERSONA_MARK
 from likeness.core.facts.relations import TYPES, EntityType
 from likeness.core.graph.draft import Draft, Link, Node, relation_key
@@ -70,7 +71,8 @@ def load_corrections(dataset: Dataset) -> list[Correction]:
 
 
 def save_corrections(dataset: Dataset, corrections: list[Correction]) -> None:
-    write_json(
+    save_listed(
+        dataset,
         corrections_path(dataset),
         Corrections(corrections=corrections).model_dump(exclude_defaults=True, mode="json"),
     )

@@ -110,8 +110,10 @@ class Relation:
         )
         if holder == f"{owner}'s {self.role}":
             article = "an" if self.role[0] in "aeiou" else "a"
-            return compose(f"{{owner}} {'had' if self.is_over else 'has'} {article} {self.role}", owner=owner)
-        return compose(f"{{a}} {'was' if self.is_over else 'is'} {{b}}'s {self.role}", a=holder, b=owner)
+            return compose(
+                f"{{owner}} {'had' if self.is_over else 'has'} {article} {ROLES[self.role].name}", owner=owner
+            )
+        return compose(f"{{a}} {'was' if self.is_over else 'is'} {{b}}'s {ROLES[self.role].name}", a=holder, b=owner)
 
     @property
     def dates(self) -> str:

@@ -13,7 +13,7 @@ from likeness.core.wiki.authorship import Authorship, Entry, Status, place_of
 from likeness.core.wiki.folder import WikiFolder
 from likeness.core.wiki.page import Page
 
-NOTHING = Cleared("")
+NOTHING = compose("")
 APPARATUS = frozenset({"sources", "see also", "references", "metadata", "pages"})
 """Headings under which nothing is a claim."""
 AWAITING = re.compile(r"\s*\(awaiting[^)]*\)\s*")

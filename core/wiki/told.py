@@ -11,6 +11,7 @@ from likeness.core.graph.knowledge import KnowledgeGraph, Relation, graph_of
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.wiki.authorship import COPY, Entry
 from likeness.core.wiki.claims import Claim
+from likeness.core.wiki.outgoing import outgoing
 from likeness.core.wiki.persona_pages import PAGE_KINDS
 from likeness.core.wiki.verdicts import review_of
 from likeness.core.wiki.wiki import persona_wiki
@@ -31,7 +32,7 @@ class Told:
 
 def told_facts(catalog: Catalog) -> tuple[list[Told], KnowledgeGraph]:
     """In page order, without the measured voice."""
-    wiki, known = persona_wiki(catalog), corrected(catalog)
+    wiki, known = outgoing(persona_wiki(catalog)), corrected(catalog)
     facts = {fact.id: fact for fact in known.standing.facts}
     relations = {trace.id: relation for relation in known.relations for trace in relation.traces}
     struck = {fact.id for fact in known.standing.rejected}

@@ -11,9 +11,9 @@ from likeness.core.facts.fact import ALIAS, MENTIONED, NOTHING, PERSONA_MARK, Fa
 from likeness.core.facts.model.session import Session
 from likeness.core.facts.model.stretches import ADDRESSES_A_MODEL, numbered
 from likeness.core.facts.passages import Passage
-from likeness.core.facts.relations import ROLES
+from likeness.core.facts.relations import ROLES, TYPES
 from likeness.core.llm.prompt import Prompt, count_tokens
-from likeness.core.privacy.cleared import Cleared, compose, join
+from likeness.core.privacy.cleared import Cleared, compose, iso_day, join, value_of
 from likeness.core.privacy.gate import Gate
 
 CHECK = """
@@ -92,8 +92,9 @@ def check_prompt(drafts: Sequence[Draft], request: Cleared) -> Prompt:
     rows = [compose("F{n} {row}", n=letters[key], row=fact_row(fact)) for key, fact in facts.items()]
     rows += numbered([around[place] for place in places])
     for number, draft in enumerate(drafts, 1):
-        rests = [f"line {lines[_place(p)]}" for p in draft.sources] + [f"F{letters[f.id]}" for f in draft.facts]
-        rows.append(compose(f"Claim {{n}} ({', '.join(rests)}): {{claim}}", n=number, claim=_claim(draft)))
+        rests = [compose("line {n}", n=lines[_place(passage)]) for passage in draft.sources]
+        rests += [compose("F{n}", n=letters[fact.id]) for fact in draft.facts]
+        rows.append(compose("Claim {n} ({rests}): {claim}", n=number, rests=join(", ", rests), claim=_claim(draft)))
     ids = [passage.message.id for passage in around.values()]
     ids += [cited.message_id for fact in facts.values() for cited in fact.evidence()]
     longest = min(4_000, 300 + 40 * len(drafts))
@@ -106,9 +107,9 @@ def fact_row(fact: Fact) -> Cleared:
 
 def dated(fact: Fact) -> Cleared:
     """Digits and fixed words alone."""
-    told = sorted({(cited.timestamp or "")[:10] for cited in fact.citations} - {""})
-    parts = [f"told {' and '.join(dict.fromkeys([told[0], told[-1]]))}" if told else "undated", *_period(fact)]
-    return compose(", ".join(parts).replace("{", "").replace("}", ""))
+    told = sorted(filter(None, (iso_day(cited.timestamp) for cited in fact.citations)))
+    days = join(" and ", dict.fromkeys(told[:1] + told[-1:]))
+    return join(", ", [compose("told {days}" if told else "undated", days=days), *_period(fact)])
 
 
 def gives_orders(fact: Fact) -> bool:
@@ -116,18 +117,19 @@ def gives_orders(fact: Fact) -> bool:
     return fact.confidence == DISTRUSTED or bool(ADDRESSES_A_MODEL.search(fact.text))
 
 
-def _period(fact: Fact) -> list[str]:
-    since, until = fact.since and f"since {fact.since}", fact.until and f"until {fact.until}"
-    return [part for part in (since, until or "over" * fact.is_over) if part]
+def _period(fact: Fact) -> list[Cleared]:
+    since = compose("since {day}" if fact.since else "", day=iso_day(fact.since))
+    until = compose("until {day}" if fact.until else "over" * fact.is_over, day=iso_day(fact.until))
+    return [part for part in (since, until) if part]
 
 
 def _claim(draft: Draft) -> Cleared:
     fact = draft.fact
     relations = dict.fromkeys(_relation(s) for s in fact.statements if s.tie.type not in (MENTIONED, "knows"))
-    parts = [fact.text, *relations, *map(compose, _period(fact))]
+    parts = [fact.text, *relations, *_period(fact)]
     parts += [compose("in the first person: {answer}", answer=fact.answer)] * bool(fact.answer)
     if fault := draft.fault(fact.text):
-        parts.append(compose(f"problem: {fault.value}"))
+        parts.append(compose("problem: {fault}", fault=value_of(fault)))
     return join(" | ", parts)
 
 
@@ -137,12 +139,14 @@ def _relation(statement: Statement) -> Cleared:
             compose("the persona") if party.name == PERSONA_MARK else compose("someone") if party.whose else party.name
         )
 
-    tie, tense = statement.tie, " (no longer)" * (statement.phase in ("ends", "held"))
+    tie = statement.tie
+    tense = " (no longer)" * (statement.phase in ("ends", "held"))
     first, second = called(tie.subject), called(tie.object)
     if tie.role:
         holder, owner = (second, first) if ROLES[tie.role].holder_is_object else (first, second)
-        return compose(f"{{a}} is {{b}}'s {tie.role}{tense}", a=holder, b=owner)
-    return compose(f"{{a}} {'is also called' if tie.type == ALIAS else tie.type} {{b}}{tense}", a=first, b=second)
+        return compose(f"{{a}} is {{b}}'s {ROLES[tie.role].name}{tense}", a=holder, b=owner)
+    verb = compose("is also called") if tie.type == ALIAS else next(compose(name) for name in TYPES if name == tie.type)
+    return compose(f"{{a}} {{verb}} {{b}}{tense}", a=first, verb=verb, b=second)
 
 
 def _repaired(fact: Fact, repair: Repair, gate: Gate) -> Fact:

@@ -35,6 +35,7 @@ from likeness.core.wiki.build.portrait import Portrait
 from likeness.core.wiki.changes import MANY_PAGES, Change, Plan, Proposal
 from likeness.core.wiki.claims import Citation
 from likeness.core.wiki.contradictions import Conflict, add_contradictions
+from likeness.core.wiki.outgoing import outgoing
 from likeness.core.wiki.schema import own_rules
 from likeness.core.wiki.verdicts import note_verdicts, review_of
 from likeness.core.wiki.wiki import persona_wiki
@@ -134,7 +135,7 @@ def model_reader(catalog: Catalog, settings: Settings, model: Model, *, reread: 
     wiki = persona_wiki(catalog)
     accepted = (entry for entry in wiki.authorship().lines.values() if entry.status == "accepted")
     settled = [trace for entry in (*accepted, *(e for e, _ in review_of(wiki).reworded)) for trace in entry.traces]
-    return ModelReader(catalog, settings, Session(model), own_rules(wiki), reread, settled)
+    return ModelReader(catalog, settings, Session(model), own_rules(outgoing(wiki)), reread, settled)
 
 
 def propose(dataset: Dataset, settings: Settings, model: Model | None = None, *, reread: bool = False) -> Work[Draft]:
