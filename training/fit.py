@@ -38,9 +38,9 @@ from likeness.core.facts.selector.network import (
     Line,
     batch_of,
     forward,
-    lowered,
 )
 from likeness.core.language.names import name_key
+from likeness.core.privacy.cleared import lowered
 
 WIDTH, NARROW = 96, 32
 MEMBERS = {"english": 2, "multilingual": 3}

@@ -18,7 +18,13 @@ from likeness.core.base.files import as_json_bytes, file_digest, read_json, repl
 NAME = "inventory.json"
 ABSENT = ""
 SOURCE = "source "
-SMALL_FILES = ("review/key", "review/decisions.json", "review/corrections.json", "sources/.source-index.json")
+SMALL_FILES = (
+    "review/key",
+    "review/decisions.json",
+    "review/corrections.json",
+    "sources/.source-index.json",
+    "graph/corrections.json",
+)
 """Those that an earlier release may have left. Any other joins the inventory when it is first saved from here."""
 WORTH_REMEMBERING = 1 << 22
 """Bytes. The digest of a larger file is kept from one command to the next."""

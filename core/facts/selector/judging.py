@@ -15,11 +15,11 @@ from likeness.core.base.text import Span
 from likeness.core.embedding.encoder import Encoder, Tokens, open_encoder
 from likeness.core.embedding.models import DEFAULT_MODEL, MULTILINGUAL_MODEL
 from likeness.core.facts.selector import labels
-from likeness.core.facts.selector.network import Array, Line, batch_of, forward, lowered
+from likeness.core.facts.selector.network import Array, Line, batch_of, forward
 from likeness.core.language.names import TITLES
 from likeness.core.language.sentences import sentence_spans
 from likeness.core.language.tokens import UNSPACED
-from likeness.core.privacy.cleared import excerpt
+from likeness.core.privacy.cleared import excerpt, lowered
 
 ENCODERS = {"english": DEFAULT_MODEL, "multilingual": MULTILINGUAL_MODEL}
 """A network belongs to the encoder that it was fitted on, whichever one the user has chosen for search."""
@@ -94,6 +94,7 @@ class Judge:
     boldness: float = 0.0
 
     def judge(self, lines: Sequence[Line]) -> list[Judgement]:
+        # Capitals go in as features, so that chats with and without them read alike.
         read = self.encoder.read([lowered(line.text) for line in lines])
         of_lines, of_tokens = self._scores(lines, read)
         ends = np.cumsum([len(own.spans) for own in read])

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from likeness.core.embedding.encoder import Tokens
-from likeness.core.privacy.cleared import Cleared, recased
+from likeness.core.privacy.cleared import Cleared
 
 Array = Any
 SHAPE_FEATURES = 8
@@ -91,11 +91,6 @@ def context_of(lines: Sequence[Line]) -> Array:
         elif not lines[n].opens:
             context[n, 2], context[n - 1, 3] = n - 1, n
     return context
-
-
-def lowered(text: Cleared) -> Cleared:
-    """What the encoder is given. Capitals go in as features, so that chats with and without them read alike."""
-    return recased(text, lambda plain: plain.replace("İ", "i").lower())  # The one letter that grows in lower case.
 
 
 def _shapes(text: str, read: Tokens) -> list[tuple[bool, ...]]:
