@@ -3,9 +3,10 @@
 import pytest
 
 from likeness.core.research.scaffold import new_wiki
+from likeness.tui.actions.ask import AnswerDialog, ask
 from likeness.tui.wiki.changes import Changes
 from likeness.tui.wiki.passage import Passage
-from support.app import notices, press, screen_text
+from support.app import notices, press, screen_text, settled
 from support.command import likeness
 from support.datasets import chat, make_dataset
 from support.model_server import CLOUD, OPENAI, ModelServer
@@ -132,3 +133,21 @@ def test_compiling_shows_its_plan_first(tmp_path):
     in_pane(script, base)
     assert "lenses" in (base / "index.md").read_text()
     assert (base / "concepts" / "lenses.md").read_text().startswith("---")
+
+
+def test_a_question_shows_what_would_be_sent_and_one_without_evidence_needs_no_consent(server, monkeypatch):
+    ada = make_dataset(MESSAGES)
+    server.use(monkeypatch, CLOUD, model_size="large")
+
+    async def script(pilot):
+        ask(pilot.app, "Who won the 1998 World Cup?")
+        await settled(pilot)
+        assert isinstance(pilot.app.screen, AnswerDialog)
+        await press(pilot, "escape")
+        ask(pilot.app, "Who works at Harbour Maps?")
+        await settled(pilot)
+        assert "The first call would send" in screen_text(pilot.app)
+        await press(pilot, "escape")
+
+    in_pane(script, ada)
+    assert not server.requests

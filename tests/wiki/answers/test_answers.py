@@ -6,7 +6,7 @@ from likeness.core.embedding.models import ModelUnavailable
 from likeness.core.facts.check import Fault
 from likeness.core.llm.model import open_model
 from likeness.core.llm.prompt import count_tokens
-from likeness.core.privacy.catalog import Catalog
+from likeness.core.usecases import asking
 from likeness.core.wiki.answers import evidence
 from likeness.core.wiki.answers.asking import (
     BEST_PASSAGES,
@@ -15,9 +15,7 @@ from likeness.core.wiki.answers.asking import (
     NOT_ANSWERED,
     NOT_BORNE_OUT,
     UNCHECKED,
-    ask,
 )
-from likeness.core.wiki.wiki import persona_wiki
 from support.command import likeness
 from support.datasets import add_source, chat, make_dataset
 from support.entailment import without_entailment
@@ -48,8 +46,8 @@ def server():
 
 
 def asked(dataset, question=QUESTION, settings=Settings()):  # noqa: B008
-    with Catalog(dataset) as catalog:
-        return finish(ask(persona_wiki(catalog), question, settings, open_model(settings, dataset), rerank=False))
+    plan = finish(asking.plan_answer(dataset, question, settings, rerank=False))
+    return finish(asking.answer(plan, open_model(settings, dataset)))
 
 
 def test_with_no_model_the_best_passages_are_shown_reranked(dataset):
