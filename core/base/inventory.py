@@ -19,6 +19,10 @@ NAME = "inventory.json"
 ABSENT = ""
 SOURCE = "source "
 SMALL_FILES = (
+    "review/struck-pairs.json",
+    "review/pseudonyms.json",
+    "review/masked-speakers.json",
+    "exports/.pair-edits.json",
     "review/key",
     "review/decisions.json",
     "review/corrections.json",

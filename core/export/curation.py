@@ -7,7 +7,8 @@ from pydantic import BaseModel
 
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import BadInput
-from likeness.core.base.files import read_json, write_json
+from likeness.core.base.files import read_json
+from likeness.core.base.inventory import save_listed
 from likeness.core.export.pairs import USER, Pair
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.erasure import Erasure
@@ -113,14 +114,14 @@ def scrub_edits(dataset: Dataset, erasure: Erasure) -> None:
         and not any(erasure.found_in(text or "") for text in (edit.question, edit.answer))
     }
     if len(kept) < len(edits):
-        write_json(edits_path(dataset), Edits(pairs=kept))
+        save_listed(dataset, edits_path(dataset), Edits(pairs=kept))
 
 
 def _save(dataset: Dataset, curation: Curation) -> None:
-    write_json(edits_path(dataset), Edits(pairs=curation.edits))
+    save_listed(dataset, edits_path(dataset), Edits(pairs=curation.edits))
     save_struck(dataset, curation)
 
 
 def save_struck(dataset: Dataset, curation: Curation) -> None:
     heirs = {heir: struck for heir, struck in curation.heirs.items() if struck in curation.struck}
-    write_json(struck_path(dataset), Struck(ids=sorted(curation.struck), heirs=heirs))
+    save_listed(dataset, struck_path(dataset), Struck(ids=sorted(curation.struck), heirs=heirs))

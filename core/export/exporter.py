@@ -14,7 +14,7 @@ from likeness.core.base.errors import BadInput
 from likeness.core.base.files import now, write_json
 from likeness.core.base.progress import Work
 from likeness.core.export.card import Tally, data_card
-from likeness.core.export.copies import check_output, copy_folder
+from likeness.core.export.copies import check_output, copy_folder, naming_on_failure
 from likeness.core.export.folder import ExportFolder
 from likeness.core.export.formats import TRAINING, format_named
 from likeness.core.export.gathering import gather, planned_prompts
@@ -32,7 +32,7 @@ from likeness.core.export.manifest import (
     files_in,
     new_version,
 )
-from likeness.core.export.material import Material, Writer, Written
+from likeness.core.export.material import Material, Written
 from likeness.core.export.options import ExportOptions
 from likeness.core.export.pairs import Thread
 from likeness.core.export.spool import Spool
@@ -68,10 +68,9 @@ class ExportReport:
     notes: list[str] = field(default_factory=list)
 
 
-def check_export(dataset: Dataset, options: ExportOptions, writer: Writer | None = None) -> None:
+def check_export(dataset: Dataset, options: ExportOptions) -> None:
     """Refuse at once whatever would make `make_export` fail at its end."""
-    if writer is None:
-        format_named(options.format)
+    format_named(options.format)
     if options.since and options.until and options.since > options.until:
         raise BadInput("--since is later than --until.", hint="Swap the two dates.")
     new_version(dataset, options.version)
@@ -89,20 +88,15 @@ def estimate_export(dataset: Dataset, options: ExportOptions, model: Model) -> E
         return model.estimate(planned_prompts(catalog, options, model))
 
 
-def make_export(
-    dataset: Dataset, options: ExportOptions, model: Model | None = None, *, writer: Writer | None = None
-) -> Work[ExportReport]:
-    """`writer` supplies a format of the caller's own, under the name in `options.format`."""
+def make_export(dataset: Dataset, options: ExportOptions, model: Model | None = None) -> Work[ExportReport]:
     with dataset.writing():
         recover(dataset)
-        check_export(dataset, options, writer)
+        check_export(dataset, options)
         notes = [WIKI_BUILT] if (yield from build_missing_wiki(dataset)) else []
         draft = dataset.exports / f"{DRAFT_PREFIX}{secrets.token_hex(6)}"
-        with Catalog(dataset) as catalog:
+        with Catalog(dataset) as catalog, naming_on_failure(dataset.exports):
             try:
-                report = yield from _write(
-                    catalog, options, model, writer or format_named(options.format).load_writer(), draft
-                )
+                report = yield from _write(catalog, options, model, draft)
             finally:
                 shutil.rmtree(draft, ignore_errors=True)
             if options.output:
@@ -113,15 +107,13 @@ def make_export(
     return report
 
 
-def _write(
-    catalog: Catalog, options: ExportOptions, model: Model | None, writer: Writer, draft: Path
-) -> Work[ExportReport]:
+def _write(catalog: Catalog, options: ExportOptions, model: Model | None, draft: Path) -> Work[ExportReport]:
     version, folder = new_version(catalog.dataset, options.version), ExportFolder(draft, catalog.gate)
     dropped: Counter[str] = Counter()
     notes: list[str] = []
     with TemporaryFile(dir=draft) as scratch:
         material = yield from gather(catalog, options, model, Spool(scratch), dropped, notes)
-        written = yield from writer(material, folder)
+        written = yield from format_named(options.format).load_writer()(material, folder)
         tally = yield from _write_provenance(material, folder)
     if not (written.raw_turns or any(kind != "limit" for kind, _ in tally.kinds)):
         raise BadInput("There is nothing to export.", hint="Import some messages, or choose more widely.")

@@ -73,7 +73,7 @@ class Answer:
     @property
     def topic(self) -> str:
         kind = KINDS.get(self.fact.kind, KINDS["self" if self.fact.kind == OVERVIEW else "people"])
-        return kind.heading or kind.page.capitalize()
+        return kind.heading or "Timeline"
 
     @property
     def is_sure(self) -> bool:

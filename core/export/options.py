@@ -8,11 +8,10 @@ from typing import Any, Literal, get_args
 from pydantic import BaseModel, Field
 
 from likeness.core.base.errors import NotFound
-from likeness.core.export import formats
+from likeness.core.export.formats import TRAINING
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import ClearedMessage
 
-FORMATS = tuple(name for name in formats.FORMATS if name != formats.KIT)
 RawShape = Literal["messages", "dialogue"]
 Level = Literal["L1", "L2", "L3", "L4"]
 LEVELS: tuple[Level, ...] = get_args(Level)
@@ -21,7 +20,7 @@ LEVELS: tuple[Level, ...] = get_args(Level)
 class ExportOptions(BaseModel, frozen=True, extra="forbid"):
     """`sources` are labels; none means all. Both dates count as inside, and either one leaves out the undated."""
 
-    format: str = formats.TRAINING
+    format: str = TRAINING
     raw: RawShape = "messages"
     wiki_only: bool = False
     sources: tuple[str, ...] = ()
@@ -41,7 +40,7 @@ class ExportOptions(BaseModel, frozen=True, extra="forbid"):
     @property
     def has_dialogue(self) -> bool:
         """Whether messages are exported as pairs, and not one by one."""
-        return not self.wiki_only and (self.format != formats.TRAINING or self.raw == "dialogue")
+        return not self.wiki_only and (self.format != TRAINING or self.raw == "dialogue")
 
     def admits(self, message: ClearedMessage) -> bool:
         if self.sources and message.source not in self.sources:

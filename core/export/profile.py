@@ -8,10 +8,11 @@ from dataclasses import dataclass
 
 from likeness.core.export.knowledge import Answer, Knowledge
 from likeness.core.export.pseudonyms import Pseudonyms
-from likeness.core.facts.kinds import KINDS, OVERVIEW
+from likeness.core.facts.kinds import OVERVIEW
 from likeness.core.language.terms import length_in_words, overlap, terms
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared
+from likeness.core.wiki.persona_pages import profile_section
 
 FEWEST_WORDS = 300
 AIM = 440
@@ -22,7 +23,6 @@ MOST_TRAITS = 9
 TOO_ALIKE = 0.65
 SECTIONS = {"Identity": 130, "Voice": 0, "Values": 90, "Thinking": 70, "Life": 90}
 """With the words that each may take before the others have had theirs."""
-PAGE_SECTIONS = {"identity": "Identity", "values": "Values", "thinking": "Thinking"}
 OPENING_KINDS = ("work", "home", "origin", "people", "pet", "self", "education", "interest")
 
 
@@ -77,8 +77,7 @@ def make_profile(catalog: Catalog, knowledge: Knowledge, pseudonyms: Pseudonyms)
 def section_of(answer: Answer) -> str:
     if answer.claim.page == "voice":
         return "Voice"
-    kind = KINDS.get("self" if answer.fact.kind == OVERVIEW else answer.fact.kind)
-    return PAGE_SECTIONS.get(kind.page if kind else "", "Life")
+    return profile_section(answer.fact)
 
 
 def _who_now(answers: list[Answer]) -> list[Answer]:

@@ -9,7 +9,8 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from likeness.core.base.files import read_json, write_json
+from likeness.core.base.files import read_json
+from likeness.core.base.inventory import save_listed
 from likeness.core.base.library import slugify
 from likeness.core.export.pairs import Pair
 from likeness.core.facts.relations import ROLES
@@ -159,7 +160,7 @@ def load_pseudonyms(catalog: Catalog) -> Pseudonyms:
                         stand_in = StandIn(chosen, needs_capital=bool(place) or word in ALSO_WORDS)
                         stand_ins |= {form: stand_ins.get(form, stand_in) for form in (word, slugify(word)) if form}
         if len(assigned) > known:
-            write_json(path, Assigned(pseudonyms=assigned))
+            save_listed(dataset, path, Assigned(pseudonyms=assigned))
     return Pseudonyms(catalog.gate, stand_ins)
 
 

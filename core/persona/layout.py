@@ -15,7 +15,6 @@ RAG_README = "rag/README.md"
 TUNING_README = "fine-tune/README.md"
 OPENAI = "fine-tune/openai-format.jsonl"
 ALPACA = "fine-tune/alpaca-format.json"
-FORMAT = "persona"
 
 
 def is_kit(folder: Path) -> bool:

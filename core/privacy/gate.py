@@ -7,7 +7,8 @@ from functools import lru_cache, partial
 
 from pydantic import BaseModel
 
-from likeness.core.base.files import read_json, write_json
+from likeness.core.base.files import read_json
+from likeness.core.base.inventory import save_listed
 from likeness.core.base.message import Message
 from likeness.core.privacy.cleared import Cleared
 from likeness.core.privacy.decisions import Flag
@@ -119,7 +120,7 @@ class MessageGate:
 
     def save(self) -> None:
         if len(self._numbers) > self._numbers_saved:
-            write_json(self._numbers_path, SpeakerNumbers(values=list(self._numbers)))
+            save_listed(self.flagger.dataset, self._numbers_path, SpeakerNumbers(values=list(self._numbers)))
             self._numbers_saved = len(self._numbers)
 
     def _clear_labels(self, speaker: str, conversation: str, file: str, source_type: str, metadata: str) -> Labels:

@@ -15,7 +15,13 @@ from likeness.core.base.errors import BadInput, Busy, Damaged, NotFound
 from likeness.core.base.files import make_private_folder, read_json
 from likeness.core.base.progress import Progress, Work
 from likeness.core.base.text import counted
-from likeness.core.export.copies import check_place, first_file_besides, remember_site, replacing_folder
+from likeness.core.export.copies import (
+    check_place,
+    first_file_besides,
+    naming_on_failure,
+    remember_site,
+    replacing_folder,
+)
 from likeness.core.export.manifest import MANIFEST, FileEntry
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.site.contents import Site, SiteOptions
@@ -79,7 +85,7 @@ def publish(wiki: Wiki, output: Path, options: SiteOptions) -> Work[Published]:
         )
         versions = {name: LIBRARIES[name].version for name in libraries}
         manifest = SiteManifest(likeness_site=1, libraries=versions, files={})
-        with replacing_folder(target) as draft:
+        with naming_on_failure(target), replacing_folder(target) as draft:
             yield from _write(draft, files, manifest)
             _checked_output(wiki, output)  # A file may have been put there since the start.
             if catalog:

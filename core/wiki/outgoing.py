@@ -39,7 +39,7 @@ class OutgoingWiki(Wiki):
 
     def __init__(self, stored: Wiki, catalog: Catalog) -> None:
         super().__init__(stored.base, stored.layout, catalog)
-        self._stored, self._catalog = stored, catalog
+        self.stored, self._catalog = stored, catalog
         self._message, self._lost = cache(self._find_message), cache(self._lost_lines)
         self._is_withheld, self._shown = cache(self._is_copy_or_spent), cache(self._without_lost_lines)
 
@@ -48,10 +48,10 @@ class OutgoingWiki(Wiki):
         return self._catalog.gate.without(self._erased)
 
     def all_pages(self) -> list[str]:
-        return [name for name in self._stored.all_pages() if not self._is_withheld(name)]
+        return [name for name in self.stored.all_pages() if not self._is_withheld(name)]
 
     def exists(self, name: str) -> bool:
-        return self._stored.exists(name) and not self._is_withheld(name)
+        return self.stored.exists(name) and not self._is_withheld(name)
 
     def read(self, name: str) -> Page:
         if self._is_withheld(name):
@@ -61,7 +61,7 @@ class OutgoingWiki(Wiki):
     def withheld(self) -> tuple[int, int]:
         """How many pages, and how many lines of the others."""
         shown = self.pages()
-        return len(self._stored.pages()) - len(shown), sum(len(self._lost(name)) for name in shown)
+        return len(self.stored.pages()) - len(shown), sum(len(self._lost(name)) for name in shown)
 
     def _is_copy_or_spent(self, name: str) -> bool:
         """A page on which nothing is left would still tell by its title whom it was about."""
@@ -69,7 +69,7 @@ class OutgoingWiki(Wiki):
             return True
         if name in self.layout.core_pages or self.layout.is_system(name) or not self._lost(name):
             return False
-        return all(line.first in self._lost(name) for line in claim_lines(self._stored.read(name)))
+        return all(line.first in self._lost(name) for line in claim_lines(self.stored.read(name)))
 
     def _is_copy(self, name: str) -> bool:
         """Sync tools and file managers add to the name, as in `private 2`. It may predate a `publish: false`."""
@@ -77,16 +77,16 @@ class OutgoingWiki(Wiki):
             return True
         record = self._authorship.pages.get(name)
         stems = (name[: mark.start()] for mark in COPY_SUFFIX.finditer(name))
-        originals = [stem for stem in stems if dirname(stem) == dirname(name) and self._stored.exists(stem)]
-        titles = {self._stored.read(original).title for original in originals}
-        return bool(titles) and not (record and record.created) and self._stored.read(name).title in titles
+        originals = [stem for stem in stems if dirname(stem) == dirname(name) and self.stored.exists(stem)]
+        titles = {self.stored.read(original).title for original in originals}
+        return bool(titles) and not (record and record.created) and self.stored.read(name).title in titles
 
     @cached_property
     def _erased(self) -> Erasure:
         """The erased texts that have come back: in a page, a page's name or the record of a generated line."""
         if not load_erasures(self._catalog.dataset).texts:
             return Erasure()
-        pages = [self._stored.read(name) for name in self._stored.all_pages()]
+        pages = [self.stored.read(name) for name in self.stored.all_pages()]
         texts = [text for page in pages for text in (page.name, page.text, *map(markup.plain, page.lines))]
         texts += [entry.model_dump_json() for entry in self._authorship.lines.values()]
         return Erasure(texts=recognise(self._catalog, unescape("\0".join(texts))).texts)
@@ -101,7 +101,7 @@ class OutgoingWiki(Wiki):
 
     def _lost_lines(self, name: str) -> set[int]:
         """Those that rest on what is gone, and those whose markup would hide erased words from the gate."""
-        page, lost = self._stored.read(name), set[int]()
+        page, lost = self.stored.read(name), set[int]()
         for line, entry in self._reader.lines(page):
             citations = entry.citations if entry else ()
             if self._is_lost(line.source) or not all(self._stands([c.id], [c.quote]) for c in citations):
@@ -139,7 +139,7 @@ class OutgoingWiki(Wiki):
         return newest_versions(self._catalog.dataset)
 
     def _without_lost_lines(self, name: str) -> Page:
-        page, gone = self._stored.read(name), set(self._lost(name))
+        page, gone = self.stored.read(name), set(self._lost(name))
         gone |= {number for number, line in page.numbered("footnote") if self._is_lost(line)}
         gone |= {number for number, line in page.numbered("text") if self._leads_nowhere(page, line)}
         for heading in reversed(page.outline if self._lost(name) else []):
@@ -157,7 +157,7 @@ class OutgoingWiki(Wiki):
 
     @cached_property
     def _resolver(self) -> Resolver:
-        return self._stored.resolver()
+        return self.stored.resolver()
 
     @cached_property
     def _file_names(self) -> set[str]:

@@ -6,10 +6,10 @@ import sys
 import pytest
 
 from likeness.core.base.errors import BadInput, NotFound
-from likeness.core.base.progress import finish
-from likeness.core.export import history, upkeep
+from likeness.core.export import chat_formats, history, upkeep
 from likeness.core.export.exporter import make_export
 from likeness.core.export.folder import WouldLeak
+from likeness.core.export.formats import FORMATS, Format
 from likeness.core.export.material import Written
 from likeness.core.export.options import ExportOptions
 from likeness.core.privacy.catalog import Catalog
@@ -211,20 +211,22 @@ def test_older_history_rows_are_listed_without_files(dataset):
         history.read_file(dataset, "v2", "../../dataset.json")
 
 
-def test_a_caller_can_supply_a_format_and_its_text_is_scanned_too(dataset):
+def test_one_entry_adds_a_format_and_its_text_is_scanned_too(dataset, monkeypatch):
     def writer(text):
         def write(material, folder):
             yield from material.each(material.train(), lambda thread: None, "Writing")
             folder.text("kit/prompt.txt", material.profile.system_prompt + text)
             return Written(("kit/prompt.txt",), 0)
 
-        return write
+        monkeypatch.setattr(chat_formats, "PROMPT", write, raising=False)
 
-    options = ExportOptions(format="persona")
+    monkeypatch.setitem(FORMATS, "prompt", Format("A system prompt alone.", "export.chat_formats:PROMPT"))
+    writer(f" My card is {CARD}")
     with pytest.raises(WouldLeak) as refusal:
-        finish(make_export(dataset, options, writer=writer(f" My card is {CARD}")))
+        export(dataset, format="prompt")
     assert CARD not in str(refusal.value)
     assert list(dataset.exports.iterdir()) == []
-    finish(make_export(dataset, options, writer=writer("")))
+    writer("")
+    export(dataset, format="prompt")
     assert history.read_file(dataset, "v1", "kit/prompt.txt").startswith("You are Ada Quill.")
     assert history.verify_export(dataset).faults == []
