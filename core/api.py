@@ -79,7 +79,7 @@ class KnowledgeBase:
         date_order: Literal["dmy", "mdy", "ymd"] | None = None,
         embed: bool = True,
     ) -> Record:
-        dataset, names = self._prepared(), [persona_names] if isinstance(persona_names, str) else persona_names
+        dataset, names = self._dataset, [persona_names] if isinstance(persona_names, str) else persona_names
         settings, options = load_settings(), ReadOptions(since=since, date_order=date_order)
         with finish(plan_import(dataset, Path(source), options, names)) as plan:
             report = finish(apply_import(dataset, plan, settings, read=embed))

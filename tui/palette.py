@@ -39,7 +39,7 @@ COMMANDS = (
     Command("dataset: new", "Start a dataset for a person", "show('datasets', 'new')", _always),
     Command("research wiki: new", "Start a wiki about a subject", "show('datasets', 'new-wiki')", _always),
     Command("research wiki: open", "Add a wiki that you already have", "show('datasets', 'open-wiki')", _always),
-    Command("dataset: check", "Look for inconsistencies, and rebuild the indexes", "open('doctor')"),
+    Command("dataset: check", "Look for damage, repair it, and rebuild the indexes", "open('doctor')"),
     Command("ingest: import", "Read a chat export or a folder of writings", "show('ingest', 'import')"),
     Command("ingest: sync transcripts", "File your chats with coding agents", "open('sync')", _with_wiki),
     Command("privacy: review flags", "Keep, redact or drop what looks private", "show('ingest', 'review')"),

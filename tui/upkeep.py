@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from likeness.core.base.dataset import Dataset
+from likeness.core.base.errors import Damaged
 from likeness.core.base.progress import Work
 from likeness.tui.jobs import Cancelled, Job
 from likeness.tui.shell import DataChanged, Shell
@@ -17,7 +18,7 @@ class Upkeep:
         self._given_up = False
 
     def prepare(self, then: Callable[[], object]) -> None:
-        """A dataset that cannot be opened is closed again, with the reason."""
+        """A dataset that cannot be opened is closed again, with the reason. Damage opens the doctor."""
         shell, dataset = self._shell, self._shell.dataset
         if self._embedding:
             self._embedding.cancel()
@@ -31,7 +32,13 @@ class Upkeep:
                 then()
 
         def failed(error: Exception) -> None:
-            shell.show_error(error)
+            if isinstance(error, Damaged) and dataset == shell.dataset:
+                from likeness.tui.actions.doctor import check
+
+                shell.tell(error.message, "error")
+                check(shell, dataset)
+            else:
+                shell.show_error(error)
             if dataset == shell.dataset:
                 shell.dataset = None
                 then()
@@ -75,7 +82,6 @@ class Upkeep:
 def _prepare(dataset: Dataset) -> Work[None]:
     from likeness.core.usecases.opening import prepare
 
-    dataset.manifest()  # Refuses a newer format before anything touches it.
     return prepare(dataset)
 
 

@@ -86,10 +86,10 @@ def rename(name: Name, slug: Slug = None) -> None:
 @app.command()
 def delete(slug: Annotated[str, typer.Option("--slug", help="The dataset.")], yes: Yes = False) -> None:
     """Delete a dataset, with its sources, wiki and exports."""
-    from likeness.core.base.library import open_dataset
+    from likeness.core.base.library import find_dataset
     from likeness.core.usecases.datasets import remove_dataset
 
-    dataset = open_dataset(slug)
+    dataset = find_dataset(slug)
     require_consent(f"Delete {dataset.path} for good?", yes=yes)
     remove_dataset(dataset)
     say(f"Deleted {slug}.")

@@ -4,19 +4,33 @@ from typing import Annotated
 
 import typer
 
-from likeness.cli.options import AsJson, Slug
-from likeness.cli.output import Exit, note, run, say, say_json
+from likeness.cli.erasing import withdraw_with_consent
+from likeness.cli.options import AsJson, Slug, Yes
+from likeness.cli.output import Exit, note, require_consent, run, say, say_json
 
 app = typer.Typer()
 
 
 @app.command()
-def doctor(slug: Slug = None, as_json: AsJson = False) -> None:
+def doctor(
+    slug: Slug = None,
+    repair: Annotated[
+        bool, typer.Option("--repair", help="Mend files that are missing, damaged or out of date, after a preview.")
+    ] = False,
+    yes: Yes = False,
+    as_json: AsJson = False,
+) -> None:
     """Check a dataset. Exits 0 only if it is consistent."""
-    from likeness.core.base.library import open_dataset
+    from likeness.core.base.library import find_dataset
+    from likeness.core.usecases import repairing
     from likeness.core.usecases.doctor import examine
 
-    problems = run(examine(open_dataset(slug)))
+    dataset = find_dataset(slug)
+    while repair and (plan := run(repairing.plan_repair(dataset))).steps and plan.is_possible:
+        note("\n".join(plan.describe()))
+        require_consent("Repair it?", yes=yes)
+        withdraw_with_consent(dataset, run(repairing.repair(dataset, plan)), yes=yes)
+    problems = run(examine(dataset))
     consistent = all(problem.harmless for problem in problems)
     if as_json:
         say_json({"consistent": consistent, "problems": problems})

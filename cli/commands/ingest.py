@@ -9,7 +9,6 @@ import typer
 from likeness.cli import options, wiki_build
 from likeness.cli import reading as flags
 from likeness.cli.erasing import withdraw_with_consent
-from likeness.cli.opening import opened
 from likeness.cli.output import note, run, say, say_json, say_table
 from likeness.core.base.dataset import Dataset
 
@@ -40,11 +39,12 @@ def ingest(
     as_json: options.AsJson = False,
 ) -> None:
     """Import chats or writings. Only what is new is stored."""
+    from likeness.core.base.library import open_dataset
     from likeness.core.base.settings import load_settings
     from likeness.core.readers.options import ReadOptions
     from likeness.core.usecases.importing import apply_import, plan_import, rehearse_import
 
-    settings, dataset = load_settings(), opened(slug)
+    settings, dataset = load_settings(), open_dataset(slug)
     how = ReadOptions(adapter, since, entity, date_order, persona_role)
     with run(plan_import(dataset, source, how, persona_name or (), leave_out or (), previewing=dry_run)) as plan:
         report = run(

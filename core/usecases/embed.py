@@ -46,7 +46,9 @@ def embed_messages(dataset: Dataset, settings: Settings, *, multilingual: bool =
 
 
 def count_backlog(dataset: Dataset) -> int:
-    """The messages that wait to be embedded, or to be read into facts."""
+    """The messages that wait to be embedded, or to be read into facts. None do where nothing can be stored."""
+    if dataset.is_read_only:
+        return 0
     with Catalog(dataset) as catalog:
         return max(catalog.count() - embedded_messages(catalog), unread(catalog))
 

@@ -61,6 +61,10 @@ def plan_import(
 
     A preview is how one learns the speakers' names, so when `previewing`, the persona may stay unknown.
     """
+    if dataset:
+        from likeness.core.usecases.opening import prepare_to_import
+
+        yield from prepare_to_import(dataset)
     plan = ImportPlan((yield from read_export(path.expanduser(), options)))
     try:
         plan.leave_out = plan.preview.conversation_ids(leave_out)

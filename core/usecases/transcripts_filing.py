@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from likeness.core.base.dataset import Dataset
-from likeness.core.base.files import read_json, write_json
+from likeness.core.base.files import read_json
+from likeness.core.base.inventory import save_listed
 from likeness.core.base.message import OWNER
 from likeness.core.base.progress import Progress, Work
 from likeness.core.base.text import counted
@@ -86,7 +87,7 @@ def _note_turns(found: Survey, batch: Batch, chats: list[str]) -> None:
         for chat in chats:
             key = found.home.keyed_hash("chat", chat)
             notes.turns[key] = list(dict.fromkeys([*notes.turns.get(key, ()), *batch.marks[chat]]))
-        write_json(found.notes_path, notes)
+        save_listed(found.home, found.notes_path, notes)
 
 
 def _note_files(found: Survey, batch: Batch, dealt_with: set[str]) -> None:
@@ -96,4 +97,4 @@ def _note_files(found: Survey, batch: Batch, dealt_with: set[str]) -> None:
         with found.home.writing():
             notes = read_json(found.notes_path, Synced)
             notes.files |= {key: FileNote(stamp=batch.stamps[key], transcripts=len(held)) for key, held in done.items()}
-            write_json(found.notes_path, notes)
+            save_listed(found.home, found.notes_path, notes)

@@ -97,6 +97,19 @@ def test_datasets_are_created_listed_renamed_and_deleted():
     assert likeness("init", "--slug", "ada", "--stats", "--json").json["wiki_pages"] == 11
 
 
+def test_a_dataset_that_has_lost_its_manifest_is_listed_and_can_be_repaired_or_deleted():
+    for slug in ("ada", "ben", "cy"):
+        likeness("init", "--slug", slug, "--name", slug.title())
+    for slug in ("ada", "ben"):
+        (library_path() / slug / "dataset.json").unlink()
+    rows = likeness("list", "--json").json["datasets"]
+    assert ["is missing" in row.get("problem", "") for row in rows] == [True, True, False]
+    assert "--yes" in likeness("doctor", "--slug", "ada", "--repair", code=1).err
+    assert "consistent" in likeness("doctor", "--slug", "ada", "--repair", "--yes").out
+    likeness("delete", "--slug", "ben", "--yes")
+    assert [row["name"] for row in likeness("list", "--json").json["datasets"]] == ["Ada", "Cy"]
+
+
 def test_the_app_needs_a_terminal():
     assert "needs a terminal" in likeness(code=1).err
 

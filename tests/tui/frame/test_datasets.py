@@ -4,6 +4,7 @@ from likeness.core.privacy.catalog import Catalog
 from likeness.core.research.known import known_wikis, unlist_wiki
 from likeness.core.research.scaffold import new_wiki
 from support.app import SMALL, drive, enter_text, notices, press, screen_text
+from support.command import likeness
 from support.datasets import chat, make_dataset
 from support.journeys import LIFE, visible
 
@@ -85,11 +86,39 @@ def test_a_dataset_that_cannot_be_opened_says_why_and_hides_no_other(ada):
 
     async def script(pilot):
         assert "dataset.json" in notices(pilot.app)[-1]
+        assert "The dataset aa is damaged" in screen_text(pilot.app)
+        await press(pilot, "escape")
         assert "cannot be opened" in screen_text(pilot.app)
         await press(pilot, "down", "enter")
         assert "15 in 2 sources" in screen_text(pilot.app)
 
     drive(script)
+
+
+def test_a_damaged_dataset_stays_closed_until_the_user_has_it_repaired(ada):
+    likeness("pii", "decide", "drop", "--kind", "phone", "--yes")
+    (ada.review / "decisions.json").unlink()
+
+    async def script(pilot):
+        assert "review/decisions.json" in screen_text(pilot.app)
+        await press(pilot, "enter")
+        assert pilot.app.dataset is None, "Enter alone is a no"
+        await press(pilot, "enter", "y")
+        assert pilot.app.dataset == ada
+        assert "15 in 2 sources" in screen_text(pilot.app)
+
+    drive(script, ada)
+    assert not any("ring me" in text for text in visible(ada))
+
+
+def test_damage_while_the_app_is_open_stops_an_export(ada):
+    async def script(pilot):
+        (ada.review / "key").unlink()
+        await press(pilot, "x", "y")
+        assert "review/key" in notices(pilot.app)[-1]
+
+    drive(script, ada)
+    assert ada.manifest().export_history == []
 
 
 def test_a_research_wiki_is_started_listed_and_reopened(home):
