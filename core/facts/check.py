@@ -1,8 +1,9 @@
 """The exact checks on what a model wrote. Whether its source means the same is judged apart, and never by words."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
+from typing import TypeVar
 
 from likeness.core.language.dates import MONTHS, WEEKDAYS
 from likeness.core.language.numbers import numbers_in
@@ -29,6 +30,7 @@ class Fault(StrEnum):
     NOT_ENGLISH = "it or its source is not in English, and no strong model could judge it"
 
 
+Item = TypeVar("Item")
 LONGEST_CLAIM = 400
 MARKUP = re.compile(r"\[L\d|\[\^|\[\[|\]\(|<[!/a-zA-Z]|```|^\s*[#>|]|%%")
 QUOTED = re.compile(r'["“]([^"“”]+)["”]')
@@ -68,6 +70,16 @@ def strict_fault(claim: str, sources: Iterable[Cleared]) -> Fault | None:
         elif name not in STOP_WORDS and stem(name) not in present:
             return Fault.NAME
     return None
+
+
+def pointed_at(listed: Sequence[Item], numbers: Iterable[int]) -> list[Item]:
+    """What a model means by the numbers of a list, each once. A number that it made up means nothing."""
+    return [listed[number - 1] for number in dict.fromkeys(numbers) if 1 <= number <= len(listed)]
+
+
+def pairs_pointed_at(listed: Sequence[Item], pairs: Iterable[Iterable[int]]) -> list[tuple[Item, Item]]:
+    found = (pointed_at(listed, pair) for pair in pairs)
+    return [(pair[0], pair[1]) for pair in found if len(pair) == 2]
 
 
 def find_quote(quote: str, text: Cleared) -> Cleared | None:

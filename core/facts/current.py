@@ -97,7 +97,7 @@ def current_facts(
     gone |= {part for fact in everything if fact.id in gone for part in fact.made_from}
     gone |= set(untrue)
     present = {fact.id: fact for fact in everything if fact.id not in gone}
-    standing = [fact for fact in present.values() if all(part in present for part in (*fact.made_from, *fact.rests_on))]
-    parts = {part: present[part] for fact in standing for part in fact.made_from}
+    founded = [fact for fact in present.values() if all(part in present for part in (*fact.made_from, *fact.rests_on))]
+    parts = {part: present[part] for fact in founded for part in fact.made_from}
     rejected = [fact for fact in everything if fact.id in gone]
-    return CurrentFacts([fact for fact in standing if fact.id not in parts], parts, rejected)
+    return CurrentFacts([fact for fact in founded if fact.id not in parts], parts, rejected)

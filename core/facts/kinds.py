@@ -1,4 +1,4 @@
-"""The kinds of fact. One entry says where a kind stands in the wiki, how a model is told of it, and how it is asked."""
+"""The kinds of fact. One entry gives a kind's heading in the wiki, how a model is told of it, and how it is asked."""
 
 from dataclasses import dataclass
 

@@ -10,8 +10,8 @@ from itertools import islice
 from statistics import median
 
 from likeness.core.facts.check import find_quote
+from likeness.core.facts.own_phrases import Phrase, log_likelihood, own_phrases
 from likeness.core.facts.passages import Passage, is_first_hand, is_own
-from likeness.core.facts.phrases import Phrase, log_likelihood, own_phrases
 from likeness.core.language.en.habits import EMOJI, HABITS, Aspect, Habit
 from likeness.core.language.sentences import LIST_MARK, sentence_spans, sentences
 from likeness.core.language.terms import MASK, length_in_words
@@ -115,7 +115,6 @@ class _Measurer:
         favourites = [phrase for phrase in sure if phrase.is_word][:MOST_WORDS]
         phrases = [phrase for phrase in sure if not phrase.is_word][:MOST_PHRASES]
         traits += filter(None, (*self._vocabulary(favourites), *map(self._phrase, phrases)))
-        samples = (self._example(lambda _: True, length) for length in (round(median(per_sentence)), LONGER_SAMPLE))
         return Voice(
             passages=len(self.own),
             words_per_message=round(median(per_message)),
@@ -125,8 +124,16 @@ class _Measurer:
             phrases=tuple(phrase.text for phrase in phrases),
             favourite_words=tuple(word.text for word in favourites),
             traits=tuple(traits),
-            samples=tuple({sample.quote: sample for sample in samples if sample}.values()),
+            samples=self._samples(round(median(per_sentence))),
         )
+
+    def _samples(self, length: int) -> tuple[Example, ...]:
+        """A sentence of the usual length, and another that is no shorter."""
+        if not (usual := self._example(lambda _: True, length)):
+            return ()
+        least = length_in_words(usual.quote)
+        longer = self._example(lambda e: e.quote != usual.quote and length_in_words(e.quote) >= least, LONGER_SAMPLE)
+        return (usual, longer) if longer else (usual,)
 
     def _judged(self, habit: Habit) -> list[Passage]:
         return self.chat if habit.chat_only else self.main

@@ -20,9 +20,13 @@ from likeness.core.privacy.cleared import Cleared
 
 @dataclass(frozen=True)
 class Corrected:
-    standing: CurrentFacts
+    current: CurrentFacts
     draft: Draft
     relations: list[Relation]
+
+    @property
+    def standing(self) -> CurrentFacts:
+        return self.current
 
 
 def corrected(catalog: Catalog, stored: Sequence[Fact] | None = None) -> Corrected:
@@ -30,29 +34,29 @@ def corrected(catalog: Catalog, stored: Sequence[Fact] | None = None) -> Correct
     dataset, corrections = catalog.dataset, load_corrections(catalog.dataset)
     stored = stored_facts(dataset) if stored is None else stored
     deleted = [correction.event for correction in corrections if correction.event]
-    standing = current_facts(dataset, stored, deleted)
-    statements = list(_statements(standing))
+    current = current_facts(dataset, stored, deleted)
+    statements = list(_statements(current))
     draft = corrected_draft(catalog, (statement.tie for statement in statements))
     _drop_rejected(catalog, draft, statements)
-    changes = {name: change_dates(standing.facts, name) for name, kind in KINDS.items() if kind.changes}
+    changes = {name: change_dates(current.facts, name) for name, kind in KINDS.items() if kind.changes}
     relations = relations_of(catalog, draft, statements, changes)
 
     struck = {link.tie for link in draft.links if not link.is_live and link.subject is not link.object}
     if untrue := [fact.id for fact in stored if struck and _tells(fact, struck)]:
-        standing = current_facts(dataset, stored, deleted, untrue)
+        current = current_facts(dataset, stored, deleted, untrue)
     ended = {link.tie: link.ended for link in draft.links if link.ended}
-    facts = _with_endings(standing, ended) if ended else standing.facts
+    facts = _with_endings(current, ended) if ended else current.facts
     for correction in (correction for correction in corrections if correction.action == "rename"):
         facts = [_renamed(catalog, fact, correction) for fact in facts]
-    return Corrected(replace(standing, facts=facts), draft, relations)
+    return Corrected(replace(current, facts=facts), draft, relations)
 
 
-def _statements(standing: CurrentFacts) -> Iterator[Statement]:
+def _statements(current: CurrentFacts) -> Iterator[Statement]:
     """A fact that was found to be over, once its parts were compared with later ones, ends their relations."""
-    for fact in standing.facts:
+    for fact in current.facts:
         yield from fact.statements
         for part in fact.made_from:
-            for statement in standing.parts[part].statements:
+            for statement in current.parts[part].statements:
                 yield statement
                 if fact.until and _is_about(statement.tie, fact) and statement.tie.type != "friend_of":
                     yield statement.model_copy(update={"phase": "ends", "date": fact.until})
@@ -80,16 +84,16 @@ def _tells(fact: Fact, ties: set[Tie]) -> bool:
     return any(s.tie in ties and (bool(fact.text) or _is_about(s.tie, fact)) for s in fact.statements)
 
 
-def _with_endings(standing: CurrentFacts, ended: dict[Tie, str]) -> list[Fact]:
+def _with_endings(current: CurrentFacts, ended: dict[Tie, str]) -> list[Fact]:
     """A written sentence that rests on what the user has ended is out of date."""
     until: dict[str, str] = {}
-    for fact in standing.facts:
-        parts = [fact, *(standing.parts[part] for part in fact.made_from)]
+    for fact in current.facts:
+        parts = [fact, *(current.parts[part] for part in fact.made_from)]
         for tie in (s.tie for part in parts for s in part.statements if s.tie in ended and _is_about(s.tie, fact)):
             until |= dict.fromkeys((fact.id, *fact.made_from), ended[tie])
     return [
         fact.model_copy(update={"until": until[fact.id], "is_over": True}) if fact.id in until else fact
-        for fact in standing.facts
+        for fact in current.facts
         if fact.made_from or until.keys().isdisjoint(fact.rests_on)
     ]
 

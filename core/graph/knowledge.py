@@ -39,7 +39,7 @@ def load_graph(catalog: Catalog) -> "KnowledgeGraph":
 
 
 def graph_of(known: Corrected) -> "KnowledgeGraph":
-    return KnowledgeGraph(entities_of(known.draft), known.relations, events_of(known.draft, known.standing.facts))
+    return KnowledgeGraph(entities_of(known.draft), known.relations, events_of(known.draft, known.current.facts))
 
 
 class KnowledgeGraph:

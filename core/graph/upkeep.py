@@ -15,7 +15,7 @@ from likeness.core.facts.store import Store
 from likeness.core.graph.assembly import events_of
 from likeness.core.graph.corrected import corrected
 from likeness.core.graph.edits import apply, is_grounded, load_corrections, save_corrections
-from likeness.core.graph.identity import draft_from
+from likeness.core.graph.name_merging import draft_from
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.erasure import Erasure
 
@@ -55,7 +55,7 @@ def recount(catalog: Catalog) -> None:
     """The persona alone is an empty graph."""
     stamp, known = Store(catalog.dataset).stamp(), corrected(catalog)
     entities = len(known.draft.live_nodes())
-    told = (statement.tie for fact in known.standing.facts for statement in fact.statements)
+    told = (statement.tie for fact in known.current.facts for statement in fact.statements)
     of_speakers = (link.tie for link in known.draft.links if link.subject.is_speaker and link.object.is_speaker)
     ties = dict.fromkeys([*(tie for tie in told if tie.type == ALIAS), *of_speakers])
     summary = Summary(stamp=stamp, entities=entities * (entities > 1), relations=len(known.relations), ties=list(ties))
@@ -68,7 +68,7 @@ def affected(catalog: Catalog, erasure: Erasure) -> list[str]:
     going = {fact.id for fact in stored if facts.is_erased(fact, erased)}
     before, after = corrected(catalog, stored), corrected(catalog, [fact for fact in stored if fact.id not in going])
     staying = {relation.id for relation in after.relations}
-    events = events_of(before.draft, (fact for fact in before.standing.facts if fact.id in going))
+    events = events_of(before.draft, (fact for fact in before.current.facts if fact.id in going))
     return [
         *(relation.sentence for relation in before.relations if relation.id not in staying),
         *(f"{event.who}, {event.when}: {event.quote}" for event in events),

@@ -14,6 +14,7 @@ from likeness.core.base.message import DOCUMENT_TYPES, Message
 from likeness.core.base.progress import Progress, Work
 from likeness.core.base.text import counted
 from likeness.core.readers import limits, persona
+from likeness.core.readers.entry_spool import Spool, storable
 from likeness.core.readers.errors import NoMessages, PastLimit, UnknownPersona, UnreadableExport
 from likeness.core.readers.export import EXPORT_AGAIN, MEDIA, Export, ExportFile, cannot_read, place, too_long
 from likeness.core.readers.ignoring import is_ignored
@@ -21,7 +22,6 @@ from likeness.core.readers.options import ReadOptions
 from likeness.core.readers.preview import PLACES_PER_REASON, Preview, SpeakerCount
 from likeness.core.readers.protocol import DAMAGED, NO_TEXT, REPEAT, Caution, Companion, Entry, Reader, Skip
 from likeness.core.readers.registry import FAMILIES, installed, readers_for
-from likeness.core.readers.spool import Spool, storable
 from likeness.core.readers.times import timestamp
 
 STAGE = "Reading"

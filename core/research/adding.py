@@ -23,7 +23,7 @@ from likeness.core.research.known import remember_wiki
 from likeness.core.research.mentions import CONCEPT
 from likeness.core.research.storing import Staged, store
 from likeness.core.research.subject_pages import Home, SubjectPages
-from likeness.core.wiki import fields, records
+from likeness.core.wiki import fields, system_pages
 from likeness.core.wiki.changes import MANY_PAGES, PageSpec, Plan, Proposal, plan, write_plan
 from likeness.core.wiki.claims import Claim, cite
 from likeness.core.wiki.contradictions import add_conflict
@@ -122,7 +122,7 @@ def commit(wiki: ResearchWiki, preview: Preview) -> Added:
             details = {"Raw": staged.files or [staged.path], "Created": report.created, "Updated": report.updated}
             lines = [f"{what}: {', '.join(names)}" for what, names in details.items() if names]
             lines += [f"Contradictions: {noted}"] if noted else []
-            records.log(edit, "ingest", staged.title, details=[*lines, *filter(None, [staged.unread])])
+            system_pages.log(edit, "ingest", staged.title, details=[*lines, *filter(None, [staged.unread])])
     remember_wiki(wiki.base)
     return replace(outcome(preview, report.created, report.updated, report.added), contradictions=noted)
 

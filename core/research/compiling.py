@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from likeness.core.base.errors import BadInput
 from likeness.core.research.splitting import part_names, parts_of, split_page
-from likeness.core.wiki import records
+from likeness.core.wiki import system_pages
 from likeness.core.wiki.candidates import merge_pages
 from likeness.core.wiki.history import Edit, editing
 from likeness.core.wiki.index import update_index
@@ -62,7 +62,9 @@ def apply_compile(wiki: ResearchWiki, agreed: CompilePlan) -> Compiled:
         details = [f"Split: {split.page} into {', '.join(split.into)}" for split in done.splits]
         details += [f"Merged: {merge.page} into {merge.into}" for merge in done.merges]
         if done:
-            records.log(edit, "compile", f"{done.pages_before} pages before, {done.pages_after} after", details=details)
+            system_pages.log(
+                edit, "compile", f"{done.pages_before} pages before, {done.pages_after} after", details=details
+            )
     report = lint(wiki)
     return Compiled(edit.revision, len(report.of("error")) + len(report.of("warning")))
 

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from likeness.core.base.progress import Progress, Work
 from likeness.core.base.settings import Settings
 from likeness.core.base.text import one_line
-from likeness.core.facts.check import Fault, find_quote
+from likeness.core.facts.check import Fault, find_quote, pointed_at
 from likeness.core.facts.fact import NOTHING, Fact, cited
 from likeness.core.facts.kinds import POINT
 from likeness.core.facts.model.checking import CHECK, checked
@@ -92,9 +92,9 @@ class SourceReading(Reading):
         passed = {fact.id: fact for fact in checked(session, self.gate, drafts, self.request) or ()}
         for claim, draft in drafted:
             if fact := passed.get(draft.fact.id):
-                disputes = 1 <= claim.contradicts <= len(self.held) and fact.text == draft.fact.text
+                disputed = pointed_at(self.held, [claim.contradicts] if fact.text == draft.fact.text else [])
                 note = Note(draft.sources[0].message, fact.citations[0].quote, fact.text, fact.level, fact.author)
-                yield claim, note, self.held[claim.contradicts - 1] if disputes else None
+                yield claim, note, next(iter(disputed), None)
 
 
 def prompts(wiki: ResearchWiki, staged: Staged, model: Model, settings: Settings) -> Work[list[Prompt]]:

@@ -7,7 +7,7 @@ from datetime import date
 from likeness.core.base.text import counted
 from likeness.core.privacy.cleared import Cleared
 from likeness.core.research.scaffold import SCHEMA, make_folders, missing_folders
-from likeness.core.wiki import fields, markup, records
+from likeness.core.wiki import fields, markup, system_pages
 from likeness.core.wiki.arranging import with_footnotes
 from likeness.core.wiki.claims import cited_message
 from likeness.core.wiki.history import Edit, editing
@@ -33,7 +33,7 @@ def repair(wiki: ResearchWiki, *, apply: bool = False) -> list[Mend]:
             make_folders(wiki)
             list(_mend(edit))
             details = [f"{path}: {what}" for path, what in found]
-            records.log(edit, "migrate", counted(len(found), "repair"), details=details)
+            system_pages.log(edit, "migrate", counted(len(found), "repair"), details=details)
     return [Mend(wiki.gate.clear(path), wiki.gate.clear(what)) for path, what in found]
 
 

@@ -7,7 +7,7 @@ from likeness.core.base.decoding import decode
 from likeness.core.base.errors import BadInput
 from likeness.core.base.files import make_private_folder, write_json
 from likeness.core.research.known import remember_wiki
-from likeness.core.wiki import markup, records
+from likeness.core.wiki import markup, system_pages
 from likeness.core.wiki.arranging import with_list_items
 from likeness.core.wiki.encoding import with_text
 from likeness.core.wiki.history import bytes_of, editing, put_bytes
@@ -61,7 +61,7 @@ def new_wiki(path: Path, domain: str) -> ResearchWiki:
     with editing(wiki, "scaffold") as edit:
         if not edit.exists(wiki.layout.schema_page):
             edit.write(wiki.layout.schema_page, SCHEMA.format(domain=markup.escape(domain)))
-            records.log(edit, "create", "Wiki started", details=[f"Domain: {domain}"])
+            system_pages.log(edit, "create", "Wiki started", details=[f"Domain: {domain}"])
         if not edit.exists(wiki.layout.index_page):
             update_index(edit)
     _join_container(base, domain)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from likeness.core.base.errors import BadInput, NotFound
-from likeness.core.wiki import arranging, fields, records
+from likeness.core.wiki import arranging, fields, system_pages
 from likeness.core.wiki.authorship import PageRecord, place_of
 from likeness.core.wiki.claims import APPARATUS, AWAITING
 from likeness.core.wiki.folder import WikiFolder
@@ -146,9 +146,9 @@ def _record(edit: Edit, name: str) -> PageRecord:
 
 
 def _close(edit: Edit, action: str, *pages: str) -> None:
-    records.count_evidence(edit)
+    system_pages.count_evidence(edit)
     update_index(edit)
     if edit.wiki.layout.is_persona:
-        records.log(edit, "updated", action, pages)
+        system_pages.log(edit, "updated", action, pages)
     else:
-        records.log(edit, action, ", ".join(pages))
+        system_pages.log(edit, action, ", ".join(pages))

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from likeness.core.facts.fact import RULE, USER
-from likeness.core.wiki import arranging, copies, fields, markup, records
+from likeness.core.wiki import arranging, fields, markup, repeated_lines, system_pages
 from likeness.core.wiki.authorship import Entry, PageRecord
 from likeness.core.wiki.claims import ClaimReader, cited_message, claim_lines
 from likeness.core.wiki.folder import WikiFolder
@@ -50,17 +50,17 @@ def new_batch() -> str:
 def apply(wiki: WikiFolder, plan: Plan, *, source: str = "", batch: str = "") -> Report:
     """Write a plan, around whatever the user has changed since it was made. The log names the `source`."""
     with editing(wiki, "build", batch) as edit:
-        records.add_missing_pages(edit)
+        system_pages.add_missing_pages(edit)
         report = write_plan(edit, plan)
         if wiki.layout.is_persona:
-            copies.follow(edit, plan.changes)
-            emptied = copies.remove_empty_pages(edit)
+            repeated_lines.follow(edit, plan.changes)
+            emptied = repeated_lines.remove_empty_pages(edit)
             report.created = [name for name in report.created if name not in emptied]
         if report.created or report.updated:
-            records.count_evidence(edit)
+            system_pages.count_evidence(edit)
             update_index(edit)
             action = "update" if wiki.layout.log != "changelog" else "updated" if report.retired else "added"
-            records.log(edit, action, source or "build", [*report.created, *report.updated])
+            system_pages.log(edit, action, source or "build", [*report.created, *report.updated])
     report.revision = edit.revision
     return report
 
@@ -171,7 +171,7 @@ def _with_runs(wiki: WikiFolder, page: Page, section: str, runs: dict[int | None
 
 
 def _with_see_also(edit: Edit, page: Page, spec: PageSpec, resolver: Resolver) -> Page:
-    """Each link is offered once: the ledger remembers it, so one that the user removes stays away."""
+    """Each link is offered once: the page's record remembers it, so one that the user removes stays away."""
     record = edit.authorship.pages.get(page.name, PageRecord())
     linked = {resolver.follow(link).page for link in page.links} | {page.name, *record.linked}
     targets = dict.fromkeys(resolver.resolve(name).page for name in spec.see_also)

@@ -133,7 +133,7 @@ def claim_lines(page: Page, content_heading: str = "") -> list[ClaimLine]:
 
 
 class ClaimReader:
-    """Reads the claims of many pages against one ledger."""
+    """Reads the claims of many pages against one record of authorship."""
 
     def __init__(self, wiki: WikiFolder, authorship: Authorship) -> None:
         self._wiki = wiki

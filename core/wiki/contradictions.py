@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from likeness.core.base.errors import NotFound
 from likeness.core.privacy.cleared import Cleared
-from likeness.core.wiki import arranging, fields, markup, records
+from likeness.core.wiki import arranging, fields, markup, system_pages
 from likeness.core.wiki.claims import Claim, ClaimReader
 from likeness.core.wiki.folder import WikiFolder
 from likeness.core.wiki.history import Edit, editing
@@ -65,7 +65,7 @@ def add_contradictions(wiki: WikiFolder, conflicts: Iterable[Conflict], *, batch
     with editing(wiki, "build", batch) as edit:
         added = sum(add_conflict(edit, conflict) for conflict in conflicts)
         if added:
-            records.log(edit, "added" if wiki.layout.is_persona else "update", "contradictions", [PAGE])
+            system_pages.log(edit, "added" if wiki.layout.is_persona else "update", "contradictions", [PAGE])
     return added
 
 
@@ -82,7 +82,7 @@ def resolve_contradiction(wiki: WikiFolder, which: int | str, why: str) -> Contr
             chosen.status_line - 1 if chosen.status_line else max([chosen.line, *(s.last_line for s in chosen.sides)])
         )
         edit.write(PAGE, "\n".join([*page.lines[:start], status, *page.lines[start + bool(chosen.status_line) :]]))
-        records.log(edit, "resolved" if wiki.layout.is_persona else "update", "contradictions", [PAGE])
+        system_pages.log(edit, "resolved" if wiki.layout.is_persona else "update", "contradictions", [PAGE])
     return contradictions(wiki)[chosen.number - 1]
 
 

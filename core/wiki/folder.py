@@ -56,7 +56,7 @@ class WikiFolder:
 
     @property
     def state(self) -> Path:
-        """Where the ledger, the history and the drafts are. Obsidian does not show it."""
+        """Where the record of authorship, the history and the drafts are. Obsidian does not show it."""
         return inside(self.root, STATE_FOLDER)
 
     @property

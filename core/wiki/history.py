@@ -42,7 +42,7 @@ class Revision(BaseModel):
 
 @dataclass(frozen=True)
 class Stored:
-    """A revision's folder: each file before and after, and the ledger's entries that changed."""
+    """A revision's folder: each file before and after, and the entries of authorship that changed."""
 
     folder: Path
 

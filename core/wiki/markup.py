@@ -93,20 +93,20 @@ def quotes_of(line: str) -> list[str]:
 
 def plain(line: str) -> str:
     """What a reader sees, without bullet, tags, footnotes, links or emphasis."""
-    shelved: list[str] = []
+    literals: list[str] = []
 
-    def shelve(found: re.Match[str]) -> str:
+    def set_aside(found: re.Match[str]) -> str:
         piece = found[0]
         is_comment = piece.startswith(("<!--", "%%"))
-        shelved.append(piece[1] if piece[0] == "\\" else "" if is_comment else piece.strip("`"))
-        return f"{BLANK}{len(shelved) - 1}{BLANK}"
+        literals.append(piece[1] if piece[0] == "\\" else "" if is_comment else piece.strip("`"))
+        return f"{BLANK}{len(literals) - 1}{BLANK}"
 
-    text = INERT.sub(shelve, BULLET.sub("", line.replace(BLANK, ""), count=1))
+    text = INERT.sub(set_aside, BULLET.sub("", line.replace(BLANK, ""), count=1))
     text = re.sub(r"\s*(?:" + TAG.pattern + "|" + FOOTNOTE.pattern + r")|\s\^[\w-]+$", "", one_line(text))
     text = WIKILINK.sub(_shown, text)
     text = HTML_TAG.sub("", MARKDOWN_LINK.sub(lambda link: "" if link[1] else link[2], text))
     text = EMPHASIS.sub(r"\2", EMPHASIS.sub(r"\2", text))
-    return one_line(re.sub(rf"{BLANK}(\d+){BLANK}", lambda found: shelved[int(found[1])], text))
+    return one_line(re.sub(rf"{BLANK}(\d+){BLANK}", lambda found: literals[int(found[1])], text))
 
 
 def reworded(line: str, wording: str) -> str:

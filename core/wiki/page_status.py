@@ -92,8 +92,8 @@ def _state(wiki: Wiki, page: Page, claims: list[Claim], record: PageRecord, age:
     if age > STALE_AFTER_DAYS or stated in ("stale", "archived"):
         return "stale"
     waits = is_candidate(page.name) or stated == "draft"
-    unsettled = not claims or waits or any(claim.status == "unreviewed" for claim in claims)
-    return "draft" if unsettled else "reviewed"
+    is_draft = not claims or waits or any(claim.status == "unreviewed" for claim in claims)
+    return "draft" if is_draft else "reviewed"
 
 
 def _confidence(page: Page, claims: list[Claim], age: int, inbound: int) -> float:

@@ -105,22 +105,22 @@ class Planner:
         self._seen: set[str] = set()
         self._stay: set[str] = set()
         self._replaced: set[str] = set()
-        self._standing: dict[str, tuple[ClaimLine, Entry]] = {}
+        self._present: dict[str, tuple[ClaimLine, Entry]] = {}
         self._on_page: set[tuple[str, str]] = set()
         for name in wiki.pages(candidates=True):
             for line, entry in self._reader.lines(wiki.read(name)):
                 self.result.filled_pages.add(name)
                 self._on_page.add((name, wiki.fingerprint(line.source)))
                 if entry and entry.page == name:
-                    self._standing[entry.place] = (line, entry)
+                    self._present[entry.place] = (line, entry)
         gone = [
             entry
             for place, entry in authorship.lines.items()
-            if place not in self._standing and is_turned_down(wiki, entry)
+            if place not in self._present and is_turned_down(wiki, entry)
         ]
         self._turned_down = {mark for entry in gone for mark in (*entry.marks, entry.key) if mark}
-        self._twins = {(e.page, mark): e for _, e in self._standing.values() for mark in (e.marks[0], e.key) if mark}
-        self._settled = {m for line, e in self._standing.values() if _is_settled(line, e) for m in (*e.marks, e.key)}
+        self._twins = {(e.page, mark): e for _, e in self._present.values() for mark in (e.marks[0], e.key) if mark}
+        self._reviewed = {m for line, e in self._present.values() if _is_reviewed(line, e) for m in (*e.marks, e.key)}
 
     def home_of(self, name: str) -> str:
         """The page that gets the proposals made for this name; nothing if the user has done away with it."""
@@ -136,7 +136,7 @@ class Planner:
             return
         self._seen |= identities
         twin = self._twins.get((entry.page, entry.marks[0])) or self._twins.get((entry.page, entry.key))
-        if twin and (self._is_same(twin, entry) or _is_settled(*self._standing[twin.place])):
+        if twin and (self._is_same(twin, entry) or _is_reviewed(*self._present[twin.place])):
             self._stay.add(twin.place)
             self._keep(twin)
         elif not twin and (entry.page, entry.fingerprint) in self._on_page:
@@ -150,8 +150,8 @@ class Planner:
             self.result.order.setdefault(entry.page, []).append(entry)
 
     def retire(self, wanted: Callable[[Claim], bool] | None) -> None:
-        for place, (line, entry) in self._standing.items():
-            if place not in self._stay and not _is_settled(line, entry) and (wanted or place in self._replaced):
+        for place, (line, entry) in self._present.items():
+            if place not in self._stay and not _is_reviewed(line, entry) and (wanted or place in self._replaced):
                 claim = self._reader.claim(entry.page, line, entry)
                 if place in self._replaced or (wanted and wanted(claim)):
                     self.result.changes.append(Change("retire", line.source, claim, entry))
@@ -169,7 +169,7 @@ class Planner:
     def _is_decided(self, entry: Entry) -> bool:
         """The user took this claim out, or has the same words on a line of their choosing."""
         turned_down = any(mark in self._turned_down for mark in (*entry.marks, entry.key))
-        return turned_down or (entry.marks[0] in self._settled and COPY not in entry.extras)
+        return turned_down or (entry.marks[0] in self._reviewed and COPY not in entry.extras)
 
     def _find_home(self, name: str) -> str:
         wiki, spec = self.wiki, self.specs.get(name)
@@ -190,6 +190,6 @@ class Planner:
         return name if spec and not spec.candidate else candidate
 
 
-def _is_settled(line: ClaimLine, entry: Entry) -> bool:
+def _is_reviewed(line: ClaimLine, entry: Entry) -> bool:
     """The user accepted it, or moved it under another heading."""
     return entry.status == "accepted" or line.section.casefold() != entry.section.casefold()

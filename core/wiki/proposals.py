@@ -22,7 +22,7 @@ EMPTY = "says nothing"
 class Proposal:
     """One line, written as `- text: "quote" [L1:source][^id] (note)`. All of it is plain text; the engine escapes it.
 
-    An L1 claim without a `quote` takes its first citation's. At other levels a citation's quote goes to the ledger,
+    An L1 claim without a `quote` takes its first citation's. At other levels a citation's quote is only recorded,
     and shows only if it is given here too. `links` maps phrases of `text` to the pages that they link to.
     `key` names a line whose wording changes from build to build, such as a measurement: a new one replaces the old,
     and a rejected one stays away. `extras`, such as a topic or a question, come back on `Claim.extras`.
@@ -80,7 +80,7 @@ def fault_of(proposal: Proposal, messages: Mapping[str, ClearedMessage]) -> str:
 def worded(
     wiki: WikiFolder, proposal: Proposal, page: str, messages: Mapping[str, ClearedMessage]
 ) -> tuple[str, Entry]:
-    """The line of a proposal that has no fault, and its entry for the ledger."""
+    """The line of a proposal that has no fault, and the entry that records its authorship."""
     clear = wiki.gate.clear
     quote = markup.flatten(proposal.shown_quote)
     statement = markup.flatten(clear(proposal.text))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from likeness.core.base.errors import BadInput, NotFound
-from likeness.core.wiki import arranging, copies, markup, records
+from likeness.core.wiki import arranging, markup, repeated_lines, system_pages
 from likeness.core.wiki.authorship import Entry
 from likeness.core.wiki.claims import ClaimLine, ClaimReader
 from likeness.core.wiki.folder import WikiFolder
@@ -16,7 +16,7 @@ def accept_claims(wiki: WikiFolder, claim_ids: Iterable[str]) -> int:
     """From now on no build changes them. Returns how many had been unreviewed."""
     with editing(wiki, "accept") as edit:
         entries = [entry for _, _, entry in _find(edit, claim_ids) if entry and entry.status == "unreviewed"]
-        copies.accept(edit, entries)
+        repeated_lines.accept(edit, entries)
         for entry in entries:
             edit.authorship.put(entry.model_copy(update={"status": "accepted"}))
     return len(entries)
@@ -35,8 +35,8 @@ def reject_claims(wiki: WikiFolder, claim_ids: Iterable[str]) -> int:
         for _, _, entry in found:
             if entry:
                 edit.authorship.put(entry.tombstone())
-        copies.withdraw(edit, [entry for _, _, entry in found if entry])
-        records.count_evidence(edit)
+        repeated_lines.withdraw(edit, [entry for _, _, entry in found if entry])
+        system_pages.count_evidence(edit)
     return len(found)
 
 
@@ -55,8 +55,8 @@ def edit_claim(wiki: WikiFolder, claim_id: str, wording: str) -> None:
         page = page.with_lines([*page.lines[: line.first - 1], new, *page.lines[line.last :]])
         edit.write(name, arranging.tidied(wiki, page).text)
         if entry:
-            copies.reword(edit, entry, wording)
-        records.count_evidence(edit)
+            repeated_lines.reword(edit, entry, wording)
+        system_pages.count_evidence(edit)
 
 
 def _find(edit: Edit, claim_ids: Iterable[str]) -> list[Found]:

@@ -1,4 +1,4 @@
-"""Take erased text out of everything under a wiki that is not a page's text: names, ledger, history and drafts."""
+"""Take erased text out of all under a wiki that is not a page's text: names, authorship, history and drafts."""
 
 import json
 import os

@@ -33,9 +33,9 @@ class Told:
 def told_facts(catalog: Catalog) -> tuple[list[Told], KnowledgeGraph]:
     """In page order, without the measured voice."""
     wiki, known = outgoing(persona_wiki(catalog)), corrected(catalog)
-    facts = {fact.id: fact for fact in known.standing.facts}
+    facts = {fact.id: fact for fact in known.current.facts}
     relations = {trace.id: relation for relation in known.relations for trace in relation.traces}
-    struck = {fact.id for fact in known.standing.rejected}
+    struck = {fact.id for fact in known.current.rejected}
     reworded: dict[str, Entry] = {claim.id: entry for entry, claim in review_of(wiki).reworded}
     claims = [claim for claim in wiki.claims() if claim.extras.get("home") != "voice" or claim.traces]
 

@@ -8,7 +8,7 @@ from likeness.core.base.text import counted
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.erasure import Erasure
 from likeness.core.privacy.losses import visible_nowhere
-from likeness.core.wiki import copies, markup, records
+from likeness.core.wiki import markup, repeated_lines, system_pages
 from likeness.core.wiki.claims import Claim, ClaimReader
 from likeness.core.wiki.folder import WikiFolder, files_under, parsed
 from likeness.core.wiki.history import editing
@@ -59,8 +59,8 @@ def _scrub(wiki: WikiFolder, erasure: Erasure, *, keep_user_lines: bool) -> Mend
         scrub_names(edit, mender.erasure)
         mender.mend_all(edit)
         if edit.changed():
-            copies.remove_empty_pages(edit)
-            records.count_evidence(edit)
+            repeated_lines.remove_empty_pages(edit)
+            system_pages.count_evidence(edit)
     scrub_stored(wiki, mender)
     parsed.cache_clear()
     return mender.report
@@ -74,8 +74,8 @@ def refresh(catalog: Catalog) -> MendReport:
         with editing(wiki, "refresh") as edit:
             mender.mend_all(edit)
             if edit.changed():
-                copies.remove_empty_pages(edit)
-                records.count_evidence(edit)
+                repeated_lines.remove_empty_pages(edit)
+                system_pages.count_evidence(edit)
     return mender.report
 
 

@@ -25,16 +25,16 @@ def is_turned_down(wiki: WikiFolder, entry: Entry) -> bool:
 
 def review_of(wiki: WikiFolder) -> Review:
     authorship, review = wiki.authorship(), Review()
-    reader, standing = ClaimReader(wiki, authorship), set()
+    reader, present = ClaimReader(wiki, authorship), set()
     own: dict[tuple[str, str], ClaimLine] = {}
     for name in wiki.pages(candidates=True):
         for line, entry in reader.lines(wiki.read(name)):
             if entry:
-                standing.add(entry.place)
+                present.add(entry.place)
             elif labels := markup.footnote_labels(line.source):
                 own.setdefault((name, labels[0][:8]), line)
     for place, entry in authorship.lines.items():
-        if place not in standing and not wiki.layout.is_system(entry.page) and is_turned_down(wiki, entry):
+        if place not in present and not wiki.layout.is_system(entry.page) and is_turned_down(wiki, entry):
             if found := next(filter(None, (own.get((entry.page, cited.id[:8])) for cited in entry.citations)), None):
                 review.reworded.append((entry, reader.claim(entry.page, found, None)))
             else:

@@ -5,7 +5,7 @@ from difflib import SequenceMatcher, unified_diff
 
 from likeness.core.base.decoding import decode
 from likeness.core.base.errors import NotFound
-from likeness.core.wiki import arranging, records
+from likeness.core.wiki import arranging, system_pages
 from likeness.core.wiki.encoding import with_text
 from likeness.core.wiki.folder import WikiFolder
 from likeness.core.wiki.history import Edit, Revision, Side, Stored, editing, stored_revisions
@@ -60,7 +60,7 @@ def restore(wiki: WikiFolder, page: str, number: int, side: Side = "after") -> N
     text = text_at(wiki, page, number, side) or text_at(wiki, page, number, "before" if side == "after" else "after")
     with editing(wiki, "restore") as edit:
         edit.write(page, text or "")
-        records.count_evidence(edit)
+        system_pages.count_evidence(edit)
 
 
 def undo(wiki: WikiFolder, number: int | None = None) -> Undone:
@@ -78,7 +78,7 @@ def undo(wiki: WikiFolder, number: int | None = None) -> Undone:
         batch = [(found, r) for found, r in zip(stored, revisions, strict=True) if r.batch == chosen.batch]
         for found, revision in batch:
             _take_back(edit, found, revision)
-        records.count_evidence(edit)
+        system_pages.count_evidence(edit)
         pages = [path[:-3] for path in edit.changed() if path.endswith(".md")]
     for found, revision in batch:
         found.keep(revision.model_copy(update={"undone": True}))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from likeness.core.base.errors import LikenessError, NotFound
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared
-from likeness.core.wiki import records
+from likeness.core.wiki import system_pages
 from likeness.core.wiki.arranging import with_footnotes
 from likeness.core.wiki.authorship import PageRecord
 from likeness.core.wiki.claims import Claim, ClaimReader
@@ -28,7 +28,7 @@ class Wiki(WikiFolder):
     def scaffold(self) -> None:
         """Add whichever of the layout's own pages are missing."""
         with editing(self, "scaffold") as edit:
-            records.add_missing_pages(edit)
+            system_pages.add_missing_pages(edit)
 
     def find(self, name: str) -> str:
         """The page that a name means, as typed or as written in a link."""
@@ -75,7 +75,7 @@ class Wiki(WikiFolder):
         """Returns the pages on which links were changed to follow it."""
         with editing(self, "rename") as edit:
             changed = move_page(edit, name, new_name)
-            records.count_evidence(edit)
+            system_pages.count_evidence(edit)
         return changed
 
     def delete(self, name: str) -> None:
@@ -83,7 +83,7 @@ class Wiki(WikiFolder):
         with editing(self, "delete") as edit:
             edit.remove(name)
             edit.authorship.pages.setdefault(name, PageRecord())
-            records.count_evidence(edit)
+            system_pages.count_evidence(edit)
 
     def resolver(self) -> Resolver:
         """For following many links at once."""

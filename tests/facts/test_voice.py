@@ -5,8 +5,9 @@ import pytest
 
 from likeness.core.facts.passages import sample_passages
 from likeness.core.facts.voice import voice_of
+from likeness.core.language.en.habits import HABITS
 from likeness.core.privacy.catalog import Catalog
-from likeness.core.wiki.build.lines import voice_lines
+from likeness.core.wiki.build.claim_wording import SAMPLES, voice_lines
 from support.datasets import chat, make_dataset, note
 
 THINGS = [
@@ -43,7 +44,7 @@ def test_a_habit_that_the_others_share_is_known_but_not_on_the_page():
     voice = voice_of(sample(talk("blimey, what a {}", "crikey, what a {}")))
     lower_case = next(trait for trait in voice.traits if trait.key == "lower_case")
     assert (lower_case.first_person, lower_case.is_distinctive) == ("I mostly write in lower case.", False)
-    assert page(voice) == ["Says ‘blimey’ (40 times; others: 0)"]
+    assert page(voice) == ["Says ‘blimey’ (40 times; others: 0)", *SAMPLES]
 
 
 @pytest.mark.parametrize(
@@ -75,6 +76,20 @@ def test_where_nothing_sets_them_apart_the_page_says_so_and_shows_two_sentences(
     assert all(line.shown_quote.startswith("honestly") for line in lines)
 
 
+def test_a_long_message_is_searched_no_more_than_its_length_asks(monkeypatch):
+    searched = []
+
+    class Counting:
+        def search(self, text):
+            searched.append(len(text))
+
+    long = " ".join(f"I have {number} kites." for number in range(2_000))
+    passages = sample(chat(f"Ada: {long}", *(f"Ada: a {thing}" for thing in THINGS)))
+    monkeypatch.setitem(HABITS, "laughter", replace(HABITS["laughter"], pattern=Counting()))
+    assert "laughter" in {trait.key for trait in voice_of(passages).traits}
+    assert sum(searched) < 5 * len(long)
+
+
 def test_documents_alone_give_what_is_marked_in_itself():
     text = "\n\n".join(f"The {thing} was sold; nobody asked after it for the rest of that year." for thing in THINGS)
     voice = voice_of(sample([note(text)]))
@@ -101,5 +116,5 @@ def test_a_message_to_avoid_gives_no_example_and_no_word_even_if_preferred():
 
 def test_chinese_has_phrases_and_no_english_habits():
     voice = voice_of(sample(talk("说实话，{} 还行", "我觉得，{} 还行")))
-    assert page(voice) == ["Says ‘说实话’ (40 times; others: 0)"]
+    assert page(voice) == ["Says ‘说实话’ (40 times; others: 0)", *SAMPLES]
     assert "slang" not in {trait.key for trait in voice.traits}

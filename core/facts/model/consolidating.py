@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 
 from likeness.core.base.batches import batched
 from likeness.core.base.text import one_line
+from likeness.core.facts.check import pairs_pointed_at, pointed_at
 from likeness.core.facts.fact import Cited, Fact, Name
 from likeness.core.facts.kinds import KINDS, LEAD, OVERVIEW
 from likeness.core.facts.model.checking import Draft, fact_row
@@ -95,13 +96,13 @@ class Editor:
         drafts: list[Draft] = []
         used: set[str] = set()
         for merged in reply.facts:
-            parts = _among(group, merged.parts)
-            later = _among(group, merged.ended_by if isinstance(merged.ended_by, list) else [merged.ended_by])
+            parts = pointed_at(group, merged.parts)
+            later = pointed_at(group, merged.ended_by if isinstance(merged.ended_by, list) else [merged.ended_by])
             if (parts[1:] or (parts and later)) and used.isdisjoint(part.id for part in parts):
                 used |= {part.id for part in parts}
                 drafts.append(Draft(self._merged(merged, parts, later), facts=[*parts, *later]))
-        pairs = (_among(group, pair) for pair in reply.contradictions[:MOST_CONFLICTS])
-        return drafts, [(pair[0].sources[0], pair[1].sources[0]) for pair in pairs if len(pair) == 2]
+        pairs = pairs_pointed_at(group, reply.contradictions[:MOST_CONFLICTS])
+        return drafts, [(first.sources[0], second.sources[0]) for first, second in pairs]
 
     def write(self, facts: Sequence[Fact]) -> list[Draft] | None:
         """The overview, and a first sentence for each subject's page. Private facts stay out of both."""
@@ -116,7 +117,7 @@ class Editor:
         return [
             Draft(self._sentence(kind, sentence, basis, place), facts=basis)
             for place, (kind, sentence) in enumerate(written)
-            if (basis := _among(chosen, sentence.facts))
+            if (basis := pointed_at(chosen, sentence.facts))
         ]
 
     def prompt(self, instructions: str, facts: Sequence[Fact]) -> Prompt:
@@ -160,10 +161,6 @@ class Editor:
             answer=clear(one_line(sentence.answer)),
             author=self.session.model.name,
         )
-
-
-def _among(facts: Sequence[Fact], numbers: Sequence[int]) -> list[Fact]:
-    return [facts[number - 1] for number in dict.fromkeys(numbers) if 1 <= number <= len(facts)]
 
 
 def _names(facts: Sequence[Fact]) -> tuple[Name, ...]:

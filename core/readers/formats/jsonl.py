@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from likeness.core.readers.export import ExportFile
 from likeness.core.readers.jsonfiles import is_json_lines, json_lines
+from likeness.core.readers.message_rows import Row, names_message_fields, read_rows, turns_of
 from likeness.core.readers.options import ReadOptions
 from likeness.core.readers.protocol import Item, Reader, Skip
-from likeness.core.readers.rows import Row, names_message_fields, read_rows, turns_of
 
 
 def recognises(file: ExportFile) -> bool:

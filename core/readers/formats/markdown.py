@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from likeness.core.readers.documents import document
 from likeness.core.readers.export import ExportFile
 from likeness.core.readers.jsonfiles import text_at
 from likeness.core.readers.options import ReadOptions
 from likeness.core.readers.protocol import Item, Reader, Skip
 from likeness.core.readers.times import WrittenTimes
+from likeness.core.readers.whole_documents import document
 
 SUFFIXES = frozenset({".md", ".markdown", ".mdown", ".mdx"})
 KIT_FOLDERS = ("conversations/", "writings/")

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from likeness.core.base.pdf import UnreadablePdf, as_paragraphs, pdf_lines
 from likeness.core.readers import limits
-from likeness.core.readers.documents import document
 from likeness.core.readers.errors import UnreadableExport
 from likeness.core.readers.export import ExportFile, too_long
 from likeness.core.readers.options import ReadOptions
 from likeness.core.readers.protocol import NO_TEXT, Caution, Item, Reader, Skip
+from likeness.core.readers.whole_documents import document
 
 
 def recognises(file: ExportFile) -> bool:

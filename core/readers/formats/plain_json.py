@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from likeness.core.readers.export import ExportFile
 from likeness.core.readers.formats import gbrain
 from likeness.core.readers.jsonfiles import record_at, values
+from likeness.core.readers.message_rows import LISTS, Row, has_speakers, names_message_fields, read_rows, turns_of
 from likeness.core.readers.options import ReadOptions
 from likeness.core.readers.protocol import Item, Reader
-from likeness.core.readers.rows import LISTS, Row, has_speakers, names_message_fields, read_rows, turns_of
 
 
 def recognises(file: ExportFile) -> bool:

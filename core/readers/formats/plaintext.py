@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from likeness.core.readers.documents import document
 from likeness.core.readers.export import ExportFile
 from likeness.core.readers.options import ReadOptions
 from likeness.core.readers.protocol import Caution, Item, Reader
+from likeness.core.readers.whole_documents import document
 
 TURN = re.compile(r"^[^\n]{0,40}?\b([^\W\d_][\w .'-]{0,30}): \S", re.MULTILINE)
 

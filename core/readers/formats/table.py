@@ -9,9 +9,9 @@ from itertools import chain, islice
 from likeness.core.readers import limits
 from likeness.core.readers.errors import UnreadableExport
 from likeness.core.readers.export import ExportFile, too_long
+from likeness.core.readers.message_rows import CLOCK, DAY, MOMENT, SPEAKER, TEXT, Row, field_name, read_rows
 from likeness.core.readers.options import ReadOptions
 from likeness.core.readers.protocol import DAMAGED, Item, Reader, Skip
-from likeness.core.readers.rows import CLOCK, DAY, MOMENT, SPEAKER, TEXT, Row, field_name, read_rows
 
 SUFFIXES = frozenset({".csv", ".tsv", ".tab"})
 TITLE_ROWS = 30

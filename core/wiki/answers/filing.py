@@ -7,10 +7,10 @@ from enum import StrEnum
 from likeness.core.base.errors import BadInput
 from likeness.core.base.text import shorten
 from likeness.core.facts.fact import RULE
-from likeness.core.wiki import filing
+from likeness.core.wiki import answer_pages
+from likeness.core.wiki.answer_pages import Point
 from likeness.core.wiki.answers.asking import NOT_ANSWERED, Answer
 from likeness.core.wiki.changes import PageSpec, Proposal, apply, plan
-from likeness.core.wiki.filing import Point
 from likeness.core.wiki.wiki import Wiki
 
 ANSWERS = "answers"
@@ -37,7 +37,7 @@ def file_answer(wiki: Wiki, answer: Answer, form: Form = Form.page) -> str:
     if not points:
         return ""
     if not wiki.layout.is_persona:
-        return filing.file_answer(wiki, answer.question, points, form=form.value, author=author, related=related)
+        return answer_pages.file_answer(wiki, answer.question, points, form=form.value, author=author, related=related)
     line = Proposal(page=ANSWERS, section=shorten(answer.question, LONGEST_TITLE), author=author)
     extras = {"question": answer.question}
     lines = [replace(line, text=p.text, level=p.level, citations=p.citations, extras=extras) for p in points]

@@ -10,37 +10,31 @@ from likeness.core.base.progress import Progress, Work
 from likeness.core.base.settings import Settings
 from likeness.core.base.text import counted
 from likeness.core.facts.current import private_messages
-from likeness.core.facts.fact import PERSONA_MARK, RULE, USER, Fact
+from likeness.core.facts.fact import RULE, USER
 from likeness.core.facts.kinds import KINDS
-from likeness.core.facts.model.reading import ModelReader
+from likeness.core.facts.model.model_reader import ModelReader
 from likeness.core.facts.model.session import Session
 from likeness.core.facts.passages import sample_passages
-from likeness.core.facts.selector.agreeing import opposed
 from likeness.core.facts.selector.reading import select
-from likeness.core.facts.store import Store
 from likeness.core.facts.voice import voice_of
 from likeness.core.graph import upkeep as graph
-from likeness.core.graph.corrected import Corrected, corrected
-from likeness.core.language.negation import subject_terms
-from likeness.core.language.words import content_words
+from likeness.core.graph.corrected import corrected
 from likeness.core.llm.model import BudgetSpent, Estimate, Model, Usage
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.wiki import changes
 from likeness.core.wiki.authorship import COPY
 from likeness.core.wiki.build.choosing import chosen_facts
+from likeness.core.wiki.build.claim_wording import is_built, voice_lines
+from likeness.core.wiki.build.conflicts import conflicts_in
 from likeness.core.wiki.build.freshness import Basis, basis_of, is_behind, note_build
-from likeness.core.wiki.build.lines import is_built, voice_lines
 from likeness.core.wiki.build.page_specs import page_specs
 from likeness.core.wiki.build.portrait import Portrait
 from likeness.core.wiki.changes import MANY_PAGES, Change, Plan, Proposal
-from likeness.core.wiki.claims import Citation
 from likeness.core.wiki.contradictions import Conflict, add_contradictions
 from likeness.core.wiki.outgoing import outgoing
 from likeness.core.wiki.schema import own_rules
 from likeness.core.wiki.verdicts import note_verdicts, review_of
 from likeness.core.wiki.wiki import persona_wiki
-
-MOST_CONFLICTS = 30
 
 
 @dataclass
@@ -126,16 +120,16 @@ def estimate(dataset: Dataset, settings: Settings, model: Model, *, reread: bool
     with Catalog(dataset) as catalog:
         if model.is_small:
             yield from select(catalog, settings)
-        standing = corrected(catalog).standing
+        current = corrected(catalog).current
         reader = model_reader(catalog, settings, model, reread=reread)
-        return model.estimate((yield from reader.prompts(standing.facts, chosen_facts(standing))))
+        return model.estimate((yield from reader.prompts(current.facts, chosen_facts(current))))
 
 
 def model_reader(catalog: Catalog, settings: Settings, model: Model, *, reread: bool = False) -> ModelReader:
     wiki = persona_wiki(catalog)
     accepted = (entry for entry in wiki.authorship().lines.values() if entry.status == "accepted")
-    settled = [trace for entry in (*accepted, *(e for e, _ in review_of(wiki).reworded)) for trace in entry.traces]
-    return ModelReader(catalog, settings, Session(model), own_rules(outgoing(wiki)), reread, settled)
+    reviewed = [trace for entry in (*accepted, *(e for e, _ in review_of(wiki).reworded)) for trace in entry.traces]
+    return ModelReader(catalog, settings, Session(model), own_rules(outgoing(wiki)), reread, reviewed)
 
 
 def propose(dataset: Dataset, settings: Settings, model: Model | None = None, *, reread: bool = False) -> Work[Draft]:
@@ -148,10 +142,10 @@ def propose(dataset: Dataset, settings: Settings, model: Model | None = None, *,
         yield from select(catalog, settings)
         reader = model_reader(catalog, settings, model, reread=reread) if model else None
         if reader and reader.session.model.is_small:
-            yield from reader.restate(chosen_facts(corrected(catalog).standing))
+            yield from reader.restate(chosen_facts(corrected(catalog).current))
         elif reader:
             yield from reader.read()
-            yield from reader.edit(corrected(catalog).standing.facts)
+            yield from reader.edit(corrected(catalog).current.facts)
         yield Progress("Measuring the voice")
         voice = list(voice_lines(voice_of(sample_passages(catalog), avoid=private_messages(dataset))))
         yield Progress("Arranging pages")
@@ -195,27 +189,7 @@ def _drafted(catalog: Catalog, voice: list[Proposal] | None) -> Draft:
         retire=lambda claim: is_built(claim) and (voice is not None or claim.extras["home"] != "voice"),
         pages=page_specs(catalog.persona_name, {line.page for line in lines}, portrait.subjects),
     )
-    plan.withheld += sum(fact.kind in KINDS for fact in known.standing.rejected)  # These were not even proposed.
+    plan.withheld += sum(fact.kind in KINDS for fact in known.current.rejected)  # These were not even proposed.
     labels = (citation.source for change in plan.changes for citation in change.claim.citations)
     sources = ", ".join(filter(None, dict.fromkeys(labels)))
-    return Draft(plan, _conflicts(catalog, known), Counter(plan.refused), sources=sources, basis=basis)
-
-
-def _conflicts(catalog: Catalog, known: Corrected) -> list[Conflict]:
-    facts = {fact.id: fact for fact in known.standing.facts if fact.subject == PERSONA_MARK} | known.standing.parts
-    noted = Store(catalog.dataset).model_progress().conflicts
-    pairs = [*opposed(facts.values()), *((facts[a], facts[b]) for a, b in noted if a in facts and b in facts)]
-    return [Conflict(_topic(a, b), _side(a), _side(b)) for a, b in pairs[:MOST_CONFLICTS]]
-
-
-def _topic(first: Fact, second: Fact) -> str:
-    both = subject_terms(first.said) & subject_terms(second.said)
-    shared = Counter(word for word in content_words(f"{first.said} {second.said}") if subject_terms(word) & both)
-    if shared and not first.text:
-        return shared.most_common(1)[0][0].capitalize()
-    return KINDS[first.kind].heading or "Two accounts"
-
-
-def _side(fact: Fact) -> Proposal:
-    quote = fact.citations[0]
-    return Proposal(page="identity", citations=[Citation(quote.message_id, quote.quote)], note=fact.told)
+    return Draft(plan, conflicts_in(catalog, known), Counter(plan.refused), sources=sources, basis=basis)

@@ -20,10 +20,10 @@ LONGEST_QUOTE = 80
 """Words. A longer sentence is a story, not a fact."""
 
 
-def chosen_facts(standing: CurrentFacts) -> list[Fact]:
+def chosen_facts(current: CurrentFacts) -> list[Fact]:
     """The most important first. A rejected fact keeps its place, so that no lesser one moves up to be rejected too."""
-    rejected = {fact.id for fact in standing.rejected}
-    everything = (fact for fact in (*standing.facts, *standing.rejected) if fact.subject == PERSONA_MARK)
+    rejected = {fact.id for fact in current.rejected}
+    everything = (fact for fact in (*current.facts, *current.rejected) if fact.subject == PERSONA_MARK)
     ranked = sorted(
         (fact for fact in everything if fact.kind in KINDS and length_in_words(fact.said) <= LONGEST_QUOTE),
         key=lambda fact: (-fact.importance, fact.told, fact.id),

@@ -14,7 +14,7 @@ from likeness.core.graph.knowledge import graph_of
 from likeness.core.language.dates import days_between, spoken_date
 from likeness.core.wiki.authorship import Entry
 from likeness.core.wiki.build.choosing import chosen_facts
-from likeness.core.wiki.build.lines import Lines, relation_dates
+from likeness.core.wiki.build.claim_wording import Lines, relation_dates
 from likeness.core.wiki.build.relating import CIRCLES, Relating, is_by_model
 from likeness.core.wiki.build.subjects import Subject, subjects_of
 from likeness.core.wiki.persona_pages import TIMELINE, page_of
@@ -36,15 +36,15 @@ HEADINGS = list(dict.fromkeys([*(kind.heading for kind in KINDS.values()), *TOPI
 
 class Portrait:
     def __init__(self, wiki: Wiki, known: Corrected) -> None:
-        self._wiki, self._graph, self._facts = wiki, graph_of(known), known.standing.facts
+        self._wiki, self._graph, self._facts = wiki, graph_of(known), known.current.facts
         reworded = [(entry, claim) for entry, claim in review_of(wiki).reworded if entry.traces]
-        self._chosen = self._apart_from(chosen_facts(known.standing), [entry for entry, _ in reworded])
+        self._chosen = self._apart_from(chosen_facts(known.current), [entry for entry, _ in reworded])
         outdated = {trace.id for entry, _ in reworded for trace in entry.traces}
         self._written = [
             f for f in self._facts if f.kind not in KINDS and f.rests_on and outdated.isdisjoint(f.rests_on)
         ]
         self.subjects = subjects_of(wiki, self._graph, self._chosen, self._written)
-        self._lines = Lines(wiki, known.standing, self.subjects, {entry.key: claim for entry, claim in reworded})
+        self._lines = Lines(wiki, known.current, self.subjects, {entry.key: claim for entry, claim in reworded})
         self._relating = Relating(wiki, self._graph, self._chosen, self._lines)
 
     def lines(self) -> list[Proposal]:

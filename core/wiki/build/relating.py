@@ -8,7 +8,7 @@ from likeness.core.facts.passages import spots_of
 from likeness.core.facts.relations import TYPES
 from likeness.core.facts.verdicts import Traces, load_verdicts
 from likeness.core.graph.knowledge import Citation, KnowledgeGraph, Relation
-from likeness.core.wiki.build.lines import LONGEST_RELATION_QUOTE, Lines
+from likeness.core.wiki.build.claim_wording import LONGEST_RELATION_QUOTE, Lines
 from likeness.core.wiki.build.subjects import LEAST_CONFIDENCE
 from likeness.core.wiki.persona_pages import page_of, page_with_heading
 from likeness.core.wiki.proposals import Proposal
@@ -25,7 +25,7 @@ class Relating:
         self.own = [relation for relation in graph.relations(graph.persona) if relation.confidence >= LEAST_CONFIDENCE]
         self._written = {entry.key for entry in wiki.authorship().lines.values() if entry.status != "rejected"}
         self._rejected = Traces(load_verdicts(wiki.evidence.dataset).rejected)
-        self._private = {c.message_id for fact in lines.standing.facts if fact.is_private for c in fact.citations}
+        self._private = {c.message_id for fact in lines.current.facts if fact.is_private for c in fact.citations}
 
     def circle(self, heading: str) -> list[Relation]:
         """Those that hold now come first."""

@@ -9,7 +9,7 @@ from likeness.core.wiki.claims import AWAITING, GAP, cited_message, claim_lines,
 from likeness.core.wiki.contradictions import PAGE, contradictions
 from likeness.core.wiki.lint.page_rules import SHORTEST_PAGE
 from likeness.core.wiki.lint.registry import Hit, Inspection, rule
-from likeness.core.wiki.records import evidence_counts
+from likeness.core.wiki.system_pages import evidence_counts
 
 FEWEST_TAGS = 2
 LARGEST_GAP = 0.3

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pydantic import BaseModel
 
 from likeness.core.base.text import one_line, shorten
+from likeness.core.facts.check import pairs_pointed_at
 from likeness.core.llm.model import Model
 from likeness.core.llm.prompt import Prompt, count_tokens
 from likeness.core.privacy.cleared import compose, excerpt, join
@@ -90,10 +91,8 @@ def judge(wiki: Wiki, model: Model, reading: Reading) -> Iterator[tuple[str, Hit
             yield kind, Hit(shorten(remark, LONGEST_REMARK))
 
 
-def _pairs(pairs: list[Pair], claims: list[Claim]) -> Iterator[tuple[Claim, Claim]]:
-    for pair in pairs[:MOST_OF_EACH]:
-        if pair.first != pair.second and all(1 <= number <= len(claims) for number in (pair.first, pair.second)):
-            yield claims[pair.first - 1], claims[pair.second - 1]
+def _pairs(pairs: list[Pair], claims: list[Claim]) -> list[tuple[Claim, Claim]]:
+    return pairs_pointed_at(claims, ((pair.first, pair.second) for pair in pairs[:MOST_OF_EACH]))
 
 
 def _day(claim: Claim) -> str:

@@ -10,7 +10,7 @@ from likeness.core.base.text import counted
 from likeness.core.llm.model import BudgetSpent, Model, ModelUnavailable, UnusableReply
 from likeness.core.llm.prompt import Prompt
 from likeness.core.privacy.cleared import Cleared
-from likeness.core.wiki import records
+from likeness.core.wiki import system_pages
 from likeness.core.wiki.history import Edit, editing
 from likeness.core.wiki.index import update_index
 from likeness.core.wiki.layout import Layout
@@ -90,7 +90,7 @@ def lint(wiki: Wiki) -> LintReport:
         "gap_pct": round(100 * len(unused) / total, 1) if total else 0.0,
     }
     name = wiki.evidence.dataset.slug if wiki.layout.is_persona else wiki.base.name
-    evidence = {wiki.gate.clear(page.name): records.evidence_counts(page) for page in seen.pages}
+    evidence = {wiki.gate.clear(page.name): system_pages.evidence_counts(page) for page in seen.pages}
     return LintReport(name, len(wiki.pages(system=True)), len(seen.pages), findings, evidence, coverage)
 
 
@@ -143,7 +143,7 @@ def log_report(wiki: Wiki, report: LintReport) -> None:
     counts = Counter(finding.type for finding in report.findings if finding.severity != "suggestion")
     with editing(wiki, "lint") as edit:
         details = [f"{kind}: {number}" for kind, number in counts.items()]
-        records.log(edit, "lint", f"{counted(counts.total(), 'issue')} found", details=details)
+        system_pages.log(edit, "lint", f"{counted(counts.total(), 'issue')} found", details=details)
 
 
 def _open_stub(edit: Edit, link: Link) -> None:

@@ -43,7 +43,7 @@ LONGEST_RULES, LONGEST_RULES_FOR_A_SMALL_MODEL = 6_000, 300
 class ModelReader:
     """`rules` are what the user added to the wiki's schema. With `reread`, nothing counts as read.
 
-    The facts that the user has `settled`, by accepting or rewording them, are not replaced when they are read again.
+    The facts that the user has `reviewed`, by accepting or rewording them, are not replaced when they are read again.
     """
 
     catalog: Catalog
@@ -51,7 +51,7 @@ class ModelReader:
     session: Session
     rules: Cleared
     reread: bool = False
-    settled: Sequence[Trace] = ()
+    reviewed: Sequence[Trace] = ()
 
     def __post_init__(self) -> None:
         self._store = Store(self.catalog.dataset)
@@ -106,12 +106,12 @@ class ModelReader:
             return
         gone = {source for fact in passed for source in fact.made_from}
         outdated = (OVERVIEW, LEAD) if written is not None else ()
-        standing = self._basis([*(fact for fact in facts if fact.sources[0] not in gone), *_editable(passed)])
+        new_basis = self._basis([*(fact for fact in facts if fact.sources[0] not in gone), *_editable(passed)])
         with self._storing() as progress:
             progress.conflicts = list(dict.fromkeys([*progress.conflicts, *conflicts]))
             if is_compared and written is not None:
-                progress.written_from = standing
-            if standing != basis:  # Merging changes the next prompts, so after a kill the cache would not help.
+                progress.written_from = new_basis
+            if new_basis != basis:  # Merging changes the next prompts, so after a kill the cache would not help.
                 self._store.save_model_progress(progress)
             self._store.kept.remove(lambda fact: fact.kind in outdated or not gone.isdisjoint(fact.made_from))
             self._store.kept.add(passed)
@@ -210,13 +210,13 @@ class ModelReader:
             return bool(fact.text) and any(first.quote in text for text in texts.get(first.message_id, ()))
 
         old = {fact.id for fact in self._store.kept if is_read_again(fact)}
-        staying = [trace for trace in self.settled if trace.id in old]
+        staying = [trace for trace in self.reviewed if trace.id in old]
         if going := old - {trace.id for trace in staying}:
             progress.compared, progress.written_from = progress.compared - going, ""
             self._store.save_model_progress(progress)
             self._store.kept.remove(lambda fact: fact.id in going)
-        settled = Traces(staying)
-        twins = [fact for fact in facts if fact.text and fact.trace in settled]
+        reviewed = Traces(staying)
+        twins = [fact for fact in facts if fact.text and fact.trace in reviewed]
         ties = (fact_of(self.catalog.dataset, s) for twin in twins if twin.id not in old for s in twin.statements)
         self._store.kept.add([*(fact for fact in facts if fact not in twins), *ties])
 

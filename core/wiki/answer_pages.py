@@ -10,7 +10,7 @@ from likeness.core.base.library import slugify
 from likeness.core.base.text import shorten
 from likeness.core.facts.fact import RULE, Level
 from likeness.core.language.words import words
-from likeness.core.wiki import arranging, fields, markup, records
+from likeness.core.wiki import arranging, fields, markup, system_pages
 from likeness.core.wiki.authorship import Entry, place_of
 from likeness.core.wiki.changes import write_plan
 from likeness.core.wiki.claims import NOTHING, Citation, ClaimReader
@@ -69,9 +69,9 @@ def file_answer(
             _as_table(edit, name, proposed.changes)
         elif form == "slides":
             edit.write(name, fields.with_fields(edit.read(name).text, marp=True, headingDivider=3))
-        records.count_evidence(edit)
+        system_pages.count_evidence(edit)
         update_index(edit)
-        records.log(edit, "added" if wiki.layout.is_persona else "query", title, [name])
+        system_pages.log(edit, "added" if wiki.layout.is_persona else "query", title, [name])
     return name
 
 

@@ -41,7 +41,7 @@ class Lines:
     """`reworded` holds the user's wording of a fact or a relation, by the hashed key of its line."""
 
     wiki: WikiFolder
-    standing: CurrentFacts
+    current: CurrentFacts
     subjects: Sequence[Subject]
     reworded: Mapping[str, Claim]
 
@@ -60,7 +60,7 @@ class Lines:
             extras={"home": home}
             | ({COPY: "yes"} if page != home else {})
             | ({} if fact.kind in KINDS else {WRITTEN: "yes"}),
-            traces=self.standing.traces(fact),
+            traces=self.current.traces(fact),
             rests_on=(fact.id, *fact.made_from, *fact.rests_on),
         )
         return self._finished(line, links_text=not context)
@@ -70,7 +70,7 @@ class Lines:
     ) -> Proposal:
         """With no model, the quote shows what the relation is guessed from. `fact` is that quote, if it is one."""
         is_quoted = quotes and len(source.quote) <= LONGEST_RELATION_QUOTE
-        told = [(f.id, s) for f in self.standing.facts for s in f.statements if s.message_id == source.message_id]
+        told = [(f.id, s) for f in self.current.facts for s in f.statements if s.message_id == source.message_id]
         # The message that gave the name or the role is cited too, so that forgetting it takes the line.
         beside = (Citation(s.beside.message_id, NOTHING) for _, s in told if s.beside)
         heading = TYPES[relation.type].listed_under
