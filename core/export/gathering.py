@@ -5,9 +5,9 @@ from collections import Counter
 from likeness.core.base.progress import Progress, Work
 from likeness.core.export.curation import Curation
 from likeness.core.export.dialogue import Dialogue
-from likeness.core.export.distilling import Distiller
+from likeness.core.export.fact_pairs import FactPairs
 from likeness.core.export.formats import TRAINING
-from likeness.core.export.inheritance import with_inherited_ids
+from likeness.core.export.inherited_ids import with_inherited_ids
 from likeness.core.export.knowledge import Knowledge, read_knowledge
 from likeness.core.export.limits import limit_pairs
 from likeness.core.export.material import THREADS_PER_STEP, Material
@@ -47,11 +47,11 @@ def gather(
         dropped["too short for the trainer"] += len(named) - len(usable)
         spool.add(usable)
 
-    distiller = Distiller(catalog, knowledge)
+    fact_pairs = FactPairs(catalog, knowledge)
     rewriter = _rewriter(catalog, options, knowledge, model) if model else None
     worded = (yield from rewriter.worded()) if rewriter else {}
-    facts = with_inherited_ids(catalog.dataset, curation, (yield from distiller.pairs(worded)))
-    dropped.update(distiller.dropped)
+    facts = with_inherited_ids(catalog.dataset, curation, (yield from fact_pairs.pairs(worded)))
+    dropped.update(fact_pairs.dropped)
     retold: set[str] = set()
     if options.has_dialogue:
         questions = Questions(found_in_messages(knowledge.answers, facts), worded)
@@ -94,7 +94,7 @@ def planned_prompts(catalog: Catalog, options: ExportOptions, model: Model) -> l
 
 def _rewriter(catalog: Catalog, options: ExportOptions, knowledge: Knowledge, model: Model) -> Rewriter:
     written = Dialogue(catalog, options).writings() if options.has_dialogue else ()
-    items = [*Distiller(catalog, knowledge).items(), *Writings(catalog, Counter()).items(written)]
+    items = [*FactPairs(catalog, knowledge).items(), *Writings(catalog, Counter()).items(written)]
     return Rewriter(catalog, knowledge.traits, model, items)
 
 

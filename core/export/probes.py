@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from likeness.core.export.distilling import VOICE_TOPIC
+from likeness.core.export.fact_pairs import VOICE_TOPIC
 from likeness.core.export.knowledge import Answer, Knowledge
 from likeness.core.export.pairs import RULE, Pair
 from likeness.core.export.pseudonyms import Pseudonyms

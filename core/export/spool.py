@@ -13,7 +13,7 @@ KIND_ORDER = {"limit": 0, "fact": 1, "writing": 2, "reply": 2}
 
 
 @dataclass(frozen=True, slots=True, order=True)
-class Place:
+class ThreadPlace:
     """Sorts what the persona declines first, then facts, then dialogue; each by time, the undated first."""
 
     rank: int
@@ -24,19 +24,19 @@ class Place:
 
 class Spool:
     def __init__(self, file: IO[bytes]) -> None:
-        self.places: list[Place] = []
+        self.places: list[ThreadPlace] = []
         self._file = file
         self._end = 0
 
     def add(self, thread: Thread) -> None:
         if thread:
-            self.places.append(Place(KIND_ORDER[thread[0].kind], thread[0].time, self._end, len(thread)))
+            self.places.append(ThreadPlace(KIND_ORDER[thread[0].kind], thread[0].time, self._end, len(thread)))
             self._end += self._file.write(THREAD.dump_json(thread) + b"\n")
 
     def finish(self) -> None:
         self.places.sort()
 
-    def read(self, place: Place) -> Thread:
+    def read(self, place: ThreadPlace) -> Thread:
         self._file.seek(place.offset)
         return THREAD.validate_json(self._file.readline())
 

@@ -1,7 +1,7 @@
 """Text that has passed the privacy gate. Indexes, models and exports accept no other."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, NewType
@@ -18,11 +18,6 @@ ISO_DAY = re.compile(r"\d{4}(?:-\d\d){0,2}")
 
 def excerpt(text: Cleared, start: int, end: int) -> Cleared:
     return Cleared(text[start:end])
-
-
-def recased(text: Cleared, change: Callable[[str], str]) -> Cleared:
-    """`change` may alter nothing but the case of letters."""
-    return Cleared(change(text))
 
 
 def lowered(text: Cleared) -> Cleared:

@@ -43,9 +43,9 @@ class Erasure:
         lowered = text.lower() if self.texts else ""
         if len(lowered) != len(text):
             lowered = text.replace("İ", "i").lower()  # The one letter that grows in lower case.
-        for needle in self._needles:
-            for start, end in needle.spans(text, lowered):
-                yield needle.text, start, end
+        for sought in self._sought:
+            for start, end in sought.spans(text, lowered):
+                yield sought.text, start, end
 
     def blot(self, text: str) -> str:
         return blotted(text, self.spans(text))
@@ -74,8 +74,8 @@ class Erasure:
         return False
 
     @cached_property
-    def _needles(self) -> list["_Needle"]:
-        return [_Needle(text, self.inside_words) for text in self.texts if text.strip()]
+    def _sought(self) -> list["_SoughtText"]:
+        return [_SoughtText(text, self.inside_words) for text in self.texts if text.strip()]
 
 
 def blotted(text: str, spans: Iterable[Span]) -> str:
@@ -87,7 +87,7 @@ def blotted(text: str, spans: Iterable[Span]) -> str:
     return "".join([*pieces, text[position:]])
 
 
-class _Needle:
+class _SoughtText:
     """The pattern is slow, so it runs only around a plain word of the text, which is quick to find."""
 
     def __init__(self, text: str, inside_words: bool) -> None:

@@ -25,10 +25,10 @@ from likeness.core.export.copies import (
 from likeness.core.export.manifest import MANIFEST, FileEntry
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.site.contents import Site, SiteOptions
-from likeness.core.site.for_machines import MachineFiles
-from likeness.core.site.for_people import readable_files
-from likeness.core.site.gathering import gather
+from likeness.core.site.html_files import readable_files
 from likeness.core.site.libraries import LIBRARIES, Unavailable, libraries_folder, obtain
+from likeness.core.site.machine_files import MachineFiles
+from likeness.core.site.wiki_contents import gather
 from likeness.core.wiki.wiki import Wiki
 
 BASE_URL = re.compile(r"https?://[^\s/?#@<>\"]+(?:/[^\s?#<>\"()]*)?")

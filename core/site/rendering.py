@@ -10,7 +10,7 @@ from likeness.core.base.text import one_line
 from likeness.core.privacy.cleared import Cleared, compose, join, shortened
 from likeness.core.privacy.flagging import PLACEHOLDER
 from likeness.core.site.contents import Body, Html, Note, Place, Section
-from likeness.core.site.dialect import DRAWN_BY, FORMULAS, WEB, dialect, language_of
+from likeness.core.site.markdown import DRAWN_BY, FORMULAS, WEB, dialect, language_of
 from likeness.core.site.places import Picture, Places, heading_anchor, relative
 from likeness.core.site.preparing import Prepared
 from likeness.core.wiki.index import SUMMARY_WIDTH

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from likeness.core.site import for_machines
+from likeness.core.site import machine_files
 from support.sites import PIXEL, article, elements, holding, published, record_of, text_of, wiki_with
 from support.wikis import LIGHTHOUSE, PILOTS, research_wiki, snapshot, write_files
 
@@ -162,7 +162,7 @@ def test_names_that_would_clash_get_addresses_of_their_own(tmp_path):
 
 
 def test_the_full_text_stops_at_its_limit_and_says_so(tmp_path, monkeypatch):
-    monkeypatch.setattr(for_machines, "FULL_TEXT_BYTES", 1000)
+    monkeypatch.setattr(machine_files, "FULL_TEXT_BYTES", 1000)
     site = published(wiki_with(tmp_path, {f"concepts/{name}.md": "word " * 120 for name in "abc"}))
     assert text_of(site, "llms-full.txt").count("word") == 120
     assert "2 pages did not fit" in text_of(site, "llms-full.txt")

@@ -25,7 +25,7 @@ VOICE_TOPIC = "Voice"
 INTRODUCTION = "How would you introduce yourself?"
 
 
-class Distiller:
+class FactPairs:
     """`dropped` counts what gave no pair, by reason. No question is used twice."""
 
     def __init__(self, catalog: Catalog, knowledge: Knowledge) -> None:

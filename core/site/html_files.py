@@ -8,8 +8,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from likeness.core.base.text import counted, shorten
 from likeness.core.site.contents import Site
-from likeness.core.site.dialect import with_masks_marked
 from likeness.core.site.link_map import lay_out
+from likeness.core.site.markdown import with_masks_marked
 from likeness.core.site.places import relative
 
 ASSETS = ("site.css", "theme.js", "page.js", "search.js", "graph.js")
