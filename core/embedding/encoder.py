@@ -1,4 +1,7 @@
-"""Turn text into vectors. The default model runs as int8 in onnxruntime, and any other in sentence-transformers."""
+"""Turn text into vectors. The default model runs as int8 in onnxruntime, and any other in sentence-transformers.
+
+Where that is not installed, the multilingual model runs in numpy.
+"""
 
 import os
 import platform
@@ -16,12 +19,21 @@ from numpy.typing import NDArray
 from likeness.core.base.progress import Work
 from likeness.core.base.settings import Settings
 from likeness.core.base.text import Span
-from likeness.core.embedding.models import DEFAULT_MODEL, ModelUnavailable, full_name, model_file, torch_model
+from likeness.core.embedding.bert import Bert
+from likeness.core.embedding.models import (
+    DEFAULT_MODEL,
+    MULTILINGUAL_MODEL,
+    ONNX_REPOSITORY,
+    ModelUnavailable,
+    TorchMissing,
+    full_name,
+    model_file,
+    torch_model,
+)
 from likeness.core.privacy.cleared import Cleared
 
 Vectors = NDArray[np.float32]
 
-ONNX_REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 ONNX_LAYERS = [f"/encoder/layer.{n}/output/LayerNorm/Add_1_output_0" for n in (1, 4)]
 LONGEST_INPUT = 256
 TOKENS_PER_RUN = 384
@@ -69,8 +81,18 @@ def open_encoder(settings: Settings, *, bulk: bool = False) -> Work[Encoder]:
             weights = yield from model_file(ONNX_REPOSITORY, "onnx/model_quantized.onnx")
             _encoders[key] = OnnxEncoder(tokenizer, weights)
         else:
-            _encoders[key] = TorchEncoder(name, (yield from torch_model("SentenceTransformer", name, device)))
+            _encoders[key] = yield from _whole_encoder(name, device)
     return _encoders[key]
+
+
+def _whole_encoder(name: str, device: str) -> Work[Encoder]:
+    try:
+        return TorchEncoder(name, (yield from torch_model("SentenceTransformer", name, device)))
+    except TorchMissing:
+        if name != MULTILINGUAL_MODEL:
+            raise
+    tokenizer = yield from model_file(name, "tokenizer.json")
+    return NumpyEncoder(tokenizer, (yield from model_file(name, "model.safetensors")))
 
 
 def has_accelerator() -> bool:
@@ -78,8 +100,10 @@ def has_accelerator() -> bool:
     apple_silicon = (sys.platform, platform.machine()) == ("darwin", "arm64")
     if not (apple_silicon or shutil.which("nvidia-smi") or shutil.which("rocm-smi")):
         return False
-    import torch
-
+    try:
+        import torch
+    except (ImportError, OSError):
+        return False
     return bool(torch.cuda.is_available() or torch.backends.mps.is_available())
 
 
@@ -94,14 +118,7 @@ class OnnxEncoder:
     dimensions = 384
 
     def __init__(self, tokenizer: Path, weights: Path) -> None:
-        from tokenizers import Tokenizer
-
-        try:
-            self._tokenizer = Tokenizer.from_file(str(tokenizer))
-        except Exception as error:  # It raises the bare class.
-            raise ModelUnavailable(ONNX_REPOSITORY) from error
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(LONGEST_INPUT)
+        self._tokenizer = _tokenizer(tokenizer, ONNX_REPOSITORY)
         self._session = _onnx_session(weights.read_bytes() + b"".join(map(_as_output, ONNX_LAYERS)))
 
     def encode(self, texts: Sequence[Cleared]) -> Vectors:
@@ -130,10 +147,7 @@ class OnnxEncoder:
         return [kept[row] for row in range(len(tokens))]
 
     def _states(self, tokens: list[list[int]], layers: list[str]) -> Vectors:
-        ids = np.zeros((len(tokens), max(map(len, tokens))), np.int64)
-        mask = np.zeros_like(ids)
-        for row, text in enumerate(tokens):
-            ids[row, : len(text)], mask[row, : len(text)] = text, 1
+        ids, mask = _padded(tokens)
         inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
         return np.concatenate(self._session.run(layers, inputs), axis=2)
 
@@ -162,11 +176,70 @@ class TorchEncoder:
             for rows in _runs_by_length(tokens):
                 inputs = self._model.tokenizer.pad({"input_ids": [tokens[row] for row in rows]}, return_tensors="pt")
                 output = self._model[0].auto_model(**inputs.to(self._model.device), output_hidden_states=True)
-                depth = len(layers := output.hidden_states) - 1
-                states = torch.cat([layers[depth // 3], layers[depth * 5 // 6]], 2).float().cpu().numpy()
+                layers = output.hidden_states
+                states = torch.cat([layers[n] for n in _inner_layers(len(layers) - 1)], 2).float().cpu().numpy()
                 for row, own in zip(rows, states, strict=True):
                     found[row] = Tokens(own[: len(tokens[row])], encoded["offset_mapping"][row])
         return [found[row] for row in range(len(texts))]
+
+
+class NumpyEncoder:
+    """The multilingual model, with the shape that its pinned revision has."""
+
+    name = MULTILINGUAL_MODEL
+    dimensions = 384
+    DEPTH, HEADS, LONGEST_POOLED = 12, 12, 128
+
+    def __init__(self, tokenizer: Path, weights: Path) -> None:
+        self._tokenizer = _tokenizer(tokenizer, self.name)
+        try:
+            self._model = Bert(weights, self.HEADS)
+        except Exception as error:  # A damaged file raises one of several.
+            raise ModelUnavailable(self.name) from error
+
+    def encode(self, texts: Sequence[Cleared]) -> Vectors:
+        whole = (encoding.ids for encoding in self._tokenizer.encode_batch_fast(_encodable(texts)))
+        tokens = [ids[:-1][: self.LONGEST_POOLED - 1] + ids[-1:] for ids in whole]
+        pooled = np.zeros((len(texts), self.dimensions), np.float32)
+        for row, states in self._states(tokens, [self.DEPTH]):
+            pooled[row] = states.sum(axis=0)
+        return normalised(pooled)
+
+    def read(self, texts: Sequence[Cleared]) -> list[Tokens]:
+        encodings = self._tokenizer.encode_batch(_encodable(texts))
+        states = dict(self._states([encoding.ids for encoding in encodings], _inner_layers(self.DEPTH)))
+        return [Tokens(states[row], encoding.offsets) for row, encoding in enumerate(encodings)]
+
+    def _states(self, tokens: list[list[int]], wanted: list[int]) -> Iterator[tuple[int, Vectors]]:
+        for rows in _runs_by_length(tokens):
+            layers = self._model.layers(*_padded([tokens[row] for row in rows]), max(wanted))
+            for row, states in zip(rows, np.concatenate([layers[n] for n in wanted], axis=2), strict=True):
+                yield row, states[: len(tokens[row])]
+
+
+def _inner_layers(depth: int) -> list[int]:
+    return [depth // 3, depth * 5 // 6]
+
+
+def _tokenizer(path: Path, model: str) -> Any:
+    from tokenizers import Tokenizer
+
+    try:
+        tokenizer = Tokenizer.from_file(str(path))
+    except Exception as error:  # It raises the bare class.
+        raise ModelUnavailable(model) from error
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(LONGEST_INPUT)
+    return tokenizer
+
+
+def _padded(tokens: list[list[int]]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """The ids, and the mask that says which are no padding."""
+    ids = np.zeros((len(tokens), max(map(len, tokens))), np.int64)
+    mask = np.zeros_like(ids)
+    for row, text in enumerate(tokens):
+        ids[row, : len(text)], mask[row, : len(text)] = text, 1
+    return ids, mask
 
 
 def _onnx_session(model: bytes) -> Any:

@@ -10,13 +10,13 @@ from typing import Any
 from likeness.core.base.batches import batched
 from likeness.core.base.progress import Progress, Work
 from likeness.core.base.settings import Settings
-from likeness.core.embedding.models import torch_model
+from likeness.core.embedding.models import ENTAILMENT_MODEL, torch_model
 from likeness.core.language.sentences import sentence_spans
 from likeness.core.language.terms import terms
 from likeness.core.language.words import ENGLISH_WORDS, STOP_WORDS, WORD, is_english, words
 from likeness.core.privacy.cleared import Cleared
 
-MODEL = "cross-encoder/nli-deberta-v3-xsmall"
+MODEL = ENTAILMENT_MODEL
 CONTRADICTION, ENTAILMENT = 0, 1
 LEAST_PROBABILITY = 0.6
 """Of the mean of two wordings, so neither can carry a claim alone. Chosen on benchmarks/data/support-tuning.txt."""
