@@ -3,64 +3,141 @@
 python run.py demo      any other `likeness` command works too, and none opens the app
 python run.py test      further arguments go to pytest
 python run.py check     ruff, mypy and import-linter
-"""
+python run.py lock      renew `locks/`; --check only proves them, and other arguments go to uv
 
-from __future__ import annotations  # So that an older Python gets as far as the version check.
+The syntax is that of Python 3.6, so that an old Python gets as far as being told so.
+"""
 
 import hashlib
 import os
+import platform
+import re
 import subprocess
 import sys
+import sysconfig
 import venv
 from pathlib import Path
+from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
-LOCK = ROOT / "requirements.lock"
+LOCKS = ROOT / "locks"
 TORCH_FOR_CPUS = "https://download.pytorch.org/whl/cpu"
 CHECKS = (("ruff", "check"), ("ruff", "format", "--check"), ("mypy",), ("lint-imports",))
+PYTHONS = ((3, 11), (3, 12), (3, 13), (3, 14))
+FAILED = "The installation failed. Check the messages above and your connection, then run this again."
 
 
-def call(program: str, *arguments: str, folder: Path | None = ROOT) -> int:
-    return subprocess.call([str(PROGRAMS / program), *arguments], cwd=folder)
+class Machine(NamedTuple):
+    """`version` is that of macOS, or of glibc on Linux."""
+
+    system: str
+    processor: str
+    version: "tuple[int, ...]"
+    python: "tuple[int, int]"
+
+    @property
+    def is_older_mac(self) -> bool:
+        """It has no wheel of torch, and none of the newer onnxruntime."""
+        return self.system == "darwin" and (self.processor != "arm64" or self.version < (14,))
+
+    def refusal(self) -> str:
+        """Why the locks cannot be installed here, or nothing."""
+        pythons = PYTHONS[:-1] if self.is_older_mac else PYTHONS
+        if self.system == "darwin" and self.version < (13,):
+            return "Likeness needs macOS 13 or later."
+        if self.system == "win32" and self.processor != "amd64":
+            return "On Windows, Likeness needs the x64 build of Python, which also runs on ARM."
+        if self.system == "linux" and (self.processor not in ("x86_64", "aarch64") or self.version < (2, 28)):
+            return "On Linux, Likeness needs a 64-bit Intel, AMD or ARM processor, and glibc 2.28 or later."
+        if self.system not in ("darwin", "win32", "linux"):
+            return "Likeness runs on Linux, macOS and Windows only."
+        if self.python not in pythons:
+            oldest, newest, found = (".".join(map(str, python)) for python in (pythons[0], pythons[-1], self.python))
+            return f"On this machine Likeness needs Python {oldest} to {newest}, and this is {found}."
+        return ""
+
+    def locks(self, *, develops: bool) -> "list[str]":
+        return ["base"] + ["torch"] * (not self.is_older_mac) + ["dev"] * develops
+
+
+def this_machine() -> Machine:
+    processor, version = platform.machine() if sys.maxsize > 2**32 else "32-bit", ()
+    if sys.platform == "darwin":
+        version = (int(platform.release().split(".")[0]) - 9,)  # Some builds of Python call every macOS 10.16.
+    elif sys.platform == "win32":
+        processor = sysconfig.get_platform().partition("-")[2]  # The build's, which may be emulated.
+    elif platform.libc_ver()[0] == "glibc":
+        version = tuple(map(int, re.findall(r"\d+", platform.libc_ver()[1])))
+    return Machine(sys.platform, processor, version, sys.version_info[:2])
+
+
+def call(program: str, *arguments: str, folder: "Path | None" = ROOT, silent: bool = False) -> int:
+    """The exit code as a shell gives it: above 128 after a signal."""
+    errors = subprocess.DEVNULL if silent else None
+    with subprocess.Popen([str(PROGRAMS / program), *arguments], cwd=folder, stderr=errors) as process:
+        while process.returncode is None:
+            try:  # noqa: SIM105
+                process.wait()
+            except KeyboardInterrupt:
+                pass  # The program has it too, and must be left to stop in good order.
+    return process.returncode if process.returncode >= 0 else 128 - process.returncode
 
 
 def pip_install(*arguments: str, silent: bool = False) -> bool:
-    command = [str(PROGRAMS / "python"), "-m", "pip", "install", "--quiet", "--no-deps", *arguments]
-    return subprocess.call(command, cwd=ROOT, stderr=subprocess.DEVNULL if silent else None) == 0
+    """Compiling every module takes minutes, and most are never imported. Python compiles the rest as it meets them."""
+    compiling = "--compile" if sys.dont_write_bytecode else "--no-compile"
+    options = ["--quiet", "--disable-pip-version-check", "--no-deps", compiling]
+    return call("python", "-m", "pip", "install", *options, *arguments, silent=silent) == 0
 
 
-def install_small_torch() -> bool:
-    """On Linux the default build of torch brings several GB of CUDA libraries, which the lock file leaves out."""
-    torch = next(
-        line.split()[0] for line in LOCK.read_text(encoding="utf-8").splitlines() if line.startswith("torch==")
-    )
-    return pip_install("--no-index", torch, silent=True) or pip_install("--index-url", TORCH_FOR_CPUS, torch)
+def install_lock(name: str) -> bool:
+    lock = LOCKS / f"{name}.txt"
+    if name == "torch" and sys.platform == "linux":
+        # There the usual build brings several GB of CUDA libraries, which the lock leaves out.
+        torch = re.findall(r"(?m)^torch==\S+", lock.read_text(encoding="utf-8"))[0]
+        if not (pip_install("--no-index", torch, silent=True) or pip_install("--index-url", TORCH_FOR_CPUS, torch)):
+            return False
+    if not pip_install("--require-hashes", "--only-binary=:all:", "--requirement", str(lock)):
+        return False
+    return name != "base" or pip_install("--no-build-isolation", "--editable", ".")
 
 
-def install() -> None:
-    stamp = ENVIRONMENT / "installed.txt"
-    wanted = hashlib.sha256(LOCK.read_bytes() + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
-    if stamp.exists() and stamp.read_text(encoding="utf-8") == wanted:
-        return
-    print("Installing Likeness into .venv. This takes a few minutes, once.", file=sys.stderr)
-    venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
-    ready = sys.platform != "linux" or install_small_torch()
-    if not (ready and pip_install("--requirement", str(LOCK)) and pip_install("--editable", ".")):
-        sys.exit("The installation failed. Check the messages above and your connection, then run this again.")
-    call("python", "-m", "compileall", "-q", "core", "cli", "tui")  # pip does this for all but an editable install.
-    stamp.write_text(wanted, encoding="utf-8")
+def install(locks: "list[str]") -> None:
+    stamps = {name: ENVIRONMENT / f"installed-{name}-{fingerprint(name)}" for name in locks}
+    missing = [name for name in locks if not stamps[name].exists()]
+    if missing:
+        what = "the development tools" if missing == ["dev"] else "Likeness"
+        print(f"Installing {what} into .venv. This takes a minute or two, once.", file=sys.stderr)
+    if "base" in missing:
+        venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
+    for name in missing:
+        for earlier in ENVIRONMENT.glob(f"installed-{name}-*"):
+            earlier.unlink()
+        if not install_lock(name):
+            sys.exit(FAILED)
+        stamps[name].touch()
 
 
-def main(arguments: list[str]) -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("Likeness needs Python 3.11 or later.")
-    install()
-    if arguments[:1] == ["test"]:
-        return call("pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile", *arguments[1:])
-    if arguments == ["check"]:
+def fingerprint(lock: str) -> str:
+    paths = [LOCKS / f"{lock}.txt"] + [ROOT / "pyproject.toml"] * (lock == "base")
+    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()[:16]
+
+
+def main(arguments: "list[str]") -> int:
+    machine, (command, *rest) = this_machine(), arguments or [""]
+    if machine.refusal():
+        sys.exit(machine.refusal())
+    if platform.python_implementation() != "CPython" or sysconfig.get_config_var("Py_GIL_DISABLED"):
+        sys.exit("Likeness needs the standard build of Python, not PyPy or a free-threaded one.")
+    install(machine.locks(develops=command in ("test", "check", "lock")))
+    if command == "test":
+        return call("pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile", *rest)
+    if command == "check":
         return max(call(*check) for check in CHECKS)
+    if command == "lock":
+        return call("python", "-m", "locks.locking", *rest)
     return call("likeness", *arguments, folder=None)
 
 
