@@ -2,7 +2,7 @@
 
 import secrets
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,7 +10,8 @@ from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import Damaged, NotFound, Problem
 from likeness.core.base.files import PARTIAL_SUFFIX, file_digest
 from likeness.core.base.library import slugify
-from likeness.core.export.copies import remembered_copies, scrub_copies
+from likeness.core.base.progress import Progress, Work
+from likeness.core.export.copies import remembered_copies, remembered_sites, scrub_copies
 from likeness.core.export.curation import Curation, scrub_edits
 from likeness.core.export.manifest import (
     DRAFT_PREFIX,
@@ -21,7 +22,52 @@ from likeness.core.export.manifest import (
     stored_versions,
 )
 from likeness.core.privacy.catalog import Catalog
+from likeness.core.privacy.derived_store import DerivedStore, Loss
 from likeness.core.privacy.erasure import Erasure
+
+
+class ExportStore(DerivedStore):
+    """A version is never changed. One that holds erased text is marked as exposed, until the user has it withdrawn."""
+
+    name = "exports"
+
+    def files(self, dataset: Dataset) -> Iterable[Path]:
+        return [dataset.manifest_path, *dataset.exports.glob(".*.json"), *dataset.exports.glob(f"[!.]*/{MANIFEST}")]
+
+    def update(self, catalog: Catalog, changed: Sequence[Path]) -> Work[None]:
+        recover(catalog.dataset)
+        yield from ()
+
+    def affected(self, catalog: Catalog, erasure: Erasure) -> Iterator[Loss]:
+        yield from (Loss("exports", version) for version in holding(catalog.dataset, erasure))
+        yield from (Loss("sites", path) for path in remembered_sites(catalog.dataset))
+
+    def forget(self, catalog: Catalog, erasure: Erasure, *, keep_user_lines: bool) -> Work[None]:
+        """A version whose folder is away cannot be searched, so it counts as exposed should the folder return."""
+        yield Progress("Searching the exports")
+        dataset = catalog.dataset
+        found, stored = holding(dataset, erasure), stored_versions(dataset)
+        rows = (row for row in dataset.manifest().export_history if not (row.withdrawn or row.exposed))
+        away = [row.version for row in rows if row.version not in stored and "format" in row.export_params]
+        if found or away:
+            with dataset.editing_manifest() as manifest:
+                for row in manifest.export_history:
+                    row.exposed |= row.version in (*found, *away) and not row.withdrawn
+        scrub(dataset, erasure)
+
+    def forget_again(self, catalog: Catalog, erasure: Erasure) -> Work[None]:
+        """Which versions hold it was settled the first time."""
+        yield Progress("Scrubbing the history of exports")
+        scrub(catalog.dataset, erasure)
+
+    def check(self, catalog: Catalog) -> list[Problem]:
+        return check(catalog)
+
+
+def exposed(dataset: Dataset) -> list[str]:
+    """The stored versions that hold text which has been masked or forgotten since. Oldest first."""
+    stored = stored_versions(dataset)
+    return [row.version for row in dataset.manifest().export_history if row.exposed and row.version in stored]
 
 
 def holding(dataset: Dataset, erasure: Erasure) -> list[str]:
@@ -86,10 +132,14 @@ def recover(dataset: Dataset) -> None:
             shutil.rmtree(draft)
         for partial in dataset.exports.glob(f".*{PARTIAL_SUFFIX}"):
             partial.unlink()
-        withdrawn = {row.version for row in dataset.manifest().export_history if row.withdrawn}
-        for version, folder in stored_versions(dataset).items():
-            if version in withdrawn:
-                _discard(folder)
+        withdrawn, stored = (
+            [row for row in dataset.manifest().export_history if row.withdrawn],
+            stored_versions(dataset),
+        )
+        made = {(row.exported_at, row.export_hash) for row in withdrawn}  # Its tag may have been blotted.
+        returned = [found.version for found in _unlisted(dataset) if (found.exported_at, found.export_hash) in made]
+        for version in stored.keys() & {*returned, *(row.version for row in withdrawn)}:
+            _discard(stored[version])
         if unlisted := _unlisted(dataset):
             with dataset.editing_manifest() as manifest:
                 manifest.export_history += [found.as_history_row() for found in unlisted]

@@ -1,27 +1,30 @@
 """Keep the graph's counts and corrections in step with the facts. Whatever writes here expects the write lock."""
 
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from pydantic import BaseModel
 
 from likeness.core.base.dataset import Dataset
-from likeness.core.base.errors import Damaged
+from likeness.core.base.errors import Damaged, Problem
 from likeness.core.base.files import read_json, write_json
+from likeness.core.base.progress import Progress, Work
 from likeness.core.facts import upkeep as facts
 from likeness.core.facts.current import stored_facts
 from likeness.core.facts.fact import ALIAS, Tie
-from likeness.core.facts.store import Store
+from likeness.core.facts.store import Store, files_stamp
 from likeness.core.graph.assembly import events_of
 from likeness.core.graph.corrected import corrected
-from likeness.core.graph.edits import apply, is_grounded, load_corrections, save_corrections
+from likeness.core.graph.edits import apply, corrections_path, is_grounded, load_corrections, save_corrections
 from likeness.core.graph.name_merging import draft_from
 from likeness.core.privacy.catalog import Catalog
+from likeness.core.privacy.derived_store import DerivedStore, Loss
 from likeness.core.privacy.erasure import Erasure
 
 
 class Summary(BaseModel):
-    """So that `stats` and a search need not load every fact. `stamp` is that of the facts that were counted."""
+    """So that `stats` and a search need not load every fact. `stamp` is that of the files that were counted."""
 
     stamp: str = ""
     entities: int = 0
@@ -29,8 +32,54 @@ class Summary(BaseModel):
     ties: list[Tie] = []
 
 
+class GraphStore(DerivedStore):
+    """The graph is a view of the facts. Only its summary and the user's corrections are stored."""
+
+    name = "graph"
+
+    def files(self, dataset: Dataset) -> Iterable[Path]:
+        return [_path(dataset), corrections_path(dataset)]
+
+    def update(self, catalog: Catalog, changed: Sequence[Path]) -> Work[None]:
+        if not is_current(catalog.dataset):
+            yield Progress("Counting the graph")
+            update(catalog)
+
+    def reset(self, dataset: Dataset) -> None:
+        _path(dataset).unlink(missing_ok=True)
+
+    def affected(self, catalog: Catalog, erasure: Erasure) -> Iterator[Loss]:
+        """The relations and events that would go, as sentences."""
+        stored, erased = stored_facts(catalog.dataset), facts.whole_messages(catalog, erasure)
+        going = {fact.id for fact in stored if facts.is_erased(fact, erased)}
+        before = corrected(catalog, stored)
+        staying = {own.id for own in corrected(catalog, [fact for fact in stored if fact.id not in going]).relations}
+        yield from (Loss("facts", relation.sentence) for relation in before.relations if relation.id not in staying)
+        for event in events_of(before.draft, (fact for fact in before.current.facts if fact.id in going)):
+            yield Loss("facts", f"{event.who}, {event.when}: {event.quote}")
+
+    def forget(self, catalog: Catalog, erasure: Erasure, *, keep_user_lines: bool) -> Work[None]:
+        """Once messages are gone for good, so are the corrections that name what only they spoke of."""
+        dataset = catalog.dataset
+        if not dataset.graph.is_dir():
+            return
+        yield Progress("Scrubbing the graph")
+        corrections = load_corrections(dataset)
+        kept = [correction for correction in corrections if not erasure.found_in(correction.text)]
+        if kept and catalog.stored(erasure.message_ids) != erasure.message_ids:
+            draft = draft_from(catalog, (told.tie for fact in stored_facts(dataset) for told in fact.statements))
+            kept = [correction for correction in kept if is_grounded(draft, correction) and apply(draft, correction)]
+        if len(kept) < len(corrections):
+            save_corrections(dataset, kept)
+        recount(catalog)
+
+    def check(self, catalog: Catalog) -> list[Problem]:
+        load_corrections(catalog.dataset)
+        return []
+
+
 def is_current(dataset: Dataset) -> bool:
-    return not dataset.graph.is_dir() or _summary(dataset).stamp == Store(dataset).stamp()
+    return not dataset.graph.is_dir() or _summary(dataset).stamp == _stamp(dataset)
 
 
 def counts(dataset: Dataset) -> tuple[int, int]:
@@ -53,7 +102,7 @@ def update(catalog: Catalog) -> None:
 
 def recount(catalog: Catalog) -> None:
     """The persona alone is an empty graph."""
-    stamp, known = Store(catalog.dataset).stamp(), corrected(catalog)
+    stamp, known = _stamp(catalog.dataset), corrected(catalog)
     entities = len(known.draft.live_nodes())
     told = (statement.tie for fact in known.current.facts for statement in fact.statements)
     of_speakers = (link.tie for link in known.draft.links if link.subject.is_speaker and link.object.is_speaker)
@@ -62,34 +111,8 @@ def recount(catalog: Catalog) -> None:
     write_json(_path(catalog.dataset), summary.model_dump(mode="json", exclude_defaults=True))
 
 
-def affected(catalog: Catalog, erasure: Erasure) -> list[str]:
-    """The relations and events that the erasure would take away, as sentences."""
-    stored, erased = stored_facts(catalog.dataset), facts.whole_messages(catalog, erasure)
-    going = {fact.id for fact in stored if facts.is_erased(fact, erased)}
-    before, after = corrected(catalog, stored), corrected(catalog, [fact for fact in stored if fact.id not in going])
-    staying = {relation.id for relation in after.relations}
-    events = events_of(before.draft, (fact for fact in before.current.facts if fact.id in going))
-    return [
-        *(relation.sentence for relation in before.relations if relation.id not in staying),
-        *(f"{event.who}, {event.when}: {event.quote}" for event in events),
-    ]
-
-
-def scrub(catalog: Catalog, erasure: Erasure) -> None:
-    """Call it after the facts are scrubbed. Once messages are gone for good, so are the corrections that name what
-    only they spoke of.
-    """
-    dataset = catalog.dataset
-    if not dataset.graph.is_dir():
-        return
-    corrections = load_corrections(dataset)
-    kept = [correction for correction in corrections if not erasure.found_in(correction.text)]
-    if kept and catalog.stored(erasure.message_ids) != erasure.message_ids:
-        draft = draft_from(catalog, (statement.tie for fact in stored_facts(dataset) for statement in fact.statements))
-        kept = [correction for correction in kept if is_grounded(draft, correction) and apply(draft, correction)]
-    if len(kept) < len(corrections):
-        save_corrections(dataset, kept)
-    recount(catalog)
+def _stamp(dataset: Dataset) -> str:
+    return Store(dataset).stamp() + files_stamp([corrections_path(dataset)])
 
 
 def _path(dataset: Dataset) -> Path:

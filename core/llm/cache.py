@@ -2,15 +2,21 @@
 
 import json
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
+from pathlib import Path
 from typing import TypeVar
 
-from likeness.core.base.database import connect, delete_database, shred_free_space, transaction
+from likeness.core.base.database import connect, delete_database, is_damage, shred_free_space, transaction
 from likeness.core.base.dataset import Dataset
-from likeness.core.llm.delegation import must_go, scrub_folder
+from likeness.core.base.errors import Problem
+from likeness.core.base.progress import Progress, Work
+from likeness.core.llm.delegation import GUIDE_NAME, PROMPT_SUFFIX, agent_folder, must_go, scrub_folder
 from likeness.core.llm.prompt import Prompt
+from likeness.core.privacy.catalog import Catalog
+from likeness.core.privacy.derived_store import ANY_COMMAND, DerivedStore
 from likeness.core.privacy.erasure import Erasure
+from likeness.core.privacy.past_erasures import LABEL_SIZE, MESSAGE_ID, erasures_applied, load_erasures, recognise
 
 Result = TypeVar("Result")
 
@@ -21,7 +27,6 @@ TABLE = """
         PRIMARY KEY (key, shape)
     )
 """
-DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
 
 
 class ReplyCache:
@@ -66,9 +71,63 @@ class ReplyCache:
         return _using(self._dataset, query) if self._dataset and (self._dataset.cache / FILE_NAME).exists() else empty
 
 
-def scrub(dataset: Dataset, erasure: Erasure) -> None:
-    """Leave no byte of a reply, or of a delegated prompt, that came from the erased messages or holds their text."""
+class CacheStore(DerivedStore):
+    """The replies, and the prompts that wait for the user's agent. Nothing here can be made again for free."""
 
+    name = "model cache"
+
+    def files(self, dataset: Dataset) -> Iterable[Path]:
+        return agent_folder(dataset).glob("*")
+
+    def is_current(self, catalog: Catalog) -> bool:
+        path = catalog.dataset.cache / FILE_NAME
+        if not path.exists():
+            return True
+        try:
+            with closing(connect(path)) as database:
+                return bool(database.execute("PRAGMA application_id").fetchone()[0] == erasures_applied(catalog))
+        except sqlite3.DatabaseError as error:
+            if not is_damage(error):
+                raise
+            return False
+
+    def update(self, catalog: Catalog, changed: Sequence[Path]) -> Work[None]:
+        """An older copy is scrubbed of all that was ever erased."""
+        if self.is_current(catalog):
+            return
+        yield Progress("Scrubbing the model's replies")
+        dataset, past = catalog.dataset, load_erasures(catalog.dataset)
+        rows = _using(dataset, lambda database: database.execute("SELECT message_ids, reply FROM replies").fetchall())
+        labels = past.gone | past.masked
+        ids = frozenset(id_ for ids, _ in rows for id_ in ids.split() if id_[:LABEL_SIZE] in labels)
+        _delete_replies(catalog, Erasure(ids) | recognise(catalog, "\n".join(reply for _, reply in rows)))
+
+    def forget(self, catalog: Catalog, erasure: Erasure, *, keep_user_lines: bool = True) -> Work[None]:
+        """Whatever came from the erased messages, or holds their text."""
+        if erasure and catalog.dataset.cache.is_dir():
+            yield Progress("Scrubbing the model's replies")
+            _delete_replies(catalog, erasure)
+            scrub_folder(catalog.dataset, erasure)
+
+    def forget_again(self, catalog: Catalog, erasure: Erasure) -> Work[None]:
+        """A prompt that was made from no erased message is new, and has the word from its instructions."""
+        yield Progress("Scrubbing the agent's prompts")
+        masked = load_erasures(catalog.dataset).masked
+        for path in filter(Path.is_file, list(self.files(catalog.dataset))):
+            text = path.read_text(encoding="utf-8", errors="replace")
+            is_old = not path.name.endswith(PROMPT_SUFFIX) or any(
+                id_[:LABEL_SIZE] in masked for id_ in MESSAGE_ID.findall(text)
+            )
+            if path.name != GUIDE_NAME and (erasure.names_message(text) or (is_old and erasure.found_in(text))):
+                path.unlink()
+
+    def check(self, catalog: Catalog) -> list[Problem]:
+        if self.is_current(catalog):
+            return []
+        return [Problem("The cache of model replies is damaged, or older than the rest of the dataset.", ANY_COMMAND)]
+
+
+def _delete_replies(catalog: Catalog, erasure: Erasure) -> None:
     def delete(database: sqlite3.Connection) -> None:
         with transaction(database):
             rows = database.execute("SELECT rowid, message_ids, reply FROM replies")
@@ -76,11 +135,14 @@ def scrub(dataset: Dataset, erasure: Erasure) -> None:
             database.executemany("DELETE FROM replies WHERE rowid = ?", doomed)
             database.execute(f"PRAGMA user_version = {_scrubs(database) + 1}")
         shred_free_space(database)
+        _note_erasures(database, erasures_applied(catalog))
 
-    if erasure and dataset.cache.is_dir():
-        with dataset.writing():
-            _using(dataset, delete)
-            scrub_folder(dataset, erasure)
+    _using(catalog.dataset, delete)
+
+
+def _note_erasures(database: sqlite3.Connection, count: int) -> None:
+    """How many the file has been scrubbed of, in a field of its header that is free for any use."""
+    database.execute(f"PRAGMA application_id = {count}")
 
 
 def _scrubs(database: sqlite3.Connection) -> int:
@@ -93,13 +155,15 @@ def _using(dataset: Dataset, step: Callable[[sqlite3.Connection], Result]) -> Re
 
     def attempt() -> Result:
         with closing(connect(path)) as database:
-            database.execute(TABLE)
+            if not database.execute("SELECT 1 FROM sqlite_master").fetchone():
+                _note_erasures(database, load_erasures(dataset).count)
+                database.execute(TABLE)
             return step(database)
 
     try:
         return attempt()
     except sqlite3.DatabaseError as error:
-        if not getattr(error, "sqlite_errorname", "").startswith(DAMAGE):
+        if not is_damage(error):
             raise
     delete_database(path)
     return attempt()

@@ -18,7 +18,7 @@ ANY_COMMAND = "Any other command mends it: try `likeness stats`."
 class Loss(NamedTuple):
     """One line of the preview of an erasure, under the heading `kind`."""
 
-    kind: Literal["claims", "user_lines", "facts", "exports", "copies", "sites"]
+    kind: Literal["claims", "user_lines", "facts", "exports", "sites"]
     text: str
 
 
@@ -59,6 +59,10 @@ class DerivedStore(ABC):
 
         With `keep_user_lines`, what the user wrote stays, with the erased words blotted out.
         """
+
+    def forget_again(self, catalog: Catalog, erasure: Erasure) -> Work[None]:
+        """It was erased before, and has come back in one of this store's `files`."""
+        return self.forget(catalog, erasure, keep_user_lines=True)
 
     @abstractmethod
     def check(self, catalog: Catalog) -> list[Problem]:

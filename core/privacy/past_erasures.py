@@ -9,11 +9,13 @@ from typing import NamedTuple
 from pydantic import BaseModel
 
 from likeness.core.base.dataset import Dataset
-from likeness.core.base.files import read_json, write_json
+from likeness.core.base.files import read_json
+from likeness.core.base.inventory import save_listed
 from likeness.core.base.library import slugify
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.erasure import Erasure
 from likeness.core.privacy.losses import MOST_TEXTS, visible_nowhere
+from likeness.core.privacy.palace import read_state
 
 LABEL_SIZE = 8
 """As much of a message's id as a footnote has."""
@@ -53,6 +55,11 @@ def erasures_path(dataset: Dataset) -> Path:
 
 def load_erasures(dataset: Dataset) -> PastErasures:
     return read_json(erasures_path(dataset), PastErasures)
+
+
+def erasures_applied(catalog: Catalog) -> int:
+    """The record's `count` as of the last update. A database that has been scrubbed of fewer is an older copy."""
+    return int(read_state(catalog.database, "erasures") or 0)
 
 
 def remember(catalog: Catalog, erasure: Erasure, *, is_new: bool = True) -> None:
@@ -146,4 +153,4 @@ def _strike(dataset: Dataset, past: PastErasures, outlines: Collection[Outline])
 
 
 def _save(dataset: Dataset, past: PastErasures) -> None:
-    write_json(erasures_path(dataset), past)
+    save_listed(dataset, erasures_path(dataset), past)

@@ -6,7 +6,6 @@ Chroma and numpy are imported only when a collection is opened.
 
 import os
 import secrets
-import shutil
 import struct
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -16,12 +15,13 @@ from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 from filelock import FileLock, Timeout
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from likeness.core.base.background import in_background
 from likeness.core.base.dataset import Dataset
-from likeness.core.base.errors import Busy, Damaged, LikenessError, Problem
+from likeness.core.base.errors import Busy, Damaged, LikenessError, Problem, ReadOnly
 from likeness.core.base.files import make_private_folder, read_json, write_json
+from likeness.core.search.discarding import discard, is_wiped
 from likeness.core.search.index import Index, index_path
 
 VECTORS_PER_ADD = 2000
@@ -41,8 +41,10 @@ class ChromaState(BaseModel):
     """What Chroma holds: the vectors of `generation` up to number `filled`, less those retired up to `retired`.
 
     `born` is how many had been retired when it was made. `stamp` changes with every write, and is empty during one.
+    Each local store has a `folder` of its own, since the one before it may still be open.
     """
 
+    folder: str = Field("chroma", pattern=r"^chroma(-[0-9a-f]+)?$")
     url: str | None = None
     collection: str = ""
     generation: str = ""
@@ -61,13 +63,13 @@ class _Handle:
 
 
 _handles: dict[Path, _Handle] = {}
-"""A client does not see what another process writes, so it is kept only while the ledger's stamp is its own."""
+"""A client does not see what another process writes, so it is kept only while the stored stamp is its own."""
 
 
 class ChromaStore:
     def __init__(self, dataset: Dataset) -> None:
         self._dataset = dataset
-        self._folder = dataset.palace / "chroma"
+        self._palace = dataset.palace
         self._state_path = dataset.palace / "chroma.json"
 
     def state(self) -> ChromaState:
@@ -113,7 +115,7 @@ class ChromaStore:
                 rows[-1][0] if rows else state.filled,
                 gone[-1][0] if gone else state.retired,
             )
-            state.stamp = _handles[self._folder].stamp = secrets.token_hex(8)
+            state.stamp = _handles[self._palace].stamp = secrets.token_hex(8)
             write_json(self._state_path, state)
             return len(rows) + len(gone)
 
@@ -121,6 +123,7 @@ class ChromaStore:
         """The numbers of the nearest vectors, and the number up to which Chroma has looked. Never waits for long."""
         with suppress(Busy), self._locked(READER_PATIENCE_SECONDS):
             state = self.state()
+            self._let_go_if_stale(state)
             if state.filled and self._serves(state, index, url):
                 found = self._use(state, "read", lambda c: c.query([vector], n_results=count, include=[]))
                 return [int(number) for number in found["ids"][0]], state.filled
@@ -131,6 +134,20 @@ class ChromaStore:
             state = self.state()
             if state.owes_deletion or (state.generation, state.born) != (index.state().generation, _retired(index)):
                 self._drop(state)
+
+    def tidy(self, index: Index) -> None:
+        """Discard what is left of earlier stores, and one that is ahead of an index which was rolled back."""
+        with suppress(Busy), self._locked(READER_PATIENCE_SECONDS):
+            state = self.state()
+            numbered = index.number("SELECT max(seq) FROM sqlite_sequence WHERE name = 'vectors'")
+            if not state.url and (state.filled > numbered or state.retired > _retired(index)):
+                self._drop(state)
+            self._let_go_if_stale(self.state())
+            self._discard_leftovers()
+
+    def unwiped(self) -> list[Path]:
+        """The folders of earlier stores that may still hold vectors."""
+        return [folder for folder in self._leftovers() if not is_wiped(folder)]
 
     def drop(self) -> None:
         if self._dataset.palace.exists():
@@ -143,6 +160,9 @@ class ChromaStore:
     def problems(self, index: Index) -> list[Problem]:
         with suppress(Busy), self._locked(READER_PATIENCE_SECONDS):
             state = self.state()
+            if unwiped := self.unwiped():
+                what = f"{unwiped[0]} is no longer used, and may hold vectors of removed text."
+                return [Problem(what, "Close any other Likeness, and run `likeness stats`.")]
             if state.owes_deletion:
                 what = f"The Chroma server at {shown(state.url)} still holds vectors of removed text."
                 return [Problem(what, "Start the server and run `likeness embed`.")]
@@ -158,7 +178,7 @@ class ChromaStore:
 
     def _serves(self, state: ChromaState, index: Index, url: str | None) -> bool:
         # A write that was cut short can corrupt a local store. A server looks after its own.
-        intact = bool(url) or (bool(state.stamp) and self._folder.exists())
+        intact = bool(url) or (bool(state.stamp) and (self._palace / state.folder).exists())
         return intact and (state.url, state.collection, state.generation) == (
             url,
             self._name(),
@@ -179,45 +199,69 @@ class ChromaStore:
             self.abandon()
         retired = _retired(index)
         return ChromaState(
-            url=url, collection=self._name(), generation=index.state().generation, born=retired, retired=retired
+            folder=f"chroma-{secrets.token_hex(4)}",
+            url=url,
+            collection=self._name(),
+            generation=index.state().generation,
+            born=retired,
+            retired=retired,
         )
 
     def _write(self, state: ChromaState, write: Callable[[Any], None]) -> None:
+        if not (state.url or state.filled):
+            write_json(self._state_path, state)  # Or its new folder would pass for a leftover.
         self._use(state, "write", lambda _: None)
-        state.stamp = _handles[self._folder].stamp = ""
+        state.stamp = _handles[self._palace].stamp = ""
         write_json(self._state_path, state)
         try:
             self._use(state, "write", write)
         finally:
-            for path in self._folder.rglob("*"):
+            for path in (self._palace / state.folder).rglob("*"):
                 with suppress(FileNotFoundError):
                     path.chmod(0o700 if path.is_dir() else 0o600)
 
     def _drop(self, state: ChromaState) -> None:
+        """The state goes first. From then on no Likeness uses the folder, whether or not it can be deleted."""
         self._release()
-        if self._folder.exists():
-            shutil.rmtree(self._folder)
         if state.url:
             write_json(self._state_path, ChromaState(url=state.url, collection=state.collection, owes_deletion=True))
+        else:
+            self.abandon()
+        self._discard_leftovers()
+        if state.url:
             self._guarded(state, "write", lambda: _delete_collection(state))
-        self.abandon()
+            self.abandon()
+
+    def _leftovers(self) -> list[Path]:
+        state = self.state()
+        in_use = state.folder if state.generation and not state.url else ""
+        return [path for path in self._palace.glob("chroma*") if path.is_dir() and path.name != in_use]
+
+    def _discard_leftovers(self) -> None:
+        for folder in self._leftovers():
+            discard(folder)
+
+    def _let_go_if_stale(self, state: ChromaState) -> None:
+        """This may be the Likeness that kept another from deleting a folder."""
+        if self._palace in _handles and _handles[self._palace].stamp != state.stamp:
+            self._release()
+            self._discard_leftovers()
 
     def _use(self, state: ChromaState, purpose: str, call: Callable[[Any], Result]) -> Result:
-        if self._folder in _handles and _handles[self._folder].stamp != state.stamp:
-            self._release()
-        if fresh := self._folder not in _handles:
+        self._let_go_if_stale(state)
+        if fresh := self._palace not in _handles:
             import chromadb  # noqa: F401  Before the server's time starts to run.
 
-            _handles[self._folder] = self._guarded(state, purpose, lambda: self._open(state))
-        collection = _handles[self._folder].collection
+            _handles[self._palace] = self._guarded(state, purpose, lambda: self._open(state))
+        collection = _handles[self._palace].collection
         try:
             return self._guarded(state, purpose, lambda: call(collection))
         finally:
             if fresh or purpose == "write":
-                _blank_unused_slots(self._folder)
+                _blank_unused_slots(self._palace / state.folder)
 
     def _open(self, state: ChromaState) -> _Handle:
-        client = _client(state.url, self._folder)
+        client = _client(state.url, self._palace / state.folder)
         try:
             if state.filled:
                 collection = client.get_collection(state.collection, embedding_function=None)
@@ -248,12 +292,15 @@ class ChromaStore:
             ) from error
 
     def _release(self) -> None:
-        if handle := _handles.pop(self._folder, None):
+        if handle := _handles.pop(self._palace, None):
             with suppress(Exception):
                 handle.client.close()
 
     @contextmanager
     def _locked(self, patience: float) -> Iterator[None]:
+        """Chroma cannot open a read-only folder, and search then reads the index's own vectors."""
+        if self._dataset.is_read_only:
+            raise ReadOnly(f"The dataset {self._dataset.slug} is read-only.", hint="Allow writing to it, or copy it.")
         lock = FileLock(self._dataset.palace.with_name("chroma.lock"), mode=0o600)
         try:
             held = lock.acquire(timeout=patience, poll_interval=0.01)

@@ -46,6 +46,8 @@ def embed_pending(dataset: Dataset, settings: Settings, *, wait: bool = True) ->
     """Needs no write lock. If another run is under way, this one waits for it, or without `wait` leaves it be."""
     if read_state(dataset) is None:
         return EmbedReport()
+    if dataset.is_read_only:
+        return EmbedReport(warning=f"The dataset {dataset.slug} is read-only, so nothing was embedded.")
     lock = FileLock(dataset.palace.with_name("embedding.lock"), mode=0o600, thread_local=False)
     while not _acquired(lock, patience=0.25 if wait else 0):
         if not wait:
@@ -59,7 +61,7 @@ def embed_pending(dataset: Dataset, settings: Settings, *, wait: bool = True) ->
 
 def embed_small_backlog(dataset: Dataset, settings: Settings) -> Work[EmbedReport]:
     """Before a search: catch up if that takes seconds. `Searcher.notice` tells of a larger backlog."""
-    if (state := read_state(dataset)) is None:
+    if dataset.is_read_only or (state := read_state(dataset)) is None:
         return EmbedReport()
     with Index(dataset) as index:
         pending = "WHERE vector IS NULL" if state.model == model_name(settings) else ""

@@ -44,7 +44,10 @@ AMONG = "IN (SELECT value FROM json_each(?))"
 
 
 class State(BaseModel):
-    """`waiting` counts messages that lack a vector. `generation` is new whenever the vectors start afresh."""
+    """`waiting` counts messages that lack a vector. `generation` is new whenever the vectors start afresh.
+
+    `erasures` is how many the file has been scrubbed of.
+    """
 
     bookmark: Bookmark = Bookmark()
     messages: int = 0
@@ -52,6 +55,7 @@ class State(BaseModel):
     model: str = ""
     generation: str = Field(default_factory=lambda: secrets.token_hex(8))
     rebuilding: bool = False
+    erasures: int = 0
 
 
 class Passage(NamedTuple):

@@ -20,6 +20,7 @@ from likeness.core.graph.aliases import speaker_aliases
 from likeness.core.language.tokens import Stemmer
 from likeness.core.privacy.catalog import Bookmark, Catalog
 from likeness.core.privacy.cleared import Cleared, compose, excerpt, join
+from likeness.core.privacy.derived_store import REINDEX
 from likeness.core.search.chroma import ChromaStore, StoreUnavailable
 from likeness.core.search.filtering import allowed_passages
 from likeness.core.search.finder import Finder, Found
@@ -28,7 +29,7 @@ from likeness.core.search.language import multilingual_offer
 from likeness.core.search.query import Names, Query, check_length, parse
 from likeness.core.search.rerank import RERANKED, Reranker, open_reranker
 from likeness.core.search.results import Filters, Hit
-from likeness.core.search.upkeep import REINDEX, needs_rebuild
+from likeness.core.search.upkeep import needs_rebuild
 from likeness.core.search.vectors import ExactSearch
 
 __all__ = ["Filters", "Hit", "Searcher"]

@@ -1,9 +1,10 @@
 """Keep the search index in line with the catalog. Importing this loads no model, numpy or Chroma."""
 
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import takewhile
+from pathlib import Path
 
 from pydantic import ValidationError
 
@@ -16,7 +17,9 @@ from likeness.core.base.text import counted
 from likeness.core.language.tokens import fold
 from likeness.core.privacy.catalog import Bookmark, Catalog
 from likeness.core.privacy.cleared import ClearedMessage
+from likeness.core.privacy.derived_store import REINDEX, DerivedStore
 from likeness.core.privacy.erasure import Erasure
+from likeness.core.privacy.past_erasures import erasures_applied
 from likeness.core.search.chroma import ChromaStore, StoreUnavailable
 from likeness.core.search.index import AMONG, Index, Passage, State, among, index_path
 from likeness.core.search.passages import passage_spans
@@ -24,12 +27,48 @@ from likeness.core.search.traits import digest, label_number, seconds, traits_of
 
 MESSAGES_PER_STEP = 20_000
 CHARACTERS_PER_STEP = 8_000_000
-REINDEX = "Run `likeness reindex`."
 
 
-def is_current(catalog: Catalog) -> bool:
-    state = read_state(catalog.dataset)
-    return state is not None and state.bookmark == catalog.bookmark() and not state.rebuilding
+class SearchStore(DerivedStore):
+    """The keyword index, the vectors in it, and their copy in Chroma. Embedding is a step of its own."""
+
+    name = "search index"
+
+    def is_current(self, catalog: Catalog) -> bool:
+        state = read_state(catalog.dataset)
+        return (
+            state is not None
+            and (state.bookmark, state.erasures) == (catalog.bookmark(), erasures_applied(catalog))
+            and not state.rebuilding
+            and (catalog.dataset.is_read_only or not ChromaStore(catalog.dataset).unwiped())
+        )
+
+    def update(self, catalog: Catalog, changed: Sequence[Path] = ()) -> Work[None]:
+        yield from _index(catalog)
+        with Index(catalog.dataset) as index:
+            ChromaStore(catalog.dataset).tidy(index)
+            if index.state().erasures != erasures_applied(catalog):
+                yield from _shred(catalog, index)
+
+    def reset(self, dataset: Dataset) -> None:
+        reset(dataset)
+
+    def forget(self, catalog: Catalog, erasure: Erasure, *, keep_user_lines: bool = True) -> Work[None]:
+        """It leaves no trace of any text that the catalog no longer has, so it need not look for this one."""
+        yield from _index(catalog)
+        with Index(catalog.dataset) as index:
+            yield from _shred(catalog, index)
+
+    def check(self, catalog: Catalog) -> list[Problem]:
+        if not index_path(catalog.dataset).exists():
+            return [Problem("The search index is missing.", REINDEX)] if catalog.count() else []
+        try:
+            with Index(catalog.dataset) as index:
+                return _problems(catalog, index)
+        except (sqlite3.DatabaseError, ValidationError) as error:
+            if not needs_rebuild(error):
+                raise
+            return [Problem("The search index is damaged.", REINDEX)]
 
 
 def embedded_messages(catalog: Catalog) -> int:
@@ -48,31 +87,6 @@ def read_state(dataset: Dataset) -> State | None:
         return None
 
 
-def update(catalog: Catalog) -> Work[None]:
-    """Make every visible message searchable by keyword. The caller holds the write lock."""
-    try:
-        yield from _update(catalog)
-    except (sqlite3.DatabaseError, ValidationError) as error:
-        if not needs_rebuild(error):
-            raise
-        delete_database(index_path(catalog.dataset))
-        yield from _update(catalog)
-
-
-def scrub(catalog: Catalog, erasure: Erasure) -> Work[None]:
-    """After `update`: leave no trace of any text that it took out, the erasure's included.
-
-    Chroma keeps deleted vectors on disk, so its store is thrown away if it ever held one. The next
-    `embed_pending` fills it again from the index, and until then search reads the vectors there.
-    """
-    yield Progress("Scrubbing the search index")
-    with Index(catalog.dataset) as index:
-        with suppress(StoreUnavailable):  # `check` reports it, and the next `embed_pending` tries again.
-            ChromaStore(catalog.dataset).scrub(index)
-        index.database.execute("INSERT INTO words (words) VALUES ('optimize')")
-        shred_free_space(index.database)
-
-
 def reset(dataset: Dataset) -> None:
     """Delete the index and the vectors. A server that the settings no longer name is let go if it is silent."""
     store = ChromaStore(dataset)
@@ -85,18 +99,6 @@ def reset(dataset: Dataset) -> None:
     delete_database(index_path(dataset))
 
 
-def check(catalog: Catalog) -> list[Problem]:
-    if not index_path(catalog.dataset).exists():
-        return [Problem("The search index is missing.", REINDEX)] if catalog.count() else []
-    try:
-        with Index(catalog.dataset) as index:
-            return _problems(catalog, index)
-    except (sqlite3.DatabaseError, ValidationError) as error:
-        if not needs_rebuild(error):
-            raise
-        return [Problem("The search index is damaged.", REINDEX)]
-
-
 def needs_rebuild(error: sqlite3.Error | ValidationError) -> bool:
     """A missing table is a plain SQLITE_ERROR."""
     return (
@@ -106,10 +108,36 @@ def needs_rebuild(error: sqlite3.Error | ValidationError) -> bool:
     )
 
 
-def _update(catalog: Catalog) -> Work[None]:
+def _index(catalog: Catalog) -> Work[None]:
+    """Make every visible message searchable by keyword."""
+    try:
+        yield from _follow_changes(catalog)
+    except (sqlite3.DatabaseError, ValidationError) as error:
+        if not needs_rebuild(error):
+            raise
+        delete_database(index_path(catalog.dataset))
+        yield from _follow_changes(catalog)
+
+
+def _shred(catalog: Catalog, index: Index) -> Work[None]:
+    """Chroma keeps deleted vectors on disk, so its store is thrown away if it ever held one. The next
+    `embed_pending` fills it again from the index, and until then search reads the vectors there.
+    """
+    yield Progress("Scrubbing the search index")
+    with suppress(StoreUnavailable):  # `check` reports it, and the next `embed_pending` tries again.
+        ChromaStore(catalog.dataset).scrub(index)
+    index.database.execute("INSERT INTO words (words) VALUES ('optimize')")
+    shred_free_space(index.database)
+    with index.changing() as state:
+        state.erasures = erasures_applied(catalog)
+
+
+def _follow_changes(catalog: Catalog) -> Work[None]:
     with Index(catalog.dataset) as index:
         with index.changing() as state:
             changes = catalog.changes_since(state.bookmark)
+            if state.bookmark == Bookmark():
+                state.erasures = erasures_applied(catalog)
             if changes.rebuilt:
                 _clear(index, state)
             elif changes.touched:
@@ -192,7 +220,8 @@ def _problems(catalog: Catalog, index: Index) -> list[Problem]:
         lost = index.number("SELECT count(*) FROM passages WHERE vector NOT IN (SELECT number FROM vectors) AND vector")
     if not sound or unworded or lost or (messages, waiting) != (state.messages, state.waiting):
         return [Problem("The search index is damaged.", REINDEX)]
-    index.database.execute("INSERT INTO words (words) VALUES ('integrity-check')")
+    if not catalog.dataset.is_read_only:  # SQLite takes this check for a write.
+        index.database.execute("INSERT INTO words (words) VALUES ('integrity-check')")
     if messages != catalog.count() or state.bookmark not in (catalog.bookmark(), Bookmark()):
         return [Problem(f"The search index has {messages:,} of {counted(catalog.count(), 'message')}.", REINDEX)]
     problems = ChromaStore(catalog.dataset).problems(index)

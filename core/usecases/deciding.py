@@ -2,12 +2,16 @@
 
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.progress import Work
-from likeness.core.export.upkeep import withdraw
+from likeness.core.export.manifest import stored_versions
+from likeness.core.export.upkeep import exposed, withdraw
 from likeness.core.privacy.catalog import Catalog
-from likeness.core.privacy.decisions import Decisions, save_decisions
+from likeness.core.privacy.decisions import Decisions, load_decisions, save_decisions
 from likeness.core.privacy.losses import pending_erasure
 from likeness.core.privacy.sync import sync_catalog
 from likeness.core.usecases.erasure_preview import ErasurePreview, preview_erasure
+from likeness.core.usecases.forget_journal import journal_path
+from likeness.core.usecases.forget_plan import ForgetPlan
+from likeness.core.usecases.forget_sources import save_plan
 from likeness.core.usecases.update_stores import update_stores
 
 
@@ -20,17 +24,31 @@ def foresee(dataset: Dataset, decisions: Decisions) -> Work[ErasurePreview]:
             erasure = pending_erasure(catalog.database)
         finally:
             catalog.database.rollback()
-        return preview_erasure(catalog, erasure)
+        return preview_erasure(catalog, erasure, _spared_exports(dataset, decisions))
 
 
 def apply_decisions(dataset: Dataset, decisions: Decisions) -> Work[int]:
-    """Withdraws the exports that `foresee` names. Returns how many flags are still pending."""
+    """Withdraws the exports that `foresee` names. Returns how many flags are still pending.
+
+    The consent is written down before the decisions are, so after a kill the next command withdraws them.
+    """
     with dataset.writing():
+        if stored_versions(dataset) and not journal_path(dataset).exists():
+            save_plan(dataset, ForgetPlan(is_decision=True, spared_exports=_spared_exports(dataset, decisions)))
         save_decisions(dataset, decisions)
-        withdraw_exposed(dataset, (yield from update_stores(dataset)).exposed)
+        yield from update_stores(dataset)
     with Catalog(dataset) as catalog:
         return catalog.pending_flags()
 
 
 def withdraw_exposed(dataset: Dataset, versions: list[str]) -> None:
-    withdraw(dataset, versions, "it held text that was masked or dropped later")
+    withdraw(dataset, versions, ForgetPlan(is_decision=True).reason)
+
+
+def _spared_exports(dataset: Dataset, decisions: Decisions) -> list[str]:
+    """Exports that are exposed already are offered again with every decision, except one that only keeps things."""
+    old = load_decisions(dataset)
+    pairs = ((decisions.flags, old.flags), (decisions.values, old.values), (decisions.kinds, old.kinds))
+    states = {state for now, before in pairs for _, state in now.items() - before.items()}
+    only_keeps = states == {"keep"} and (decisions.patterns, decisions.marks) == (old.patterns, old.marks)
+    return exposed(dataset) if only_keeps else []

@@ -1,15 +1,14 @@
 """What else goes when text stops being visible. It is shown before anything is removed."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from likeness.core.base.text import counted, shorten
 from likeness.core.export import upkeep as exports
-from likeness.core.export.copies import remembered_sites
-from likeness.core.graph import upkeep as graph
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.erasure import Erasure
-from likeness.core.wiki import upkeep as wiki
+from likeness.core.usecases.stores import STORES
 
 EXAMPLES = 5
 
@@ -41,18 +40,14 @@ class ErasurePreview:
         yield from (f"A site that stays as it is until you publish it again: {path}" for path in self.sites)
 
 
-def preview_erasure(catalog: Catalog, erasure: Erasure) -> ErasurePreview:
-    if not erasure:
-        return ErasurePreview()
-    affected, holding = wiki.affected(catalog, erasure), exports.holding(catalog.dataset, erasure)
-    return ErasurePreview(
-        claims=[f"{claim.page}: {claim.text}" for claim in affected.generated],
-        user_lines=[f"{claim.page}, line {claim.line}: {claim.text}" for claim in affected.user_lines],
-        facts=list(graph.affected(catalog, erasure)),
-        exports=holding,
-        copies=exports.copies_of(catalog.dataset, holding),
-        sites=remembered_sites(catalog.dataset),
-    )
+def preview_erasure(catalog: Catalog, erasure: Erasure, spared_exports: Collection[str] = ()) -> ErasurePreview:
+    """Exports that an earlier erasure left exposed go with this one, unless they are spared."""
+    dataset, found = catalog.dataset, defaultdict[str, list[str]](list)
+    for loss in (loss for store in STORES if erasure for loss in store.affected(catalog, erasure)):
+        found[loss.kind].append(loss.text)
+    versions = dict.fromkeys([*exports.exposed(dataset), *found.pop("exports", [])])
+    going = [version for version in versions if version not in spared_exports]
+    return ErasurePreview(**found, exports=going, copies=exports.copies_of(dataset, going) if going else [])
 
 
 def listed(heading: str, items: Sequence[str], most: int = EXAMPLES, total: int | None = None) -> Iterator[str]:

@@ -12,6 +12,7 @@ from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.erasure import Erasure
 from likeness.core.privacy.originals import find_source
 from likeness.core.privacy.stamps import review_stamp
+from likeness.core.search.chroma import ChromaStore
 from likeness.core.sources.store import list_sources
 from likeness.core.usecases.erasure_preview import ErasurePreview, listed, preview_erasure
 from likeness.core.usecases.forget_plan import ForgetPlan, Target, plan_forgetting
@@ -131,6 +132,7 @@ def carry_out(dataset: Dataset, forgetting: Forgetting, *, keep_user_lines: bool
         left = yield from _files_holding(dataset, sought)
         if plan.other_words:  # The keyword index holds those without their accents.
             left = [name for name in left if not Path(name).match(f"{dataset.palace.name}/search-*")]
+        left += [folder.relative_to(dataset.path).as_posix() for folder in ChromaStore(dataset).unwiped()]
         in_words = yield from _files_holding(dataset, replace(plan.named, inside_words=True), dataset.sources)
     repositories = [
         folder for folder in (dataset.wiki, dataset.path, *dataset.path.parents) if (folder / ".git").exists()

@@ -1,4 +1,4 @@
-"""Where a request to forget waits until it has been carried out in full."""
+"""Where a request to forget, or a consent to withdraw exports, waits until it has been carried out in full."""
 
 from pathlib import Path
 

@@ -55,6 +55,7 @@ class ForgetPlan(BaseModel):
     `texts` were asked for by name. `passages` are sentences of what goes, which other files may quote.
     `pins` keep flags alive that only a forgotten message gave away. `emptied` are the source files that go whole.
     `word_names` and `spared` are as in `Person`; `spared` counts the messages that keep each.
+    A plan that `is_decision` takes nothing from the sources: it is the consent to withdraw what a decision exposes.
     """
 
     forgotten: Forgotten = Forgotten()
@@ -74,6 +75,15 @@ class ForgetPlan(BaseModel):
     pins: dict[str, list[Mark]] = {}
     samples: list[str] = []
     keep_user_lines: bool = True
+    is_decision: bool = False
+    spared_exports: list[str] = []
+
+    @property
+    def reason(self) -> str:
+        """For the history of an export that is withdrawn."""
+        if self.is_decision:
+            return "it held text that was masked or dropped later"
+        return "its source was removed" if self.removed_source else "it held something that was forgotten"
 
     @property
     def named(self) -> Erasure:

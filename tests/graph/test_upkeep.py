@@ -61,7 +61,7 @@ def test_the_counts_follow_new_facts_and_a_new_catalog_changes_nothing(dataset, 
     graph = stored_graph(dataset)
     assert (before, upkeep.counts(dataset)) == ((7, 5), (9, 7))
     assert (graph.stats().entities, graph.stats().relationships) == (9, 7)
-    assert facts.check(catalog) == []
+    assert facts.FactStore().check(catalog) == []
     catalog.close()
     assert [(r.id, r.periods) for r in rebuilt(dataset).relations()] == [(r.id, r.periods) for r in graph.relations()]
 
@@ -145,13 +145,13 @@ def test_forgetting_leaves_no_byte_in_facts_corrections_or_the_legacy_file(datas
     corrections.rename(catalog, "Harbour Maps", "The Harbour")
     corrections.rename(catalog, "Tom", "Tommy")
     message = next(message for message in catalog.messages() if "Quillomax" in message.content)
-    preview = upkeep.affected(catalog, Erasure(frozenset({message.id}), ("Quillomax",)))
-    assert sorted(preview) == ["Ada works at The Harbour", "Max Q is Ada's friend"]
+    preview = upkeep.GraphStore().affected(catalog, Erasure(frozenset({message.id}), ("Quillomax",)))
+    assert sorted(loss.text for loss in preview) == ["Ada works at The Harbour", "Max Q is Ada's friend"]
     likeness("forget", "--text", "Quillomax", "--yes")
     assert not any(word in stored_text(dataset) for word in ("Quillomax", "Max Q", "Harbour", message.id))
     assert json.loads(pending_path(dataset).read_text()) == pending[1:]
     assert "Tommy is Ada's brother" in told(stored_graph(dataset))
-    assert facts.check(catalog) == []
+    assert facts.FactStore().check(catalog) == []
 
 
 def test_forgetting_a_paragraph_keeps_the_rest_of_a_document():
@@ -181,7 +181,7 @@ def test_legacy_facts_are_mended_and_cited_and_their_file_is_left_alone():
 def test_an_unreadable_legacy_file_is_reported_and_harmless(dataset, catalog):
     pending_path(dataset).write_text('[{"name": "Tom"')
     stored_graph(dataset)
-    assert [problem.harmless for problem in facts.check(catalog)] == [True]
+    assert [problem.harmless for problem in facts.FactStore().check(catalog)] == [True]
 
 
 @pytest.mark.parametrize(("old", "new"), [("says hello", "says goodbye"), ('"kind"', "kind")])
@@ -190,9 +190,9 @@ def test_an_altered_or_broken_fact_is_found_and_mended_by_a_rebuild(old, new):
     [part] = Store(dataset).selected.parts()
     part.write_text(part.read_text().replace(old, new))
     with Catalog(dataset) as catalog:
-        assert [problem.harmless for problem in facts.check(catalog)] == [False]
+        assert [problem.harmless for problem in facts.FactStore().check(catalog)] == [False]
         likeness("kg", "rebuild")
-        assert facts.check(catalog) == []
+        assert facts.FactStore().check(catalog) == []
 
 
 def test_a_masked_name_leaves_the_graph_and_its_message_is_owed_another_reading():

@@ -9,14 +9,21 @@ import pytest
 from likeness.core.base.database import connect
 from likeness.core.base.errors import BadInput
 from likeness.core.base.library import create_dataset
+from likeness.core.base.progress import finish
 from likeness.core.base.settings import Settings
-from likeness.core.llm.cache import FILE_NAME, ReplyCache, scrub
+from likeness.core.llm.cache import FILE_NAME, CacheStore, ReplyCache
 from likeness.core.llm.model import AwaitingAnswer, Budget, BudgetSpent, UnusableReply, open_model
+from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.erasure import Erasure
 from support.model_server import OLLAMA, OPENAI
 from support.prompts import PRIVATE, Fact, files_holding, prompt
 
 GONE, STAYS = "1" * 32, "2" * 32
+
+
+def scrub(dataset, erasure):
+    with Catalog(dataset) as catalog:
+        finish(CacheStore().forget(catalog, erasure))
 
 
 def test_nothing_is_paid_for_twice_and_no_prompt_is_stored(server, dataset):

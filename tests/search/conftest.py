@@ -8,6 +8,7 @@ from likeness.core.privacy.catalog import Catalog
 from likeness.core.search import upkeep
 from likeness.core.search.embedding import embed_pending
 from likeness.core.search.searcher import Searcher
+from likeness.core.sources.store import delete_source, list_sources
 from support.datasets import add_source, make_dataset, sync
 
 
@@ -22,15 +23,14 @@ class Indexed:
 
     def update(self):
         sync(self.dataset)
-        finish(upkeep.update(self.catalog))
+        finish(upkeep.SearchStore().update(self.catalog))
 
     def add(self, messages, label):
         add_source(self.dataset, messages, label)
         self.update()
 
     def remove(self, label):
-        for path in self.dataset.sources.glob(f"{label}*.jsonl"):
-            path.unlink()
+        delete_source(self.dataset, next(entry for entry in list_sources(self.dataset) if entry.label == label))
         self.update()
 
     def embed(self):

@@ -64,14 +64,14 @@ def test_text_removed_while_it_is_embedded_gets_no_vector(indexed, monkeypatch):
 
     def removing_meanwhile(self, texts):
         made.remove("secret")
-        finish(upkeep.scrub(made.catalog, Erasure()))
+        finish(upkeep.SearchStore().forget(made.catalog, Erasure()))
         return encode(self, texts)
 
     monkeypatch.setattr(OnnxEncoder, "encode", removing_meanwhile)
     assert made.embed().embedded == 1
     with Index(made.dataset) as index:
         assert index.number("SELECT max(number) FROM vectors") == 1
-    assert upkeep.check(made.catalog) == []
+    assert upkeep.SearchStore().check(made.catalog) == []
 
 
 def test_searching_and_writing_go_on_beside_embedding(indexed, encoded):
@@ -81,7 +81,7 @@ def test_searching_and_writing_go_on_beside_embedding(indexed, encoded):
         while not all(run.done() for run in runs):
             assert made.found("number 7")[0] == "note number 7 about the garden"
     assert sum(run.result().embedded for run in runs) == 200
-    assert upkeep.check(made.catalog) == []
+    assert upkeep.SearchStore().check(made.catalog) == []
 
 
 def test_a_store_whose_write_was_cut_short_is_refilled(indexed, encoded):
@@ -92,7 +92,7 @@ def test_a_store_whose_write_was_cut_short_is_refilled(indexed, encoded):
     encoded.clear()
     assert made.embed().warning == ""
     assert encoded == []
-    assert upkeep.check(made.catalog) == []
+    assert upkeep.SearchStore().check(made.catalog) == []
 
 
 def test_vectors_that_another_process_adds_are_found(indexed):
@@ -203,7 +203,7 @@ def test_a_download_shows_its_progress(no_model):
 def test_chroma_keeps_nothing_of_the_memory_that_its_empty_slots_came_from(indexed):
     made = indexed(chat(*LINES[:5]))
     made.embed()
-    slots = list(made.dataset.palace.glob("chroma/*/data_level0.bin"))
+    slots = list(made.dataset.palace.glob("chroma*/*/data_level0.bin"))
     assert slots
     assert not any(path.read_bytes().strip(b"\0") for path in slots), "so few vectors are still in Chroma's log"
     with Index(made.dataset) as index:

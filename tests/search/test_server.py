@@ -71,8 +71,8 @@ def test_a_server_that_stops_midway_loses_nothing(indexed, server, monkeypatch):
     (held,) = server.contents()
     assert len(held["ids"]) == 150
     assert set(held["documents"]) == set(held["metadatas"]) == {None}
-    assert not (made.dataset.palace / "chroma").exists()
-    assert upkeep.check(made.catalog) == []
+    assert not list(made.dataset.palace.glob("chroma*/"))
+    assert upkeep.SearchStore().check(made.catalog) == []
 
 
 def test_a_deletion_is_owed_until_the_server_is_back(indexed, server):
@@ -85,8 +85,8 @@ def test_a_deletion_is_owed_until_the_server_is_back(indexed, server):
 
     server.stop()
     made.remove("secret")
-    finish(upkeep.scrub(made.catalog, Erasure()))
-    assert [problem.harmless for problem in upkeep.check(made.catalog)] == [False]
+    finish(upkeep.SearchStore().forget(made.catalog, Erasure()))
+    assert [problem.harmless for problem in upkeep.SearchStore().check(made.catalog)] == [False]
     with pytest.raises(StoreUnavailable):
         upkeep.reset(made.dataset)
 

@@ -15,7 +15,7 @@ LINES = [f"Ada: note number {n} about the garden" for n in range(30)]
 
 
 def faults(made):
-    return [problem.what for problem in upkeep.check(made.catalog) if not problem.harmless]
+    return [problem.what for problem in upkeep.SearchStore().check(made.catalog) if not problem.harmless]
 
 
 def test_importing_loads_nothing_heavy():
@@ -27,11 +27,11 @@ def test_an_update_reads_only_what_is_new_and_an_open_searcher_sees_it(indexed):
     made = indexed(chat(*LINES))
     assert made.found("heron") == []
     add_source(made.dataset, chat("Ada: a heron!", start="2025-01-01T00:00:00"), "later")
-    assert not upkeep.is_current(made.catalog)
+    assert not upkeep.SearchStore().is_current(made.catalog)
     assert faults(made)
-    assert [step.total for step in upkeep.update(made.catalog)] == [1]
+    assert [step.total for step in upkeep.SearchStore().update(made.catalog)] == [1]
     assert made.found("heron") == ["a heron!"]
-    assert upkeep.is_current(made.catalog)
+    assert upkeep.SearchStore().is_current(made.catalog)
     assert not faults(made)
 
 
@@ -39,7 +39,7 @@ def test_a_cancelled_update_carries_on(indexed, monkeypatch):
     monkeypatch.setattr(upkeep, "MESSAGES_PER_STEP", 7)
     made = indexed([])
     add_source(made.dataset, chat(*LINES))
-    work = upkeep.update(made.catalog)
+    work = upkeep.SearchStore().update(made.catalog)
     assert [next(work).done for _ in range(3)] == [0, 7, 14]
     work.close()
     made.update()
@@ -52,7 +52,7 @@ def test_a_missing_or_corrupt_index_is_reported_and_rebuilt(indexed, damage):
     made = indexed(chat(*LINES))
     damage(index_path(made.dataset))
     assert faults(made)
-    assert not upkeep.is_current(made.catalog)
+    assert not upkeep.SearchStore().is_current(made.catalog)
     made.update()
     assert made.found("number 17")[0] == "note number 17 about the garden"
 
@@ -68,14 +68,14 @@ def test_scrubbing_leaves_no_word_and_no_vector_and_embeds_nothing_again(indexed
     assert "zzyzxqua" in made.found("zzyzxqua")[0]
 
     made.remove("secret")
-    finish(upkeep.scrub(made.catalog, Erasure(texts=("zzyzxqua",))))
+    finish(upkeep.SearchStore().forget(made.catalog, Erasure(texts=("zzyzxqua",))))
     assert not any(made.holds(trace) for trace in [*traces, b"yzxqua"])
     assert len(made.found("flowers")) == 10
     monkeypatch.delattr(OnnxEncoder, "encode")
     assert made.embed().warning == ""
     assert not any(made.holds(trace) for trace in traces)
     assert upkeep.embedded_messages(made.catalog) == len(LINES)
-    assert upkeep.check(made.catalog) == []
+    assert upkeep.SearchStore().check(made.catalog) == []
 
 
 def test_reset_deletes_everything_and_an_open_searcher_follows(indexed):

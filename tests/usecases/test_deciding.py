@@ -8,7 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from likeness.core.base.library import library_path, open_dataset
+from likeness.core.base.progress import finish
+from likeness.core.privacy.choices import for_value
+from likeness.core.privacy.decisions import load_decisions, save_decisions
+from likeness.core.usecases.deciding import apply_decisions
 from support.command import likeness
+from support.crashes import Killed, dying_at
 from support.journeys import LIFE, dataset_with, files_holding, ingest, visible, whatsapp
 from support.model_server import ModelServer
 
@@ -192,3 +197,53 @@ def test_whatever_is_decided_no_masked_value_gets_out(tmp_path, monkeypatch):
                 assert files_holding(open_dataset(slug).path, secret, but="sources/") == []
 
     run()
+
+
+def exported_with_the_email(folder):
+    dataset = dataset_with(folder, [LIFE[1], SECRETS[EMAIL]])
+    likeness("pii", "decide", "keep", EMAIL)
+    likeness("export")
+    return dataset
+
+
+def test_a_consented_withdrawal_survives_a_kill_at_any_step(tmp_path):
+    dataset = exported_with_the_email(tmp_path)
+    saved = shutil.copytree(dataset.path, tmp_path / "saved")
+    names = (".forgetting.json", "decisions.json", "erased.json", "dataset.json", "last-update.json")
+    for changes in range(40):
+        try:
+            with dying_at(changes, of=lambda path: path.name in names and ".spare" not in path.parts):
+                finish(apply_decisions(dataset, for_value(load_decisions(dataset), flags()[0]["id"], "redact")))
+            break
+        except Killed:
+            likeness(*(["reindex", "--no-embed"] if changes % 2 else ["stats"]))
+        if flags()[0]["state"] == "redact":
+            assert (changes, files_holding(dataset.path, EMAIL, but="sources/")) == (changes, [])
+            assert dataset.manifest().export_history[0].withdrawn
+        else:
+            assert changes < 2, "once the decision is saved, it holds"
+            assert (dataset.exports / "v1").exists()
+        shutil.rmtree(dataset.path)
+        shutil.copytree(saved, dataset.path)
+    assert 5 < changes < 39
+
+
+def test_an_exposed_export_is_offered_again_and_never_copied_out(tmp_path):
+    dataset = exported_with_the_email(tmp_path)
+    save_decisions(dataset, for_value(load_decisions(dataset), flags()[0]["id"], "redact"))  # With no consent.
+    assert "masked since" in likeness("export", "copy", "v1", "--output", tmp_path / "out", code=1).err
+    later = whatsapp(tmp_path / "later.txt", [f"Ada: call {PHONE}"], "2025-01-20T10:00")
+    assert ingest(later, read=False).json["exposed_exports"] == ["v1"]
+    likeness("pii", "decide", "keep", PHONE)
+    assert "v1" in likeness("pii", "decide", "redact", EMAIL, code=1).err
+    assert (dataset.exports / "v1").exists()
+    assert likeness("pii", "decide", "redact", EMAIL, "--yes", "--json").json["exports"] == ["v1"]
+    assert not files_holding(dataset.path, EMAIL, but="sources/")
+
+
+def test_an_export_whose_folder_was_away_is_exposed_when_it_returns(tmp_path):
+    dataset = exported_with_the_email(tmp_path)
+    shutil.move(dataset.exports / "v1", tmp_path / "away")
+    likeness("pii", "decide", "redact", EMAIL)
+    shutil.move(tmp_path / "away", dataset.exports / "v1")
+    assert "masked since" in likeness("export", "copy", "v1", "--output", tmp_path / "out", code=1).err

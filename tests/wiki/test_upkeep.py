@@ -5,7 +5,8 @@ import pytest
 from likeness.core.base.library import open_dataset
 from likeness.core.privacy.decisions import Decisions, Pattern, save_decisions
 from likeness.core.privacy.erasure import Erasure
-from likeness.core.wiki import candidates, drafts, review, upkeep, versions
+from likeness.core.sources.store import delete_source, list_sources
+from likeness.core.wiki import candidates, drafts, erasing, review, upkeep, versions
 from likeness.core.wiki.changes import PageSpec, Proposal
 from likeness.core.wiki.claims import cite
 from likeness.core.wiki.contradictions import Conflict, add_contradictions, contradictions
@@ -49,7 +50,7 @@ def erasure():
 
 def remove_family():
     dataset = open_dataset()
-    next(dataset.sources.glob("family*")).unlink()
+    delete_source(dataset, next(entry for entry in list_sources(dataset) if entry.label == "family"))
     sync(dataset)
     return dataset
 
@@ -57,7 +58,7 @@ def remove_family():
 def test_affected_tells_generated_claims_from_the_users_lines(erasure):
     with wiki_of(open_dataset()) as wiki:
         before = snapshot(wiki.root)
-        found = upkeep.affected(wiki.evidence, erasure)
+        found = erasing.affected(wiki.evidence, erasure)
         assert snapshot(wiki.root) == before
     assert len(found.generated) == 5
     assert [claim.page for claim in found.user_lines] == ["values", "timeline", "other"]
@@ -66,7 +67,7 @@ def test_affected_tells_generated_claims_from_the_users_lines(erasure):
 @pytest.mark.parametrize("keep", [True, False])
 def test_scrub_leaves_no_byte_anywhere(erasure, keep):
     with wiki_of(remove_family()) as wiki:
-        upkeep.scrub(wiki.evidence, erasure, keep_user_lines=keep)
+        erasing.scrub(wiki.evidence, erasure, keep_user_lines=keep)
         names = [str(path) for path in wiki.root.rglob("*")]
         everything = (" ".join(names).encode() + b"".join(snapshot(wiki.root).values())).lower().replace(b"\0", b"")
         for trace in ("zorvath", "trust most", *erasure.message_ids):
@@ -90,7 +91,7 @@ def test_a_claim_whose_message_gained_a_mask_is_quoted_anew(erasure):
     sync(dataset)
     with wiki_of(dataset) as wiki:
         review.accept_claims(wiki, [wiki.claims()[1].id])
-        upkeep.scrub(wiki.evidence, Erasure(erasure.message_ids, (NAME,)), keep_user_lines=True)
+        erasing.scrub(wiki.evidence, Erasure(erasure.message_ids, (NAME,)), keep_user_lines=True)
         masked = wiki.claims()[1]
         assert masked.quote == masked.citations[0].quote == "My brother [PRIVATE] is the person I trust most"
         assert (masked.author, masked.status) == ("rule", "accepted")
@@ -101,12 +102,12 @@ def test_a_claim_whose_message_gained_a_mask_is_quoted_anew(erasure):
 
 def test_refresh_retires_generated_claims_and_leaves_the_users(erasure):
     with wiki_of(remove_family()) as wiki:
-        assert upkeep.refresh(wiki.evidence).retired == 4
+        assert erasing.refresh(wiki.evidence).retired == 4
         assert [claim.page for claim in wiki.claims() if claim.author == "rule"] == ["identity", "thinking"]
         assert not wiki.claims(["values"])[0].citations[0].found
-        assert [problem.harmless for problem in upkeep.check(wiki.evidence)] == [True]
+        assert [problem.harmless for problem in upkeep.WikiStore().check(wiki.evidence)] == [True]
         before = snapshot(wiki.root)
-        upkeep.refresh(wiki.evidence)
+        erasing.refresh(wiki.evidence)
         assert snapshot(wiki.root) == before
         assert upkeep.page_count(wiki.evidence.dataset) == 12
 
@@ -114,6 +115,6 @@ def test_refresh_retires_generated_claims_and_leaves_the_users(erasure):
 def test_a_damaged_ledger_is_a_problem():
     with wiki_of(make_dataset(chat("Ada: I keep bees"))) as wiki:
         build(wiki, [quoting(wiki, "I keep bees")])
-        assert upkeep.check(wiki.evidence) == []
+        assert upkeep.WikiStore().check(wiki.evidence) == []
         wiki.authorship_path.write_text("{")
-        assert [problem.harmless for problem in upkeep.check(wiki.evidence)] == [False]
+        assert [problem.harmless for problem in upkeep.WikiStore().check(wiki.evidence)] == [False]
