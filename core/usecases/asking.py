@@ -7,7 +7,7 @@ from likeness.core.base.progress import Progress, Work
 from likeness.core.base.settings import Settings
 from likeness.core.llm.model import Estimate, Model
 from likeness.core.search.embedding import embed_small_backlog
-from likeness.core.usecases.wikis import Subject, Wiki, bring_up_to_date, catalog_of, opened_wiki
+from likeness.core.usecases.wikis import Subject, Wiki, bring_up_to_date, catalog_of, opened_wiki, outgoing_wiki
 from likeness.core.wiki.answers import asking, filing
 from likeness.core.wiki.answers.asking import PASSAGES, Answer
 from likeness.core.wiki.answers.evidence import Evidence, Found
@@ -55,13 +55,13 @@ def plan_answer(
 def estimate_answer(plan: AnswerPlan, model: Model) -> Work[Estimate]:
     """What `answer` would send. It sends nothing."""
     yield Progress("Estimating")
-    with opened_wiki(plan.subject) as wiki:
+    with outgoing_wiki(plan.subject) as wiki:
         return model.estimate(expected_prompts(_reopened(plan, wiki), model) if plan.calls(model) else ())
 
 
 def answer(plan: AnswerPlan, model: Model | None) -> Work[Answer]:
     """With no model, the best passages are the answer. It writes no page."""
-    with opened_wiki(plan.subject) as wiki:
+    with outgoing_wiki(plan.subject) as wiki:
         return (yield from asking.answer(_reopened(plan, wiki), model))
 
 

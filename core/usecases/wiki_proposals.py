@@ -26,8 +26,10 @@ from likeness.core.wiki import changes
 from likeness.core.wiki.changes import PageSpec, Proposal
 from likeness.core.wiki.claims import APPARATUS, NOTHING, cite
 from likeness.core.wiki.layout import HOUSE_FILES, is_candidate
+from likeness.core.wiki.outgoing import outgoing
 from likeness.core.wiki.planning import Planner
 from likeness.core.wiki.schema import usable_tags
+from likeness.core.wiki.wiki import persona_wiki
 
 AUTHOR = "mcp"
 USUAL_SECTION = "Notes"
@@ -73,7 +75,8 @@ def propose_claims(
 ) -> Work[Proposed]:
     """No page of the wiki changes. A `model` judges claims that are not in English, but only one on this machine."""
     judge = model if model and model.is_local else None
-    with opened_wiki(subject) as wiki:
+    with opened_wiki(subject) as given:
+        wiki = persona_wiki(catalog) if (catalog := catalog_of(given)) else given  # An outgoing wiki is read-only.
         _candidate_for(wiki, page, one_line(title))  # A bad name is refused before a model is loaded.
         faults = []
         for claim in claims:  # Judging is slow, and the user's own writes must not wait.
@@ -92,7 +95,7 @@ def propose_claims(
 
 def _candidate_for(wiki: Wiki, asked: str, title: str) -> tuple[PageSpec, Cleared]:
     """The candidate to write to, and the page that it is meant to join, if there is one."""
-    shown = masked_names(wiki)
+    shown = masked_names(outgoing(wiki))
     planner = Planner(wiki, wiki.authorship(), {})
     name = page_called(wiki, shown, asked) or _new_name(wiki, asked)
     if not (home := planner.home_of(name)) or MARKUP.search(title):

@@ -9,7 +9,7 @@ from pathlib import Path
 from likeness.core.base.errors import LikenessError
 from likeness.core.facts.fact import USER
 from likeness.core.privacy.cleared import Cleared, ClearedMessage
-from likeness.core.usecases.wikis import Subject, Wiki, opened_wiki, page_meant
+from likeness.core.usecases.wikis import Subject, Wiki, opened_wiki, outgoing_wiki, page_meant
 from likeness.core.wiki.claims import ClaimReader, cited_message
 from likeness.core.wiki.drafts import Draft, drafts, find_draft
 from likeness.core.wiki.folder import files_under
@@ -98,7 +98,7 @@ def read_contents(subject: Subject) -> Contents:
 
 
 def masked_page(subject: Subject | Wiki, page: str) -> MaskedPage:
-    with opened_wiki(subject) as wiki:
+    with outgoing_wiki(subject) as wiki:
         name = page_meant(wiki, page)
         links = sorted({target.page for _, target in wiki.links(name) if target.page})
         return MaskedPage(name, wiki.cleared(name), links, sorted({link.page for link in wiki.backlinks(name)}))

@@ -9,7 +9,7 @@ from likeness.core.language.words import words
 from likeness.core.search.embedding import embed_small_backlog
 from likeness.core.search.query import check_length
 from likeness.core.search.results import DocumentHit, Filters, Hit
-from likeness.core.usecases.wikis import Subject, Wiki, catalog_of, opened_wiki
+from likeness.core.usecases.wikis import Subject, Wiki, catalog_of, outgoing_wiki
 from likeness.core.wiki.claims import Claim
 from likeness.core.wiki.searching import THOROUGH, WikiSearch, headed
 
@@ -31,7 +31,7 @@ def search_pages(
     check_length(query)
     if not words(query):
         raise BadInput("The query is empty.", hint="Give the words to look for.")
-    with opened_wiki(subject) as wiki:
+    with outgoing_wiki(subject) as wiki:
         search = WikiSearch(wiki, wiki.gate.clear(query), settings, rerank)
         pages = yield from search.pages(limit)
         passages = [] if catalog_of(wiki) else (yield from search.passages(limit))
@@ -50,7 +50,7 @@ def search_claims(
 ) -> Work[WikiResults]:
     """For an agent: single claims, and passages of any source. `filters` narrow only the passages."""
     check_length(query)
-    with opened_wiki(subject) as wiki:
+    with outgoing_wiki(subject) as wiki:
         catalog, search = catalog_of(wiki), WikiSearch(wiki, wiki.gate.clear(query), settings)
         warning = (yield from embed_small_backlog(catalog.dataset, settings)).warning if catalog else ""
         passages = yield from search.passages(limit, THOROUGH, filters)

@@ -13,6 +13,7 @@ from likeness.core.usecases.opening import prepare
 from likeness.core.usecases.update_stores import is_up_to_date
 from likeness.core.wiki.layout import STATE_FOLDER
 from likeness.core.wiki.opening import chosen_path, open_wiki, path_or_usual
+from likeness.core.wiki.outgoing import outgoing
 from likeness.core.wiki.wiki import Wiki, persona_wiki
 
 __all__ = [
@@ -25,6 +26,7 @@ __all__ = [
     "hasher_of",
     "home_of",
     "opened_wiki",
+    "outgoing_wiki",
     "page_meant",
 ]
 
@@ -51,8 +53,15 @@ def opened_wiki(subject: Subject | Wiki) -> Iterator[Wiki]:
 
 
 @contextmanager
+def outgoing_wiki(subject: Subject | Wiki) -> Iterator[Wiki]:
+    """Only for reading: without copies of pages, and without the lines that rest on something erased."""
+    with opened_wiki(subject) as wiki:
+        yield outgoing(wiki)
+
+
+@contextmanager
 def current_wiki(subject: Subject) -> Iterator[Wiki]:
-    """For a process that stays running while others write: it follows the latest decisions, or waits for them."""
+    """The outgoing wiki, for a server that runs while others write. It waits for a decision that is under way."""
     if isinstance(subject, Dataset):
         subject = Dataset(subject.path)  # An old handle would keep the key of a dataset since made anew.
         subject.manifest()
@@ -60,7 +69,7 @@ def current_wiki(subject: Subject) -> Iterator[Wiki]:
         if not is_up_to_date(subject):
             with subject.writing():  # The writer may be half-way through masking something, so wait for it.
                 finish(prepare(subject))
-    with opened_wiki(subject) as wiki:
+    with outgoing_wiki(subject) as wiki:
         yield wiki
 
 

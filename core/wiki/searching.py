@@ -15,6 +15,7 @@ from likeness.core.search.results import DocumentHit, Filters, Hit
 from likeness.core.search.searcher import Searcher
 from likeness.core.wiki import markup
 from likeness.core.wiki.claims import claim_lines
+from likeness.core.wiki.outgoing import outgoing
 from likeness.core.wiki.passages import passages_of
 from likeness.core.wiki.wiki import Wiki
 
@@ -81,7 +82,7 @@ def headed(heading: Cleared, text: Cleared) -> Cleared:
 
 def page_texts(wiki: Wiki) -> list[tuple[str, Cleared]]:
     """Each content page as a reader sees it: its title and what it says, without markup or lists of links."""
-    found = []
+    wiki, found = outgoing(wiki), []
     for page in map(wiki.read, wiki.pages()):
         if lines := [markup.plain(line.source) for line in claim_lines(page)]:
             found.append((str(wiki.gate.clear(page.name)), wiki.gate.clear("\n\n".join([page.title, *lines]))))

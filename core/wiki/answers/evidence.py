@@ -22,6 +22,7 @@ from likeness.core.privacy.gate import Gate
 from likeness.core.search.results import Hit
 from likeness.core.wiki.authorship import COPY
 from likeness.core.wiki.claims import NOTHING, Citation, Claim, cite
+from likeness.core.wiki.outgoing import outgoing
 from likeness.core.wiki.searching import THOROUGH, WikiSearch, headed
 from likeness.core.wiki.wiki import Wiki
 
@@ -88,6 +89,7 @@ class Found:
 
 
 def find_evidence(wiki: Wiki, question: Cleared, settings: Settings, *, limit: int, rerank: bool) -> Work[Found]:
+    wiki = outgoing(wiki)
     search, claims = WikiSearch(wiki, question, settings, rerank), wiki.claims()
     passages = [_passage(hit) for hit in (yield from search.passages(limit, THOROUGH))]
     # A copy is found on its home page, and an earlier answer is no evidence.

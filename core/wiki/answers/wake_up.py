@@ -10,6 +10,7 @@ from likeness.core.llm.prompt import count_tokens
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared, compose, excerpt, join
 from likeness.core.wiki.claims import Claim
+from likeness.core.wiki.outgoing import outgoing
 from likeness.core.wiki.persona_pages import PAGES, TOPIC_PAGES, page_of
 from likeness.core.wiki.told import Told, told_facts
 from likeness.core.wiki.wiki import persona_wiki
@@ -30,7 +31,7 @@ LABELS = ("Who", "People", *(PAGES[page].title for page in TOPIC_PAGES), "Voice"
 
 def wake_up(catalog: Catalog) -> Cleared:
     """It follows the user's edits, and holds nothing private. Each heading gets one item before any gets two."""
-    name, claims = catalog.persona_name, persona_wiki(catalog).claims()
+    name, claims = catalog.persona_name, outgoing(persona_wiki(catalog)).claims()
     if not claims:
         return compose("{name}. The wiki is empty; `likeness wiki build` fills it.", name=name)
     current = [told for told in told_facts(catalog)[0] if not (told.fact.is_private or told.fact.is_over)]
@@ -46,7 +47,7 @@ def wake_up(catalog: Catalog) -> Cleared:
 
 
 def _written(name: Cleared, taken: dict[str, list[Cleared]]) -> Cleared:
-    rows = (compose(label + ": {items}", items=join("; ", items)) for label, items in taken.items() if items)
+    rows = (compose(label + ": {items}", items=join("; ", taken[label])) for label in LABELS if taken[label])
     return join("\n", [name, *rows])
 
 

@@ -14,12 +14,11 @@ from likeness.core.facts.entailment import Claimed, Support
 from likeness.core.facts.passages import flat
 from likeness.core.facts.support import Case, entailed, judge_prompt, judged
 from likeness.core.language import dates
-from likeness.core.language.dates import spoken_date
 from likeness.core.language.sentences import sentences
 from likeness.core.language.terms import terms
 from likeness.core.llm.model import Model
 from likeness.core.llm.prompt import Prompt
-from likeness.core.privacy.cleared import Cleared, compose, excerpt, join
+from likeness.core.privacy.cleared import Cleared, compose, excerpt, join, spoken_day
 from likeness.core.wiki.answers.evidence import Evidence, Found
 
 ANSWER = """\
@@ -172,7 +171,7 @@ def _row(item: Evidence, briefly: bool) -> Cleared:
         return compose("(from the wiki) {row}", row=row)
     if not item.timestamp or (briefly and _dates_meant(item)):  # Of two dates, a small model takes the first.
         return row
-    return compose("({day}) {row}", day=_spoken(item.timestamp), row=row)
+    return compose("({day}) {row}", day=spoken_day(item.timestamp), row=row)
 
 
 def _noted(item: Evidence, text: Cleared) -> Cleared:
@@ -183,14 +182,11 @@ def _noted(item: Evidence, text: Cleared) -> Cleared:
 def _dates_meant(item: Evidence) -> list[Cleared]:
     """Code works out what "last Friday" means, since models get it wrong."""
     return [
-        compose("{said} = {date}", said=flat(excerpt(item.text, dated.start, dated.end)), date=_spoken(dated.when.iso))
+        compose(
+            "{said} = {date}", said=flat(excerpt(item.text, dated.start, dated.end)), date=spoken_day(dated.when.iso)
+        )
         for dated in dates.find_dates(item.text, dates.day_of(item.timestamp))[:3]
     ]
-
-
-def _spoken(iso: str) -> Cleared:
-    """Digits and a month's name are all that is left of it."""
-    return compose(spoken_date(iso))
 
 
 def _fault(text: str, cited: Sequence[Evidence]) -> Fault | None:
