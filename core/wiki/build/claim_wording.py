@@ -95,7 +95,7 @@ class Lines:
         if claim := self.reworded.get(self.wiki.hashed("key", line.key)):
             line, links_text = replace(line, text=claim.text, level="L2", author=USER, note=""), True
         others = (subject for subject in self.subjects if links_text and subject.page != line.page)
-        found = ((subject.pattern.search(line.text), subject.page) for subject in others)
+        found = ((subject.find_in(line.text), subject.page) for subject in others)
         return replace(line, links={name[0]: page for name, page in found if name})
 
 

@@ -41,16 +41,21 @@ class Subject:
         return self.names[0][:1].upper() + self.names[0][1:]
 
     @cached_property
-    def pattern(self) -> re.Pattern[str]:
+    def _pattern(self) -> re.Pattern[str]:
         names = "|".join(map(re.escape, sorted(self.names, key=len, reverse=True)))
-        return re.compile(rf"(?<![^\W{UNSPACED}])(?:{names})(?![^\W{UNSPACED}])", re.IGNORECASE)
+        return re.compile(rf"(?<![^\W{UNSPACED}])(?i:{names})(?![^\W{UNSPACED}])")
+
+    def find_in(self, text: str) -> re.Match[str] | None:
+        """The pattern takes milliseconds to compile, and most of several hundred subjects are never named."""
+        lowered = text.lower()
+        return self._pattern.search(text) if any(name.lower() in lowered for name in self.names) else None
 
     def is_named_in(self, fact: Fact) -> bool:
         """A name that is also a word counts only where the reading took it for a name, or it has its capital."""
         keys = {name_key(name) for name in self.names}
         if any(name_key(name.text) in keys for name in fact.names):
             return True
-        found = self.pattern.search(fact.said)
+        found = self.find_in(fact.said)
         return bool(found and (self.type != "person" or not found[0].islower() or len(found[0]) > 4))
 
     @property
