@@ -28,7 +28,7 @@ from likeness.core.export.exporter import make_export
 from likeness.core.export.options import ExportOptions
 from likeness.core.llm.model import Budget, Model
 from likeness.core.privacy.catalog import Catalog
-from likeness.core.wiki.answers.asking import ask
+from likeness.core.usecases import asking
 from likeness.core.wiki.authorship import COPY
 from likeness.core.wiki.build.builder import build_wiki
 from likeness.core.wiki.wiki import persona_wiki
@@ -96,9 +96,9 @@ def measure(options: argparse.Namespace, folder: Path) -> None:
         print(built, built.stopped or "")
         report_rejections(built.rejected)
     write_claims(dataset, model.name, options)
-    with stage("ask", dataset, settings, None, options.yes) as model, Catalog(dataset) as catalog:
+    with stage("ask", dataset, settings, None, options.yes) as model:
         for question in options.question or [question.format(name=options.persona) for question in QUESTIONS]:
-            answer = finish(ask(persona_wiki(catalog), question, settings, model))
+            answer = finish(asking.answer(finish(asking.plan_answer(dataset, question, settings)), model))
             print(f"{question}\n  {answer.text} {answer.notice}")
             for number, item in answer.cited.items():
                 print(f"  [{number}] {one_line(item.said)}")

@@ -66,20 +66,6 @@ class Answer:
         }
 
 
-def ask(
-    wiki: Wiki,
-    question: str,
-    settings: Settings,
-    model: Model | None = None,
-    *,
-    limit: int = PASSAGES,
-    rerank: bool = True,
-) -> Work[Answer]:
-    """`gather` and `answer` in one, for a persona's wiki or a research wiki. It writes nothing."""
-    found = yield from gather(wiki, question, settings, limit=limit, rerank=rerank)
-    return (yield from answer(found, model))
-
-
 def check_question(question: str) -> None:
     check_length(question)
     if not words(question):
