@@ -14,6 +14,7 @@ from likeness.core.base.progress import finish
 from likeness.core.base.settings import Settings
 from likeness.core.embedding import encoder
 from likeness.core.embedding.encoder import OnnxEncoder, open_encoder
+from likeness.core.embedding.models import REVISIONS
 from likeness.core.privacy.erasure import Erasure
 from likeness.core.search import embedding, upkeep
 from likeness.core.search.chroma import ChromaStore
@@ -147,7 +148,7 @@ def test_another_model_replaces_the_vectors(indexed, tmp_path):
 
     light = finish(open_encoder(Settings(embedding_device="cpu")))
     made = indexed(chat("Ada: We took home a greyhound", "Ben: the bus is late"), embed=True)
-    model = SentenceTransformer(light.name, local_files_only=True, truncate_dim=128)
+    model = SentenceTransformer(light.name, revision=REVISIONS[light.name], local_files_only=True, truncate_dim=128)
     model.save(str(tmp_path / "narrow"))
     made.settings = Settings(embedding_model=str(tmp_path / "narrow"))
     assert made.embed().embedded == 2

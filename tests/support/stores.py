@@ -25,12 +25,15 @@ from likeness.core.privacy.choices import with_mark
 from likeness.core.privacy.decisions import load_decisions
 from likeness.core.privacy.review import find_message
 from likeness.core.search.index import Index
+from likeness.core.sources.identity import with_ids
+from likeness.core.sources.store import adding_source, new_entry
 from likeness.core.usecases.deciding import apply_decisions
 from likeness.core.usecases.forget import carry_out, prepare_to_forget
 from likeness.core.usecases.forget_plan import Target
 from likeness.core.wiki.build.builder import build_wiki
 from likeness.core.wiki.wiki import persona_wiki
 from support.command import likeness
+from support.datasets import chat
 from support.journeys import LIFE, dataset_with, ingest, message_id, read_facts
 
 BROTHER = "My brother Zephyrin is the person I trust most, and I love him."
@@ -86,7 +89,9 @@ def build(dataset):
 
 
 def forgetting(dataset):
-    """The work that is left once the user has agreed."""
+    """The work that is left once the user has agreed. It also has an interrupted import to finish."""
+    with dataset.writing(), adding_source(dataset, new_entry(dataset, "later")) as writer:
+        writer.write(with_ids(dataset, chat("Ben: see you", start="2025-01-20T10:00:00")))
     return carry_out(dataset, finish(prepare_to_forget(dataset, Target("text", "Zephyrin"))))
 
 

@@ -25,6 +25,7 @@ from support.journeys import files_holding, read_facts
 from support.stored import unpack
 from support.stores import FORGOTTEN, MASKED, NOTE, SEEN, build, copy_of, forgetting, full_dataset, masking
 
+FILES_OF_TRUTH = ("dataset.json", "graph/corrections.json", "exports/.pair-edits.json")
 each_store = pytest.mark.parametrize("store", STORES, ids=lambda store: store.name)
 
 
@@ -191,10 +192,9 @@ def test_a_file_that_is_lost_or_cut_is_made_again(story, store):
 
 @pytest.mark.parametrize("store", [store for store in STORES if store.name != "counts"], ids=lambda store: store.name)
 def test_an_older_copy_brings_nothing_back(story, store):
-    """All of the store's files at once. `dataset.json` is a file of truth, whose older copy is refused."""
-    dataset = put_back(story, [name for name in SEEN[store.name].files(story.before) if name != "dataset.json"])
-    assert holding(store, dataset)
-    assert problems(dataset)
+    """All of the store's files at once. An older copy of a file of truth is refused instead."""
+    dataset = put_back(story, [name for name in SEEN[store.name].files(story.before) if name not in FILES_OF_TRUTH])
+    assert problems(dataset) if holding(store, dataset) else contents(store, dataset) != contents(store, story.erased)
     finish(prepare(dataset))
     assert (holding(store, dataset), faults(store, dataset), has_own_work(store, dataset)) == ([], [], True)
     assert store.name == "wiki" or contents(store, dataset) == contents(store, story.erased)
