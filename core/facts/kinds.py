@@ -10,7 +10,6 @@ class Kind:
     Each of `questions` must fit any fact of the kind. A slot takes a name of that type from the fact.
     """
 
-    page: str
     heading: str
     meaning: str
     questions: tuple[str, ...] = ()
@@ -25,7 +24,6 @@ OVERVIEW, LEAD, POINT, MENTION = "overview", "lead", "point", "mention"
 
 KINDS = {
     "self": Kind(
-        "identity",
         "About",
         "age, languages, temperament, what they can and cannot do",
         questions=(
@@ -36,7 +34,6 @@ KINDS = {
         ),
     ),
     "work": Kind(
-        "identity",
         "Work",
         "job, trade, employer",
         changes=True,
@@ -49,7 +46,6 @@ KINDS = {
         past_question="Tell me about a job that you used to have.",
     ),
     "home": Kind(
-        "identity",
         "Home",
         "where and how they live",
         changes=True,
@@ -61,7 +57,6 @@ KINDS = {
         past_question="Tell me about somewhere that you used to live.",
     ),
     "origin": Kind(
-        "identity",
         "Roots",
         "birthplace, childhood, heritage",
         questions=(
@@ -72,7 +67,6 @@ KINDS = {
         ),
     ),
     "education": Kind(
-        "identity",
         "Learning",
         "school, degrees, courses",
         questions=(
@@ -84,7 +78,6 @@ KINDS = {
         past_question="Tell me about something that you used to study.",
     ),
     "habit": Kind(
-        "identity",
         "Habits",
         "routines, diet",
         questions=(
@@ -95,7 +88,6 @@ KINDS = {
         past_question="Tell me about a habit that you used to have.",
     ),
     "people": Kind(
-        "relationships",
         "Family and friends",
         "their own family, partner and friends",
         questions=(
@@ -108,7 +100,6 @@ KINDS = {
         past_question="Tell me about someone who used to be in your life.",
     ),
     "pet": Kind(
-        "relationships",
         "Pets",
         "their own animals",
         questions=(
@@ -120,7 +111,6 @@ KINDS = {
         past_question="Tell me about a pet that you used to have.",
     ),
     "interest": Kind(
-        "interests",
         "Pursuits",
         "hobbies, sports, teams, what they make or follow",
         questions=(
@@ -132,7 +122,6 @@ KINDS = {
         past_question="Tell me about an interest that you used to have.",
     ),
     "belief": Kind(
-        "values",
         "Beliefs",
         "values, faith, firm opinions",
         questions=(
@@ -144,7 +133,6 @@ KINDS = {
         past_question="Tell me something that you used to believe.",
     ),
     "taste": Kind(
-        "values",
         "Likes and dislikes",
         "likes and dislikes",
         questions=(
@@ -157,14 +145,12 @@ KINDS = {
         past_question="Tell me about a taste that you used to have.",
     ),
     "plan": Kind(
-        "values",
         "Plans",
         "real intentions that reach months ahead",
         questions=("Tell me about your plans.", "What do you have in mind for the future?", "What's ahead for you?"),
         past_question="Tell me about a plan that you once had.",
     ),
     "thinking": Kind(
-        "thinking",
         "Deciding and learning",
         "how they decide, lessons learned",
         questions=(
@@ -174,7 +160,6 @@ KINDS = {
         ),
     ),
     "event": Kind(
-        "timeline",
         "",
         "something that happened to them and will still matter in a year",
         questions=(
@@ -186,14 +171,12 @@ KINDS = {
         ),
     ),
     "health": Kind(
-        PRIVATE_PAGE,
         "Health",
         "conditions, treatment, the state of their mind",
         questions=("Tell me about your health.", "What can you tell me about how you have been?"),
         is_private=True,
     ),
     "money": Kind(
-        PRIVATE_PAGE,
         "Money",
         "income, debt, savings",
         questions=("Tell me about your finances.", "What can you tell me about you and money?"),
@@ -216,14 +199,3 @@ TOPICS = {
     "secret": "Told in confidence",
 }
 """The sensitive topics, each with its heading on the private page."""
-
-PAGE_KINDS = {
-    "identity": "self",
-    "relationships": "people",
-    "interests": "interest",
-    "values": "belief",
-    "thinking": "thinking",
-    "timeline": "event",
-    PRIVATE_PAGE: "health",
-}
-"""The kind of a line that has no fact behind it, such as one that the user wrote."""

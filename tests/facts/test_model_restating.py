@@ -5,9 +5,11 @@ import pytest
 from likeness.core.base.progress import finish
 from likeness.core.base.settings import Settings
 from likeness.core.facts.check import Fault
+from likeness.core.facts.store import Store
 from likeness.core.wiki.build.builder import build_wiki
 from support.command import likeness
 from support.datasets import add_source, chat, make_dataset
+from support.entailment import without_entailment
 from support.model_server import ModelServer
 from support.portrait import claim_with, claims_of, pages_with, reader, relations_of, texts
 from support.strong_model import build_with
@@ -44,6 +46,17 @@ def test_each_quote_is_restated_once_and_keeps_its_relations(server):
     assert pages_with(dataset, "I love swimming") == set()
     assert "Ada lives in Leeds" in relations_of(dataset)
     assert finish(build_wiki(dataset, Settings())).revision is None
+
+
+def test_where_no_reply_can_be_checked_the_quotes_stay_and_the_build_says_why(server, monkeypatch):
+    dataset = make_dataset(saying(*RESTATED), name="Ada")
+    server.use(monkeypatch)
+    without_entailment(monkeypatch)
+    built = likeness("wiki", "build")
+    assert built.err.count("cannot be downloaded or loaded") == 1
+    assert (len(server.requests), texts(dataset)) == (1, [])
+    assert "interests" in pages_with(dataset, "I love swimming")
+    assert not Store(dataset).model_progress().read
 
 
 def test_only_new_quotes_are_estimated_and_an_undone_build_is_free_to_redo(server, monkeypatch):

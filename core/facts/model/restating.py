@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from likeness.core.base.progress import Work
 from likeness.core.base.settings import Settings
 from likeness.core.base.text import one_line
+from likeness.core.embedding.models import ModelUnavailable
 from likeness.core.facts.check import Fault, exact_fault
 from likeness.core.facts.entailment import Claimed, supported
 from likeness.core.facts.fact import Fact
@@ -47,7 +48,11 @@ class Restating:
         text, quote = self._without_frame(reply), self.fact.citations[0]
         if fault := exact_fault(text, [quote.quote]):
             return fault
-        [is_true] = yield from supported([Claimed(text, quote.quote, self.name)], settings)
+        try:
+            [is_true] = yield from supported([Claimed(text, quote.quote, self.name)], settings)
+        except ModelUnavailable as reason:  # No reply can be checked here, so no more are asked for.
+            session.stopped, session.unread = reason, session.unread + 1
+            return None
         if not is_true or self.name not in text:
             return Fault.UNSUPPORTED
         written = {"text": gate.clear(anchored(text, quote.timestamp)), "level": "L2", "author": session.model.name}

@@ -9,6 +9,7 @@ from likeness.core.base.errors import LikenessError, NeedsConsent
 from likeness.core.base.progress import Progress, Work
 from likeness.core.base.settings import Settings
 from likeness.core.base.text import counted
+from likeness.core.embedding.models import ModelUnavailable as CheckUnavailable
 from likeness.core.facts.current import private_messages
 from likeness.core.facts.fact import RULE, USER
 from likeness.core.facts.kinds import KINDS
@@ -31,6 +32,7 @@ from likeness.core.wiki.build.page_specs import page_specs
 from likeness.core.wiki.build.portrait import Portrait
 from likeness.core.wiki.changes import MANY_PAGES, Change, Plan, Proposal
 from likeness.core.wiki.contradictions import Conflict, add_contradictions
+from likeness.core.wiki.counts import update_stats
 from likeness.core.wiki.outgoing import outgoing
 from likeness.core.wiki.schema import own_rules
 from likeness.core.wiki.verdicts import note_verdicts, review_of
@@ -85,8 +87,8 @@ class BuildReport:
 
     @property
     def failure(self) -> LikenessError | None:
-        """The model gave out. Reaching a limit that the user set is no failure."""
-        return None if isinstance(self.stopped, BudgetSpent) else self.stopped
+        """The model gave out. Reaching the user's limit is no failure, nor is a machine that cannot check replies."""
+        return None if isinstance(self.stopped, BudgetSpent | CheckUnavailable) else self.stopped
 
     def as_record(self) -> dict[str, Any]:
         return vars(self) | {"rejected": dict(self.rejected), "stopped": self.stopped and self.stopped.message}
@@ -167,6 +169,7 @@ def commit(dataset: Dataset, draft: Draft) -> BuildReport:
         noted = add_contradictions(wiki, draft.conflicts, batch=batch)
         note_build(catalog, draft.basis, done.revision)
         graph.update(catalog)
+        update_stats(catalog)
     counts = (done.added, done.retired, done.kept, done.withheld, done.created, done.updated, noted)
     return BuildReport(*counts, draft.rejected, draft.usage, draft.unread, draft.stopped, done.revision)
 
