@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from likeness.core.facts.fact import ALIAS, PERSONA_MARK, Cited, Fact, Party, Statement, Tie, holder_of
 from likeness.core.facts.kinds import KINDS
-from likeness.core.facts.relations import TYPES
+from likeness.core.facts.relations import TYPES, RelationType
 from likeness.core.language.names import name_key
 from likeness.core.language.sentences import is_question
 from likeness.core.privacy.cleared import Cleared, excerpt
@@ -16,11 +16,24 @@ from likeness.core.privacy.cleared import Cleared, excerpt
 CONFIDENCE = 0.7
 WORD = re.compile(r"[^\W\d_][\w&'’-]*")
 LONGEST_NAME = 60
-PATTERNS = {
-    name: re.compile(rf"(?i)(?<!\w)(?:{'|'.join(map(re.escape, relation.phrases))}) (?:the )?".replace("'", "['’]"))
-    for name, relation in TYPES.items()
-    if relation.phrases
-}
+CONTRACTIONS = {"m": "am", "re": "are", "ve": "have"}
+
+
+def _pattern(relation: RelationType) -> re.Pattern[str]:
+    """The group `past` is set where a phrase tells that it is over."""
+    past, present = ("|".join(map(_any_spelling, own)) or "(?!)" for own in (relation.past_phrases, relation.phrases))
+    return re.compile(rf"(?i)(?<!\w)(?:(?P<past>{past})|{present}) (?:the )?")
+
+
+def _any_spelling(phrase: str) -> str:
+    """ "I am" is also "I'm" and "im", whichever the entry has."""
+    written = re.escape(phrase.strip().replace("’", "'")).replace("\\ ", " ")
+    for short, full in CONTRACTIONS.items():
+        written = re.sub(rf"(?i)\b(i|we)(?:'{short}| {full})\b", rf"\1(?:'?{short}| {full})", written)
+    return written.replace("'", "['’]")
+
+
+PATTERNS = {name: _pattern(relation) for name, relation in TYPES.items() if relation.phrases or relation.past_phrases}
 
 
 def with_phrased_relations(fact: Fact) -> Fact:
@@ -42,7 +55,7 @@ def _statements(fact: Fact) -> Iterator[Statement]:
                 if name := _name_at(fact, cited, phrase.end()):
                     there = Party(name=name, type=relation.object_type)
                     tie = Tie(subject=Party(name=PERSONA_MARK), type=kind, object=there)
-                    phase = "held" if fact.is_over else "holds"
+                    phase = "held" if phrase["past"] or fact.is_over else "holds"
                     yield Statement.model_validate(
                         dict(cited) | {"tie": tie, "phase": phase, "confidence": CONFIDENCE, "author": fact.author}
                     )

@@ -31,6 +31,7 @@ class RelationType:
     past_question: str = ""
     phrases: tuple[str, ...] = ()
     """What the persona writes just before the object's name. They find a relation that the selector never learnt."""
+    past_phrases: tuple[str, ...] = ()
     roles: str = ""
     """What the subject is to the object. Commas part the roles, and slashes the words for one role."""
     object_roles: str = ""
@@ -49,7 +50,7 @@ class RelationType:
         for name, values in allowed.items():
             if getattr(self, name) not in values:
                 raise ValueError(f"The {name} of “{self.present}” must be one of {', '.join(filter(None, values))}.")
-        if isinstance(self.phrases, str):
+        if isinstance(self.phrases, str) or isinstance(self.past_phrases, str):
             raise TypeError(f"The phrases of “{self.present}” must be a tuple.")
 
     @property

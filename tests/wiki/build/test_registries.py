@@ -12,6 +12,7 @@ from likeness.core.facts.relations import RelationType
 from likeness.core.wiki.persona_pages import PersonaPage
 from support.command import likeness
 from support.datasets import chat, make_dataset
+from support.graphs import says, told_dataset
 from support.portrait import claim_with, claims_of, pages_with
 from support.strong_model import StrongModel, fact, named
 from support.with_entries import GUIDE, extended_command
@@ -86,6 +87,16 @@ def test_a_new_entry_leaves_the_wiki_behind_and_the_users_decisions_standing(ext
     assert not claims_of(ada, "daily-life")
     assert "daily-life" in extended("lint")
     assert "Ada volunteers at Oxfam" in extended("kg")
+
+
+def test_a_phrase_gives_its_tense_however_it_is_contracted(extended):
+    said = ("I volunteered at Crisis for years", "i’m a volunteer at the Red Cross now", "Do I volunteer at Mind?")
+    told_dataset(*(says(f"Ada: {text}", kind="interest") for text in said), shelf="selected")
+    relations = json.loads(extended("kg", "--json"))["relationships"]
+    assert {relation["text"] for relation in relations if relation["type"] == "volunteers_at"} == {
+        "Ada volunteered at Crisis",
+        "Ada volunteers at Red Cross",
+    }
 
 
 def test_a_model_is_offered_the_new_relations_and_its_facts_fill_the_page(extended, server, monkeypatch):
