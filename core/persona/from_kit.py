@@ -21,6 +21,7 @@ from likeness.core.language.words import words
 from likeness.core.persona import layout
 from likeness.core.persona.character import parse
 from likeness.core.persona.chunks import LONGEST_CUE, Chunk
+from likeness.core.persona.flat_index import AGAIN, read_index
 from likeness.core.persona.memory import Memory, Persona
 from likeness.core.persona.records import read_record, read_records, read_small_text
 from likeness.core.persona.samples import Sample
@@ -28,7 +29,6 @@ from likeness.core.persona.withheld import Withheld
 from likeness.core.privacy.cleared import Cleared
 from likeness.core.privacy.standalone import Standalone, standalone_gate
 
-AGAIN = "Make the kit again with `likeness generate`."
 SEARCHED, CHUNKS_READ = 60, 8
 MOST_KEYWORDS = 40
 
@@ -86,7 +86,7 @@ class KitPersona(Persona):
     def load(self, encoder: Encoder) -> Work[None]:
         if self._file.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             raise Damaged(f"{self.folder / layout.CHUNKS} has been saved as UTF-16.", hint="Save it as UTF-8.")
-        self._index, offset = _read_index(self.folder / layout.INDEX), 0
+        self._index, offset = read_index(self.folder / layout.INDEX), 0
         for number, line in enumerate(self._file, 1):
             if line.strip():
                 if len(self._offsets) % 2_000 == 0:
@@ -151,14 +151,3 @@ class KitPersona(Persona):
                     message_ids=tuple(chunk.message_ids),
                     context=context,
                 )
-
-
-def _read_index(path: Path) -> Any:
-    """Through Python's own file, since FAISS cannot open every path on Windows."""
-    import faiss
-
-    with path.open("rb") as file:
-        try:
-            return faiss.read_index(faiss.PyCallbackIOReader(file.read))  # type: ignore[attr-defined]
-        except (RuntimeError, MemoryError):
-            raise Damaged(f"{path} is not a FAISS index.", hint=AGAIN) from None

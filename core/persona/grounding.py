@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from likeness.core.base.progress import Work
 from likeness.core.embedding.models import ModelUnavailable
 from likeness.core.facts.check import Fault, strict_fault
-from likeness.core.facts.entailment import MODEL, Claimed, Support
+from likeness.core.facts.entailment import Claimed, Support
 from likeness.core.facts.support import Case, entailed, judged
 from likeness.core.language.sentences import sentences
 from likeness.core.language.terms import terms
@@ -17,7 +17,7 @@ from likeness.core.privacy.cleared import Cleared, compose
 EXTRAPOLATED = "This is the model's guess: nothing that {name} wrote was found to support it."
 PARTLY = "Part of this is the model's guess: nothing that {name} wrote was found to support that part."
 INVENTED = "Part of this is the model's guess: it has a name, number or date that the sources lack."
-UNCHECKED = f"Take this as the model's guess, since {MODEL}, which checks it, cannot be downloaded or loaded."
+UNCHECKED = "Take this as the model's guess, since it cannot be checked."
 FOREIGN = "Take this as the model's guess, since only a strong model can check a reply that is not in English."
 NOTES_TRIED = 2
 LEAST_TERMS = 2
@@ -37,8 +37,8 @@ def grounded(
     sources = {claim: [*(memory.text for memory in memories), *_nearest(claim, notes)] for claim in claims}
     try:
         backing = yield from _backing(sources, name, prompt, model)
-    except ModelUnavailable:
-        return (), UNCHECKED
+    except ModelUnavailable as error:
+        return (), f"{UNCHECKED} {error.message}"
     cited = tuple(memory for memory in memories if any(memory.text in (own or ()) for own in backing.values()))
     shown = [name, prompt.material, prompt.question or name, *(turn.text for turn in prompt.turns)]
     if {strict_fault(sentence, shown) for sentence in said} - {None, Fault.EMPTY, Fault.TOO_LONG}:

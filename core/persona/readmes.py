@@ -3,6 +3,7 @@
 import json
 
 from likeness.core.base.text import counted, one_line
+from likeness.core.embedding.models import REVISIONS
 from likeness.core.persona.analysis import Analysis
 
 KIT = """\
@@ -67,7 +68,7 @@ from sentence_transformers import SentenceTransformer
 import faiss
 
 rag = Path("rag") if Path("rag").is_dir() else Path(".")
-model = SentenceTransformer({quoted})
+model = SentenceTransformer({quoted}, revision={revision!r})
 index = faiss.read_index(str(rag / "index.faiss"))
 
 question = "What matters most to you?"
@@ -111,7 +112,8 @@ def kit_readme(analysis: Analysis, day: str, sources: dict[str, int], counts: di
 
 
 def rag_readme(model: str, dimension: int) -> str:
-    return RAG.format(model=model, quoted=json.dumps(model, ensure_ascii=False), dimension=dimension)
+    quoted = json.dumps(model, ensure_ascii=False)
+    return RAG.format(model=model, quoted=quoted, revision=REVISIONS.get(model), dimension=dimension)
 
 
 def tuning_readme(pairs: int) -> str:
