@@ -1,7 +1,7 @@
 """What may be written to an export. A plain string may not, so mypy finds text that has gone round the gate."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any, NewType, Protocol
+from typing import NewType, Protocol
 
 from likeness.core.privacy.cleared import Cleared
 
@@ -14,7 +14,7 @@ class Values(Protocol):
 
     def __iter__(self) -> Iterator["Value"]: ...
     def __contains__(self, item: object, /) -> bool: ...
-    def count(self, item: Any, /) -> int: ...
+    def __getitem__(self, index: int, /) -> "Value": ...
 
 
 Value = Cleared | Identifier | float | None | Values | Mapping[str, "Value"]
