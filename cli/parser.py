@@ -28,6 +28,7 @@ COMMANDS = {
     "sync": ("sync",),
     "schedule": ("schedule",),
     "model": ("model",),
+    "keys": ("keys",),
     "doctor": ("doctor", "reindex"),
 }
 """The commands of each module, in the order of the help. A command starts sooner when it loads only its own."""
