@@ -1,4 +1,4 @@
-"""The speed table of docs/app.md. The app runs in a pseudo-terminal of 120x40. Linux and macOS.
+"""The app's table in docs/figures.md. The app runs in a pseudo-terminal of 120x40. Linux and macOS.
 
     python benchmarks/app_speed.py                 at full size
     python benchmarks/app_speed.py --scale 0.01    a quick trial, with a hundredth of the messages, flags and lines

@@ -1,4 +1,4 @@
-"""The speed table of docs/search.md: whole processes, timed side by side with a plain baseline. Linux and macOS.
+"""The speed table of docs/figures.md: whole processes, timed side by side with a plain baseline. Linux and macOS.
 
     python benchmarks/speed.py                     everything, at full size
     python benchmarks/speed.py indexed cold        some rows
