@@ -10,7 +10,7 @@ from likeness.core.language.negation import is_negative
 from likeness.core.language.terms import length_in_words, overlap, terms
 from likeness.core.wiki.persona_pages import page_of
 
-LEAST_IMPORTANCE = 0.52
+LEAST_IMPORTANCE = 0.58
 LEAST_WHEN_SCARCE = 0.3
 SCARCE = 12
 NEAR_REPEAT = 0.65
