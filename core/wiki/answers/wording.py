@@ -123,11 +123,20 @@ def _by_entailment(drafts: Sequence[Sentence], found: Found, model: Model) -> Wo
     ]
     outcomes: list[Sentence | Fault] = []
     for draft, own, supports in zip(drafts, choices, (yield from entailed(groups, model.settings)), strict=True):
-        if Support.FOLLOWS in supports:
-            outcomes.append(replace(draft, evidence=own[supports.index(Support.FOLLOWS)]))
+        if numbers := _bearing_out(dict(zip(own, supports, strict=True))):
+            outcomes.append(replace(draft, evidence=numbers))
         else:
             outcomes.append(Fault.NOT_ENGLISH if set(supports) == {Support.NOT_ENGLISH} else Fault.UNSUPPORTED)
     return outcomes
+
+
+def _bearing_out(supports: dict[tuple[int, ...], Support]) -> tuple[int, ...]:
+    """Pieces count together only if none of them contradicts the sentence.
+
+    Side by side, "I adopted a dog" and "My sister is a vet" are taken to say that the sister did.
+    """
+    against = {numbers[0] for numbers, found in supports.items() if len(numbers) == 1 and found is Support.CONTRADICTED}
+    return next((n for n, found in supports.items() if found is Support.FOLLOWS and against.isdisjoint(n)), ())
 
 
 def _choices(draft: Sentence, found: Found) -> list[tuple[int, ...]]:
