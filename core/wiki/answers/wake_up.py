@@ -9,6 +9,7 @@ from likeness.core.language.terms import MASK
 from likeness.core.llm.prompt import count_tokens
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared, compose, excerpt, join
+from likeness.core.wiki.build.claim_wording import SAMPLES
 from likeness.core.wiki.claims import Claim
 from likeness.core.wiki.outgoing import outgoing
 from likeness.core.wiki.persona_pages import PAGES, TOPIC_PAGES, page_of
@@ -67,7 +68,9 @@ def _items(current: Sequence[Told], claims: Sequence[Claim], name: Cleared) -> I
     yield [*overview[:1], *_best(own), *(overview[1:] or rest)]
     yield [*related(CLOSE), *_best(told for told in on("relationships") if told.fact.text)]
     yield from (_best(on(page)) for page in TOPIC_PAGES)
-    traits = (_trimmed(claim.extras.get("first_person") or claim.text) for claim in claims if claim.page == "voice")
+    # A sample sentence is there for its wording, and what it tells may be over.
+    voice = (claim for claim in claims if claim.page == "voice" and claim.statement not in SAMPLES)
+    traits = (_trimmed(claim.extras.get("first_person") or claim.text) for claim in voice)
     yield [trait for trait in traits if not any(word in trait for word in MIDDLING)]
     yield _best(sorted((told for told in on("timeline") if told.fact.date), key=lambda t: t.fact.date)[-LATEST_EVENTS:])
 
