@@ -86,9 +86,7 @@ def call(program: str, *arguments: str, folder: "Path | None" = ROOT, silent: bo
 
 
 def pip_install(*arguments: str, silent: bool = False) -> bool:
-    """Compiling every module takes minutes, and most are never imported. Python compiles the rest as it meets them."""
-    compiling = "--compile" if sys.dont_write_bytecode else "--no-compile"
-    options = ["--quiet", "--disable-pip-version-check", "--no-deps", compiling]
+    options = ["--quiet", "--disable-pip-version-check", "--no-deps", "--no-compile"]
     return call("python", "-m", "pip", "install", *options, *arguments, silent=silent) == 0
 
 
@@ -109,7 +107,7 @@ def install(locks: "list[str]") -> None:
     missing = [name for name in locks if not stamps[name].exists()]
     if missing:
         what = "the development tools" if missing == ["dev"] else "Likeness"
-        print(f"Installing {what} into .venv. This takes a minute or two, once.", file=sys.stderr)
+        print(f"Installing {what} into .venv. This takes a few minutes, once.", file=sys.stderr)
     if "base" in missing:
         venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
     for name in missing:
@@ -118,6 +116,10 @@ def install(locks: "list[str]") -> None:
         if not install_lock(name):
             sys.exit(FAILED)
         stamps[name].touch()
+    if missing:
+        # pip would take twice as long or more: it uses one core, and compiles the libraries' own tests too.
+        folders = [ENVIRONMENT.name, "core", "cli", "tui"]
+        call("python", "-m", "compileall", "-qq", "-j0", "-x", r"[/\\]tests[/\\]", *folders, silent=True)
 
 
 def fingerprint(lock: str) -> str:

@@ -61,5 +61,4 @@ def _gelu(values: Array) -> Array:
     for term in ERF_TERMS:
         series += term
         series *= step
-    result: Array = np.maximum(values, 0) - 0.5 * size * series * np.exp(-0.5 * size * size)
-    return result
+    return np.asarray(np.maximum(values, 0) - 0.5 * size * series * np.exp(-0.5 * size * size), np.float32)

@@ -79,6 +79,7 @@ def test_a_failed_installation_is_tried_again(run):
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no such signals")
 def test_a_check_that_is_killed_fails(run):
+    run["install"] = lambda locks: None
     run["CHECKS"] = [("python", "-c", code) for code in ("pass", "import os; os.kill(os.getpid(), 9)", "pass")]
     assert run["main"](["check"]) == 128 + signal.SIGKILL
 
