@@ -37,12 +37,11 @@ from support.datasets import chat
 from support.journeys import LIFE, dataset_with, ingest, message_id, read_facts
 
 BROTHER = "My brother Zephyrin is the person I trust most, and I love him."
-HOME = "I was born in Xanty and I grew up on a farm there."
 FORGOTTEN = ("Zephyrin", "trust most", "confidant")
 """A name, part of its message, and a model's word for it."""
-MASKED = "Xanty"
+MASKED = "canal"
 """Too short to be looked for by itself."""
-NOTE = "I believe that honesty matters more than comfort.\n\nThe rest of this page is a list of things to buy."
+NOTE = "I was born in Hexham and I grew up on a farm there.\n\nThe rest of this page is a list of things to buy."
 OWN_LINE = "Ada never leaves a book unfinished."
 OWN_ANSWER = "I live in Leeds, worse luck."
 MODEL = "scripted"
@@ -50,7 +49,7 @@ MODEL = "scripted"
 
 def full_dataset(folder):
     """A model has read two messages, and the user has worked on the wiki, the graph and an export."""
-    dataset = dataset_with(folder, [*LIFE, f"Ada: {BROTHER}", f"Ada: {HOME}"])
+    dataset = dataset_with(folder, [*LIFE, f"Ada: {BROTHER}"])
     (folder / "diary.md").write_text(NOTE)
     ingest(folder / "diary.md")
     with Catalog(dataset) as catalog:
@@ -137,13 +136,15 @@ def _counts(catalog):
 class Seen:
     """`places` are the patterns of a store's files. `has_own_work` tells if what cannot be made again is there.
 
-    `replaceable` is the pattern of a file that the store can do without.
+    `replaceable` is the pattern of a file that the store can do without. `rolled_back_alone` are those of files
+    whose older copy is tried by itself too.
     """
 
     places: tuple[str, ...]
     contents: Callable
     has_own_work: Callable
     replaceable: str = ""
+    rolled_back_alone: tuple[str, ...] = ()
 
     def files(self, dataset):
         found = {path for place in self.places for path in dataset.path.glob(place) if path.is_file()}
@@ -152,13 +153,18 @@ class Seen:
 
 SEEN = {
     "facts": Seen(
-        ("graph/facts/**/*",), _facts, lambda catalog: "Ada binds." in _facts(catalog), "graph/facts/selected/*"
+        ("graph/facts/**/*",),
+        _facts,
+        lambda catalog: "Ada binds." in _facts(catalog),
+        "graph/facts/selected/*",
+        ("graph/facts/selected/*",),
     ),
     "wiki": Seen(
         ("wiki/**/*",),
         _claims,
         lambda catalog: OWN_LINE in [claim.text for claim in persona_wiki(catalog).claims()],
         "wiki/.likeness/ledger.json",
+        ("wiki/.likeness/ledger.json", "wiki/relationships.md", "wiki/interests.md", "wiki/people/zeph*"),
     ),
     "graph": Seen(
         ("graph/*.json",),

@@ -55,6 +55,7 @@ class Story:
         dataset = self.copy(self.erased)
         read_facts(dataset)
         build(dataset)
+        assert "Hexham" in (dataset.wiki / "identity.md").read_text(encoding="utf-8")
         self._diary.write_text(NOTE.partition("\n\n")[2])
         with finish(read_export(self._diary, ReadOptions())) as reading:
             assert finish(ingest(dataset, reading, frozenset({reading.preview.speakers[0].name}))).superseded
@@ -192,19 +193,30 @@ def test_a_file_that_is_lost_or_cut_is_made_again(story, store):
 
 @pytest.mark.parametrize("store", [store for store in STORES if store.name != "counts"], ids=lambda store: store.name)
 def test_an_older_copy_brings_nothing_back(story, store):
-    """All of the store's files at once. An older copy of a file of truth is refused instead."""
-    dataset = put_back(story, [name for name in SEEN[store.name].files(story.before) if name not in FILES_OF_TRUTH])
-    assert problems(dataset) if holding(store, dataset) else contents(store, dataset) != contents(store, story.erased)
-    finish(prepare(dataset))
-    assert (holding(store, dataset), faults(store, dataset), has_own_work(store, dataset)) == ([], [], True)
-    assert store.name == "wiki" or contents(store, dataset) == contents(store, story.erased)
+    """All of the store's files at once, and some alone. An older copy of a file of truth is refused instead."""
+    seen = SEEN[store.name]
+    alone = ([next(story.before.path.glob(name)).relative_to(story.before.path)] for name in seen.rolled_back_alone)
+    for names in (*alone, [name for name in seen.files(story.before) if name not in FILES_OF_TRUTH]):
+        dataset = put_back(story, names)
+        assert holding(store, dataset) or contents(store, dataset) != contents(store, story.erased)
+        assert problems(dataset) or not holding(store, dataset, FORGOTTEN)
+        finish(prepare(dataset))
+        assert (holding(store, dataset), problems(dataset), has_own_work(store, dataset)) == ([], [], True)
+        assert store.name == "wiki" or contents(store, dataset) == contents(store, story.erased)
 
 
 def put_back(story, names):
+    """A single file with the masked word comes from after the forgetting, so that nothing else shows its age."""
+    first = story.forgotten.path / names[0]
+    source = (
+        story.forgotten
+        if len(names) == 1 and first.exists() and MASKED.encode() in first.read_bytes()
+        else story.before
+    )
     dataset = story.copy(story.erased)
     for name in names:
         (dataset.path / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy(story.before.path / name, dataset.path / name)
+        shutil.copy(source.path / name, dataset.path / name)
     return dataset
 
 
@@ -216,20 +228,10 @@ def problems(dataset):
 @each_store
 def test_the_contract_fails_for_a_store_that_does_nothing(start, tmp_path, monkeypatch, store):
     for method in ("update", "forget", "forget_again"):
-        monkeypatch.setattr(store, method, lambda *_, **__: iter(()))
+        monkeypatch.setattr(type(store), method, lambda *_, **__: iter(()))
     broken = Story(start[0], tmp_path, start[1])
     with pytest.raises(AssertionError):
         test_forgotten_bytes_are_gone(broken, store)
-
-
-@pytest.mark.parametrize("pattern", ["relationships.md", "identity.md", ".likeness/ledger.json", "people/zeph*"])
-def test_one_older_file_of_the_wiki_brings_nothing_back(story, pattern):
-    wiki = next(store for store in STORES if store.name == "wiki")
-    [path] = story.before.wiki.glob(pattern)
-    dataset = put_back(story, [path.relative_to(story.before.path)])
-    assert holding(wiki, dataset)
-    finish(prepare(dataset))
-    assert (holding(wiki, dataset), problems(dataset), has_own_work(wiki, dataset)) == ([], [], True)
 
 
 def test_an_older_catalog_keeps_no_byte(story):
