@@ -1,4 +1,4 @@
-"""A message as it was written. Only `readers`, `sources` and `privacy` handle this type."""
+"""A message as it was written. Past the gate, only the use cases that import, review, forget and repair see one."""
 
 from dataclasses import dataclass, field
 from typing import Any, Literal

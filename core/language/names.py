@@ -10,6 +10,8 @@ GIVEN_NAMES = word_list("given-names")
 REGIONS = frozenset(word.replace("_", " ") for word in word_list("regions"))
 TITLES = word_list("titles")
 NOT_NAMES = STOP_WORDS | {*MONTHS, *WEEKDAYS} | word_list("not-names")
+LONGEST_CLIPPING = 5
+"""Letters. A longer start of a name is a name of its own: Robert is not Robertson."""
 
 
 def name_key(name: str) -> str:
@@ -21,7 +23,7 @@ def name_key(name: str) -> str:
 def nicknames(name: str) -> frozenset[str]:
     """What someone of this name may be called: "mel" and "melly" for Melanie Klein, "bob" for Robert."""
     given = name_key(name).partition(" ")[0][:20]
-    clipped = {given[:length] for length in range(2, len(given) + 1)}
+    clipped = {given[:length] for length in (*range(2, LONGEST_CLIPPING + 1), len(given))}
     stems = {stem for stem in clipped if len(stem) > 2} | {stem + stem[-1] for stem in clipped}
     fond = {stem + ending for stem in stems for ending in ("y", "ie", "i")}
     return frozenset({*clipped, *fond, *_usual_nicknames().get(given, ())} - NOT_NAMES - {name_key(name)})

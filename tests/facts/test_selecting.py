@@ -94,7 +94,6 @@ def test_my_sister_is_tied_to_a_name_three_messages_later():
     assert told(graph_from(chat(*talk))) == {"Freya is Ada's sister"}
 
 
-@pytest.mark.xfail(reason="One link over four messages is too weak for the name to be kept", strict=False)
 def test_my_sister_is_tied_to_a_name_that_is_asked_for(graph):
     assert "Freya is Ada's sister" in told(graph)
 
@@ -102,6 +101,23 @@ def test_my_sister_is_tied_to_a_name_that_is_asked_for(graph):
 @pytest.mark.parametrize("name", ["Glasgow", "Lisbon", "Nigel", "Dominic"])
 def test_a_question_a_wish_and_someone_elses_relative_give_no_relation(graph, name):
     assert graph.find(name) is None
+
+
+def test_the_relative_of_a_relative_is_not_the_writers_own():
+    graph = graph_from(chat("Ada: my friend Priya's brother Anil is a pilot"))
+    assert "Priya is Ada's friend" in told(graph)
+    assert not [sentence for sentence in told(graph) if "brother" in sentence]
+
+
+def test_a_longer_name_is_no_fuller_form_of_one_that_is_whole():
+    graph = graph_from(chat("Ada: my friend Robert is a baker", "Ada: my friend Robertson sails a lot"))
+    assert told(graph) == {"Robert is Ada's friend", "Robertson is Ada's friend"}
+
+
+def test_a_pursuit_that_is_denied_is_not_named_as_one():
+    dataset = make_dataset(chat("Ada: i love pottery, been doing it for years, but ive never tried surfing"))
+    read(dataset)
+    assert [name.text for fact in kept(dataset).values() for name in fact.names] == ["pottery"]
 
 
 def test_a_short_reply_is_kept_with_what_it_answers(ada):

@@ -112,6 +112,8 @@ NO_EVENT = [
 ]
 MISSED = {
     "A question gives no relation, even one that it takes for granted": ["Did my friend Élodie call?"],
+    "A tool is taken for an employer": ["I work with Excel"],
+    "Whoever is named counts as known": ["Tom thinks I live in Leeds"],
     "A word for a role names one person": ["My sons, Ivo and Piet, are asleep"],
     "Only the writer's own relations are read": [
         "Tom's wife Ilse made the cake",
@@ -130,22 +132,22 @@ MISSED = {
         "I just signed with Leeds Rhinos",
         "We went to the UK",
         "I work for Helen",
+        "My niece is so funny, her name is Pip",
         "I removed to Burlington in the year 1731.",
         "That spring Mr. Thrale hired me.",
     ],
-    "The past is taken for the present": ["I used to live in Ulverston.", "I studied law at the University of Otago."],
+    "The past and the present are mixed up": [
+        "I've lived in Porto for years",
+        "I studied law at the University of Otago.",
+    ],
     "A role goes to the nearest name, whoever that is": [
         "Thanks Tom, my mum agrees",
         "I miss my mum, Tom!",
         "My mum, Tom and I went out",
-        "I bought my son Lego",
-        "My sister is dating a vet, his name is Kai",
     ],
     "It is filed under its subject or dropped, and is no event": [
-        "I ran a marathon last Sunday",
-        "Got married two years ago in a barn",
+        "I start at Harbour Maps in April",
         "my car broke down yesterday",
-        "I passed my driving test!",
     ],
 }
 """What the selector gets wrong, by the reason. Other weights may get some of them right."""

@@ -91,6 +91,7 @@ def _filled(
     is_dated = is_change or kind in ("event", "plan")
     dates = find_dates(quote, day_of(fact.told), future=kind == "plan") if is_dated else []
     names = (m for m in mentions if m.marked.kind in NAME_TYPES and m.text in quote)
+    names = (m for m in names if m.marked.kind not in ("job", "interest") or not m.is_denied)
     details = {
         "kind": kind,
         "context": context,

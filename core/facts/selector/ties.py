@@ -23,7 +23,9 @@ from likeness.core.facts.selector import labels
 from likeness.core.facts.selector.judging import Judgement, Marked, role_words
 from likeness.core.facts.selector.lines import Said
 from likeness.core.language.dates import day_of, find_dates
+from likeness.core.language.en.questions import UNMARKED_QUESTION
 from likeness.core.language.names import NOT_NAMES, TITLES, name_key, nicknames
+from likeness.core.language.negation import is_negative
 from likeness.core.language.sentences import is_question, sentence_spans
 from likeness.core.privacy.cleared import Cleared, compose, excerpt
 
@@ -31,7 +33,10 @@ REACH = 6
 """Lines between a role and its name: three of the writer's, with the replies."""
 LEAST_LINK = 0.25
 LEAST_TAG = 0.45
+LEAST_FOR_A_PLACE_IN_PROSE = 0.65
+"""Long prose names many places, and other people's homes in the same breath as the writer's."""
 LONGEST_NAME = 40
+POSSESSIVE = re.compile(r"\w['’]s $")
 SETTINGS: dict[str, tuple[str, Phase]] = {
     "home": ("lives_in", "holds"),
     "oldhome": ("lives_in", "held"),
@@ -64,7 +69,24 @@ class Mention:
     def is_stated(self) -> bool:
         """A question, a joke, a wish or someone else's quoted words give no relation."""
         is_quoted = any(q.start() < self.marked.start < q.end() for q in QUOTED.finditer(self.said.line.text))
-        return not (is_quoted or is_question(self.sentence)) and self.judgement.unreal < 0.5
+        is_asked = is_question(self.sentence) or UNMARKED_QUESTION.match(self.sentence.lower())
+        return not (is_quoted or is_asked) and self.judgement.unreal < 0.5
+
+    @property
+    def words_before(self) -> str:
+        return self.said.line.text[max(0, self.marked.start - 30) : self.marked.start]
+
+    @property
+    def is_anothers(self) -> bool:
+        """Of a word for a role, as in "your brother" or "Tom's sister"."""
+        is_owned = self.marked.kind in ("role", "none") and POSSESSIVE.search(self.words_before) is not None
+        return is_owned or (self.marked.kind == "none" and self.marked.classes["none"] > 0.6)
+
+    @property
+    def is_denied(self) -> bool:
+        """As in "never tried surfing"."""
+        clause = re.split(r"[.,;:!?\n]", self.words_before)[-1]
+        return is_negative(" ".join(clause.split()[-3:]))
 
 
 def mentions_in(row: int, said: Said, judgement: Judgement) -> Iterator[Mention]:
@@ -77,7 +99,8 @@ def mentions_in(row: int, said: Said, judgement: Judgement) -> Iterator[Mention]
             name_key(words) in NOT_NAMES or (said.message.is_document and not text.islower())
         )
         is_word = marked.kind in labels.NAMES and (is_small or name_key(words) in TITLES)
-        is_whole = len(words) > 1 or not words.isascii()
+        is_tail = re.search(r"\w['’]s\b", text[max(0, marked.start - 2) : marked.start + 2]) and words[0] == "s"
+        is_whole = (len(words) > 1 or not words.isascii()) and not is_tail
         if len(words) <= LONGEST_NAME and is_whole and not (is_masked or is_word or words[0].isdigit()):
             span = next((span for span in spans if marked.start < span[1]), (0, len(text)))
             yield Mention(row, said, judgement, marked, excerpt(text, *span))
@@ -86,12 +109,12 @@ def mentions_in(row: int, said: Said, judgement: Judgement) -> Iterator[Mention]
 def statements_of(said: Sequence[Said], mentions: Sequence[Mention]) -> Iterator[tuple[int, Statement]]:
     """Each with the row of the line that completes it. `said` is one conversation."""
     speakers = {line.message.speaker: voice_of(line.message) for line in said if line.message.speaker}
-    theirs = {(m.row, m.marked.end + 1) for m in mentions if m.marked.kind == "none" and m.marked.classes["none"] > 0.6}
+    theirs = {(m.row, m.marked.end + 1) for m in mentions if m.is_anothers}
     # The name in "your brother Tom" is nothing to the writer.
     beings = (m for m in mentions if m.marked.kind in ("person", "animal", "listener"))
     names = [m for m in beings if (m.row, m.marked.start) not in theirs]
     # Whoever is saved as "Mum" means herself by the word.
-    roles = (m for m in mentions if m.marked.kind == "role" and m.is_stated)
+    roles = (m for m in mentions if m.marked.kind == "role" and m.is_stated and not m.is_anothers)
     words = [m for m in roles if name_key(m.text) != name_key(m.said.message.speaker)]
     links = _links(names, words)
     text = "\n".join(line.line.text for line in said).lower() if names else ""
@@ -219,7 +242,8 @@ def _about_somewhere(place: Mention) -> Iterator[tuple[int, Statement]]:
     # People name many places. One is theirs only in a line about that side of their life.
     kinds = {TYPES[relation].kind, *ALSO_TOLD_IN.get(relation, ())}
     confidence = (marked.tags[tag] * marked.classes[marked.kind] * sum(judgement.kinds[kind] for kind in kinds)) ** 0.5
-    if marked.tags[tag] < LEAST_TAG or judgement.keep < 0.5 or confidence < LEAST_TAG:
+    least = LEAST_FOR_A_PLACE_IN_PROSE if message.is_document else LEAST_TAG
+    if marked.tags[tag] < LEAST_TAG or judgement.keep < 0.5 or confidence < least:
         return
     if relation in ("lives_in", "works_at") and judgement.is_change:
         phase = "ends" if phase == "held" else "begins"

@@ -12,6 +12,7 @@ from likeness.core.facts.verdicts import Traces
 from likeness.core.graph.corrected import Corrected
 from likeness.core.graph.knowledge import graph_of
 from likeness.core.language.dates import days_between, spoken_date
+from likeness.core.language.sentences import is_question
 from likeness.core.wiki.authorship import Entry
 from likeness.core.wiki.build.choosing import chosen_facts
 from likeness.core.wiki.build.claim_wording import Lines, relation_dates
@@ -64,7 +65,7 @@ class Portrait:
         if written := [fact for fact in self._written if fact.kind == OVERVIEW]:
             yield from (self._lines.of_fact(fact, OVERVIEW, "") for fact in sorted(written, key=_now_first))
             return
-        sure = [fact for fact in self._chosen if fact.confidence >= LEAST_IN_THE_OUTLINE]
+        sure = [fact for fact in self._chosen if fact.confidence >= LEAST_IN_THE_OUTLINE and not _is_retort(fact)]
         recurring = (
             f for f in self._facts if f.kind == "work" and f.subject == PERSONA_MARK and self._uses(f) >= OFTEN
         )
@@ -150,6 +151,11 @@ class Portrait:
             for family, name in _families(fact).items():
                 found[fact.kind, family].append(name)
         return found
+
+
+def _is_retort(fact: Fact) -> bool:
+    """A few words in reply to something that was no question are too often banter."""
+    return not fact.text and any(not is_question(cited.quote) for cited in fact.context)
 
 
 def _is_dated(fact: Fact) -> bool:

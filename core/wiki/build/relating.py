@@ -50,9 +50,11 @@ class Relating:
         usable = [cited for cited in relation.citations if is_there or not self._is_rejected(cited)]
         facts = {cited: self._holding(cited) for cited in usable[:20]}
 
-        def rank(cited: Citation) -> tuple[bool, bool, float]:
-            fact = facts[cited]
-            return not cited.by_persona, cited.message_id in self._private, -fact.importance if fact else 0
+        name = relation.other(self._graph.persona.name).split()[0].casefold()
+
+        def rank(cited: Citation) -> tuple[bool, bool, bool, float]:
+            fact, is_unnamed = facts[cited], name not in cited.quote.casefold()
+            return not cited.by_persona, cited.message_id in self._private, is_unnamed, -fact.importance if fact else 0
 
         if facts and relation.confidence >= LEAST_CONFIDENCE:
             fact = facts[best := min(facts, key=rank)]
@@ -66,8 +68,14 @@ class Relating:
         """The home, employer or school that the fact names."""
         message = fact.citations[0].message_id
         own = (relation for relation in self.own if TYPES[relation.type].kind == fact.kind and not relation.role)
-        telling = [relation for relation in own if any(cited.message_id == message for cited in relation.citations)]
-        return min(telling, key=lambda relation: relation.is_over != fact.is_over, default=None)
+
+        def tells(cited: Citation) -> bool:  # A document is one message, and tells many things.
+            return cited.message_id == message and any(
+                own.quote in cited.quote or cited.quote in own.quote for own in fact.citations
+            )
+
+        telling = [relation for relation in own if any(map(tells, relation.citations))]
+        return min(telling, key=lambda r: (r.is_over != fact.is_over, -r.confidence), default=None)
 
     def _is_named(self, relation: Relation) -> bool:
         return all(self._graph.entity(name).is_named for name in (relation.subject, relation.object))
