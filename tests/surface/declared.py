@@ -16,8 +16,8 @@ from likeness.cli.parser import build_app
 from likeness.core import api
 from likeness.core.base.settings import Settings
 from likeness.core.readers import protocol
+from likeness.tui.key_table import bindings
 from support.command import likeness as run
-from support.keys import bindings
 
 ROOT = Path(likeness.core.__file__).resolve().parents[1]
 VARIABLE = re.compile(
