@@ -13,7 +13,7 @@ from likeness.core.base.settings import Settings
 from likeness.core.base.text import one_line
 from likeness.core.embedding.models import ModelUnavailable
 from likeness.core.facts.check import MARKUP, Fault, find_quote, strict_fault
-from likeness.core.facts.entailment import MODEL, Claimed, Support, support_for
+from likeness.core.facts.entailment import Claimed, Support, support_for
 from likeness.core.facts.support import Case, judged
 from likeness.core.language.dates import spoken_date
 from likeness.core.llm import errors
@@ -35,7 +35,7 @@ AUTHOR = "mcp"
 USUAL_SECTION = "Notes"
 NO_PASSAGE = "it cites an id that no passage has"
 UNFIT_SECTION = "its section is not a plain heading for claims"
-UNCHECKED = f"it cannot be checked, since {MODEL} cannot be downloaded or loaded"
+UNCHECKED = "it cannot be checked."
 
 Label = Annotated[str, Field(min_length=1, max_length=500)]
 Heading = Annotated[str, Field(max_length=80)]
@@ -148,8 +148,8 @@ def _fault(wiki: Wiki, claim: ProposedClaim, settings: Settings, judge: Model | 
         return fault.value
     try:
         fault = yield from _unsupported(text, messages, speaker, settings, judge, is_inference=claim.inferred)
-    except ModelUnavailable:
-        return UNCHECKED
+    except ModelUnavailable as error:
+        return f"{UNCHECKED} {error.message}"
     return fault.value if fault else ""
 
 

@@ -1,6 +1,8 @@
 import pytest
 
+from likeness.core.embedding.models import ModelUnavailable
 from likeness.core.facts.check import Fault
+from likeness.core.facts.entailment import MODEL
 from likeness.core.usecases.wiki_proposals import UNCHECKED
 from support.agents import in_process, over_stdio
 from support.app import press, screen_text
@@ -101,7 +103,7 @@ def test_an_inference_may_go_beyond_its_passages_but_not_against_them(ada):
 def test_what_cannot_be_judged_is_refused_but_a_quote_needs_no_judge(ada, monkeypatch):
     without_entailment(monkeypatch)
     with in_process(ada, writable=True) as agent:
-        assert propose(agent, "values")["refused"][0]["reason"] == UNCHECKED
+        assert propose(agent, "values")["refused"][0]["reason"] == f"{UNCHECKED} {ModelUnavailable(MODEL).message}"
         assert (
             propose(agent, "values", "Ada geht sehr gern und oft spazieren.")["refused"][0]["reason"]
             == Fault.NOT_ENGLISH

@@ -10,7 +10,6 @@ from likeness.core.base.settings import Settings
 from likeness.core.base.text import one_line
 from likeness.core.embedding.models import ModelUnavailable
 from likeness.core.facts.check import Fault
-from likeness.core.facts.entailment import MODEL
 from likeness.core.facts.fact import RULE
 from likeness.core.language.words import words
 from likeness.core.llm.model import BudgetSpent, Model, UnusableReply
@@ -25,7 +24,7 @@ NO_EVIDENCE = "There is no evidence on that in the wiki or its sources."
 NOT_ANSWERED = "There is no clear evidence on that. These passages come closest."
 NOT_BORNE_OUT = "The evidence did not bear out the model's answer. These are the best passages."
 BEST_PASSAGES = "These are the best passages."
-UNCHECKED = f"The model's answer is left out, since {MODEL}, which checks it, cannot be downloaded or loaded."
+UNCHECKED = "The model's answer is left out, since it cannot be checked."
 FOREIGN = "The model's answer is left out, since only a strong model can check one that is not in English."
 
 
@@ -94,8 +93,8 @@ def answer(found: Found, model: Model | None) -> Work[Answer]:
         sentences, rejected = yield from word_answer(found, model)
     except (UnusableReply, BudgetSpent) as fault:
         return Answer(question, evidence, verdict=unworded, notice=f"{notice} {fault.message}".strip())
-    except ModelUnavailable:
-        return Answer(question, evidence, verdict=unworded, notice=f"{notice} {UNCHECKED}".strip())
+    except ModelUnavailable as error:
+        return Answer(question, evidence, verdict=unworded, notice=f"{notice} {UNCHECKED} {error.message}".strip())
     if sentences:
         return Answer(question, evidence, sentences, author=model.name, rejected=rejected, notice=notice)
     if set(rejected) == {Fault.NOT_ENGLISH}:

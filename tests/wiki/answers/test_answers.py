@@ -4,6 +4,7 @@ from likeness.core.base.progress import finish
 from likeness.core.base.settings import Settings
 from likeness.core.embedding.models import ModelUnavailable
 from likeness.core.facts.check import Fault
+from likeness.core.facts.entailment import MODEL
 from likeness.core.llm.model import open_model
 from likeness.core.llm.prompt import count_tokens
 from likeness.core.usecases import asking
@@ -136,7 +137,11 @@ def test_consent_counts_the_judging_call_and_a_repeat_costs_nothing(dataset, ser
 
 
 @pytest.mark.parametrize(
-    ("reply", "notice"), [("Ada adopted a greyhound.", UNCHECKED), ("Sie hat einen Hund und ist froh.", FOREIGN)]
+    ("reply", "notice"),
+    [
+        ("Ada adopted a greyhound.", f"{UNCHECKED} {ModelUnavailable(MODEL).message}"),
+        ("Sie hat einen Hund und ist froh.", FOREIGN),
+    ],
 )
 def test_an_answer_that_cannot_be_checked_is_left_out(dataset, server, monkeypatch, reply, notice):
     without_entailment(monkeypatch)
