@@ -14,7 +14,7 @@ from likeness.core.base.errors import BadInput, NotFound
 from likeness.core.base.text import counted, shorten
 
 if TYPE_CHECKING:
-    from likeness.core.graph.values import Entity, Relation
+    from likeness.core.graph.elements import Entity, Relation
     from likeness.core.usecases.graph_corrections import Correction
     from likeness.core.usecases.graph_queries import KnowledgeGraph
 

@@ -8,8 +8,8 @@ from pydantic import Field
 from likeness.core.agents.view import Filter, Limit, Name, Offset, Record, View, window
 from likeness.core.base.errors import BadInput
 from likeness.core.base.progress import finish
+from likeness.core.graph.elements import Relation
 from likeness.core.graph.formats import entities_in, entity_record, event_record, relation_record
-from likeness.core.graph.values import Relation
 from likeness.core.usecases import graph_queries
 from likeness.core.usecases.graph_queries import KnowledgeGraph
 from likeness.core.usecases.reading import SMALL_BACKLOG, read_pending

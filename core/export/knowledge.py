@@ -14,7 +14,7 @@ from likeness.core.facts.fact import NOTHING, RULE, USER, Fact, Name
 from likeness.core.facts.kinds import KINDS, OVERVIEW
 from likeness.core.facts.passages import is_own, sample_passages
 from likeness.core.facts.voice import Trait, voice_of
-from likeness.core.graph.knowledge import KnowledgeGraph, Relation
+from likeness.core.graph.knowledge_graph import KnowledgeGraph, Relation
 from likeness.core.language.anchoring import anchored
 from likeness.core.language.en.first_person import in_first_person
 from likeness.core.language.en.pointing import DANGLING, PRONOUNS

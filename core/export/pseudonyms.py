@@ -14,7 +14,7 @@ from likeness.core.base.inventory import save_listed
 from likeness.core.base.library import slugify
 from likeness.core.export.pairs import Pair
 from likeness.core.facts.relations import ROLES
-from likeness.core.graph.knowledge import load_graph
+from likeness.core.graph.knowledge_graph import load_graph
 from likeness.core.language.terms import MASK, UNSPACED, word_set
 from likeness.core.language.words import STOP_WORDS
 from likeness.core.privacy.catalog import Catalog

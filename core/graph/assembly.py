@@ -11,9 +11,9 @@ from likeness.core.facts.selector.agreeing import SAME_CHANGE_DAYS
 from likeness.core.facts.verdicts import statement_trace
 from likeness.core.graph.draft import Draft, Link
 from likeness.core.graph.edits import apply, load_corrections
+from likeness.core.graph.elements import Citation, Entity, Event, Relation
 from likeness.core.graph.name_merging import draft_from
 from likeness.core.graph.periods import Moment, ended_on, moments, periods_of
-from likeness.core.graph.values import Citation, Entity, Event, Relation
 from likeness.core.language.dates import Precision, When, day_of, days_between
 from likeness.core.language.names import REGIONS, name_key
 from likeness.core.privacy.catalog import Catalog

@@ -13,7 +13,7 @@ from likeness.core.facts.verdicts import Traces, load_verdicts, statement_trace
 from likeness.core.graph.assembly import corrected_draft, relation_id, relations_of
 from likeness.core.graph.draft import Draft
 from likeness.core.graph.edits import Correction, load_corrections
-from likeness.core.graph.values import Relation
+from likeness.core.graph.elements import Relation
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared
 
@@ -23,10 +23,6 @@ class Corrected:
     current: CurrentFacts
     draft: Draft
     relations: list[Relation]
-
-    @property
-    def standing(self) -> CurrentFacts:
-        return self.current
 
 
 def corrected(catalog: Catalog, stored: Sequence[Fact] | None = None) -> Corrected:

@@ -7,8 +7,8 @@ from dataclasses import asdict
 import networkx as nx
 
 from likeness.core.base.text import one_line, printable
-from likeness.core.graph.knowledge import KnowledgeGraph
-from likeness.core.graph.values import Citation, Entity, Event, Relation
+from likeness.core.graph.elements import Citation, Entity, Event, Relation
+from likeness.core.graph.knowledge_graph import KnowledgeGraph
 
 NOT_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
 SHAPES = {"person": "([{}])", "pet": "({})", "place": "[/{}/]", "organisation": "[{}]", "event": "{{{{{}}}}}"}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from likeness.core.facts.fact import Phase, Statement
 from likeness.core.facts.relations import Span
-from likeness.core.graph.values import Period
+from likeness.core.graph.elements import Period
 from likeness.core.language.dates import day_of
 
 ORDER: dict[Phase, int] = {"begins": 0, "holds": 1, "held": 2, "ends": 3}

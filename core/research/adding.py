@@ -28,9 +28,9 @@ from likeness.core.wiki.changes import MANY_PAGES, PageSpec, Plan, Proposal, pla
 from likeness.core.wiki.claims import Claim, cite
 from likeness.core.wiki.contradictions import add_conflict
 from likeness.core.wiki.history import editing
-from likeness.core.wiki.index import update_index
+from likeness.core.wiki.index_page import update_index
 from likeness.core.wiki.layout import is_candidate
-from likeness.core.wiki.opening import ResearchWiki
+from likeness.core.wiki.research_wiki import ResearchWiki
 from likeness.core.wiki.schema import usable_tags
 
 TAKEAWAYS = "Takeaways"

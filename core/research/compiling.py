@@ -7,11 +7,11 @@ from likeness.core.research.splitting import part_names, parts_of, split_page
 from likeness.core.wiki import system_pages
 from likeness.core.wiki.candidates import merge_pages
 from likeness.core.wiki.history import Edit, editing
-from likeness.core.wiki.index import update_index
+from likeness.core.wiki.index_page import update_index
 from likeness.core.wiki.layout import is_archived, is_candidate
 from likeness.core.wiki.lint.linting import lint
 from likeness.core.wiki.lint.page_rules import MOST_WORDS, near_duplicates
-from likeness.core.wiki.opening import ResearchWiki
+from likeness.core.wiki.research_wiki import ResearchWiki
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from likeness.core.research.subject_pages import SubjectPages
 from likeness.core.wiki.changes import Plan, Proposal
 from likeness.core.wiki.claims import Claim
 from likeness.core.wiki.contradictions import Conflict
-from likeness.core.wiki.opening import ResearchWiki
+from likeness.core.wiki.research_wiki import ResearchWiki
 
 LONGEST_LIST = 3_000
 

@@ -16,7 +16,7 @@ from likeness.core.research.selected import Sentence, best, lines_in, sentences_
 from likeness.core.research.storing import Staged
 from likeness.core.research.subject_pages import Home, SubjectPages
 from likeness.core.wiki.claims import Claim
-from likeness.core.wiki.opening import ResearchWiki
+from likeness.core.wiki.research_wiki import ResearchWiki
 
 MOST_SENTENCES = 30_000
 FEWEST_TAKEAWAYS, MOST_TAKEAWAYS = 3, 12

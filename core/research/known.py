@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from likeness.core.base.errors import LikenessError
 from likeness.core.base.files import read_json, write_json
 from likeness.core.base.library import library_path
-from likeness.core.wiki.opening import open_wiki, path_or_usual
+from likeness.core.wiki.research_wiki import open_wiki, path_or_usual
 
 
 class Remembered(BaseModel):

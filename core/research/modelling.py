@@ -26,7 +26,7 @@ from likeness.core.research.selected import prose
 from likeness.core.research.storing import Staged
 from likeness.core.research.subject_pages import Home, SubjectPages
 from likeness.core.wiki.claims import Claim
-from likeness.core.wiki.opening import ResearchWiki
+from likeness.core.wiki.research_wiki import ResearchWiki
 
 READ = """\
 You keep a research wiki. Read the numbered paragraphs of a source, and write down what is worth keeping.

@@ -11,10 +11,10 @@ from likeness.core.wiki import markup, system_pages
 from likeness.core.wiki.arranging import with_list_items
 from likeness.core.wiki.encoding import with_text
 from likeness.core.wiki.history import bytes_of, editing, put_bytes
-from likeness.core.wiki.index import update_index
+from likeness.core.wiki.index_page import update_index
 from likeness.core.wiki.layout import LAYOUT_A
-from likeness.core.wiki.opening import ResearchWiki, layout_of
 from likeness.core.wiki.page import Page
+from likeness.core.wiki.research_wiki import ResearchWiki, layout_of
 
 SCHEMA = """\
 # Wiki Schema

@@ -13,9 +13,9 @@ from likeness.core.research.material import Material
 from likeness.core.wiki import fields, markup
 from likeness.core.wiki.folder import files_under, inside
 from likeness.core.wiki.history import bytes_of, put_bytes
-from likeness.core.wiki.opening import ResearchWiki
 from likeness.core.wiki.page import Page
 from likeness.core.wiki.raw import TEXT_SUFFIXES
+from likeness.core.wiki.research_wiki import ResearchWiki
 
 LONGEST_TITLE = 120
 

@@ -7,8 +7,8 @@ from likeness.core.research.mentions import CONCEPT, NAME, NAME_TAGS, PERSON, Su
 from likeness.core.research.storing import file_stem
 from likeness.core.wiki import fields
 from likeness.core.wiki.layout import is_archived
-from likeness.core.wiki.opening import ResearchWiki
 from likeness.core.wiki.page import Page
+from likeness.core.wiki.research_wiki import ResearchWiki
 
 
 @dataclass(frozen=True)

@@ -86,7 +86,7 @@ class SitePage:
     group: Cleared
     tags: list[Cleared]
     updated: date
-    standing: PageStatus | None
+    status: PageStatus | None
     body: Body
     claims: list[SiteClaim]
     sources: list[Place]

@@ -13,7 +13,7 @@ from likeness.core.site.contents import Body, Html, Note, Place, Section
 from likeness.core.site.markdown import DRAWN_BY, FORMULAS, WEB, dialect, language_of
 from likeness.core.site.places import Picture, Places, heading_anchor, relative
 from likeness.core.site.preparing import Prepared
-from likeness.core.wiki.index import SUMMARY_WIDTH
+from likeness.core.wiki.index_page import SUMMARY_WIDTH
 from likeness.core.wiki.page import links_in
 
 CALLOUT = re.compile(r"\[!(\w+)\][+-]? *")

@@ -11,11 +11,11 @@ from likeness.core.site.preparing import Prepared, prepare
 from likeness.core.site.rendering import Renderer
 from likeness.core.wiki import fields, markup
 from likeness.core.wiki.claims import Claim, ClaimReader, cited_message
-from likeness.core.wiki.index import SUMMARY_WIDTH
-from likeness.core.wiki.opening import ResearchWiki
+from likeness.core.wiki.index_page import SUMMARY_WIDTH
 from likeness.core.wiki.outgoing import OutgoingWiki, outgoing
 from likeness.core.wiki.page import Page
 from likeness.core.wiki.page_status import PageStatus, last_updated, page_statuses
+from likeness.core.wiki.research_wiki import ResearchWiki
 from likeness.core.wiki.wiki import Wiki
 
 REPLACED = compose("An earlier version of a note.")
@@ -93,7 +93,7 @@ class _PageReader:
             group=self._places.clear_name(folder[:1].upper() + folder[1:]),
             tags=list(dict.fromkeys(filter(None, tags))),
             updated=last_updated(self._wiki, page),
-            standing=self._statuses.get(page.name),
+            status=self._statuses.get(page.name),
             body=body,
             claims=[shown for claim in claims if (shown := self._claim(claim, prepared, body.notes)).text],
             sources=sources,

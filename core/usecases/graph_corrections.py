@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from likeness.core.base.dataset import Dataset
-from likeness.core.graph import corrections
+from likeness.core.graph import correcting
 from likeness.core.graph.edits import Correction
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.usecases.update_stores import update_stats
@@ -24,44 +24,44 @@ __all__ = [
 
 def merge_entities(dataset: Dataset, name: str, into: str) -> Correction:
     with _correcting(dataset) as catalog:
-        return corrections.merge(catalog, name, into)
+        return correcting.merge(catalog, name, into)
 
 
 def split_entity(dataset: Dataset, name: str, new_name: str, relation_ids: Sequence[str] = ()) -> Correction:
     with _correcting(dataset) as catalog:
-        return corrections.split(catalog, name, new_name, relation_ids)
+        return correcting.split(catalog, name, new_name, relation_ids)
 
 
 def rename_entity(dataset: Dataset, name: str, new_name: str) -> Correction:
     with _correcting(dataset) as catalog:
-        return corrections.rename(catalog, name, new_name)
+        return correcting.rename(catalog, name, new_name)
 
 
 def retype_entity(dataset: Dataset, name: str, entity_type: str) -> Correction:
     with _correcting(dataset) as catalog:
-        return corrections.retype(catalog, name, entity_type)
+        return correcting.retype(catalog, name, entity_type)
 
 
 def end_relation(dataset: Dataset, relation_id: str, date: str) -> Correction:
     with _correcting(dataset) as catalog:
-        return corrections.end(catalog, relation_id, date)
+        return correcting.end(catalog, relation_id, date)
 
 
 def delete_from_graph(dataset: Dataset, target: str) -> Correction:
     """A relation or an event by its id, or an entity by its name."""
     with _correcting(dataset) as catalog:
-        return corrections.delete(catalog, target)
+        return correcting.delete(catalog, target)
 
 
 def undo_correction(dataset: Dataset, number: int | None = None) -> Correction:
     with _correcting(dataset) as catalog:
-        return corrections.undo(catalog, number)
+        return correcting.undo(catalog, number)
 
 
 def list_corrections(dataset: Dataset) -> list[Correction]:
     """The oldest first."""
     with Catalog(dataset) as catalog:
-        return corrections.history(catalog)
+        return correcting.history(catalog)
 
 
 @contextmanager

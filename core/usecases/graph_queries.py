@@ -10,9 +10,9 @@ from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import BadInput
 from likeness.core.base.files import write_text
 from likeness.core.base.progress import finish
+from likeness.core.graph.elements import Entity, Relation
 from likeness.core.graph.formats import as_graphml, as_mermaid
-from likeness.core.graph.knowledge import KnowledgeGraph, load_graph
-from likeness.core.graph.values import Entity, Relation
+from likeness.core.graph.knowledge_graph import KnowledgeGraph, load_graph
 from likeness.core.usecases.wikis import Subject, Wiki, bring_up_to_date, catalog_of, opened_wiki
 
 __all__ = ["KnowledgeGraph", "find_path", "page_links", "read_graph", "save_graph", "shortest_chain"]

@@ -95,13 +95,13 @@ def estimate_reading(dataset: Dataset, settings: Settings, model: "Model") -> Wo
 
     yield from read_pending(dataset, settings)
     with Catalog(dataset) as catalog:
-        quotes = chosen_facts(corrected(catalog).standing)
+        quotes = chosen_facts(corrected(catalog).current)
         return model.estimate((yield from model_reader(catalog, settings, model).prompts((), quotes, edits=False)))
 
 
 def read_with_model(dataset: Dataset, settings: Settings, model: "Model") -> Work[ModelReport]:
     """The same reading as a build's, which then pays only for the overview."""
-    from likeness.core.graph.knowledge import load_graph
+    from likeness.core.graph.knowledge_graph import load_graph
     from likeness.core.llm.model import BudgetSpent
     from likeness.core.wiki.build.builder import model_reader
     from likeness.core.wiki.build.choosing import chosen_facts
@@ -109,7 +109,7 @@ def read_with_model(dataset: Dataset, settings: Settings, model: "Model") -> Wor
     yield from read_pending(dataset, settings)
     with Catalog(dataset) as catalog:
         before, reader = load_graph(catalog), model_reader(catalog, settings, model)
-        yield from reader.restate(chosen_facts(corrected(catalog).standing)) if model.is_small else reader.read()
+        yield from reader.restate(chosen_facts(corrected(catalog).current)) if model.is_small else reader.read()
         _recount(catalog)
         after, session = load_graph(catalog), reader.session
     if session.stopped and not isinstance(session.stopped, BudgetSpent):

@@ -12,7 +12,7 @@ from likeness.core.research.adding import Added, Preview
 from likeness.core.research.material import gather, pasted
 from likeness.core.research.storing import Staged, stage
 from likeness.core.usecases.wiki_citations import read_raw_file
-from likeness.core.wiki.opening import ResearchWiki, open_wiki
+from likeness.core.wiki.research_wiki import ResearchWiki, open_wiki
 
 __all__ = [
     "Added",

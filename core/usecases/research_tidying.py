@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from likeness.core.research import compiling, repairing
+from likeness.core.research import compiling, schema_repair
 from likeness.core.research.compiling import Compiled, CompilePlan
-from likeness.core.research.repairing import Mend
-from likeness.core.wiki.opening import open_wiki
+from likeness.core.research.schema_repair import Mend
+from likeness.core.wiki.research_wiki import open_wiki
 
 __all__ = ["CompilePlan", "Compiled", "Mend", "apply_compile", "apply_repair", "plan_compile", "plan_repair"]
 
@@ -20,9 +20,9 @@ def apply_compile(path: Path, agreed: CompilePlan) -> Compiled:
 
 
 def plan_repair(path: Path) -> list[Mend]:
-    return repairing.repair(open_wiki(path))
+    return schema_repair.repair(open_wiki(path))
 
 
 def apply_repair(path: Path) -> list[Mend]:
     """Mends what needs it now, and returns that."""
-    return repairing.repair(open_wiki(path), apply=True)
+    return schema_repair.repair(open_wiki(path), apply=True)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from likeness.core.base.library import slugify
 from likeness.core.research.known import KnownWiki, known_wikis, remember_wiki, unlist_wiki
-from likeness.core.wiki.opening import open_wiki, path_or_usual
+from likeness.core.wiki.research_wiki import open_wiki, path_or_usual
 
 __all__ = [
     "KnownWiki",

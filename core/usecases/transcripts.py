@@ -27,7 +27,7 @@ from likeness.core.readers.options import ReadOptions
 from likeness.core.readers.reading import Reading, checked_since, read_export
 from likeness.core.readers.registry import agent_folders, installed
 from likeness.core.usecases.transcripts_text import MaskedChat
-from likeness.core.wiki.opening import open_wiki
+from likeness.core.wiki.research_wiki import open_wiki
 
 Status = Literal["new", "grown", "live", "unchanged"]
 LIVE_MINUTES = 60

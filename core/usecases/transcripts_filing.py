@@ -16,7 +16,7 @@ from likeness.core.research.storing import stage
 from likeness.core.usecases.ingest import ingest
 from likeness.core.usecases.transcripts import Batch, FileNote, Survey, Synced, conversations
 from likeness.core.usecases.transcripts_text import MaskedChat
-from likeness.core.wiki.opening import open_wiki
+from likeness.core.wiki.research_wiki import open_wiki
 
 
 @dataclass

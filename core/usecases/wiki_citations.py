@@ -7,9 +7,9 @@ from likeness.core.base.errors import NotFound
 from likeness.core.privacy.cleared import ClearedMessage
 from likeness.core.usecases.wikis import Subject, Wiki, catalog_of, opened_wiki
 from likeness.core.wiki.claims import ClaimReader, cited_message
-from likeness.core.wiki.opening import ResearchWiki
 from likeness.core.wiki.page import Page
-from likeness.core.wiki.passages import passages_of
+from likeness.core.wiki.research_wiki import ResearchWiki
+from likeness.core.wiki.source_passages import passages_of
 
 
 @dataclass(frozen=True)

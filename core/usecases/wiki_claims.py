@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from likeness.core.usecases.wikis import Subject, opened_wiki, page_meant
-from likeness.core.wiki import contradictions, review
+from likeness.core.wiki import claim_review, contradictions
 from likeness.core.wiki.claims import Claim
 from likeness.core.wiki.contradictions import Contradiction
 from likeness.core.wiki.wiki import Wiki
@@ -37,19 +37,19 @@ def accept_claims(subject: Subject, claim_ids: Iterable[str] | None, *, page: st
     with opened_wiki(subject) as wiki:
         if claim_ids is None:
             claim_ids = [claim.id for claim in _claims(wiki, page)]
-        return review.accept_claims(wiki, claim_ids)
+        return claim_review.accept_claims(wiki, claim_ids)
 
 
 def reject_claims(subject: Subject, claim_ids: Iterable[str]) -> int:
     """No build brings them back."""
     with opened_wiki(subject) as wiki:
-        return review.reject_claims(wiki, claim_ids)
+        return claim_review.reject_claims(wiki, claim_ids)
 
 
 def reword_claim(subject: Subject, claim_id: str, wording: str) -> None:
     """The line becomes the user's, and keeps its citations."""
     with opened_wiki(subject) as wiki:
-        review.edit_claim(wiki, claim_id, wording)
+        claim_review.edit_claim(wiki, claim_id, wording)
 
 
 def list_contradictions(subject: Subject) -> list[Contradiction]:
@@ -59,8 +59,8 @@ def list_contradictions(subject: Subject) -> list[Contradiction]:
 
 def claims_on_each_side(subject: Subject, found: list[Contradiction]) -> list[list[list[Claim]]]:
     """For each side of each contradiction, the claims that rest on its words: those to reject if it is wrong."""
-    standing = list_claims(subject) if found else []
-    return [[contradictions.restated(side, standing) for side in conflict.sides] for conflict in found]
+    claims = list_claims(subject) if found else []
+    return [[contradictions.restated(side, claims) for side in conflict.sides] for conflict in found]
 
 
 def resolve_contradiction(subject: Subject, which: int | str, why: str = "") -> Contradiction:

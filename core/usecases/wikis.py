@@ -12,8 +12,8 @@ from likeness.core.privacy.standalone import Standalone
 from likeness.core.usecases.opening import prepare
 from likeness.core.usecases.update_stores import is_up_to_date
 from likeness.core.wiki.layout import STATE_FOLDER
-from likeness.core.wiki.opening import chosen_path, open_wiki, path_or_usual
 from likeness.core.wiki.outgoing import outgoing
+from likeness.core.wiki.research_wiki import chosen_path, open_wiki, path_or_usual
 from likeness.core.wiki.wiki import Wiki, persona_wiki
 
 __all__ = [

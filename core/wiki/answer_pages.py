@@ -15,7 +15,7 @@ from likeness.core.wiki.authorship import Entry, place_of
 from likeness.core.wiki.changes import write_plan
 from likeness.core.wiki.claims import NOTHING, Citation, ClaimReader
 from likeness.core.wiki.history import Edit, editing
-from likeness.core.wiki.index import update_index
+from likeness.core.wiki.index_page import update_index
 from likeness.core.wiki.planning import Change, plan
 from likeness.core.wiki.proposals import PageSpec, Proposal
 from likeness.core.wiki.schema import usable_tags

@@ -8,7 +8,7 @@ from likeness.core.wiki.authorship import PageRecord, place_of
 from likeness.core.wiki.claims import APPARATUS, AWAITING
 from likeness.core.wiki.folder import WikiFolder
 from likeness.core.wiki.history import Edit, editing
-from likeness.core.wiki.index import update_index
+from likeness.core.wiki.index_page import update_index
 from likeness.core.wiki.layout import ARCHIVE, CANDIDATES, is_archived, is_candidate
 from likeness.core.wiki.moving import free_name, move_page, move_pages
 from likeness.core.wiki.page import Page

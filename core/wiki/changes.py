@@ -14,7 +14,7 @@ from likeness.core.wiki.authorship import Entry, PageRecord
 from likeness.core.wiki.claims import ClaimReader, cited_message, claim_lines
 from likeness.core.wiki.folder import WikiFolder
 from likeness.core.wiki.history import Edit, editing
-from likeness.core.wiki.index import update_index
+from likeness.core.wiki.index_page import update_index
 from likeness.core.wiki.layout import is_candidate
 from likeness.core.wiki.links import Resolver
 from likeness.core.wiki.page import Page

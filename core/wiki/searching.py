@@ -16,7 +16,7 @@ from likeness.core.search.searcher import Searcher
 from likeness.core.wiki import markup
 from likeness.core.wiki.claims import claim_lines
 from likeness.core.wiki.outgoing import outgoing
-from likeness.core.wiki.passages import passages_of
+from likeness.core.wiki.source_passages import passages_of
 from likeness.core.wiki.wiki import Wiki
 
 Item = TypeVar("Item")

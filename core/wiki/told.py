@@ -7,7 +7,7 @@ from likeness.core.facts.fact import NOTHING, USER, Fact, cited
 from likeness.core.facts.kinds import OVERVIEW
 from likeness.core.facts.relations import TYPES
 from likeness.core.graph.corrected import corrected
-from likeness.core.graph.knowledge import KnowledgeGraph, Relation, graph_of
+from likeness.core.graph.knowledge_graph import KnowledgeGraph, Relation, graph_of
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.wiki.authorship import COPY, Entry
 from likeness.core.wiki.claims import Claim

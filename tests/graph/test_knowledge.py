@@ -4,7 +4,7 @@ import pytest
 
 from likeness.core.base.errors import NotFound
 from likeness.core.facts.fact import ALIAS
-from likeness.core.graph import knowledge
+from likeness.core.graph import knowledge_graph
 from likeness.core.graph.aliases import speaker_aliases
 from likeness.core.privacy.catalog import Catalog
 from support.graphs import ME, graph_from, says, stored_graph, tie, told, told_dataset, told_graph
@@ -153,7 +153,7 @@ def test_the_timeline_keeps_the_personas_weightiest_events(monkeypatch):
         ("2024-03-13", "I got married yesterday"),
         ("told 2024-03-14", "I ran my first 10k"),
     ]
-    monkeypatch.setattr(knowledge, "MOST_ON_THE_TIMELINE", 1)
+    monkeypatch.setattr(knowledge_graph, "MOST_ON_THE_TIMELINE", 1)
     assert [event.quote for event in graph.timeline()] == ["I got married yesterday"]
 
 

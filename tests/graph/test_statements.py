@@ -12,7 +12,7 @@ from likeness.core.facts.selector.agreeing import agreed
 from likeness.core.facts.selector.lines import lines_of
 from likeness.core.facts.selector.selecting import facts_of, judged
 from likeness.core.graph.corrected import corrected
-from likeness.core.graph.knowledge import graph_of
+from likeness.core.graph.knowledge_graph import graph_of
 from likeness.core.privacy.catalog import Catalog
 from support.datasets import chat, make_dataset, note
 from support.graphs import graph_from, told

@@ -8,7 +8,7 @@ from likeness.core.facts import upkeep as facts
 from likeness.core.facts.fact import ALIAS
 from likeness.core.facts.legacy import pending_path
 from likeness.core.facts.store import Store
-from likeness.core.graph import corrections, upkeep
+from likeness.core.graph import correcting, upkeep
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.erasure import Erasure
 from support.command import likeness
@@ -68,12 +68,12 @@ def test_the_counts_follow_new_facts_and_a_new_catalog_changes_nothing(dataset, 
 
 def test_corrections_survive_a_rebuild_and_can_be_undone(dataset, catalog):
     graph = stored_graph(dataset)
-    corrections.merge(catalog, "Thomas", "Tom")
-    corrections.rename(catalog, "Tom", "Tom Quill")
-    corrections.end(catalog, id_of(graph, "Harbour Maps", "works_at"), "2024-06")
-    corrections.delete(catalog, "Quillomax")
-    corrections.delete(catalog, graph.events("Ada")[1].id)
-    corrections.retype(catalog, "Bristol", "organisation")
+    correcting.merge(catalog, "Thomas", "Tom")
+    correcting.rename(catalog, "Tom", "Tom Quill")
+    correcting.end(catalog, id_of(graph, "Harbour Maps", "works_at"), "2024-06")
+    correcting.delete(catalog, "Quillomax")
+    correcting.delete(catalog, graph.events("Ada")[1].id)
+    correcting.retype(catalog, "Bristol", "organisation")
     catalog.close()
     graph = rebuilt(dataset)
     assert told(graph) == {
@@ -87,33 +87,33 @@ def test_corrections_survive_a_rebuild_and_can_be_undone(dataset, catalog):
     assert set(graph.find("thomas").aliases) == {"Tom", "Thomas"}
     assert "Tom" not in "".join(path.read_text() for path in dataset.review.glob("*.json"))
     with Catalog(dataset) as reopened:
-        corrections.undo(reopened, 4)
+        correcting.undo(reopened, 4)
     assert "Quillomax is Ada's friend" in told(stored_graph(dataset))
 
 
 @pytest.mark.xfail(reason="A deleted event is a rejected fact, and takes the relations that only it told", strict=True)
 def test_deleting_an_event_keeps_the_people_in_it(dataset, catalog):
-    corrections.delete(catalog, stored_graph(dataset).events("Ada")[0].id)
+    correcting.delete(catalog, stored_graph(dataset).events("Ada")[0].id)
     assert "Thomas is Ada's colleague" in told(stored_graph(dataset))
 
 
 def test_a_split_takes_relations_or_an_alias(dataset, catalog):
     add_told(dataset, says("Ada: my cousin Mel is here", tie("Mel", "cousin"), day="2024-05-01"))
-    corrections.split(catalog, "Tom", "Other Tom", [id_of(stored_graph(dataset), "Tom", "lives_in")])
-    corrections.split(catalog, "Melanie", "Mel")
+    correcting.split(catalog, "Tom", "Other Tom", [id_of(stored_graph(dataset), "Tom", "lives_in")])
+    correcting.split(catalog, "Melanie", "Mel")
     graph = stored_graph(dataset)
     assert told(graph) >= {"Other Tom lives in Bristol", "Tom is Ada's brother", "Mel is Ada's cousin"}
     assert graph.find("Melanie").aliases == ()
 
 
 def test_a_deleted_relation_stays_deleted_when_it_is_said_again(dataset, catalog):
-    corrections.delete(catalog, id_of(stored_graph(dataset), "Tom", "sibling_of"))
+    correcting.delete(catalog, id_of(stored_graph(dataset), "Tom", "sibling_of"))
     add_told(dataset, says("Ada: my brother Tom again", tie("Tom", "brother"), day="2024-05-01"))
     assert told(stored_graph(dataset), entity="Tom") == {"Tom lives in Bristol"}
 
 
 def test_a_typed_name_passes_the_gate(dataset, catalog):
-    corrections.rename(catalog, "Tom", "Tom tom@example.org")
+    correcting.rename(catalog, "Tom", "Tom tom@example.org")
     assert "tom@example.org" not in stored_text(dataset)
     assert stored_graph(dataset).find("Tom").name == "Tom [EMAIL]"
 
@@ -121,29 +121,29 @@ def test_a_typed_name_passes_the_gate(dataset, catalog):
 @pytest.mark.parametrize(
     "mistake",
     [
-        lambda c: corrections.merge(c, "Mel", "Melanie"),
-        lambda c: corrections.merge(c, "To", "Melanie"),
-        lambda c: corrections.rename(c, "Tom", " "),
-        lambda c: corrections.rename(c, "Tom", "melanie"),
-        lambda c: corrections.split(c, "Tom", "Tim"),
-        lambda c: corrections.end(c, "nothing", "2024"),
-        lambda c: corrections.retype(c, "Tom", "robot"),
-        lambda c: corrections.delete(c, "Ada"),
-        corrections.undo,
+        lambda c: correcting.merge(c, "Mel", "Melanie"),
+        lambda c: correcting.merge(c, "To", "Melanie"),
+        lambda c: correcting.rename(c, "Tom", " "),
+        lambda c: correcting.rename(c, "Tom", "melanie"),
+        lambda c: correcting.split(c, "Tom", "Tim"),
+        lambda c: correcting.end(c, "nothing", "2024"),
+        lambda c: correcting.retype(c, "Tom", "robot"),
+        lambda c: correcting.delete(c, "Ada"),
+        correcting.undo,
     ],
 )
 def test_a_mistaken_correction_changes_nothing(catalog, mistake):
     with pytest.raises((BadInput, NotFound)):
         mistake(catalog)
-    assert corrections.history(catalog) == []
+    assert correcting.history(catalog) == []
 
 
 def test_forgetting_leaves_no_byte_in_facts_corrections_or_the_legacy_file(dataset, catalog):
     pending = [{"_entry": "entity", "name": "Quillomax"}, {"_entry": "entity", "name": "Tom"}]
     pending_path(dataset).write_text(json.dumps(pending))
-    corrections.rename(catalog, "Quillomax", "Max Q")
-    corrections.rename(catalog, "Harbour Maps", "The Harbour")
-    corrections.rename(catalog, "Tom", "Tommy")
+    correcting.rename(catalog, "Quillomax", "Max Q")
+    correcting.rename(catalog, "Harbour Maps", "The Harbour")
+    correcting.rename(catalog, "Tom", "Tommy")
     message = next(message for message in catalog.messages() if "Quillomax" in message.content)
     preview = upkeep.GraphStore().affected(catalog, Erasure(frozenset({message.id}), ("Quillomax",)))
     assert sorted(loss.text for loss in preview) == ["Ada works at The Harbour", "Max Q is Ada's friend"]

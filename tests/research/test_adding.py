@@ -17,7 +17,7 @@ from likeness.core.research import material
 from likeness.core.research.adding import commit, read_source
 from likeness.core.research.fetching import Limits, download
 from likeness.core.research.storing import stage
-from likeness.core.wiki.opening import open_wiki
+from likeness.core.wiki.research_wiki import open_wiki
 from support.command import likeness
 from support.model_server import ModelServer
 from support.wikis import FERRY, LIGHTHOUSE, PILOTS, add_text, research_wiki, snapshot, write_files

@@ -2,8 +2,8 @@ import pytest
 
 from likeness.core.research.known import known_wikis, remember_wiki, unlist_wiki
 from likeness.core.wiki.lint.linting import lint
-from likeness.core.wiki.opening import open_wiki
 from likeness.core.wiki.page import Page
+from likeness.core.wiki.research_wiki import open_wiki
 from support.command import likeness
 from support.datasets import chat, make_dataset
 from support.wikis import LIGHTHOUSE, add_text, snapshot, write_files

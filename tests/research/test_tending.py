@@ -6,7 +6,7 @@ from likeness.core.base.errors import BadInput
 from likeness.core.research.compiling import apply_compile, plan_compile
 from likeness.core.wiki.answer_pages import Point, file_answer
 from likeness.core.wiki.claims import cite
-from likeness.core.wiki.opening import open_wiki
+from likeness.core.wiki.research_wiki import open_wiki
 from support.command import likeness
 from support.wikis import FERRY, LIGHTHOUSE, PILOTS, change_on_disk, message_with, research_wiki, snapshot, write_files
 

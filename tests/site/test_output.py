@@ -6,7 +6,7 @@ from likeness.core.base.errors import BadInput
 from likeness.core.base.progress import finish
 from likeness.core.site.contents import SiteOptions
 from likeness.core.site.publishing import publish
-from likeness.core.wiki.opening import open_wiki
+from likeness.core.wiki.research_wiki import open_wiki
 from likeness.tui.shell import Chosen
 from support.app import SMALL, drive, press, screen_text, settled, type_in
 from support.command import likeness

@@ -12,7 +12,7 @@ from likeness.core.facts.relations import ROLES, TYPES
 from likeness.core.facts.selector.reading import select
 from likeness.core.facts.store import Store
 from likeness.core.graph import upkeep as graph
-from likeness.core.graph.knowledge import load_graph
+from likeness.core.graph.knowledge_graph import load_graph
 from likeness.core.privacy.catalog import Catalog
 from support.datasets import add_source, chat, make_dataset
 

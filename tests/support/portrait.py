@@ -1,6 +1,6 @@
 """A short chat in two sources, what a strong model finds in it, and ways to look at the result."""
 
-from likeness.core.graph.knowledge import load_graph
+from likeness.core.graph.knowledge_graph import load_graph
 from likeness.core.privacy.catalog import Catalog
 from support.datasets import add_source, chat
 from support.model_server import OPENAI

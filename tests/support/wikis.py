@@ -10,7 +10,7 @@ from likeness.core.research.scaffold import new_wiki
 from likeness.core.research.storing import stage
 from likeness.core.wiki.changes import Proposal, apply, plan
 from likeness.core.wiki.claims import cite
-from likeness.core.wiki.opening import open_wiki
+from likeness.core.wiki.research_wiki import open_wiki
 from likeness.core.wiki.wiki import persona_wiki
 
 

@@ -9,7 +9,7 @@ from rich.cells import cell_len
 from likeness.core.facts.fact import PERSONA_MARK, Party, Statement, Tie, cited, fact_of, role_tie
 from likeness.core.facts.relations import ROLES, TYPES
 from likeness.core.facts.store import Store
-from likeness.core.graph.knowledge import load_graph
+from likeness.core.graph.knowledge_graph import load_graph
 from likeness.core.graph.upkeep import recount
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.research.scaffold import new_wiki

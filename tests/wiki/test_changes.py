@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from likeness.core.wiki import candidates, history, review, versions
+from likeness.core.wiki import candidates, claim_review, history, versions
 from likeness.core.wiki.changes import PageSpec, Proposal, apply, new_batch, plan
 from likeness.core.wiki.contradictions import Conflict, add_contradictions, contradictions
 from likeness.core.wiki.page_status import page_statuses, verify
@@ -55,7 +55,7 @@ def test_retiring_everything_leaves_the_page_as_it_started(wiki, lines):
 def test_what_the_user_wrote_edited_or_accepted_stays(wiki, lines):
     build(wiki, lines)
     change_on_disk(wiki, "identity", '- "I keep bees"', '- My own note\n- Since 2019: "I keep bees"')
-    review.accept_claims(wiki, [wiki.claims()[2].id])
+    claim_review.accept_claims(wiki, [wiki.claims()[2].id])
     build(wiki, [])
     assert texts(wiki) == ["My own note", 'Since 2019: "I keep bees', "I draw maps"]
     build(wiki, lines)
@@ -67,7 +67,7 @@ def test_what_the_user_rejected_or_deleted_never_returns(wiki, lines):
     measured = Proposal(page="voice", text="Writes 3 words at a time.", level="L3", key="length")
     build(wiki, [*lines, measured])
     bees, maps, _, length = wiki.claims()
-    review.reject_claims(wiki, [bees.id, length.id])
+    claim_review.reject_claims(wiki, [bees.id, length.id])
     change_on_disk(wiki, "identity", wiki.read("identity").lines[maps.line - 2] + "\n", "")
     reworded = [replace(lines[0], text="Apiarist", page="values"), replace(measured, text="Writes 4 words at a time.")]
     report = build(wiki, [*lines, *reworded])
@@ -131,7 +131,7 @@ def test_undo_keeps_what_the_user_did_since(wiki, lines):
     build(wiki, lines[:1])
     build(wiki, lines[1:])
     change_on_disk(wiki, "identity", '- "I swim', '- My own note\n- "I swim')
-    review.accept_claims(wiki, [wiki.claims()[2].id])
+    claim_review.accept_claims(wiki, [wiki.claims()[2].id])
     versions.undo(wiki)
     assert texts(wiki) == ["I keep bees", "My own note", "I swim at dawn"]
     assert wiki.read("identity").text.count("]: chat") == 2

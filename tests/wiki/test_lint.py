@@ -8,7 +8,7 @@ from likeness.core.base.library import open_dataset
 from likeness.core.wiki.contradictions import Conflict, add_contradictions
 from likeness.core.wiki.layout import LAYOUT_A, PERSONA
 from likeness.core.wiki.lint.linting import lint, rules
-from likeness.core.wiki.opening import open_wiki
+from likeness.core.wiki.research_wiki import open_wiki
 from support.command import likeness
 from support.datasets import add_source, chat, make_dataset
 from support.model_server import ModelServer

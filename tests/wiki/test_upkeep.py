@@ -6,7 +6,7 @@ from likeness.core.base.library import open_dataset
 from likeness.core.privacy.decisions import Decisions, Pattern, save_decisions
 from likeness.core.privacy.erasure import Erasure
 from likeness.core.sources.store import delete_source, list_sources
-from likeness.core.wiki import candidates, drafts, erasing, review, upkeep, versions
+from likeness.core.wiki import candidates, claim_review, drafts, erasing, upkeep, versions
 from likeness.core.wiki.changes import PageSpec, Proposal
 from likeness.core.wiki.claims import cite
 from likeness.core.wiki.contradictions import Conflict, add_contradictions, contradictions
@@ -90,7 +90,7 @@ def test_a_claim_whose_message_gained_a_mask_is_quoted_anew(erasure):
     save_decisions(dataset, Decisions(patterns=[Pattern(text=NAME)]))
     sync(dataset)
     with wiki_of(dataset) as wiki:
-        review.accept_claims(wiki, [wiki.claims()[1].id])
+        claim_review.accept_claims(wiki, [wiki.claims()[1].id])
         erasing.scrub(wiki.evidence, Erasure(erasure.message_ids, (NAME,)), keep_user_lines=True)
         masked = wiki.claims()[1]
         assert masked.quote == masked.citations[0].quote == "My brother [PRIVATE] is the person I trust most"

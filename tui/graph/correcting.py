@@ -6,7 +6,7 @@ from typing import get_args
 
 from likeness.core.base.dataset import Dataset
 from likeness.core.facts.relations import TYPES, EntityType
-from likeness.core.graph.values import Event
+from likeness.core.graph.elements import Event
 from likeness.core.usecases.graph_corrections import (
     Correction,
     delete_from_graph,

@@ -8,7 +8,7 @@ from textual.containers import VerticalScroll
 from textual.widgets import Static
 
 from likeness.core.base.text import counted, one_line
-from likeness.core.graph.values import Citation, Event
+from likeness.core.graph.elements import Citation, Event
 from likeness.tui.dialogs.conversation import byline
 from likeness.tui.graph.web import Edge
 from likeness.tui.literal import literal, literal_line

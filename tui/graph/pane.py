@@ -10,7 +10,7 @@ from textual.binding import Binding, BindingType
 from textual.widgets import ContentSwitcher
 
 from likeness.core.base.text import counted
-from likeness.core.graph.values import Event
+from likeness.core.graph.elements import Event
 from likeness.tui.dialogs.conversation import Conversation
 from likeness.tui.dialogs.dialog import Notice, Pick
 from likeness.tui.graph.correcting import Corrector

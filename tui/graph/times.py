@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from rich.text import Text
 
-from likeness.core.graph.values import Event
+from likeness.core.graph.elements import Event
 from likeness.tui.literal import literal_line
 
 SLIDER = 12

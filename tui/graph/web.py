@@ -7,7 +7,7 @@ from pathlib import Path
 
 from likeness.core.base.dataset import Dataset
 from likeness.core.facts.relations import TYPES
-from likeness.core.graph.values import Event, Relation
+from likeness.core.graph.elements import Event, Relation
 from likeness.core.usecases.graph_queries import KnowledgeGraph, page_links, read_graph, shortest_chain
 
 PAGE = "page"

@@ -207,7 +207,7 @@ class Browser(Pane):
         self._describe()
 
     def _surveyed(self, found: Survey) -> None:
-        self.pages.page_statuses, self.findings = {standing.page: standing for standing in found[0]}, found[1]
+        self.pages.page_statuses, self.findings = {status.page: status for status in found[0]}, found[1]
         self.pages.refresh()
         faults = sum(finding.severity != "suggestion" for finding in self.findings)
         key = (f" {key_for(self, 'wiki.lint', 'l')} ", "reverse")

@@ -1,4 +1,4 @@
-"""The reader in its frame: the page's standing above, and below it what the cursor is on, and the legend."""
+"""The reader in its frame: the page's status above, and below it what the cursor is on, and the legend."""
 
 from collections.abc import Sequence
 
@@ -43,16 +43,16 @@ class PageFrame(Vertical):
     def on_resize(self) -> None:
         self._draw_legend()
 
-    def describe(self, standing: PageStatus | None, around: Surroundings, findings: Sequence[Finding]) -> None:
+    def describe(self, status: PageStatus | None, around: Surroundings, findings: Sequence[Finding]) -> None:
         self._around, self._findings = around, findings
         self.reader.flagged = {finding.line for finding in findings}
         self.reader.refresh()
         if view := self.reader.view:
             about = [view.page.name]
-            if standing:
-                about += [f"{STATE_MARKS[standing.state]} {standing.state}".removeprefix("· ")]
-                about += [f"confidence {standing.confidence:.0%}"] if standing.claims else []
-                about += [f"{standing.unreviewed:,} to review"] if standing.unreviewed else []
+            if status:
+                about += [f"{STATE_MARKS[status.state]} {status.state}".removeprefix("· ")]
+                about += [f"confidence {status.confidence:.0%}"] if status.claims else []
+                about += [f"{status.unreviewed:,} to review"] if status.unreviewed else []
             self.border_title = literal_line(" · ".join(about))
             advice = self._advice(view)
             self._banner.update(advice)

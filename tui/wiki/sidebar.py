@@ -91,11 +91,11 @@ class PageTree(LongList):
             row = literal_line(f"{'▸' if folder in self._folded else '▾'} {folder[1]}", "bold")
             note = str(len(self._folders[folder])) if folder in self._folded else ""
         else:
-            standing = self.page_statuses.get(page)
-            mark = STATE_MARKS[standing.state] if standing else " "
+            status = self.page_statuses.get(page)
+            mark = STATE_MARKS[status.state] if status else " "
             name = page.removeprefix("_") if folder[1] == SYSTEM else page.rpartition("/")[2]
             row = Text(f"{' ' * bool(folder[1])}{mark} ") + literal_line(name)
-            note = "✎" if page in self._drafted else str(standing.unreviewed or "") if standing else ""
+            note = "✎" if page in self._drafted else str(status.unreviewed or "") if status else ""
         row.truncate(max(1, width - len(note) - 2), overflow="ellipsis", pad=True)
         return row + Text(f" {note}", "dim")
 

@@ -13,7 +13,7 @@ from likeness.core.facts.fact import RULE
 from likeness.core.facts.kinds import MENTION
 from likeness.core.facts.relations import TYPES
 from likeness.core.graph.corrected import corrected
-from likeness.core.graph.knowledge import Relation
+from likeness.core.graph.knowledge_graph import Relation
 from likeness.core.language.terms import terms
 from likeness.core.language.words import words
 from likeness.core.privacy.catalog import Catalog
@@ -136,12 +136,12 @@ def _in_time(found: Found, catalog: Catalog, wiki: Wiki, claims: Sequence[Claim]
     "I live in Hull" matches "Where do I live?" best, but may be old.
     """
     known = corrected(catalog)
-    told = [(fact.is_over, fact.citations) for fact in known.standing.facts if fact.kind != MENTION]
+    told = [(fact.is_over, fact.citations) for fact in known.current.facts if fact.kind != MENTION]
     periods = [relation for relation in known.relations if TYPES[relation.type].span == "period"]
     cited = [(is_over, c.message_id) for is_over, citations in told for c in citations]
     cited += [(relation.is_over, c.message_id) for relation in periods for c in relation.citations]
     # A message that itself tells of the ending is still true, and one that tells of two things may be half true.
-    statements = (statement for fact in known.standing.facts for statement in fact.statements)
+    statements = (statement for fact in known.current.facts for statement in fact.statements)
     cited += [(False, statement.message_id) for statement in statements if statement.phase in ("ends", "held")]
     ended = {id_ for is_over, id_ in cited if is_over} - {id_ for is_over, id_ in cited if not is_over}
     evidence = [

@@ -11,8 +11,8 @@ from likeness.core.facts.fact import NOTHING, PERSONA_MARK, RULE, USER, Cited, F
 from likeness.core.facts.kinds import KINDS
 from likeness.core.facts.relations import TYPES
 from likeness.core.facts.voice import Voice
-from likeness.core.graph.knowledge import Relation
-from likeness.core.graph.values import Citation as RelationCitation
+from likeness.core.graph.elements import Citation as RelationCitation
+from likeness.core.graph.knowledge_graph import Relation
 from likeness.core.language.dates import spoken_date
 from likeness.core.wiki.authorship import COPY, WRITTEN
 from likeness.core.wiki.build.subjects import Subject

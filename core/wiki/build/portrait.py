@@ -10,7 +10,7 @@ from likeness.core.facts.fact import PERSONA_MARK, Fact
 from likeness.core.facts.kinds import KINDS, OVERVIEW, TOPICS
 from likeness.core.facts.verdicts import Traces
 from likeness.core.graph.corrected import Corrected
-from likeness.core.graph.knowledge import graph_of
+from likeness.core.graph.knowledge_graph import graph_of
 from likeness.core.language.dates import days_between, spoken_date
 from likeness.core.language.sentences import is_question
 from likeness.core.wiki.authorship import Entry

@@ -7,7 +7,7 @@ from likeness.core.facts.fact import LEGACY, RULE, USER, Fact, Trace
 from likeness.core.facts.passages import spots_of
 from likeness.core.facts.relations import TYPES
 from likeness.core.facts.verdicts import Traces, load_verdicts
-from likeness.core.graph.knowledge import Citation, KnowledgeGraph, Relation
+from likeness.core.graph.knowledge_graph import Citation, KnowledgeGraph, Relation
 from likeness.core.wiki.build.claim_wording import LONGEST_RELATION_QUOTE, Lines
 from likeness.core.wiki.build.subjects import LEAST_CONFIDENCE
 from likeness.core.wiki.persona_pages import page_of, page_with_heading

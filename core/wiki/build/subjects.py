@@ -10,7 +10,7 @@ from likeness.core.base.library import slugify
 from likeness.core.facts.fact import Fact
 from likeness.core.facts.kinds import LEAD
 from likeness.core.facts.relations import TYPES
-from likeness.core.graph.knowledge import KnowledgeGraph, Relation
+from likeness.core.graph.knowledge_graph import KnowledgeGraph, Relation
 from likeness.core.language.names import name_key
 from likeness.core.language.terms import MASK, terms
 from likeness.core.language.tokens import UNSPACED

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from likeness.core.base.text import counted
-from likeness.core.wiki import index, markup
+from likeness.core.wiki import index_page, markup
 from likeness.core.wiki.claims import claim_lines
 from likeness.core.wiki.lint.registry import Hit, Inspection, rule
 
@@ -70,13 +70,13 @@ def index_drift(seen: Inspection) -> Iterator[Hit]:
     if not (page := seen.system_page(seen.layout.index_page)):
         return
     times = Counter[str]()
-    for link in index.entries(page):
+    for link in index_page.entries(page):
         if name := seen.resolver.follow(link).page:
             times[name] += 1
             if times[name] == 2:
                 yield Hit(f"It lists {name} more than once.", page.name, link.line)
     for number, line in page.numbered("text"):
-        if (total := index.TOTAL.search(line)) and int(total[2]) != len(seen.pages):
+        if (total := index_page.TOTAL.search(line)) and int(total[2]) != len(seen.pages):
             yield Hit(f"It counts {total[2]} pages, and there are {len(seen.pages)}.", page.name, number)
 
 

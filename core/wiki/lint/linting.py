@@ -12,7 +12,7 @@ from likeness.core.llm.prompt import Prompt
 from likeness.core.privacy.cleared import Cleared
 from likeness.core.wiki import system_pages
 from likeness.core.wiki.history import Edit, editing
-from likeness.core.wiki.index import update_index
+from likeness.core.wiki.index_page import update_index
 from likeness.core.wiki.layout import Layout
 from likeness.core.wiki.links import Resolver, with_target
 from likeness.core.wiki.lint import evidence_rules, judgement, link_rules, page_rules  # noqa: F401 (they register)

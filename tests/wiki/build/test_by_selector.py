@@ -7,8 +7,8 @@ from likeness.core.base.progress import finish
 from likeness.core.base.settings import Settings
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.wiki.build.builder import build_wiki
+from likeness.core.wiki.claim_review import reject_claims
 from likeness.core.wiki.contradictions import contradictions
-from likeness.core.wiki.review import reject_claims
 from likeness.core.wiki.wiki import persona_wiki
 from support.command import likeness
 from support.datasets import add_source, chat, make_dataset, note

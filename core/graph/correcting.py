@@ -9,9 +9,9 @@ from likeness.core.base.text import one_line, printable
 from likeness.core.facts.fact import PERSONA_MARK
 from likeness.core.facts.relations import TYPES, EntityType
 from likeness.core.graph.edits import Correction, Triple, load_corrections, save_corrections
-from likeness.core.graph.knowledge import KnowledgeGraph, load_graph
+from likeness.core.graph.elements import Entity, Relation
+from likeness.core.graph.knowledge_graph import KnowledgeGraph, load_graph
 from likeness.core.graph.upkeep import recount
-from likeness.core.graph.values import Entity, Relation
 from likeness.core.language.dates import checked_date
 from likeness.core.language.names import name_key
 from likeness.core.privacy.catalog import Catalog

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from likeness.core.base.errors import NotFound
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import ClearedMessage
-from likeness.core.wiki.opening import ResearchWiki
+from likeness.core.wiki.research_wiki import ResearchWiki
 from likeness.core.wiki.wiki import Wiki
 
 

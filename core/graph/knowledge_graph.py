@@ -11,7 +11,7 @@ from likeness.core.base.errors import NotFound
 from likeness.core.facts.relations import TYPES, EntityType
 from likeness.core.graph.assembly import entities_of, events_of
 from likeness.core.graph.corrected import Corrected, corrected
-from likeness.core.graph.values import Citation, Entity, Event, Period, Relation
+from likeness.core.graph.elements import Citation, Entity, Event, Period, Relation
 from likeness.core.language.dates import checked_date
 from likeness.core.language.names import name_key
 from likeness.core.language.terms import overlap, terms

@@ -11,11 +11,11 @@ from likeness.core.wiki import fields, markup, system_pages
 from likeness.core.wiki.arranging import with_footnotes
 from likeness.core.wiki.claims import cited_message
 from likeness.core.wiki.history import Edit, editing
-from likeness.core.wiki.index import update_index
+from likeness.core.wiki.index_page import update_index
 from likeness.core.wiki.links import Resolver
 from likeness.core.wiki.lint.linting import correct_case
-from likeness.core.wiki.opening import ResearchWiki
 from likeness.core.wiki.page import SCHEME, Page
+from likeness.core.wiki.research_wiki import ResearchWiki
 from likeness.core.wiki.schema import TAG_WORD, allowed_tags, with_tags
 
 
