@@ -3,24 +3,37 @@
 import json
 import sqlite3
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
+from itertools import pairwise
 from pathlib import Path
 from typing import TypeVar
 
 from likeness.core.base.database import connect, delete_database, is_damage, shred_free_space, transaction
 from likeness.core.base.dataset import Dataset
-from likeness.core.base.errors import Problem
+from likeness.core.base.errors import Damaged, Problem
+from likeness.core.base.files import read_json
 from likeness.core.base.progress import Progress, Work
-from likeness.core.llm.delegation import GUIDE_NAME, PROMPT_SUFFIX, agent_folder, must_go, scrub_folder
+from likeness.core.base.text import one_line
+from likeness.core.llm.delegation import (
+    GUIDE_NAME,
+    PROMPT_SUFFIX,
+    Errand,
+    PromptFile,
+    agent_folder,
+    must_go,
+    scrub_folder,
+)
 from likeness.core.llm.prompt import Prompt
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.derived_store import ANY_COMMAND, DerivedStore
 from likeness.core.privacy.erasure import Erasure
+from likeness.core.privacy.flagging import PLACEHOLDER
 from likeness.core.privacy.past_erasures import LABEL_SIZE, MESSAGE_ID, erasures_applied, load_erasures, recognise
 
 Result = TypeVar("Result")
 
 FILE_NAME = "replies.sqlite"
+AROUND_A_MASK = 24
 TABLE = """
     CREATE TABLE IF NOT EXISTS replies (
         key TEXT NOT NULL, shape TEXT NOT NULL, message_ids TEXT NOT NULL, reply TEXT NOT NULL,
@@ -93,6 +106,7 @@ class CacheStore(DerivedStore):
 
     def update(self, catalog: Catalog, changed: Sequence[Path]) -> Work[None]:
         """An older copy is scrubbed of all that was ever erased."""
+        _remove_unmasked_prompts(catalog, changed)
         if self.is_current(catalog):
             return
         yield Progress("Scrubbing the model's replies")
@@ -125,6 +139,27 @@ class CacheStore(DerivedStore):
         if self.is_current(catalog):
             return []
         return [Problem("The cache of model replies is damaged, or older than the rest of the dataset.", ANY_COMMAND)]
+
+
+def _remove_unmasked_prompts(catalog: Catalog, changed: Sequence[Path]) -> None:
+    """A masked word can be too short to be known by itself. A prompt with the words around it, and no mask, has it."""
+    prompts = [path for path in changed if path.name.endswith(PROMPT_SUFFIX)]
+    masked = load_erasures(catalog.dataset).masked if prompts else set()
+    for path in prompts if masked else ():
+        with suppress(Damaged):
+            asked = read_json(path, PromptFile)
+            text = one_line(" ".join(message.get("content", "") for message in asked.messages))
+            messages = catalog.by_id(id_ for id_ in asked.message_ids if id_[:LABEL_SIZE] in masked)
+            if any(_lacks_a_mask(text, one_line(message.content)) for message in messages.values()):
+                Errand(catalog.dataset, path.name.removesuffix(PROMPT_SUFFIX)).close()
+
+
+def _lacks_a_mask(text: str, content: str) -> bool:
+    for mask, (earlier, later) in zip(PLACEHOLDER.findall(content), pairwise(PLACEHOLDER.split(content)), strict=True):
+        before, after = earlier[-AROUND_A_MASK:], later[:AROUND_A_MASK]
+        if before in text and after in text and before + mask + after not in text:
+            return True
+    return False
 
 
 def _delete_replies(catalog: Catalog, erasure: Erasure) -> None:

@@ -48,12 +48,13 @@ MODEL = "scripted"
 
 
 def full_dataset(folder):
-    """A model has read two messages, and the user has worked on the wiki, the graph and an export."""
+    """A model has read three messages, and the user has worked on the wiki, the graph and an export."""
     dataset = dataset_with(folder, [*LIFE, f"Ada: {BROTHER}"])
     (folder / "diary.md").write_text(NOTE)
     ingest(folder / "diary.md")
     with Catalog(dataset) as catalog:
         for words, kind, text in [
+            (MASKED, "taste", "Ada likes wet weather."),
             ("trust most", "people", "Ada has a confidant."),
             ("bookbinder", "work", "Ada binds."),
         ]:
@@ -157,7 +158,7 @@ SEEN = {
         _facts,
         lambda catalog: "Ada binds." in _facts(catalog),
         "graph/facts/selected/*",
-        ("graph/facts/selected/*",),
+        ("graph/facts/selected/*", "graph/facts/kept/*"),
     ),
     "wiki": Seen(
         ("wiki/**/*",),

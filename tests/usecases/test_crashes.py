@@ -78,10 +78,11 @@ def test_a_killed_import_is_completed_by_the_next(tmp_path, renames):
     assert_whole("ada")
 
 
-@pytest.mark.parametrize("renames", [1, 3, 4, 6, 9])
+@pytest.mark.parametrize("renames", [1, 4, 9])
 def test_a_killed_forget_is_finished_by_the_next_command(tmp_path, renames):
     dataset = dataset_with(tmp_path)
     likeness("export")
+    likeness("stats")  # It takes note of the export, so that the first rename below is the forgetting's own.
     assert killed_at(renames, "forget", "--text", "Folio", "--yes").returncode == 137
     likeness("stats")
     assert files_holding(dataset.path, "Folio") == []

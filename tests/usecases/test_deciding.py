@@ -208,12 +208,13 @@ def exported_with_the_email(folder):
 
 def test_a_consented_withdrawal_survives_a_kill_at_any_step(tmp_path):
     dataset = exported_with_the_email(tmp_path)
+    redacting = for_value(load_decisions(dataset), flags()[0]["id"], "redact")
     saved = shutil.copytree(dataset.path, tmp_path / "saved")
     names = (".forgetting.json", "decisions.json", "erased.json", "dataset.json", "last-update.json")
     for changes in range(40):
         try:
             with dying_at(changes, of=lambda path: path.name in names and ".spare" not in path.parts):
-                finish(apply_decisions(dataset, for_value(load_decisions(dataset), flags()[0]["id"], "redact")))
+                finish(apply_decisions(dataset, redacting))
             break
         except Killed:
             likeness(*(["reindex", "--no-embed"] if changes % 2 else ["stats"]))

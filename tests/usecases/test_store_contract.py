@@ -11,6 +11,8 @@ from conftest import move_home
 from likeness.core.base.dataset import Dataset, Stats
 from likeness.core.base.progress import finish
 from likeness.core.facts.store import ModelProgress, Store
+from likeness.core.llm.delegation import Errand
+from likeness.core.llm.prompt import Prompt
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.palace import catalog_path
 from likeness.core.readers.options import ReadOptions
@@ -21,7 +23,7 @@ from likeness.core.usecases.opening import prepare
 from likeness.core.usecases.stores import STORES, check_stores, rebuild_stores
 from likeness.core.usecases.update_stores import is_up_to_date
 from likeness.core.wiki.wiki import persona_wiki
-from support.journeys import files_holding, read_facts
+from support.journeys import files_holding, message_id, read_facts
 from support.stored import unpack
 from support.stores import FORGOTTEN, MASKED, NOTE, SEEN, build, copy_of, forgetting, full_dataset, masking
 
@@ -247,7 +249,7 @@ def test_a_lost_part_of_a_models_facts_is_noticed_and_counts_as_unread(story):
     part.write_bytes(part.read_bytes()[:-9])
     assert problems(dataset)
     finish(prepare(dataset))
-    assert ([fact.text for fact in store.kept], store.model_progress().read) == (["Ada has a confidant."], set())
+    assert ([fact.kind for fact in store.kept], store.model_progress().read) == (["taste", "people"], set())
     assert problems(dataset) == []
 
 
@@ -256,6 +258,15 @@ def test_a_forgotten_word_stays_where_the_user_types_it_again_in_likeness(story)
         persona_wiki(catalog).create("boats", text="The Zephyrin is a ketch.\n")
     finish(prepare(dataset))
     assert (dataset.wiki / "boats.md").read_text() == "The Zephyrin is a ketch.\n"
+
+
+def test_a_new_prompt_from_a_masked_message_waits_for_the_agent(story):
+    with Catalog(dataset := story.copy(story.erased)) as catalog:
+        message = catalog.get(message_id(dataset, "[PRIVATE]"))
+    errand = Errand(dataset, "new")
+    errand.post(Prompt("State one fact.", message.content, (message.id,)), None)
+    finish(prepare(dataset))
+    assert errand.prompt_path.exists()
 
 
 def test_a_fresh_copy_is_consistent_and_up_to_date(story):
