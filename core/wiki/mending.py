@@ -21,9 +21,6 @@ FEWEST_CITATIONS = {"L3": 2}
 @dataclass
 class MendReport:
     retired: int = 0
-    requoted: int = 0
-    user_lines_removed: int = 0
-    user_lines_changed: int = 0
     pages: list[str] = field(default_factory=list)
 
 
@@ -102,7 +99,6 @@ class Mender:
             if mended:
                 lines[line.first - 1] = mended[0]
                 edit.authorship.put(mended[1].model_copy(update={"fingerprint": self.wiki.fingerprint(mended[0])}))
-                self.report.requoted += 1
             else:
                 gone.add(line.first)
                 sections.add(entry.section)
@@ -172,8 +168,6 @@ class Mender:
             if claim.first not in generated and (self.holds(claim.source) or self.has_lost_its_source(claim.source)):
                 lines[claim.first - 1] = self.cleaned(claim.source)
                 gone |= set(range(claim.first + self.keep_user_lines, claim.last + 1))
-                self.report.user_lines_changed += self.keep_user_lines
-                self.report.user_lines_removed += not self.keep_user_lines
         for number, line in page.numbered("footnote"):
             lines[number - 1] = self._footnote(line)
         page = arranging.without_lines(page.with_lines(lines), gone)
