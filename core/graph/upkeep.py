@@ -1,4 +1,7 @@
-"""Keep the graph's counts and corrections in step with the facts. Whatever writes here expects the write lock."""
+"""Keep the graph's counts and corrections in step with the facts. Whatever writes here expects the write lock.
+
+Every command imports this, so what assembles the graph loads late.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -11,13 +14,9 @@ from likeness.core.base.errors import Damaged, Problem
 from likeness.core.base.files import read_json, write_json
 from likeness.core.base.progress import Progress, Work
 from likeness.core.facts import upkeep as facts
-from likeness.core.facts.current import stored_facts
 from likeness.core.facts.fact import ALIAS, Tie
 from likeness.core.facts.store import Store, files_stamp
-from likeness.core.graph.assembly import events_of
-from likeness.core.graph.corrected import corrected
 from likeness.core.graph.edits import apply, corrections_path, is_grounded, load_corrections, save_corrections
-from likeness.core.graph.name_merging import draft_from
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.derived_store import DerivedStore, Loss
 from likeness.core.privacy.erasure import Erasure
@@ -50,6 +49,10 @@ class GraphStore(DerivedStore):
 
     def affected(self, catalog: Catalog, erasure: Erasure) -> Iterator[Loss]:
         """The relations and events that would go, as sentences."""
+        from likeness.core.facts.current import stored_facts
+        from likeness.core.graph.assembly import events_of
+        from likeness.core.graph.corrected import corrected
+
         stored, erased = stored_facts(catalog.dataset), facts.whole_messages(catalog, erasure)
         going = {fact.id for fact in stored if facts.is_erased(fact, erased)}
         before = corrected(catalog, stored)
@@ -60,6 +63,9 @@ class GraphStore(DerivedStore):
 
     def forget(self, catalog: Catalog, erasure: Erasure, *, keep_user_lines: bool) -> Work[None]:
         """Once messages are gone for good, so are the corrections that name what only they spoke of."""
+        from likeness.core.facts.current import stored_facts
+        from likeness.core.graph.name_merging import draft_from
+
         dataset = catalog.dataset
         if not dataset.graph.is_dir():
             return
@@ -102,6 +108,8 @@ def update(catalog: Catalog) -> None:
 
 def recount(catalog: Catalog) -> None:
     """The persona alone is an empty graph."""
+    from likeness.core.graph.corrected import corrected
+
     stamp, known = _stamp(catalog.dataset), corrected(catalog)
     entities = len(known.draft.live_nodes())
     told = (statement.tie for fact in known.current.facts for statement in fact.statements)
