@@ -39,7 +39,7 @@ class CurrentFacts:
 
 
 def load_facts(dataset: Dataset) -> CurrentFacts:
-    """Without the user's corrections to the graph, which `graph.knowledge` applies."""
+    """Without the user's corrections to the graph, which `graph.corrected` applies."""
     return current_facts(dataset, stored_facts(dataset))
 
 

@@ -107,17 +107,3 @@ class DocumentSearcher:
             self.notice = self.notice or f"{error.message} The results are not reranked."
             return hits
         return reranker.rerank(query, hits, [hit.text for hit in islice(hits, RERANKED)])
-
-
-def rank_documents(
-    query: Cleared,
-    documents: Iterable[tuple[str, Cleared]],
-    settings: Settings,
-    *,
-    limit: int = 10,
-    rerank: bool = False,
-    per_document: int = 1,
-) -> list[DocumentHit]:
-    """The best passages of the (key, text) documents, at most `per_document` of each."""
-    with DocumentSearcher(documents, settings) as searcher:
-        return searcher.search(query, limit=limit, rerank=rerank, per_document=per_document)

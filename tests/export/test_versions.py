@@ -172,7 +172,7 @@ def test_holding_finds_texts_and_whatever_was_made_from_a_message(dataset):
     export(dataset, sources=("notes",))
     sister = Erasure(frozenset(pair_about(dataset, "cello", "v1").message_ids))
     assert upkeep.holding(dataset, sister) == ["v1"]
-    assert upkeep.holding(dataset, Erasure(texts=("SLEEP twice",))) == ["v1", "v2"]
+    assert upkeep.holding(dataset, Erasure(texts=("SLEEP twice", "TEACHES the cello"))) == ["v1", "v2"]
     assert upkeep.holding(dataset, Erasure(texts=("never said",))) == []
     assert all(records(dataset.exports / "v1" / "manifest.json")["evidence"].values())
 

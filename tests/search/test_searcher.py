@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from likeness.core.base.errors import BadInput, NotFound
 from likeness.core.base.settings import Settings
-from likeness.core.search.documents import rank_documents
+from likeness.core.search.documents import DocumentSearcher
 from likeness.core.search.results import Filters
 from likeness.core.search.weights import WEIGHTS
 from support.datasets import chat, note
@@ -165,7 +165,7 @@ def test_reranking_rescores_the_same_results(indexed):
 
 def test_documents_are_ranked_in_memory():
     pages = [("work", "She draws sea charts for a living."), ("pets", f"{DOG}.\n\n" * 40), ("empty", "")]
-    hits = rank_documents("dog", pages, Settings())
-    assert [hit.key for hit in hits] == ["pets", "work"]
-    assert marked(rank_documents("chart", pages, Settings())[0]) == ["charts"]
-    assert rank_documents("dog", [], Settings()) == []
+    with DocumentSearcher(pages, Settings()) as searcher, DocumentSearcher([], Settings()) as empty:
+        assert [hit.key for hit in searcher.search("dog")] == ["pets", "work"]
+        assert marked(searcher.search("chart")[0]) == ["charts"]
+        assert empty.search("dog") == []
