@@ -24,6 +24,8 @@ ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 LOCKS = ROOT / "locks"
 TORCH_FOR_CPUS = "https://download.pytorch.org/whl/cpu"
+# Reordered by their number of tests, the slowest files would come last, and leave the other cores idle.
+SHARING = ("--dist=loadfile", "--no-loadscope-reorder")
 CHECKS = (("ruff", "check"), ("ruff", "format", "--check"), ("mypy",), ("lint-imports",))
 PYTHONS = ((3, 11), (3, 12), (3, 13), (3, 14))
 FAILED = "The installation failed. Check the messages above and your connection, then run this again."
@@ -135,7 +137,7 @@ def main(arguments: "list[str]") -> int:
         sys.exit("Likeness needs the standard build of Python, not PyPy or a free-threaded one.")
     install(machine.locks(develops=command in ("test", "check", "lock")))
     if command == "test":
-        return call("pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile", *rest)
+        return call("pytest", "--numprocesses=auto", "--maxprocesses=4", *SHARING, *rest)
     if command == "check":
         return max(call(*check) for check in CHECKS)
     if command == "lock":

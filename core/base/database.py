@@ -26,8 +26,9 @@ def connect(path: Path) -> sqlite3.Connection:
         database.execute("PRAGMA journal_mode = WAL")
         database.execute("PRAGMA synchronous = NORMAL")
         database.execute("PRAGMA secure_delete = ON")
-    except sqlite3.Error:
+    except sqlite3.Error as error:
         database.close()
+        error.add_note(str(path))  # SQLite does not say which file it means.
         raise
     return database
 

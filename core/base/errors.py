@@ -49,7 +49,9 @@ def explain(error: BaseException) -> str:
     if getattr(error, "sqlite_errorname", "") == "SQLITE_FULL":
         return "The disk is full. Free some space, then run the same step again."
     if getattr(error, "sqlite_errorname", "").startswith("SQLITE_IOERR"):
-        return "The disk refused to read or write. Check its free space and your quota, then run the same step again."
+        file = getattr(error, "__notes__", ["a database of the dataset, in .mempalace/ or cache/"])[0]
+        advice = "Check the free space, your quota and any limit on a file's size, then run the same step again."
+        return f"The disk refused to read or write {file}. {advice}"
     if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN")):
         return "A file of the dataset cannot be written. Check its permissions, or work on a copy of the folder."
     return f"Likeness hit an unexpected {type(error).__name__}. Run `likeness doctor` to check the dataset."

@@ -1,6 +1,7 @@
 """What each file of truth should hold, so that one which is lost, cut or rolled back is noticed.
 
-The inventory is kept twice, and the later copy counts. The spare folder also has each small file that it lists.
+The inventory is kept twice, at the top and in the spare folder, and the later copy counts.
+The spare folder also has each small file that it lists.
 """
 
 from collections.abc import Iterator, Mapping
@@ -15,7 +16,7 @@ from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import Damaged
 from likeness.core.base.files import as_json_bytes, file_digest, read_json, replacing, write_bytes, write_json
 
-NAME = "inventory.json"
+NAME = ".inventory.json"
 ABSENT = ""
 SOURCE = "source "
 SMALL_FILES = (
@@ -65,7 +66,7 @@ def copies(dataset: Dataset) -> list[Inventory | None]:
             return read_json(path, Inventory)
         return None
 
-    return [read(dataset.review / NAME), read(dataset.spare / NAME)]
+    return [read(dataset.path / NAME), read(dataset.spare / NAME)]
 
 
 def load_inventory(dataset: Dataset) -> Inventory | None:
@@ -82,7 +83,7 @@ def save_inventory(dataset: Dataset, inventory: Inventory) -> None:
             if digest_of(dataset, spare) != digest:
                 write_bytes(spare, path.read_bytes())
     inventory.revision += 1
-    for folder in (dataset.review, dataset.spare):
+    for folder in (dataset.path, dataset.spare):
         write_json(folder / NAME, inventory)
 
 
@@ -101,7 +102,7 @@ def changing(dataset: Dataset, digests: Mapping[Path, str]) -> Iterator[None]:
         for name, digest in names.items():
             inventory.files[name] = [*inventory.files.get(name, [ABSENT]), digest]
         inventory.revision += 1
-        write_json(dataset.review / NAME, inventory)
+        write_json(dataset.path / NAME, inventory)
         yield
         inventory.files |= {name: [digest] for name, digest in names.items()}
         save_inventory(dataset, inventory)

@@ -156,6 +156,11 @@ def check(catalog: Catalog) -> list[Problem]:
             problems.append(Problem(f"The export {row.version} is damaged: {faults[0]}.", remedy))
         elif row.version not in stored and not row.withdrawn and "format" in row.export_params:
             problems.append(Problem(f"The files of the export {row.version} are gone.", remedy, harmless=True))
+    known = {row.version for row in dataset.manifest().export_history} | {own.version for own in _unlisted(dataset)}
+    for path in sorted(dataset.exports.glob(f"[!.]*/{MANIFEST}")):
+        if path.parent.name not in known:
+            what = f"exports/{path.parent.name} is a copy that Likeness did not make, so forgetting does not reach it."
+            problems.append(Problem(what, "Delete that folder."))
     if _unlisted(dataset) or any(dataset.exports.glob(f"{DRAFT_PREFIX}*")):
         problems.append(Problem("An export was interrupted.", "The next export tidies up.", harmless=True))
     try:

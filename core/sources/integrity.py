@@ -1,12 +1,14 @@
 """Notice a file of truth that is missing, damaged or out of date, before anything is made from it."""
 
+import sqlite3
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from likeness.core.base import inventory
+from likeness.core.base.database import connect
 from likeness.core.base.dataset import Dataset, Manifest
 from likeness.core.base.errors import Busy, Damaged
 from likeness.core.base.files import read_json, write_json
@@ -16,7 +18,7 @@ from likeness.core.sources.records import decode, read_messages
 from likeness.core.sources.store import INDEX_NAME, SourceEntry, list_sources, read_index, recount
 
 MERGED_FILES = ("decisions", "corrections", "struck-pairs")
-"""A copy of one of these in `review/` may hold choices that were made on another machine."""
+"""A copy of one of these, or of all `review/`, may hold choices that were made on another machine."""
 UNKNOWN = "unknown"
 STATES = {
     "missing": "is missing",
@@ -78,8 +80,10 @@ def _compare(dataset: Dataset, listed: Inventory | None) -> list[Fault]:
         if not name.startswith(SOURCE) and (digest := digest_of(dataset, dataset.path / name)) not in allowed:
             faults.append(Fault(name, "changed" if digest else "missing"))
     for stem in MERGED_FILES:
-        twins = (path for path in sorted(dataset.review.glob(f"{stem}?*.json")) if path.is_file())
-        faults += (Fault(f"review/{path.name}", "copy") for path in twins)
+        own = dataset.review / f"{stem}.json"
+        twins = sorted([*dataset.review.glob(f"{stem}?*.json"), *dataset.path.glob(f"review?*/{stem}*.json")])
+        others = (path for path in twins if path.is_file() and digest_of(dataset, path) != digest_of(dataset, own))
+        faults += (Fault(path.relative_to(dataset.path).as_posix(), "copy") for path in others)
     is_keyless = any(fault.name == "review/key" for fault in faults)  # Sources are listed by keyed hashes.
     return faults if is_keyless else [*faults, *_source_faults(dataset, listed)]
 
@@ -149,7 +153,18 @@ def _as_found(dataset: Dataset) -> dict[Path, str]:
             found[path] = digest_of(dataset, path)
         elif entry.filename in indexed:
             found[path] = UNKNOWN
+    if is_ours and (decisions := dataset.review / "decisions.json") not in found and _shows_decisions(dataset):
+        found[decisions] = UNKNOWN
     return found
+
+
+def _shows_decisions(dataset: Dataset) -> bool:
+    """Format 2 kept no inventory, but its catalog has each flag as it was last decided."""
+    if not (path := dataset.palace / "catalog-1.sqlite3").exists():
+        return False
+    with suppress(sqlite3.DatabaseError), closing(connect(path)) as database:
+        return bool(database.execute("SELECT 1 FROM flags WHERE state != 'pending' OR kind = 'custom'").fetchone())
+    return False
 
 
 def _is_as_indexed(dataset: Dataset, entry: SourceEntry) -> bool:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
@@ -41,7 +41,9 @@ class Repair:
     """Whether it does no more than take the sources as someone has edited them."""
 
     def describe(self) -> Iterator[str]:
-        return (f"{fault.describe()} {step}" for fault, step in self.steps)
+        yield from (f"{fault.describe()} {step}" for fault, step in self.steps)
+        if self.is_possible:
+            yield "If stored exports hold text that is then hidden, you are asked next whether to withdraw them."
 
 
 def plan_repair(dataset: Dataset) -> Work[Repair]:
@@ -84,7 +86,7 @@ def repair(dataset: Dataset, plan: Repair) -> Work[list[str]]:
 
 
 def _stem(fault: Fault) -> str:
-    return next((stem for stem in MERGED if fault.name.startswith(f"review/{stem}")), "")
+    return next((stem for stem in MERGED if PurePosixPath(fault.name).match(f"review*/{stem}*")), "")
 
 
 def _has_spare(dataset: Dataset, name: str) -> bool:

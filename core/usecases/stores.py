@@ -15,7 +15,7 @@ from likeness.core.facts.upkeep import FactStore
 from likeness.core.graph.upkeep import GraphStore
 from likeness.core.llm.cache import CacheStore
 from likeness.core.privacy.catalog import Catalog
-from likeness.core.privacy.derived_store import ANY_COMMAND, REINDEX, DerivedStore
+from likeness.core.privacy.derived_store import REINDEX, DerivedStore
 from likeness.core.privacy.erasure import Erasure
 from likeness.core.privacy.losses import has_losses
 from likeness.core.privacy.palace import catalog_path
@@ -108,10 +108,11 @@ def _problems(catalog: Catalog, stored: int) -> list[Problem]:
 def _checked(store: DerivedStore, catalog: Catalog) -> list[Problem]:
     dataset = catalog.dataset
     try:
+        problems = store.check(catalog)
         if erased_in(catalog, load_last_update(dataset).changed(dataset, store.files(dataset))):
             what = f"Something that was masked or forgotten is back in the {store.name}, as from a backup."
-            return [Problem(what, ANY_COMMAND)]
-        return store.check(catalog)
+            return [Problem(what, "Run `likeness stats`, which takes it out where it can, and check again."), *problems]
+        return problems
     except LikenessError as error:
         return [Problem(error.message, error.hint)]
 

@@ -50,6 +50,11 @@ def make_history(folder):
         likeness("source", "remove", "music", "--yes")
         likeness("wiki", "build")
         likeness("export")
+        # Each revision is a dozen more files of the same kinds. The latest stays, and the build in `before`.
+        for root in (path, folder / "before"):
+            for revision in sorted((root / "wiki" / ".likeness" / "history").iterdir())[:-1]:
+                shutil.rmtree(revision)
+        likeness("stats")
     return History(folder / "before", path, folder / "chat.txt")
 
 

@@ -75,10 +75,39 @@ def test_a_whole_folder_from_a_backup_is_noticed(history):
         assert visible(dataset) == whole
 
 
-def test_what_another_machine_hid_is_hidden_here_too(history):
+def test_sources_and_decisions_that_are_rolled_back_together_are_noticed(history):
+    dataset = history.restored()
+    for folder in ("review", "sources"):
+        shutil.rmtree(dataset.path / folder)
+        shutil.copytree(history.before / folder, dataset.path / folder)
+    likeness("export", code=1)
+    likeness("reindex", "--no-embed", code=1)
+    assert "may show again" in likeness("doctor", code=1).out
+    assert "consistent" in likeness("doctor", "--repair", "--yes").out
+
+
+def test_a_stray_copy_of_an_export_is_named_until_it_is_deleted(history):
+    stray = shutil.copytree(history.before / "exports" / "v1", history.restored().exports / "v1 2")
+    likeness("stats")
+    assert "exports/v1 2" in likeness("doctor", code=1).out
+    shutil.rmtree(stray)
+    likeness("doctor")
+
+
+def test_decisions_that_were_lost_before_an_upgrade_are_noticed(history):
+    dataset = history.restored()
+    shutil.rmtree(dataset.spare)
+    for path in (dataset.path / inventory.NAME, dataset.review / "decisions.json"):
+        path.unlink()
+    assert "review/decisions.json is missing" in likeness("export", code=1).err
+
+
+@pytest.mark.parametrize("place", [f"review/{{}}{COPY}.json", "review 2/{}.json"])
+def test_what_another_machine_hid_is_hidden_here_too(history, place):
     dataset = Dataset(shutil.copytree(history.before, library_path() / "ada"))
     for stem in ("decisions", "corrections"):
-        shutil.copy(history.after / "review" / f"{stem}.json", dataset.review / f"{stem}{COPY}.json")
+        (copy := dataset.path / place.format(stem)).parent.mkdir(exist_ok=True)
+        shutil.copy(history.after / "review" / f"{stem}.json", copy)
     likeness("doctor", "--repair", "--yes")
     assert [how for how, text in HIDDEN.items() if text in " ".join(visible(dataset))] == ["removed"]
     assert not files_holding(dataset.sources, "Folio")
