@@ -120,6 +120,20 @@ def test_a_pursuit_that_is_denied_is_not_named_as_one():
     assert [name.text for fact in kept(dataset).values() for name in fact.names] == ["pottery"]
 
 
+@pytest.mark.parametrize(
+    ("text", "since"),
+    [
+        ("handed in my notice, new job at the hospital from 6th may", "2024-05-06"),
+        ("handed in my notice in january, new job at the hospital now", "2024-01"),
+        ("quit the bank in may 2023, new job at the hospital now", "2023-05"),
+    ],
+)
+def test_a_change_with_no_year_is_near_its_telling(text, since):
+    dataset = make_dataset(chat(f"Ada: {text}"))
+    read(dataset)
+    assert [(fact.is_change, fact.since) for fact in kept(dataset).values()] == [(True, since)]
+
+
 def test_a_short_reply_is_kept_with_what_it_answers(ada):
     fact = kept(ada)["im a midwife"]
     assert fact.kind == "work"

@@ -14,7 +14,7 @@ from likeness.core.facts.passages import is_first_hand, spots_of, unit_of
 from likeness.core.facts.selector.judging import LEAST_KEPT, Judgement, open_judge
 from likeness.core.facts.selector.lines import Said
 from likeness.core.facts.selector.ties import REACH, Mention, chat_ties, mentions_in, statements_of
-from likeness.core.language.dates import day_of, find_dates
+from likeness.core.language.dates import day_of, days_between, find_dates
 from likeness.core.language.sentences import is_question, sentence_spans
 from likeness.core.language.terms import MASK, length_in_words, terms
 from likeness.core.language.words import is_english
@@ -26,6 +26,8 @@ SHORT_ANSWER = 14
 """Words. A reply is shown with the line before it; an answer, only if that line is a question."""
 LONGEST_CONTEXT = 140
 LEAST_SENSITIVE = 0.3
+STALE_NEWS_DAYS = 270
+"""A change is news. Told in March, "last day 26th april" is next month, and not eleven months ago."""
 NAME_TYPES: dict[str, NameType] = {
     "person": "person",
     "animal": "pet",
@@ -90,6 +92,8 @@ def _filled(
     is_change = changes and judgement.is_change
     is_dated = is_change or kind in ("event", "plan")
     dates = find_dates(quote, day_of(fact.told), future=kind == "plan") if is_dated else []
+    if is_change and dates and (days_between(dates[0].when.iso, fact.told) or 0) > STALE_NEWS_DAYS:
+        dates = find_dates(quote, day_of(fact.told), future=True) or dates
     names = (m for m in mentions if m.marked.kind in NAME_TYPES and m.text in quote)
     names = (m for m in names if m.marked.kind not in ("job", "interest") or not m.is_denied)
     details = {
