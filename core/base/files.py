@@ -39,19 +39,27 @@ def open_private(path: str, flags: int) -> int:
 
 
 @contextmanager
+def naming_on_failure(path: Path) -> Iterator[None]:
+    """A write that runs out of room does not say where."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno in NO_ROOM and not error.filename:
+            error.filename = str(path)
+        raise
+
+
+@contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """Write a file that appears whole or not at all."""
     partial = make_private_folder(path.parent) / f".{secrets.token_hex(6)}{PARTIAL_SUFFIX}"
     try:
-        with open(partial, "xb", opener=open_private) as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
-    except OSError as error:
-        if error.errno in NO_ROOM and not error.filename:  # A failed write does not say where.
-            error.filename = str(path)
-        raise
+        with naming_on_failure(path):
+            with open(partial, "xb", opener=open_private) as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
 
@@ -87,6 +95,14 @@ def read_json(path: Path, model: type[Model]) -> Model:
         raise Damaged(
             f"{path} cannot be read: {first_problem(error)}.", hint="Mend it or restore it from a backup."
         ) from None
+
+
+def read_json_or_none(path: Path, model: type[Model]) -> Model | None:
+    """For a file whose damage the caller can get round."""
+    try:
+        return read_json(path, model)
+    except Damaged:
+        return None
 
 
 def first_problem(error: ValidationError) -> str:

@@ -14,7 +14,14 @@ from pydantic import BaseModel
 
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import Damaged
-from likeness.core.base.files import as_json_bytes, file_digest, read_json, replacing, write_bytes, write_json
+from likeness.core.base.files import (
+    as_json_bytes,
+    file_digest,
+    read_json_or_none,
+    replacing,
+    write_bytes,
+    write_json,
+)
 
 NAME = ".inventory.json"
 ABSENT = ""
@@ -61,17 +68,16 @@ def spare_of(dataset: Dataset, name: str) -> Path:
 
 
 def copies(dataset: Dataset) -> list[Inventory | None]:
-    def read(path: Path) -> Inventory | None:
-        with suppress(Damaged):
-            return read_json(path, Inventory)
-        return None
+    return [read_json_or_none(folder / NAME, Inventory) for folder in (dataset.path, dataset.spare)]
 
-    return [read(dataset.path / NAME), read(dataset.spare / NAME)]
+
+def later_of(both: list[Inventory | None]) -> Inventory | None:
+    return max(filter(None, both), key=lambda inventory: inventory.revision, default=None)
 
 
 def load_inventory(dataset: Dataset) -> Inventory | None:
     """None for a research wiki, and for a dataset that only an earlier release has opened."""
-    return max(filter(None, copies(dataset)), key=lambda inventory: inventory.revision, default=None)
+    return later_of(copies(dataset))
 
 
 def save_inventory(dataset: Dataset, inventory: Inventory) -> None:
@@ -138,9 +144,8 @@ def digest_of(dataset: Dataset, path: Path) -> str:
 
 @lru_cache(256)
 def _remembered_digest(dataset: Dataset, path: Path, stamp: str) -> str:
-    notes, known = dataset.palace.parent / "digests.json", KnownDigests()
-    with suppress(Damaged):
-        known = read_json(notes, KnownDigests)
+    notes = dataset.palace.parent / "digests.json"
+    known = read_json_or_none(notes, KnownDigests) or KnownDigests()
     if stamp not in known.by_stamp:
         known.by_stamp = {**dict(list(known.by_stamp.items())[-1000:]), stamp: file_digest(path)}
         with suppress(OSError):  # The dataset may be read-only.

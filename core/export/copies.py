@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import BadInput, Damaged
-from likeness.core.base.files import NO_ROOM, make_private_folder, read_json, write_json
+from likeness.core.base.files import make_private_folder, read_json, write_json
 from likeness.core.base.library import library_path
 from likeness.core.export.manifest import MANIFEST, METADATA, PROBES, PROFILE, files_in, find_manifest
 from likeness.core.privacy.catalog import Catalog
@@ -71,17 +71,6 @@ def copy_folder(catalog: Catalog, version: str, folder: Path, output: Path) -> P
             shutil.copytree(folder, new)
         _remember(dataset, [*(known for known in earlier if known.path != copy.path), copy])
     return target
-
-
-@contextmanager
-def naming_on_failure(path: Path) -> Iterator[None]:
-    """A write that runs out of room does not say where."""
-    try:
-        yield
-    except OSError as error:
-        if error.errno in NO_ROOM and not error.filename:
-            error.filename = str(path)
-        raise
 
 
 @contextmanager

@@ -11,10 +11,10 @@ from tempfile import TemporaryFile
 
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import BadInput
-from likeness.core.base.files import now, write_json
+from likeness.core.base.files import naming_on_failure, now, write_json
 from likeness.core.base.progress import Work
 from likeness.core.export.card import Tally, data_card
-from likeness.core.export.copies import check_output, copy_folder, naming_on_failure
+from likeness.core.export.copies import check_output, copy_folder
 from likeness.core.export.folder import ExportFolder
 from likeness.core.export.formats import TRAINING, format_named
 from likeness.core.export.gathering import gather, planned_prompts

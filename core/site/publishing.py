@@ -12,13 +12,12 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
 from likeness.core.base.errors import BadInput, Busy, Damaged, NotFound
-from likeness.core.base.files import make_private_folder, read_json
+from likeness.core.base.files import make_private_folder, naming_on_failure, read_json
 from likeness.core.base.progress import Progress, Work
 from likeness.core.base.text import counted
 from likeness.core.export.copies import (
     check_place,
     first_file_besides,
-    naming_on_failure,
     remember_site,
     replacing_folder,
 )

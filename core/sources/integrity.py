@@ -11,7 +11,7 @@ from likeness.core.base import inventory
 from likeness.core.base.database import connect
 from likeness.core.base.dataset import Dataset, Manifest
 from likeness.core.base.errors import Busy, Damaged
-from likeness.core.base.files import read_json, write_json
+from likeness.core.base.files import read_json_or_none, write_json
 from likeness.core.base.inventory import ABSENT, SEE_DOCTOR, SOURCE, Inventory, digest_of, name_of, spare_of
 from likeness.core.sources.corrections import load_corrections
 from likeness.core.sources.records import decode, read_messages
@@ -61,7 +61,7 @@ def find_faults(dataset: Dataset) -> list[Fault]:
     dataset.reread_key()
     while True:
         both = inventory.copies(dataset)
-        listed = inventory.load_inventory(dataset)
+        listed = inventory.later_of(both)
         faults = _compare(dataset, listed)
         if not faults and listed and both[0] == both[1] and _is_tidy(dataset, listed):
             return []
@@ -90,17 +90,11 @@ def _compare(dataset: Dataset, listed: Inventory | None) -> list[Fault]:
 
 def _manifest_faults(dataset: Dataset) -> Iterator[Fault]:
     """Scripts and people may edit `dataset.json`, so only its revision is compared."""
-    spare = _manifest_at(dataset.spare_manifest_path)  # First, since a writer saves it last.
-    if (own := _manifest_at(dataset.manifest_path)) is None:
+    spare = read_json_or_none(dataset.spare_manifest_path, Manifest)  # First, since a writer saves it last.
+    if (own := read_json_or_none(dataset.manifest_path, Manifest)) is None:
         yield Fault("dataset.json", "changed" if dataset.manifest_path.exists() else "missing")
     elif spare and spare.revision > own.revision:
         yield Fault("dataset.json", "older")
-
-
-def _manifest_at(path: Path) -> Manifest | None:
-    with suppress(Damaged):
-        return read_json(path, Manifest)
-    return None
 
 
 def _source_faults(dataset: Dataset, listed: Inventory) -> Iterator[Fault]:
@@ -117,7 +111,7 @@ def _source_faults(dataset: Dataset, listed: Inventory) -> Iterator[Fault]:
 
 
 def _is_tidy(dataset: Dataset, listed: Inventory) -> bool:
-    spare = _manifest_at(dataset.spare_manifest_path)
+    spare = read_json_or_none(dataset.spare_manifest_path, Manifest)
     return bool(spare and spare.revision == dataset.manifest().revision) and all(
         len(allowed) == 1 and (name.startswith(SOURCE) or allowed == [digest_of(dataset, spare_of(dataset, name))])
         for name, allowed in listed.files.items()

@@ -10,8 +10,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from likeness.core.base.dataset import Dataset
-from likeness.core.base.errors import Damaged
-from likeness.core.base.files import file_digest, read_json, write_json
+from likeness.core.base.files import file_digest, read_json_or_none, write_json
 from likeness.core.privacy.catalog import Bookmark
 
 
@@ -44,9 +43,7 @@ class LastUpdate(BaseModel):
 
 
 def load_last_update(dataset: Dataset) -> LastUpdate:
-    with suppress(Damaged):
-        return read_json(_path(dataset), LastUpdate)
-    return LastUpdate()
+    return read_json_or_none(_path(dataset), LastUpdate) or LastUpdate()
 
 
 def save_last_update(dataset: Dataset, last: LastUpdate) -> None:

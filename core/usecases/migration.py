@@ -8,8 +8,6 @@ from likeness.core.base.progress import Progress, Work
 from likeness.core.privacy.palace import claim_palace
 from likeness.core.sources.store import list_sources, read_index, recount, save_index
 
-RECORD = "migrations"
-
 
 @dataclass(frozen=True)
 class Migration:
@@ -41,11 +39,12 @@ MIGRATIONS = (
 
 
 def pending_migrations(dataset: Dataset) -> list[Migration]:
-    return [migration for migration in MIGRATIONS if migration.name not in getattr(dataset.manifest(), RECORD, [])]
+    done = dataset.manifest().migrations
+    return [migration for migration in MIGRATIONS if migration.name not in done]
 
 
 def migrate(dataset: Dataset) -> Work[None]:
     for migration in pending_migrations(dataset):
         yield from migration.apply(dataset)
         with dataset.editing_manifest() as manifest:
-            setattr(manifest, RECORD, [*getattr(manifest, RECORD, []), migration.name])
+            manifest.migrations.append(migration.name)

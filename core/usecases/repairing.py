@@ -11,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 
 from likeness.core.base.dataset import Dataset, Manifest
 from likeness.core.base.errors import BadInput, Damaged
-from likeness.core.base.files import as_json_bytes, read_json, write_json
+from likeness.core.base.files import as_json_bytes, read_json, read_json_or_none, write_json
 from likeness.core.base.inventory import ABSENT, changing, digest_of, load_inventory, replacing_listed, spare_of
 from likeness.core.base.progress import Progress, Work
 from likeness.core.export.curation import Struck
@@ -91,10 +91,7 @@ def _stem(fault: Fault) -> str:
 
 def _has_spare(dataset: Dataset, name: str) -> bool:
     if name == "dataset.json":
-        try:
-            return bool(read_json(dataset.spare_manifest_path, Manifest))
-        except Damaged:
-            return False
+        return read_json_or_none(dataset.spare_manifest_path, Manifest) is not None
     listed = load_inventory(dataset)
     return bool(listed and digest_of(dataset, spare_of(dataset, name)) in listed.files.get(name, []))
 

@@ -63,8 +63,6 @@ def outgoing_wiki(subject: Subject | Wiki) -> Iterator[Wiki]:
 def current_wiki(subject: Subject) -> Iterator[Wiki]:
     """The outgoing wiki, for a server that runs while others write. It waits for a decision that is under way."""
     if isinstance(subject, Dataset):
-        subject = Dataset(subject.path)  # An old handle would keep the key of a dataset since made anew.
-        subject.manifest()
         finish(prepare(subject))
         if not is_up_to_date(subject):
             with subject.writing():  # The writer may be half-way through masking something, so wait for it.
