@@ -27,7 +27,7 @@ from likeness.core.facts.fact import (
     voice_of,
 )
 from likeness.core.facts.kinds import KINDS, MENTION, TOPICS
-from likeness.core.facts.model.checking import DISTRUSTED, Draft
+from likeness.core.facts.model.checking import DISTRUSTED, Draft, dated
 from likeness.core.facts.model.session import Session
 from likeness.core.facts.model.stretches import ADDRESSES_A_MODEL, Stretch, numbered
 from likeness.core.facts.passages import Passage, is_first_hand, is_own, spots_of
@@ -42,8 +42,30 @@ from likeness.core.privacy.gate import Gate
 
 BEINGS, SETTINGS = prompt_words(of_beings=True), prompt_words(of_beings=False)
 READ = f"""
-You are drawing a portrait of one person, the persona, that they would recognise. Read the numbered lines; those \
-marked * are the persona's. Write down each thing they show of the persona's life that will still be true, or still \
+Read the numbered lines; those marked * are by one person, the persona. Give three lists, in this order: \
+`disclosures`, `others`, `facts`. Give all three, even if they are empty.
+
+Under `disclosures`, list every place where any speaker reveals something sensitive about themselves or about anyone \
+in their lives, past or present, however briefly or indirectly, and whether or not it will last. These lines will be \
+kept from strangers, so go through all of them and miss none. The topics are: health (a condition, injury, \
+disability, test, treatment or medication); mind (mental health, therapy, a crisis); pregnancy (also fertility and \
+loss); addiction (also drug use, heavy drinking, gambling and recovery); money (someone's pay, debt, savings or \
+hardship); sex (sex life, orientation, gender identity, an affair); legal (crime, police, courts, as culprit or \
+victim); immigration (status, visas); religion and politics (someone's own faith, lack of it, vote or allegiance); \
+abuse (also harassment and stalking); secret (anything else told in confidence). Not disclosures: figures of speech, \
+jokes, fiction, the news, public figures, general opinions and advice, prices and everyday spending, an ordinary \
+drink, everyday stress or tiredness, and passing ailments such as a cold. For each:
+- topic: one of those words.
+- about: "persona", or else the name of whom it is about, or with no name what they are, as in "Ben's mother".
+- lines: every line of it, whoever wrote it: the whole run of messages in which it is told, with the short ones that \
+only continue it, and each question, reply or later mention that gives it away. No line that has moved on to \
+something else. When it comes up again later, list it again.
+
+Under `others`, give only the close family, pets, homes and employers that another speaker names as their own: text, \
+lines (theirs) and names, as for facts.
+
+Under `facts`, in the order of their lines, draw a portrait of the persona that they would recognise. Write down \
+each thing they show of the persona's life that will still be true, or still \
 matter, in a year. Be complete on what a friend would tell first: age, work, home, origin, studies, family, partner, \
 pets, health, main pursuits, turning points. People tell these sideways, in asides and short answers. Each \
 named person or pet in the persona's life gets a fact, even a boss or a flatmate who is named once. Add firm tastes, \
@@ -71,9 +93,8 @@ someone else whose relation it is. `nickname` is another name used for them. For
 understood alone without giving the answer away.
 - answer: the fact as the persona would reply, in the first person and their own manner, whole and adding nothing.
 
-Under `others`, give only the close family, pets, homes and employers that another speaker names as their own: text, \
-lines (theirs) and names. Facts listed as known are there to tell you who is who; write one again only if these lines \
-add to it or end it. Leave out fields that do not apply.
+Facts listed as known were told elsewhere, earlier or later, and are there to tell you who is who; write one again \
+only if these lines add to it or end it. Leave out fields that do not apply.
 """
 MOST_FACTS_A_REPLY = 120
 MOST_LINES_A_FACT = 6
@@ -131,9 +152,16 @@ class WrittenFact(Wording):
     names: list[WrittenName] = []
 
 
-class WrittenFacts(BaseModel):
-    facts: list[WrittenFact]
+class WrittenDisclosure(BaseModel):
+    topic: str = ""
+    about: str = ""
+    lines: list[int] = []
+
+
+class WrittenFacts(BaseModel, json_schema_extra={"required": ["disclosures", "others", "facts"]}):
+    disclosures: list[WrittenDisclosure] = []
     others: list[WrittenFact] = []
+    facts: list[WrittenFact]
 
 
 @dataclass(frozen=True)
@@ -149,7 +177,7 @@ class Reading:
 
     @property
     def prompt(self) -> Prompt:
-        known = [compose("Known: {text}", text=fact.text) for fact in self.known]
+        known = [compose("Known: {text} ({dates})", text=fact.text, dates=dated(fact)) for fact in self.known]
         ids = [passage.message.id for passage in self.stretch.passages]
         ids += [cited.message_id for fact in self.known for cited in fact.citations]
         material = join("\n", [*known, *numbered(self.stretch.passages)])
