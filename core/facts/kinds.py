@@ -184,7 +184,7 @@ KINDS = {
     ),
 }
 
-TOPICS = {
+TOPIC_HEADINGS = {
     "health": "Health",
     "mind": "Health",
     "pregnancy": "Health",
@@ -198,4 +198,4 @@ TOPICS = {
     "abuse": "Told in confidence",
     "secret": "Told in confidence",
 }
-"""The sensitive topics, each with its heading on the private page."""
+"""Where each of the sensitive topics stands on the private page."""

@@ -58,6 +58,8 @@ class Model:
         self._connection = Connection(settings)
         self._allowed = False
         self._unusable_in_a_row = 0
+        self.holds_back = False
+        """Whether the user wants the messages with a pending topic flag kept from it."""
 
     @property
     def settings(self) -> Settings:

@@ -20,6 +20,7 @@ from likeness.core.privacy.flagging import Flagger
 from likeness.core.privacy.gate import Gate
 from likeness.core.privacy.originals import recurring_values, source_entries
 from likeness.core.privacy.palace import open_tables
+from likeness.core.privacy.topic_standing import Standing
 from likeness.core.sources.integrity import require_intact
 
 VISIBLE = (
@@ -78,13 +79,14 @@ class Speaker:
 
 
 class Catalog:
-    """A reader's connection, for one thread at a time. Opening one is cheap and takes no lock."""
+    """The owner's view, for one thread at a time. Opening one is cheap and takes no lock."""
 
     def __init__(self, dataset: Dataset) -> None:
         dataset.reread_key()
         self.dataset = dataset
         self.database = open_tables(dataset)
         self._labels: dict[int, Cleared] = {}
+        self._visible = VISIBLE
 
     def __enter__(self) -> Self:
         return self
@@ -101,6 +103,11 @@ class Catalog:
         require_intact(self.dataset)
         known = recurring_values(self.dataset, self.database)
         return Gate(Flagger(self.dataset, load_decisions(self.dataset), known), self._standing)
+
+    @cached_property
+    def topics(self) -> Standing:
+        """The messages that are flagged for a sensitive topic, as they stand when this is first used."""
+        return Standing(self.dataset, self.database, load_decisions(self.dataset).topics)
 
     @cached_property
     def persona_name(self) -> Cleared:
@@ -224,7 +231,7 @@ class Catalog:
             yield from self._select(f" AND {column} IN ({','.join('?' * len(batch))})", *batch)
 
     def _select(self, clauses: str, *parameters: object) -> Iterator[ClearedMessage]:
-        return map(self._message, self.database.execute(VISIBLE + clauses, parameters))
+        return map(self._message, self.database.execute(self._visible + clauses, parameters))
 
     def _message(self, row: tuple[Any, ...]) -> ClearedMessage:
         seq, id_, role, speaker, content, time, conversation, source, file, source_type, metadata, hall, document = row

@@ -1,6 +1,7 @@
 """The user's privacy decisions, in `review/decisions.json`."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,8 +11,10 @@ from likeness.core.base.dataset import Dataset
 from likeness.core.base.files import read_json
 from likeness.core.base.inventory import save_listed
 from likeness.core.privacy.findings import Kind
+from likeness.core.privacy.topics import Topic, TopicFlag
 
 State = Literal["pending", "keep", "redact", "drop"]
+BY_STRICTNESS: tuple[State, ...] = ("keep", "pending", "redact", "drop")
 CONTENT = "content"
 SPELLED_EXACTLY: frozenset[Kind] = frozenset({"password", "secret", "email", "ip_address", "custom"})
 
@@ -47,6 +50,33 @@ class Mark(BaseModel, frozen=True):
     recurs: bool = False
 
 
+class TopicDecisions(BaseModel):
+    """The narrowest wins: one message, then a topic of a person, then the stricter of the topic and the person.
+
+    `flags` are the user's own, and copies of those that hide a message for good. `dropped` follows from the rest.
+    """
+
+    messages: dict[str, State] = {}
+    rules: dict[str, State] = {}
+    flags: dict[str, list[TopicFlag]] = {}
+    dropped: list[str] = []
+    unjudged: State = "pending"
+
+    @property
+    def lets_unjudged_leave(self) -> bool:
+        return self.unjudged == "keep"
+
+    @property
+    def hides_ahead(self) -> bool:
+        """Whether a flag that is raised later may be redacted or dropped at once."""
+        return not {"redact", "drop"}.isdisjoint(self.rules.values())
+
+    def state(self, message_id: str, topic: Topic, person: str) -> State:
+        if narrow := self.messages.get(message_id) or self.rules.get(rule_key(topic, person)):
+            return narrow
+        return strictest(filter(None, (self.rules.get(rule_key(topic, None)), self.rules.get(rule_key(None, person)))))
+
+
 class Decisions(BaseModel):
     """The narrowest decision wins: one flag, then its value, then its kind."""
 
@@ -55,9 +85,18 @@ class Decisions(BaseModel):
     kinds: dict[Kind, State] = {}
     patterns: list[Pattern] = []
     marks: dict[str, list[Mark]] = {}
+    topics: TopicDecisions = TopicDecisions()
 
     def state(self, message_id: str, value: str, kind: Kind) -> State:
         return self.flags.get(flag_id(message_id, value)) or self.values.get(value) or self.kinds.get(kind, "pending")
+
+
+def strictest(states: Iterable[State]) -> State:
+    return max(states, key=BY_STRICTNESS.index, default="pending")
+
+
+def rule_key(topic: Topic | None, person: str | None) -> str:
+    return f"{topic or '*'} of {person or '*'}"
 
 
 def flag_id(message_id: str, value: str) -> str:

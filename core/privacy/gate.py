@@ -76,11 +76,12 @@ class Labels:
 
 @dataclass(frozen=True, slots=True)
 class Passed:
-    """What the gate lets through of one message. `content` is None if the message is dropped."""
+    """What the gate lets through of one message. `content` is None if it is dropped, for a flag or a topic."""
 
     content: str | None
     flags: list[Decided]
     labels: Labels
+    is_dropped_for_topic: bool = False
 
 
 class MessageGate:
@@ -88,6 +89,7 @@ class MessageGate:
 
     def __init__(self, flagger: Flagger) -> None:
         self.flagger = flagger
+        self._dropped = set(flagger.decisions.topics.dropped)
         self._numbers_path = flagger.dataset.review / "masked-speakers.json"
         self._numbers = {value: n for n, value in enumerate(read_json(self._numbers_path, SpeakerNumbers).values, 1)}
         self._numbers_saved = len(self._numbers)
@@ -100,6 +102,8 @@ class MessageGate:
             (flag, decisions.state(message.id, flag.value, flag.kind))
             for flag in self.flagger.in_content(message, detected)
         ]
+        if message.id in self._dropped:
+            return Passed(None, flags, labels, is_dropped_for_topic=True)
         if not flags and not labels.flags:
             return Passed(text, flags, labels)
         fatal = labels.flags if message.is_document else (*labels.flags, *flags)

@@ -10,9 +10,11 @@ from likeness.core.base.files import write_text
 
 MARKER = "likeness.txt"
 CATALOG = "catalog-1.sqlite3"
-"""A change of the tables takes a new name, and the catalog is then rebuilt from the sources."""
+"""A change of a table takes a new name, and the catalog is then rebuilt from the sources."""
+TABLES_VERSION = 2
+"""A new table takes only a new number."""
 
-TABLES = """
+TABLES = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS state (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 INSERT OR IGNORE INTO state VALUES ('epoch', lower(hex(randomblob(8))));
@@ -54,7 +56,25 @@ CREATE TABLE IF NOT EXISTS erased (id TEXT, text TEXT);
 
 -- Recurring values that have been looked for in every message.
 CREATE TABLE IF NOT EXISTS spread (value TEXT PRIMARY KEY);
-PRAGMA user_version = 1;
+
+-- The judge's flags, and the messages that it has yet to see. `end` is 0 for a flag on a whole message.
+CREATE TABLE IF NOT EXISTS topics (
+    seq INTEGER, topic TEXT, about TEXT, confidence REAL, start INTEGER, end INTEGER, PRIMARY KEY (seq, topic, start)
+) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS unjudged (seq INTEGER PRIMARY KEY);
+CREATE TRIGGER IF NOT EXISTS judge_new AFTER INSERT ON messages WHEN new.content IS NOT NULL BEGIN
+    INSERT INTO unjudged VALUES (new.seq);
+END;
+CREATE TRIGGER IF NOT EXISTS judge_changed AFTER UPDATE ON messages
+WHEN new.content IS NOT old.content OR new.role != old.role BEGIN
+    DELETE FROM unjudged WHERE seq = new.seq;
+    INSERT INTO unjudged SELECT new.seq WHERE new.content IS NOT NULL;
+END;
+CREATE TRIGGER IF NOT EXISTS judge_gone AFTER DELETE ON messages BEGIN
+    DELETE FROM unjudged WHERE seq = old.seq;
+    DELETE FROM topics WHERE seq = old.seq;
+END;
+PRAGMA user_version = {TABLES_VERSION};
 COMMIT;
 """
 
@@ -67,7 +87,8 @@ def open_tables(dataset: Dataset) -> sqlite3.Connection:
     claim_palace(dataset)
     database = connect(catalog_path(dataset))
     try:
-        if not database.execute("PRAGMA user_version").fetchone()[0]:
+        version = database.execute("PRAGMA user_version").fetchone()[0]
+        if not version or (version < TABLES_VERSION and not dataset.is_read_only):
             database.executescript(TABLES)
     except sqlite3.Error:
         database.close()

@@ -105,7 +105,7 @@ class RowWriter:
     def note_losses(self, old: Row, message: Message, passed: Passed) -> None:
         """Record the text that was visible in `old` and that a flag now hides."""
         hiding = [(flag, state) for flag, state in (*passed.flags, *passed.labels.flags) if state != "keep"]
-        if not hiding or old.content is None:
+        if not (hiding or passed.is_dropped_for_topic) or old.content is None:
             return
         fields, labels = labels_of(message) | {CONTENT: message.content}, passed.labels
         before = old.visible_text
@@ -113,7 +113,7 @@ class RowWriter:
         after = "\n".join((*names, passed.content or ""))
         values = {fields[flag.field][flag.start : flag.end] for flag, _ in hiding}
         lost = {value: SHORTEST_ERASED_VALUE for value in values if before.count(value) > after.count(value)}
-        if any(state == "drop" for _, state in hiding):
+        if passed.is_dropped_for_topic or any(state == "drop" for _, state in hiding):
             lost |= {text: SHORTEST_ERASED_SENTENCE for text in sentences(old.content) if text not in after}
         rows = [
             (old.id, text if len(text) >= shortest and text not in after else None) for text, shortest in lost.items()

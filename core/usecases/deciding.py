@@ -48,7 +48,13 @@ def withdraw_exposed(dataset: Dataset, versions: list[str]) -> None:
 def _spared_exports(dataset: Dataset, decisions: Decisions) -> list[str]:
     """Exports that are exposed already are offered again with every decision, except one that only keeps things."""
     old = load_decisions(dataset)
-    pairs = ((decisions.flags, old.flags), (decisions.values, old.values), (decisions.kinds, old.kinds))
+    pairs = (
+        (decisions.flags, old.flags),
+        (decisions.values, old.values),
+        (decisions.kinds, old.kinds),
+        (decisions.topics.messages, old.topics.messages),
+        (decisions.topics.rules, old.topics.rules),
+    )
     states = {state for now, before in pairs for _, state in now.items() - before.items()}
     only_keeps = states == {"keep"} and (decisions.patterns, decisions.marks) == (old.patterns, old.marks)
     return exposed(dataset) if only_keeps else []

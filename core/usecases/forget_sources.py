@@ -13,6 +13,7 @@ from likeness.core.privacy.decisions import load_decisions, save_decisions
 from likeness.core.privacy.erasure import Erasure
 from likeness.core.privacy.labels import edit_labels
 from likeness.core.privacy.losses import visible_nowhere
+from likeness.core.privacy.topic_choices import forget_flags
 from likeness.core.sources.corrections import correcting, source_key
 from likeness.core.sources.store import (
     DATE_SUFFIX,
@@ -106,6 +107,7 @@ def _update_review(dataset: Dataset, plan: ForgetPlan) -> None:
     decisions.marks = {id_: marks for id_, marks in decisions.marks.items() if id_ not in plan.whole}
     decisions.patterns = [own for own in decisions.patterns if not plan.named.found_in(own.text)]
     save_decisions(dataset, decisions)
+    forget_flags(dataset, plan.whole)
     with correcting(dataset) as corrections:
         for name, keys in plan.forgotten:
             getattr(corrections.forgotten, name).update(keys)

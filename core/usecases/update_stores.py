@@ -16,6 +16,7 @@ from likeness.core.privacy.palace import write_state
 from likeness.core.privacy.past_erasures import erasures_applied, load_erasures, remember
 from likeness.core.privacy.stamps import is_current
 from likeness.core.privacy.sync import sync_catalog
+from likeness.core.privacy.topic_choices import is_settled, settle
 from likeness.core.sources.integrity import require_intact
 from likeness.core.usecases.forget_journal import journal_path
 from likeness.core.usecases.last_update import LastUpdate, load_last_update, save_last_update
@@ -40,7 +41,7 @@ def is_up_to_date(dataset: Dataset) -> bool:
     if pending_migrations(dataset):
         return False
     with Catalog(dataset) as catalog:
-        if is_interrupted(catalog) or not all(store.is_current(catalog) for store in STORES):
+        if is_interrupted(catalog) or not is_settled(catalog) or not all(store.is_current(catalog) for store in STORES):
             return False
         last = load_last_update(dataset)
         if dataset.is_read_only:
@@ -90,6 +91,9 @@ def _update_catalog(catalog: Catalog) -> Work[None]:
     last, latest = load_last_update(dataset).bookmark, catalog.bookmark()
     if last.epoch == latest.epoch and (last.seq > latest.seq or last.revision > latest.revision):
         write_state(database, "epoch", secrets.token_hex(8))  # It is an older copy, and will use its numbers again.
+    if not is_current(dataset, database):
+        yield from sync_catalog(dataset, database)
+    settle(catalog)
     if not is_current(dataset, database):
         yield from sync_catalog(dataset, database)
     if erasures_applied(catalog) != (count := load_erasures(dataset).count):

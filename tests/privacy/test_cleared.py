@@ -27,6 +27,7 @@ RAW_MESSAGES = (
     *("core/readers/", "core/sources/", GATE),
     *(f"core/usecases/{name}" for name in ("ingest", "importing", "transcripts", "forg", "repairing_sources")),
     "core/usecases/flag_review.py",  # Review shows the user what is flagged.
+    "core/usecases/topic_review.py",
     "tui/ingest/flag_context.py",
 )
 

@@ -26,7 +26,7 @@ from likeness.core.facts.fact import (
     role_tie,
     voice_of,
 )
-from likeness.core.facts.kinds import KINDS, MENTION, TOPICS
+from likeness.core.facts.kinds import KINDS, MENTION
 from likeness.core.facts.model.checking import DISTRUSTED, Draft, dated
 from likeness.core.facts.model.session import Session
 from likeness.core.facts.model.stretches import ADDRESSES_A_MODEL, Stretch, numbered
@@ -39,6 +39,7 @@ from likeness.core.language.terms import terms
 from likeness.core.llm.prompt import Prompt, count_tokens
 from likeness.core.privacy.cleared import Cleared, compose, excerpt, join
 from likeness.core.privacy.gate import Gate
+from likeness.core.privacy.topics import TOPICS
 
 BEINGS, SETTINGS = prompt_words(of_beings=True), prompt_words(of_beings=False)
 READ = f"""

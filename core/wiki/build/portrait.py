@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from likeness.core.facts.fact import PERSONA_MARK, Fact
-from likeness.core.facts.kinds import KINDS, OVERVIEW, TOPICS
+from likeness.core.facts.kinds import KINDS, OVERVIEW, TOPIC_HEADINGS
 from likeness.core.facts.verdicts import Traces
 from likeness.core.graph.corrected import Corrected
 from likeness.core.graph.knowledge_graph import graph_of
@@ -32,7 +32,7 @@ CLOSEST = 8
 MOST_ON_A_SUBJECT = 20
 EVENTS = "Events"
 """Their heading on any page but the timeline."""
-HEADINGS = list(dict.fromkeys([*(kind.heading for kind in KINDS.values()), *TOPICS.values(), *CIRCLES, EVENTS]))
+HEADINGS = list(dict.fromkeys([*(kind.heading for kind in KINDS.values()), *TOPIC_HEADINGS.values(), *CIRCLES, EVENTS]))
 
 
 class Portrait:
@@ -180,7 +180,7 @@ def _distinct(lines: Iterable[Proposal]) -> Iterator[Proposal]:
 
 
 def _heading(fact: Fact) -> str:
-    return TOPICS[fact.topic] if fact.topic else KINDS[fact.kind].heading or EVENTS
+    return TOPIC_HEADINGS[fact.topic] if fact.topic else KINDS[fact.kind].heading or EVENTS
 
 
 def _now_first(fact: Fact) -> tuple[bool, float, str]:
