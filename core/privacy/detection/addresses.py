@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from likeness.core.base.text import Span
 from likeness.core.privacy.detection import streets
 from likeness.core.privacy.detection.folding import Hints, Text
-from likeness.core.privacy.detection.localities import extend_back, extend_on
+from likeness.core.privacy.detection.localities import extend_back, extend_on, may_be_place
 from likeness.core.privacy.detection.lookalikes import UNIT as MEASURE
 from likeness.core.privacy.detection.lookalikes import labelled_otherwise
 from likeness.core.privacy.detection.ordinary import ORDINARY
-from likeness.core.privacy.detection.patterns import Pattern, word
+from likeness.core.privacy.detection.patterns import Pattern, vocabulary, word
 from likeness.core.privacy.detection.streets import NOT_NAMES, NOT_STREETS, PARTICLES
 from likeness.core.privacy.findings import Finding
 
@@ -45,6 +45,15 @@ HOME_STREET = Pattern(r"""
     ((?:[A-Z][a-z]{1,20}~){1,3}(?:Street|St|Road|Rd|Avenue|Ave|Lane|Drive|Crescent|Close|Terrace|Boulevard))\b
 """)
 TOWN_ENDS_IT = Pattern(r",~[^\W\d]{3,20}+(?!~\d)")
+LAST_ITEM = Pattern(r",~(?P<word>[^\W\d_][\w-]{2,29}+)(?=$|[\n.,!?)])")
+ALSO_INITIALS = vocabulary("r al os pl")
+AFTER_A_NAME = Pattern(r"(?:[A-Z][a-z]{1,20},?|[A-Z]\.|\bet)~$")
+SELDOM_ENGLISH = vocabulary("via place plaza corso largo camino ronda estrada cours route passage")
+ROMANCE_LEAD = Pattern(r"\b(?:in|en|au|na|no|è|é|es|a|à)~$")
+ROMAN_NUMERAL = Pattern(r"(?:x{1,3}[iv]{0,4}|iv)~")
+COUNTED = Pattern("~" + word("volte giorni anni ore minuti persone veces días años horas minutos personas fois jours"))
+NEXT_WORD = Pattern(r"(?:~(?:de~la|des?|du|la|le))? ~(?P<word>(?:[ld]')?[^\W\d_][\w-]{2,29}+) (?![:@']|\.\w)")
+MORE_WORDS_OF_A_NAME = 3
 FREE_NUMBER = Pattern(r"(?<![\w:])\d{1,5}[a-z]{0,3}\b(?!:)")
 
 
@@ -62,6 +71,8 @@ def find_addresses(text: Text) -> Iterator[Finding]:
     for start, end in sorted([*_number_first(text), *_number_last(text), *_fixed_forms(text)]):
         if end > done:
             done, _ = extend_on(text, end)
+            if done == end and text.cased[start:end].islower() and (town := LAST_ITEM.match(text.lower, end)):
+                done = town.end() if may_be_place(town["word"]) else end
             taken.update((start, end))
             yield Finding("address", extend_back(text, start), done, 0.8, "a street with a house number")
     yield from _without_type(text, taken)
@@ -72,8 +83,8 @@ def _number_first(text: Text) -> Iterator[Span]:
         if _is_name(match["name"]) and _is_english_street(text, match):
             yield match.span("all")
     for match in streets.NUMBER_TYPE_NAME.all(text.lower):
-        if _is_name(match["name"]) and _is_prefixed_street(text, match):
-            yield match.start(), match.end() - match[0].endswith(".")
+        if _is_name_after_type(match) and _is_prefixed_street(text, match):
+            yield match.start(), _end_of_name(text, match)
 
 
 def _number_last(text: Text) -> Iterator[Span]:
@@ -86,7 +97,7 @@ def _number_last(text: Text) -> Iterator[Span]:
             yield match.span()
     for match in streets.TYPE_NAME_NUMBER.all(text.lower):
         if (
-            _is_name(match["name"])
+            _is_name_after_type(match)
             and not MEASURE.match(text.lower, match.end("all"))
             and _is_prefixed_street(text, match)
         ):
@@ -103,6 +114,25 @@ def _is_name(name: str) -> bool:
     words = name.replace(",", "").split()
     crosses_sentences = any(len(each) > 5 and each.endswith(".") for each in words[:-1])
     return NOT_NAMES.isdisjoint(words) and not crosses_sentences
+
+
+def _is_name_after_type(match: re.Match[str]) -> bool:
+    name = match["name"]
+    if match["particle"] or match["clear"]:
+        name = " ".join(each for each in name.split() if each.strip(".,") not in streets.NAMES_ABROAD)
+    return _is_name(name)
+
+
+def _end_of_name(text: Text, match: re.Match[str]) -> int:
+    """With no capitals to mark it, a name runs on to the first small word."""
+    end = match.end() - match[0].endswith(".")
+    if text.cased[match.start("name") : end].islower():
+        for _ in range(MORE_WORDS_OF_A_NAME):
+            more = NEXT_WORD.match(text.lower, end)
+            if not more or not may_be_place(more["word"]):
+                break
+            end = more.end()
+    return end
 
 
 def _is_capitalised(text: Text, start: int, end: int) -> bool:
@@ -137,14 +167,31 @@ def _is_prefixed_street(text: Text, match: re.Match[str]) -> bool:
     """A "rue" or a "calle" is a street and little else. "Via", "place" and "am" need more to go on."""
     start, end = match.span("all")
     prefix, capitalised = match["prefix"], _is_capitalised(text, *match.span("name"))
+    if prefix in ALSO_INITIALS:
+        return not AFTER_A_NAME.search(text.cased[max(0, start - 24) : start]) and _reads_as_romance(text, match)
     if match["clear"] and (capitalised or prefix not in streets.ALSO_PLAIN_WORDS or match["particle"]):
+        return True
+    is_set_out = start < match.start("prefix") or text.lower.startswith(".", match.end("prefix"))
+    if match["clear"] and is_set_out and all(map(may_be_place, match["name"].split())):
         return True
     if prefix in streets.GERMAN_PREPOSITIONS:
         return capitalised and (extend_on(text, end)[1] or HOME_CUE.distance(text.before(start)) <= 12)
+    if prefix in SELDOM_ENGLISH and _reads_as_romance(text, match):
+        return True
     if prefix == "via" and not text.cased.startswith("V", match.start("prefix")):
         return extend_on(text, end)[1] or HOME_CUE.distance(text.before(start)) <= 12
     titled = text.cased[match.start("prefix")].isupper() or start < match.start("prefix")
     return (capitalised and titled) or extend_on(text, end)[1]
+
+
+def _reads_as_romance(text: Text, match: re.Match[str]) -> bool:
+    """As "in via roma 12", "9 place de la république" and "corso italia 22, milano" do, whatever their case."""
+    start, end = match.span("all")
+    if COUNTED.match(text.lower, end) or (match["particle"] or "").startswith("di "):
+        return False
+    is_led = ROMANCE_LEAD.search(text.before(start)) and match["prefix"] != "place"
+    has_town = TOWN_ENDS_IT.match(text.lower, end) and (start == 0 or match["prefix"] not in ("via", "place"))
+    return bool(match["particle"] or is_led or has_town or ROMAN_NUMERAL.match(match["name"]))
 
 
 def _without_type(text: Text, taken: set[int]) -> Iterator[Finding]:

@@ -13,7 +13,7 @@ PROVIDER = either(r"""
     wanadoo web(?=\.de|~punkt) example
 """)
 ADDRESS = Pattern(rf"""
-    (?<![\w%+]) [^\W_][\w.%+'-]{{0,63}}+ (?:\\_[\w.+-]{{1,63}}+){{0,3}} (?:@|%40)
+    (?<![\w%+]) [^\W_][\w.%+'-]{{0,63}}+ (?:\\_[\w.+-]{{1,63}}+){{0,3}} @
     (?: (?:[^\W_][\w-]{{0,62}}+\.){{1,6}} (?P<ending>[^\W\d_]{{2,24}}) | {PROVIDER} ) (?![^\W_])
 """)
 FILE_ENDINGS = {"png", "jpg", "jpeg", "gif", "svg", "webp", "js", "css", "ts", "json", "pdf", "service", "local", "x"}
@@ -43,7 +43,7 @@ NOT_A_NAME = ORDINARY | {"look", "works", "job", "account", "available", "online
 
 
 def find_emails(text: Text) -> Iterator[Finding]:
-    if "@" in text.lower or "%40" in text.lower:
+    if "@" in text.lower:
         for match in ADDRESS.all(text.lower):
             if _is_mailbox(text, match):
                 yield Finding("email", *match.span(), 0.98, "an e-mail address")

@@ -131,6 +131,16 @@ def fold(text: str, previous: str = "", hidden: Sequence[tuple[int, int]] = ()) 
     return Text(text, lower, plain(previous[-160:]).lower().rstrip(), distinct, digit_count, trail)
 
 
+def edited(text: Text, edits: list[Edit]) -> Text:
+    """The edits must be in order. With none, it is the same object."""
+    if not edits:
+        return text
+    trail = list(text.trail)
+    cased = _edit(text.cased, edits, trail)
+    lower = cased.lower()
+    return Text(cased, lower, text.previous, set(latin_words(lower)), len(digits_of(lower)), trail)
+
+
 def latin_words(lower: str) -> list[bytes]:
     """The runs of a to z. Bytes split several times faster than a pattern can."""
     return lower.encode("ascii", "replace").translate(ONLY_LETTERS).split()

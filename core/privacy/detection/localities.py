@@ -20,8 +20,17 @@ ZIP = Pattern(r"~\d{5}\b")
 CORNER = Pattern(r"(?:the~)?corner~of~$")
 ABBREVIATED = Pattern(r"(?:\b(?:st|str|ave|rd|dr|blvd|ln|ct)|\d)$")
 NOT_TOWNS = (NOT_NAMES | ORDINARY | vocabulary("phone tel mobile fax call ring bring best regards love dear")) - {"new"}
+WHEN_AND_HOW = vocabulary("""
+    demain aujourd'hui hier soir matin midi vers après avant chez près côté face juste donc alors puis voilà stp svp
+    bisous bises viens passe sonne code étage porte bâtiment mañana hoy luego vale domani stasera grazie morgen heute
+    lundi mardi mercredi jeudi vendredi samedi dimanche quand comme est c'est j'y t'attends mate love babe till til
+""")
 LEADS_TO_TOWN = ("in", "a", "en", "and")
 MOST_PARTS, MOST_WORDS = 14, 7
+
+
+def may_be_place(lower: str) -> bool:
+    return lower not in NOT_TOWNS and lower not in WHEN_AND_HOW
 
 
 def extend_back(text: Text, start: int) -> int:

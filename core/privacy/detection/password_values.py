@@ -24,7 +24,7 @@ AFTER_A_COUNT = either("""
 """)
 NUMBERED_THING = either("""
     sha aes rsa utf base argon pbkdf oauth md win windows ios ps ipv iphone office fido covid wi-?fi wpa pkcs python
-    macos android ubuntu x s3 ec tls ssl http
+    microsoft playstation xbox galaxy pixel macos android ubuntu x s3 ec tls ssl http
 """)
 PRODUCT = either(r"""
     1password [2m]fa iphone ipad icloud macbook macos lastpass keepass(?:xc)? nordpass paypal github gitlab linkedin
@@ -32,7 +32,7 @@ PRODUCT = either(r"""
     javascript typescript
 """)
 HARMLESS = Pattern(rf"""
-    \d{{1,4}}(?:[.:,]\d{{1,3}})?\+?-?{AFTER_A_COUNT} | {NUMBERED_THING}[\#-]?\d{{1,3}}(?:\w|-[a-z]{{3,10}})?
+    \d{{1,4}}(?:[.:,]\d{{1,3}})?\+?-?{AFTER_A_COUNT} | {NUMBERED_THING}[\#-]?\d{{1,3}}(?:\w|-[a-z]{{3,10}}|\.\d\d?)?
     | {PRODUCT}(?:'s)?
     | v?\d{{1,4}}(?:\.\d{{1,4}}){{1,3}} | \d\d?[:h]\d\d | [\d-]{{10}}t[\d:.+-]{{5,24}}z? | [0-9a-f-]{{32,64}}
     | (?:\w{{2,12}}://|www\.|\~?/|\./|--).{{1,128}} | [^@]{{1,64}}@[\w-]{{1,60}}\.[\w.]{{2,30}} | @[a-z_.]{{2,30}}

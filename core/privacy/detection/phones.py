@@ -45,6 +45,9 @@ DATED_NAME = Pattern(r"[_-](?:\d{1,4}-){0,2}(?:19|20)\d\d(?:[01]\d[0-3]\d(?:[-t_
 VERSION_OR_DATE = Pattern(r"\b\d\.|\.\d\b|(?:19|20)\d\d-[01]\d-[0-3]\d\b")
 AMOUNT_OR_LIST = Pattern(r"\d\d?(?:[~.]\d{3}){2,4} | \d\d(?:~\d\d){4,6}")
 HANDLE = Pattern(r"[2-9]\d{9,12} | 1\d{10}")  # Ten or thirteen digits that start with 1 are a timestamp.
+EXIT_CODE = Pattern(r"\(?(?:0011[~.-]|011|00|010~|8[~-]10~)\)?[~.-]?\(?(?=[1-9])")
+"""What is dialled in place of a plus: in Australia, North America, most of the world, Japan and Russia."""
+COUNTRY_APART = Pattern(r"[1-9]\d{0,2}\)?[~.-]\(?\d")
 TRUNK_ZERO_REGIONS = ("GB", "DE", "FR", "AU", "NL", "CH", "IN", "JP", "KR", "ZA", "TR", "NG", "IT", "SE", "ID")
 NO_TRUNK_REGIONS = ("US", "IN", "ES", "BR", "MX", "IT", "PL", "PT")
 
@@ -67,14 +70,16 @@ def _longest_phone(text: Text, start: int, end: int, extension_end: int) -> Find
     if value.count("(") > value.count(")"):
         value = value[: value.rindex("(")].rstrip(" -")
         end = extension_end = start + len(value)
-    fits = len(digits_of(value)) <= (15 if value.startswith(("+", "(", "00")) else 13) and " / 0" not in value
+    abroad = _after_exit_code(value)
+    most = 15 if abroad or value.startswith(("+", "(", "00")) else 13
+    fits = len(digits_of(abroad or value)) <= most and " / 0" not in value
     for group in reversed(GROUP_END.all(value[:24])):
         part = value[: group.end()]
         if fits:
             is_whole = bool(TELLING_LAYOUT.fullmatch(part)) and not _is_valid(value)
         else:
             is_whole = bool(TELLING_LAYOUT.fullmatch(part)) or (part[0] in "+0" and _is_valid(part))
-        if is_whole:
+        if is_whole or (abroad and _is_valid(f"+{_after_exit_code(part)}") and not _is_valid(f"+{abroad}")):
             return _phone(text, start, start + len(part), start + len(part))
     return _phone(text, start, end, extension_end) if fits else None
 
@@ -94,6 +99,8 @@ def _phone(text: Text, start: int, end: int, extension_end: int) -> Finding | No
         return Finding("phone", start, extension_end, 0.95, "an international phone number")
     if labelled_otherwise(window, distance):
         return None
+    if _is_dialled_abroad(value, window):
+        return Finding("phone", start, extension_end, 0.85, "an international phone number")
     if TELLING_LAYOUT.fullmatch(value) and len(set(digits)) > 2:
         return Finding("phone", start, extension_end, 0.85, "laid out like a phone number")
     reach = 40 if len(digits) > 8 else 20 if len(digits) > 6 else 2
@@ -117,6 +124,45 @@ def _needs_no_cue(value: str, digits: str, *, alone: bool) -> bool:
     if digits[0] != "0" and AMOUNT_OR_LIST.fullmatch(value):
         return False
     return digits[0] == "0" or (digits[0] != "1" and (alone or value == digits) and len(digits) >= 10 - alone)
+
+
+def _after_exit_code(value: str) -> str:
+    code = EXIT_CODE.match(value)
+    return value[code.end() :] if code else ""
+
+
+def _is_dialled_abroad(value: str, window: str) -> bool:
+    """With no plus. After an exit code the right length will do; without one, only a mobile's number in groups."""
+    abroad = _after_exit_code(value) or (value if window.endswith("plus ") else "")
+    digits = digits_of((abroad or value).replace("(0)", ""))
+    if len(digits) < 10 or len(set(digits)) < 3 or VERSION_OR_DATE.search(value) or AMOUNT_OR_LIST.fullmatch(value):
+        return False
+    if abroad:
+        return _has_the_length(digits) and (
+            value[1] == "0" or bool(COUNTRY_APART.match(abroad)) or _is_valid(f"+{digits}")
+        )
+    return bool(COUNTRY_APART.match(value)) and _is_mobile_abroad(digits_of(value[:3].split()[0]), digits)
+
+
+def _has_the_length(digits: str) -> bool:
+    import phonenumbers
+
+    try:
+        verdict = phonenumbers.is_possible_number_with_reason(phonenumbers.parse(f"+{digits}"))
+    except phonenumbers.NumberParseException:
+        return False
+    return verdict == phonenumbers.ValidationResult.IS_POSSIBLE
+
+
+def _is_mobile_abroad(country: str, digits: str) -> bool:
+    import phonenumbers
+
+    if len(digits) < 11 or not _valid_in(f"+{digits}", None):
+        return False
+    number = phonenumbers.parse(f"+{digits}")
+    return (
+        str(number.country_code) == country and phonenumbers.number_type(number) == phonenumbers.PhoneNumberType.MOBILE
+    )
 
 
 def _has_country_code(digits: str) -> bool:

@@ -37,16 +37,18 @@ NAME_TYPE_NUMBER = Pattern(rf"""
 CLEAR_PREFIX = either(r"""
     rue boulevard bd blvd impasse allée chemin quai avenue av avda avenida calle c/ carrer paseo carretera carrera rua
     travessa gran(?=~vía) (?:stra(?:ß|ss)e|platz|allee)(?=~der~) alameda praça viale piazza piazzale vicolo ul ulica
+    ruelle sentier faubourg fbg passeig plaça rambla avinguda travesía glorieta pza plza p\.zz?a p\.le v\.le c\.so
+    lungomare contrada bulevardul calea náměstí nám (?:r|str|al|os|pl)(?=\.)
     ulice aleja strada trg jalan jl ул улица проспект οδός λεωφόρος
 """)
 DOUBTFUL_PREFIX = either(
     "via place route cours plaza corso largo camino ronda estrada passage am an~der auf~dem unter~den im"
 )
-ALSO_PLAIN_WORDS = vocabulary("avenue boulevard av bd carrera chemin ul")
+ALSO_PLAIN_WORDS = vocabulary("avenue boulevard av bd carrera chemin ul str nam")
 GERMAN_PREPOSITIONS = ("am", "an der", "auf dem", "unter den", "im")
 PREFIX = rf"""
     (?P<prefix> (?P<clear>{CLEAR_PREFIX}) | {DOUBTFUL_PREFIX} ) (?:\.~?|~|(?<=/))
-    (?P<particle> (?:de~la|des|du|de|del|la|le|der)~ (?:\d\d?\.?~)? )?
+    (?P<particle> (?:de~la|des|du|de|del|della|delle|degli|dei|di|d[ao]s?|la|le|der)~ (?:\d\d?\.?~)? )?
 """
 NUMBER_TYPE_NAME = Pattern(rf"{START} (?P<all> {HOUSE} ,?~ {PREFIX} (?P<name>(?:\d\d?~)?{NAME}) )")
 TYPE_NAME_NUMBER = Pattern(rf"""
@@ -106,6 +108,11 @@ NOT_STREETS = vocabulary("""
 PARTICLES = vocabulary(
     "de la le les du des del dei della di da do dos das el los las van von der den am an im upon on na y"
 )
+# Numbers and months make street names in Romance languages, and some English words are names there: "rue du Four".
+NAMES_ABROAD = vocabulary("""
+    sur one four five long point points big last min mile miles pm mal ans years mai mayo marzo abril junio julio agosto
+    janvier février avril juin juillet août septembre octobre novembre décembre enero febrero
+""")
 # Words that show a number to be a count, as in "10 miles down the road".
 NOT_NAMES = (SMALL_WORDS - PARTICLES - {"a", "o"}) | vocabulary("""
     on in an mile miles km k kms block blocks minute minutes min mins hour hours hr hrs day days week weeks month months

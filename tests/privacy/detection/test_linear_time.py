@@ -75,6 +75,7 @@ def calls(text):
     [
         *("1 ", "1-", "+1 ", "a@b.co ", "aB3", "密1", "é\u200b", "[EMAIL]", "password is ", "pin 1234 ", "one "),
         *("a at b dot ", "12 Oak Road, ", "de89 ", "4111 ", "07700 900461 ", "born 1/1/1990 ", "passport 123456 "),
+        *("%40a", "1[.]", "use Ab1!cdef to log in ", "tel07700900461ok ", "b. 1/1/1990 "),
         "-----BEGIN PRIVATE" + " KEY-----",
     ],
 )

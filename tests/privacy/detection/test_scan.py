@@ -86,9 +86,14 @@ def test_only_distinctive_values_that_needed_a_cue_recur(text, recurs):
 
 
 def test_a_reply_is_a_secret_only_after_the_question():
-    assert flagged("Maple!Syrup3", "what's the wifi password?") == [("password", "Maple!Syrup3")]
+    assert flagged("MapleSyrup3", "what's the wifi password?") == [("password", "MapleSyrup3")]
+    assert flagged("MapleSyrup3", "what's your gamer tag?") == []
+    assert flagged("MapleSyrup3") == []
+
+
+def test_what_is_built_like_a_password_is_one_unless_it_was_asked_for_as_a_name():
+    assert flagged("Maple!Syrup3") == [("password", "Maple!Syrup3")]
     assert flagged("Maple!Syrup3", "what's your gamer tag?") == []
-    assert flagged("Maple!Syrup3") == []
 
 
 def test_a_private_key_that_is_cut_off_is_still_found():

@@ -21,7 +21,7 @@ def test_each_message_gets_a_line_of_flags(tmp_path, encoding, newline):
 
 
 def test_a_question_reaches_only_into_its_own_conversation(tmp_path):
-    question, reply = {"content": "what's the wifi password?"}, {"content": "Maple!Syrup3"}
+    question, reply = {"content": "what's the wifi password?"}, {"content": "MapleSyrup3"}
     a, b = {"conversation_id": "a"}, {"conversation_id": "b"}
     path = write(tmp_path, question, reply, question | a, reply | b, reply | a)
     assert [len(line["flags"]) for line in likeness("pii", "scan", path, "--json").json_lines] == [0, 0, 0, 0, 1]
