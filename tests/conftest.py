@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -7,6 +8,14 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+RARE_COLLECTIONS = (200_000, 10, 1_000)
+
+
+@pytest.fixture(autouse=True)
+def _rare_collections():
+    """At Python's own pace, the collector takes a quarter of the time of the app's tests."""
+    gc.set_threshold(*RARE_COLLECTIONS)
 
 
 @pytest.fixture(scope="session", autouse=True)
