@@ -74,6 +74,7 @@ def data_card(material: Material, written: Written, tally: Tally, dropped: Mappi
         f"# Data card: {material.name}, {version}",
         f"Personal data, in the format `{options.format}`. It may also hold what other people wrote to {material.name}"
         + (", with the names that Likeness knows of replaced." if options.pseudonyms else ", under their own names."),
+        "Their words stand only as the prompts of examples." if options.prompts_only else "",
         "## Pairs",
         _table(
             ("Kind", "Training", "Held out"),

@@ -34,6 +34,7 @@ from likeness.core.export.manifest import (
 )
 from likeness.core.export.material import Material, Written
 from likeness.core.export.options import ExportOptions
+from likeness.core.export.others import check_people, with_people
 from likeness.core.export.pairs import Thread
 from likeness.core.export.spool import Spool
 from likeness.core.export.training import RAW, trainer_command
@@ -78,6 +79,7 @@ def check_export(dataset: Dataset, options: ExportOptions) -> None:
         check_output(dataset, options.output)
     with Catalog(dataset) as catalog:
         options.check_sources(catalog)
+        check_people(catalog, options)
         if options.version and catalog.gate.clear(options.version) != options.version:
             raise BadInput("That version tag holds something private.", hint="Choose another tag.")
 
@@ -85,7 +87,7 @@ def check_export(dataset: Dataset, options: ExportOptions) -> None:
 def estimate_export(dataset: Dataset, options: ExportOptions, model: Model) -> Estimate:
     """Sends nothing. It goes by the wiki as it stands, so run `build_missing_wiki` first."""
     with Catalog(dataset) as catalog:
-        return model.estimate(planned_prompts(catalog, options, model))
+        return model.estimate(planned_prompts(catalog, with_people(catalog, options), model))
 
 
 def make_export(dataset: Dataset, options: ExportOptions, model: Model | None = None) -> Work[ExportReport]:
@@ -96,7 +98,7 @@ def make_export(dataset: Dataset, options: ExportOptions, model: Model | None = 
         draft = dataset.exports / f"{DRAFT_PREFIX}{secrets.token_hex(6)}"
         with Catalog(dataset) as catalog, naming_on_failure(dataset.exports):
             try:
-                report = yield from _write(catalog, options, model, draft)
+                report = yield from _write(catalog, with_people(catalog, options), model, draft)
             finally:
                 shutil.rmtree(draft, ignore_errors=True)
             if options.output:
@@ -192,7 +194,8 @@ def _snapshot(material: Material) -> dict[str, str]:
 def _exported_snapshot(material: Material) -> dict[str, str]:
     """With `raw/` in hand, a plain hash of a source would confirm a guess at a masked PIN, so it is keyed."""
     catalog = material.catalog
-    hides = material.options.pseudonyms or any(state != "keep" for _, state in catalog.flag_counts())
+    renames = material.options.pseudonyms or material.options.without
+    hides = renames or any(state != "keep" for _, state in catalog.flag_counts())
     return {
         material.pseudonyms.label(catalog.gate.clear(name)): (
             f"hmac:{catalog.dataset.keyed_hash('source', digest)[:16]}" if hides else digest

@@ -12,10 +12,11 @@ from likeness.core.export.knowledge import Knowledge, read_knowledge
 from likeness.core.export.limits import limit_pairs
 from likeness.core.export.material import THREADS_PER_STEP, Material
 from likeness.core.export.options import ExportOptions
+from likeness.core.export.others import spared, with_everyone, without_their_questions
 from likeness.core.export.pairs import Thread
 from likeness.core.export.probes import make_probes
 from likeness.core.export.profile import FEWEST_WORDS, make_profile
-from likeness.core.export.pseudonyms import Pseudonyms, load_pseudonyms
+from likeness.core.export.pseudonyms import pseudonyms_for
 from likeness.core.export.rewriting import Rewriter
 from likeness.core.export.split import choose_split
 from likeness.core.export.spool import Spool
@@ -37,11 +38,13 @@ def gather(
     """Adds to `dropped` what it leaves out, by reason, and to `notes` what the user should know."""
     yield Progress("Reading the wiki")
     knowledge, curation = read_knowledge(catalog, options), Curation(catalog.dataset)
-    pseudonyms = load_pseudonyms(catalog) if options.pseudonyms else Pseudonyms(catalog.gate)
+    knowledge, pseudonyms = without_their_questions(knowledge, options), pseudonyms_for(catalog, options)
 
     def add(thread: Thread) -> None:
-        curated = [kept for pair in thread if (kept := curation.apply(pair, catalog.gate))]
-        dropped["struck"] += len(thread) - len(curated)
+        allowed = spared(thread, options)
+        dropped["by or about someone left out"] += len(thread) - len(allowed)
+        curated = [kept for pair in allowed if (kept := curation.apply(pair, catalog.gate))]
+        dropped["struck"] += len(allowed) - len(curated)
         named = [pseudonyms.pair(pair) for pair in curated]
         usable = list(filter(trainer_keeps, named)) if options.format == TRAINING else named
         dropped["too short for the trainer"] += len(named) - len(usable)
@@ -55,7 +58,7 @@ def gather(
     retold: set[str] = set()
     if options.has_dialogue:
         questions = Questions(found_in_messages(knowledge.answers, facts), worded)
-        dialogue, total = Dialogue(catalog, options, questions), catalog.count()
+        dialogue, total = Dialogue(catalog, with_everyone(options), questions), catalog.count()
         for done, thread in enumerate(dialogue.threads()):
             add(thread)
             if thread[0].kind == "writing":
@@ -102,4 +105,4 @@ def _eval_share(options: ExportOptions) -> float:
     """The trainer makes its own cut, at a tenth. With the messages as they are, no cut could be kept clean."""
     if options.format != TRAINING:
         return options.eval_share
-    return TRAINER_EVAL_SHARE if options.raw == "dialogue" else 0
+    return TRAINER_EVAL_SHARE if options.raw == "dialogue" or options.prompts_only else 0

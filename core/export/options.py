@@ -18,7 +18,10 @@ LEVELS: tuple[Level, ...] = get_args(Level)
 
 
 class ExportOptions(BaseModel, frozen=True, extra="forbid"):
-    """`sources` are labels; none means all. Both dates count as inside, and either one leaves out the undated."""
+    """`sources` are labels; none means all. Both dates count as inside, and either one leaves out the undated.
+
+    `without` names people to leave out. `others.with_people` finds their messages, and fills in `left_out_ids`.
+    """
 
     format: str = TRAINING
     raw: RawShape = "messages"
@@ -29,6 +32,9 @@ class ExportOptions(BaseModel, frozen=True, extra="forbid"):
     levels: tuple[Level, ...] = LEVELS
     reviewed_only: bool = False
     pseudonyms: bool = False
+    prompts_only: bool = False
+    without: tuple[str, ...] = ()
+    left_out_ids: frozenset[str] = Field(frozenset(), exclude=True, repr=False)
     eval_share: float = Field(0.1, ge=0, le=0.5)
     version: str | None = None
     output: Path | None = None
@@ -40,10 +46,10 @@ class ExportOptions(BaseModel, frozen=True, extra="forbid"):
     @property
     def has_dialogue(self) -> bool:
         """Whether messages are exported as pairs, and not one by one."""
-        return not self.wiki_only and (self.format != TRAINING or self.raw == "dialogue")
+        return not self.wiki_only and (self.format != TRAINING or self.raw == "dialogue" or self.prompts_only)
 
     def admits(self, message: ClearedMessage) -> bool:
-        if self.sources and message.source not in self.sources:
+        if (self.sources and message.source not in self.sources) or message.id in self.left_out_ids:
             return False
         if not (self.since or self.until):
             return True
@@ -59,6 +65,5 @@ class ExportOptions(BaseModel, frozen=True, extra="forbid"):
 
     def as_params(self) -> dict[str, Any]:
         """The choices that shape the content. No path or name is among them."""
-        return self.model_dump(mode="json", exclude={"version", "output", "sources"}) | {
-            "all_sources": not self.sources
-        }
+        params = self.model_dump(mode="json", exclude={"version", "output", "sources", "without"})
+        return params | {"all_sources": not self.sources, "people_left_out": len(self.without)}

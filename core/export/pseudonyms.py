@@ -2,9 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import count
+from functools import lru_cache
+from itertools import count, pairwise
 from typing import Any
 
 from pydantic import BaseModel
@@ -12,13 +14,15 @@ from pydantic import BaseModel
 from likeness.core.base.files import read_json
 from likeness.core.base.inventory import save_listed
 from likeness.core.base.library import slugify
+from likeness.core.export.options import ExportOptions
 from likeness.core.export.pairs import Pair
+from likeness.core.export.people import Person, other_people, person_named
 from likeness.core.facts.relations import ROLES
-from likeness.core.graph.knowledge_graph import load_graph
 from likeness.core.language.terms import MASK, UNSPACED, word_set
 from likeness.core.language.words import STOP_WORDS
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared, ClearedJson, ClearedMessage
+from likeness.core.privacy.erasure import Erasure
 from likeness.core.privacy.gate import Gate
 
 LETTERS = re.compile(r"[^\W\d_]+")
@@ -47,7 +51,15 @@ ALSO_WORDS = STOP_WORDS | word_set(
     penny price ray read rich rob rose ruby sky smith sue summer victor violet white wood young work home
     """
 )
-"""These are names only with a capital. So is any word but the first of a name, as in "Dave Plumber"."""
+"""These are names only with a capital, or where the words around them say so."""
+NO_POSSESSIVES = word_set("jeans lens mars alas dans mais sans ines eins deans nicks")
+DETERMINERS = word_set("a an the my your our his her their some any no ein eine einen un une una")
+ADDRESSING = word_set("hi hey hello hiya thanks thx bye dear ask asked tell told texted met")
+HUMP = re.compile(r"(?<=[a-zß-ÿ])(?=[A-ZÀ-Þ])")
+DRAWN_OUT = re.compile(r"(.)\1{2,}")
+SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "ø": "oe", "å": "aa"})
+SHORTEST_WITH_ENDING = 3
+USES_OF_A_WORD = 5
 VERB_USE = re.compile(r" (?:i|you|we|they|he|she|it|the|this|that|my|your|be|do)\b", re.IGNORECASE)
 
 
@@ -62,7 +74,8 @@ class StandIn:
     """What stands in for one word of a name."""
 
     pseudonym: str
-    needs_capital: bool
+    is_first: bool
+    is_a_word: bool
 
 
 class Pseudonyms:
@@ -71,6 +84,8 @@ class Pseudonyms:
     def __init__(self, gate: Gate, stand_ins: Mapping[str, StandIn] | None = None) -> None:
         self._gate = gate
         self._stand_ins = dict(stand_ins or {})
+        self._name_in = lru_cache(50_000)(self._find_name)
+        self._surnames = {word for word, own in self._stand_ins.items() if not (own.is_first or own.is_a_word)}
         unspaced = sorted((word for word in self._stand_ins if UNSPACED.search(word)), key=len, reverse=True)
         self._unspaced = re.compile("|".join(map(re.escape, unspaced))) if unspaced else None
 
@@ -103,73 +118,155 @@ class Pseudonyms:
     def _replaced(self, text: Cleared, *, any_case: bool) -> Cleared:
         if not self._stand_ins:
             return text
-        changed = unicodedata.normalize("NFC", text)
-        if self._unspaced:
-            changed = self._unspaced.sub(lambda found: self._stand_ins[found[0]].pseudonym, changed)
-        if not self._stand_ins.keys().isdisjoint(LETTERS.findall(changed.lower())):
-            changed = LETTERS.sub(lambda found: self._word(found, any_case=any_case), changed)
+        changed = self.swapped(text, any_case=any_case)
         return text if changed == text else self._gate.clear(changed)
 
-    def _word(self, found: re.Match[str], *, any_case: bool) -> str:
-        word, text = found[0], found.string
-        stand_in = self._stand_ins.get(word.lower())
-        if (
-            stand_in is None
-            or text.startswith(("'t", "’t"), found.end())
-            or MASK.match(text, max(found.start() - 1, 0))
-        ):
+    def swapped(self, text: str, *, any_case: bool = False) -> str:
+        """Not yet through the gate. With no name in it, it is the text as it was."""
+        composed = changed = unicodedata.normalize("NFC", text)
+        if self._unspaced:
+            changed = self._unspaced.sub(lambda found: self._stand_ins[found[0]].pseudonym, changed)
+        if any(map(self._name_in, LETTERS.findall(changed.lower()))) or HUMP.search(changed):
+            changed = LETTERS.sub(lambda found: self._run(found, any_case=any_case), changed)
+        return text if changed == composed else changed
+
+    def _run(self, found: re.Match[str], *, any_case: bool) -> str:
+        """Letters may hold several words, as in "ChatWithBen"."""
+        if self._name_in(found[0].lower()) or not HUMP.search(found[0]):
+            return self._word(found[0], found.string, found.start(), any_case=any_case)
+        return "".join(self._word(part, part, 0, any_case=False) for part in HUMP.split(found[0]))
+
+    def _find_name(self, word: str) -> tuple[StandIn, str] | None:
+        """The name that a word in lower case is, with its ending: "bens", "bennn"."""
+        if word in self._stand_ins:
+            return self._stand_ins[word], ""
+        if word in ALSO_WORDS or word in NO_POSSESSIVES:
+            return None
+        forms = [(word[:-1], "s")] if word.endswith("s") and len(word) > SHORTEST_WITH_ENDING else []
+        if DRAWN_OUT.search(word):
+            forms += [(DRAWN_OUT.sub(r"\1" * times, word), "") for times in (1, 2)]
+        return next(((self._stand_ins[form], ending) for form, ending in forms if form in self._stand_ins), None)
+
+    def _word(self, word: str, text: str, start: int, *, any_case: bool) -> str:
+        end, found = start + len(word), self._name_in(word.lower())
+        if found is None or text.startswith(("'t", "’t"), end) or MASK.match(text, max(start - 1, 0)):
             return word
-        if stand_in.needs_capital and not any_case:
-            before = text[max(0, found.start() - 40) : found.start()]
-            follows_name = (before.lower().split() or [""])[-1] in self._stand_ins
+        stand_in, ending = found
+        if not (any_case and not ending) and not self._reads_as_a_name(stand_in, word, text, start):
+            return word
+        pseudonym = stand_in.pseudonym + ending
+        return (
+            pseudonym.lower()
+            if word.islower()
+            else pseudonym.upper()
+            if word.isupper() and len(word) > 2
+            else pseudonym
+        )
+
+    def _reads_as_a_name(self, stand_in: StandIn, word: str, text: str, start: int) -> bool:
+        before, end = text[max(0, start - 40) : start], start + len(word)
+        last = (before.lower().split() or [""])[-1]
+        if not stand_in.is_a_word:
+            return stand_in.is_first or not word.islower() or last not in DETERMINERS
+        if not word.islower():
             opens = not before.strip() or before.rstrip()[-1] in ".!?"
-            is_verb = opens and word.lower() in ALSO_WORDS and VERB_USE.match(text, found.end())
-            if is_verb or (word.islower() and not (follows_name and word not in STOP_WORDS)):
-                return word
-        if word.islower():
-            return stand_in.pseudonym.lower()
-        return stand_in.pseudonym.upper() if word.isupper() and len(word) > 2 else stand_in.pseudonym
+            return not (opens and word.lower() in ALSO_WORDS and VERB_USE.match(text, end))
+        if last in self._stand_ins and word not in STOP_WORDS:
+            return True
+        if not stand_in.is_first or last in DETERMINERS or VERB_USE.match(text, end):
+            return False
+        after = text[end : end + 40].lower()
+        is_followed = after.startswith(("'s", "’s")) or (after.split() or [""])[0].strip(".,!?") in self._surnames
+        return is_followed or last in ADDRESSING or before.endswith("@")
 
 
-def load_pseudonyms(catalog: Catalog) -> Pseudonyms:
+def pseudonyms_for(catalog: Catalog, options: ExportOptions) -> Pseudonyms:
+    """Someone who is left out gets one in any case: a chat's title or a line of the user's may still name them."""
+    if not (options.pseudonyms or options.without):
+        return Pseudonyms(catalog.gate)
+    return load_pseudonyms(catalog, () if options.pseudonyms else options.without)
+
+
+def load_pseudonyms(catalog: Catalog, only: Sequence[str] = ()) -> Pseudonyms:
     """For the other speakers and the people in the graph. A word of the persona's own name is left alone."""
-    dataset, people = catalog.dataset, list(_people(catalog))
-    own_names = [catalog.persona_name, *(speaker.name for speaker in catalog.speakers() if speaker.is_persona)]
-    own = {word for name in own_names for word in _name_words(name)}
-    real = own | {word for names in people for name in names for word in _name_words(name)}
+    dataset = catalog.dataset
+    with Catalog(dataset) as whole:  # A name that only a withheld message explains is a name all the same.
+        everyone, own = other_people(whole), _own_words(whole)
+        people = [person_named(everyone, name) for name in only] or everyone
+        ordinary = _ordinary_words(whole, people)
+    real = own | {word for person in everyone for name in person.names for word in _name_words(name)}
     path = dataset.review / "pseudonyms.json"
     with dataset.writing():
         assigned = read_json(path, Assigned).pseudonyms
-        taken, known = real | {name.lower() for name in assigned.values()}, len(assigned)
+        taken = real | {name.lower() for name in assigned.values()}
 
-        def pseudonym(word: str, like: str, *, is_first: bool) -> str:
+        def pseudonym(word: str, like: str, is_first: bool) -> str:
             key = dataset.keyed_hash("name", word)
-            if key not in assigned:
+            if key not in assigned or assigned[key].lower() in real:  # Someone of that name may have come since.
                 assigned[key] = like or next(name for name in _offers(key, is_first) if name.lower() not in taken)
                 taken.add(assigned[key].lower())
             return assigned[key]
 
-        stand_ins: dict[str, StandIn] = {}
-        for names in people:
-            first = ""
-            for name in names:
-                for place, word in enumerate(_name_words(name)):
-                    if word not in own:
-                        chosen = pseudonym(word, "" if place else first, is_first=not place)
-                        first = first or ("" if place else chosen)
-                        stand_in = StandIn(chosen, needs_capital=bool(place) or word in ALSO_WORDS)
-                        stand_ins |= {form: stand_ins.get(form, stand_in) for form in (word, slugify(word)) if form}
-        if len(assigned) > known:
+        before = dict(assigned)
+        stand_ins = _stand_ins(people, own, ordinary, pseudonym)
+        if assigned != before:
             save_listed(dataset, path, Assigned(pseudonyms=assigned))
     return Pseudonyms(catalog.gate, stand_ins)
 
 
-def _people(catalog: Catalog) -> Iterator[list[Cleared]]:
-    """Each person's name, then their other names."""
-    for entity in load_graph(catalog).entities("person"):
-        if entity.is_named and not entity.is_persona:
-            yield [entity.name, *entity.aliases]
-    yield from ([speaker.name] for speaker in catalog.speakers() if not speaker.is_persona)
+def mentions_of(catalog: Catalog, people: Sequence[Person], everyone: Sequence[Person]) -> Callable[[str], bool]:
+    """A test for whether a text names one of these people, by a word that is in nobody else's name."""
+    others = (name for person in everyone if person not in people for name in person.names)
+    shared = _own_words(catalog) | {word for name in others for word in _name_words(name)}
+    names = Pseudonyms(catalog.gate, _stand_ins(people, shared, _ordinary_words(catalog, people), lambda *_: "?"))
+    whole = (name for person in people for name in person.names if len(_name_words(name)) > 1)
+    in_full = Erasure(texts=tuple(whole))
+    return lambda text: names.swapped(text) != text or in_full.found_in(text)
+
+
+def _stand_ins(
+    people: Sequence[Person], spared: set[str], ordinary: set[str], pseudonym: Callable[[str, str, bool], str]
+) -> dict[str, StandIn]:
+    """A person's nicknames share the pseudonym of their first name."""
+    stand_ins: dict[str, StandIn] = {}
+    for person in people:
+        first = ""
+        for words in map(_name_words, person.names):
+            for place, word in enumerate(words):
+                if word not in spared:
+                    chosen = pseudonym(word, "" if place else first, not place)
+                    first = first or ("" if place else chosen)
+                    stand_in = StandIn(chosen, not place, word in ALSO_WORDS or (bool(place) and word in ordinary))
+                    stand_ins |= {form: stand_ins.get(form, stand_in) for form in _spellings(word)}
+            if len(words) > 1 and first:
+                run_together = StandIn(first, is_first=True, is_a_word=False)
+                stand_ins |= {form: stand_ins.get(form, run_together) for form in _spellings("".join(words))}
+    return stand_ins
+
+
+def _spellings(word: str) -> set[str]:
+    """As it is, and as it is typed without its accents."""
+    return {word, slugify(word), word.translate(SPELT_OUT)} - {""}
+
+
+def _own_words(catalog: Catalog) -> set[str]:
+    names = [catalog.persona_name, *(speaker.name for speaker in catalog.speakers() if speaker.is_persona)]
+    return {word for name in names for word in _name_words(name)}
+
+
+def _ordinary_words(catalog: Catalog, people: Sequence[Person]) -> set[str]:
+    """Later words of a name that the messages use as plain words, as they may the "Plumber" of "Dave Plumber"."""
+    names = [_name_words(name) for person in people for name in person.names]
+    later, given = {word for words in names for word in words[1:]}, {words[0] for words in names if words}
+    ordinary, lead = set[str](), Counter[str]()
+    for message in catalog.messages() if later else ():
+        words = LETTERS.findall(message.content)
+        if not later.isdisjoint(map(str.lower, words)):
+            for last, word in pairwise(["", *words]):
+                if word.lower() in later and last.lower() not in given:
+                    lead[word.lower()] += 1 if word.islower() else -1
+                    ordinary.update([word] if word.islower() and last.lower() in DETERMINERS else [])
+    return ordinary | {word for word, more in lead.items() if more >= USES_OF_A_WORD}
 
 
 def _name_words(name: str) -> list[str]:

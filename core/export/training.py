@@ -36,12 +36,13 @@ def write_training(material: Material, folder: ExportFolder) -> Work[Written]:
     """The trainer takes its evaluation set from the end of `conversations.jsonl`, so the held-out pairs go there."""
     folder.subfolder(RAW)  # Without one, the trainer would read ./training/raw/, which may be another export.
     raw_turns = raw_words = 0
-    if material.options.has_dialogue:
+    in_raw = not (material.options.wiki_only or material.options.prompts_only)
+    if in_raw and material.options.has_dialogue:
         raw_turns, raw_words = yield from _write_dialogue(material, folder)
-    elif not material.options.wiki_only:
+    elif in_raw:
         raw_turns, raw_words = yield from _write_messages(material, folder)
     with folder.open_lines(CONVERSATIONS) as lines:
-        distilled = (thread for thread in material.train() if not _is_dialogue(thread))
+        distilled = (thread for thread in material.train() if not (in_raw and _is_dialogue(thread)))
         for threads in (distilled, material.held_out()):
             yield from material.each(threads, lambda thread: lines.extend(_turns(thread)), "Writing pairs")
     few = (raw_turns + lines.count) // 2 < FEWEST_SAMPLES

@@ -92,7 +92,7 @@ class Chunker:
     def _lines(self, message: ClearedMessage) -> Iterator[Line]:
         named = self._material.pseudonyms.text
         if not message.is_persona:
-            if not message.metadata.get("forwarded"):
+            if not (message.metadata.get("forwarded") or self._material.options.prompts_only):
                 yield from ((message, cue, False) for cue in passages(named(message.content), LONGEST_CUE)[-1:])
             return
         for paragraph in own_prose(message):

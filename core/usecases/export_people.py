@@ -1,0 +1,120 @@
+"""Whose messages an export would hold, and what the user chose to do about that."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from pydantic import BaseModel
+
+from likeness.core.base.dataset import Dataset
+from likeness.core.base.files import read_json
+from likeness.core.base.inventory import save_listed
+from likeness.core.base.progress import Work
+from likeness.core.base.text import counted
+from likeness.core.export.options import ExportOptions
+from likeness.core.privacy.catalog import Catalog
+from likeness.core.privacy.outgoing import ScreenedCatalog
+
+if TYPE_CHECKING:
+    from likeness.core.export.others import Held
+
+CHOICES = "export-choices.json"
+MOST_NAMED = 5
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """What the next export would hold of others, and what it would keep back.
+
+    Without `is_exact`, each count is the most that there can be. `left_out` counts the messages that those who are
+    left out wrote or are named in, and `unjudged` those that will be checked for sensitive topics first.
+    """
+
+    others: list["Held"]
+    is_exact: bool
+    left_out: int
+    withheld: int
+    unjudged: int
+    pending_flags: int
+
+    def about_others(self, options: ExportOptions) -> str:
+        if not self.others:
+            return "It holds no message that anyone else wrote."
+        total, shown, rest = (
+            sum(held.messages for held in self.others),
+            self.others[:MOST_NAMED],
+            self.others[MOST_NAMED:],
+        )
+        parts = [f"{held.name} ({held.messages:,})" for held in shown] if self.others[1:] else [shown[0].name]
+        parts += [f"{len(rest):,} more ({sum(held.messages for held in rest):,})"] * bool(rest)
+        who = f"{', '.join(parts[:-1])} and {parts[-1]}" if parts[1:] else parts[0]
+        names = "under pseudonyms" if options.pseudonyms else "under their real names"
+        return f"It holds {'' if self.is_exact else 'up to '}{counted(total, 'message')} written by {who}, {names}."
+
+    def about_left_out(self, options: ExportOptions) -> str:
+        who = " or ".join(options.without)
+        return f"It leaves out {counted(self.left_out, 'message')} by or about {who}." if who else ""
+
+    def about_withheld(self) -> str:
+        parts = [f"{counted(self.withheld, 'message is', 'messages are')} withheld for a sensitive topic."]
+        checks = [f"{counted(self.unjudged, 'message')} will be checked for sensitive topics first."]
+        return " ".join(parts * bool(self.withheld) + checks * bool(self.unjudged))
+
+
+class Choices(BaseModel):
+    """`without` has keyed hashes of names, so that no name is here for `forget` to miss."""
+
+    pseudonyms: bool = True
+    prompts_only: bool = False
+    without: list[str] = []
+
+
+def foresee_export(dataset: Dataset, options: ExportOptions) -> Work[Outlook]:
+    """It judges nothing and stores nothing."""
+    from likeness.core.export.others import count_others, is_exact, with_people
+
+    with ScreenedCatalog(dataset, lambda _: True) as catalog:
+        options.check_sources(catalog)
+        options = with_people(catalog, options)
+        others = yield from count_others(catalog, options)
+        unjudged = 0 if catalog.topics.decisions.lets_unjudged_leave else catalog.unjudged
+        exact, left_out = is_exact(options) and not unjudged, len(options.left_out_ids)
+        return Outlook(others, exact, left_out, len(catalog.hidden), unjudged, catalog.pending_flags())
+
+
+def people_to_leave_out(dataset: Dataset) -> dict[str, int]:
+    """Each other person's name, with how many messages they wrote; the most first."""
+    from likeness.core.export.people import other_people
+
+    with Catalog(dataset) as catalog:
+        written = {speaker.name: speaker.messages for speaker in catalog.speakers()}
+        people = {own.names[0]: sum(written[name] for name in own.speakers) for own in other_people(catalog)}
+    return dict(sorted(people.items(), key=lambda row: (-row[1], row[0])))
+
+
+def remembered_options(dataset: Dataset) -> ExportOptions:
+    """What the app starts from. Someone who has been forgotten since is no longer among them."""
+    choices, without = read_json(dataset.review / CHOICES, Choices), []
+    if keys := set(choices.without):
+        from likeness.core.export.people import other_people
+
+        with Catalog(dataset) as catalog:
+            people = other_people(catalog)
+        without = [own.names[0] for own in people if any(_key(dataset, name) in keys for name in own.names)]
+    return ExportOptions(pseudonyms=choices.pseudonyms, prompts_only=choices.prompts_only, without=tuple(without))
+
+
+def remember_options(dataset: Dataset, options: ExportOptions) -> None:
+    """Under all of a person's names, since the one that the graph prefers can change."""
+    from likeness.core.export.people import other_people
+
+    with Catalog(dataset) as catalog:
+        people = other_people(catalog) if options.without else []
+    names = [name for own in people if not set(options.without).isdisjoint(own.names) for name in own.names]
+    keys = sorted({_key(dataset, name) for name in names})
+    choices = Choices(pseudonyms=options.pseudonyms, prompts_only=options.prompts_only, without=keys)
+    if choices != read_json(dataset.review / CHOICES, Choices):
+        save_listed(dataset, dataset.review / CHOICES, choices)
+
+
+def _key(dataset: Dataset, name: str) -> str:
+    return dataset.keyed_hash("left out", name.casefold())[:16]
