@@ -9,6 +9,7 @@ import traceback
 from likeness.cli.launch import launch
 from likeness.cli.output import Exit, note
 from likeness.core.base.errors import explain
+from likeness.core.base.notices import listening
 
 
 def main() -> None:
@@ -16,11 +17,12 @@ def main() -> None:
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # Looking for them is slow, and one may log what it sees.
     _use_utf8()
     try:
-        if len(sys.argv) == 1:
-            launch()  # With nothing to parse, the first frame need not wait for Typer.
-        from likeness.cli.parser import build_app
+        with listening(note):
+            if len(sys.argv) == 1:
+                launch()  # With nothing to parse, the first frame need not wait for Typer.
+            from likeness.cli.parser import build_app
 
-        build_app(sys.argv[1])(prog_name="likeness")
+            build_app(sys.argv[1])(prog_name="likeness")
     except Exception as error:
         if os.environ.get("LIKENESS_DEBUG"):
             traceback.print_exc()

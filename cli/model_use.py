@@ -29,12 +29,13 @@ def using_model(
     *,
     max_cost: float | None = None,
     max_calls: int | None = None,
+    parallel_calls: int | None = None,
 ) -> Iterator["Model | None"]:
     """Gives None if no model is set. However the work ends, stderr gets its cost and any prompts left to an agent."""
     from likeness.core.base.settings import load_settings
     from likeness.core.usecases.model_setup import use_model
 
-    settings = load_settings(model=model, api_base=api_base)
+    settings = load_settings(model=model, api_base=api_base, parallel_calls=parallel_calls)
     opened = use_model(settings, dataset, max_cost=max_cost, max_calls=max_calls)
     try:
         yield opened

@@ -11,3 +11,9 @@ ModelName = Annotated[str | None, typer.Option("--model", help="A litellm model 
 ApiBase = Annotated[str | None, typer.Option("--api-base", help="The model's server.")]
 MaxCost = Annotated[float | None, typer.Option("--max-cost", min=0, help="Stop before spending more US dollars.")]
 MaxCalls = Annotated[int | None, typer.Option("--max-calls", min=0, help="Stop after this many model calls.")]
+ParallelCalls = Annotated[
+    int | None,
+    typer.Option(
+        "--parallel-calls", min=1, max=64, help="Model calls at once: 8 if hosted and 1 if local, unless set."
+    ),
+]

@@ -21,6 +21,7 @@ class Settings(BaseModel, frozen=True, extra="forbid", protected_namespaces=()):
     api_base: str | None = None
     model_size: Literal["auto", "small", "large"] = "auto"
     context_tokens: int | None = Field(None, gt=0)
+    parallel_calls: int | None = Field(None, ge=1, le=64)
     timeout_seconds: float = Field(180, gt=0)
     model_options: dict[str, str | int | float | bool] = {}
     embedding_model: str = "all-MiniLM-L6-v2"

@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import threading
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing, suppress
 from itertools import pairwise
@@ -40,6 +41,8 @@ TABLE = """
         PRIMARY KEY (key, shape)
     )
 """
+_ONE_THREAD = threading.RLock()
+"""SQLite does not wait for another connection that is making the file or folding its journal in."""
 
 
 class ReplyCache:
@@ -79,6 +82,9 @@ class ReplyCache:
 
         if self._dataset:
             _using(self._dataset, insert)
+
+    def drop(self, key: str) -> None:
+        self._read(lambda database: database.execute("DELETE FROM replies WHERE key = ?", (key,)).rowcount, 0)
 
     def _read(self, query: Callable[[sqlite3.Connection], Result], empty: Result) -> Result:
         return _using(self._dataset, query) if self._dataset and (self._dataset.cache / FILE_NAME).exists() else empty
@@ -195,10 +201,11 @@ def _using(dataset: Dataset, step: Callable[[sqlite3.Connection], Result]) -> Re
                 database.execute(TABLE)
             return step(database)
 
-    try:
+    with _ONE_THREAD:
+        try:
+            return attempt()
+        except sqlite3.DatabaseError as error:
+            if not is_damage(error):
+                raise
+        delete_database(path)
         return attempt()
-    except sqlite3.DatabaseError as error:
-        if not is_damage(error):
-            raise
-    delete_database(path)
-    return attempt()

@@ -1,151 +1,275 @@
-"""The calls themselves, through litellm, with bounded retries."""
+"""The calls themselves, through litellm: bounded retries, and what each outcome teaches about the model."""
 
-import os
+import json
+import re
+import threading
 from collections.abc import Callable, Generator
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain, count
-from time import sleep
-from typing import Any, TypeVar
+from itertools import chain
+from time import monotonic
+from typing import Any
 
+from likeness.core.base.progress import Result
 from likeness.core.base.settings import Settings
-from likeness.core.llm.errors import UnusableReply
-from likeness.core.llm.failures import diagnose, overlong, refuses_schemas
-from likeness.core.llm.library import load_litellm
-from likeness.core.llm.profile import PRICE_OPTIONS, Profile, find_profile
-from likeness.core.llm.prompt import JsonSchema, Prompt, count_tokens
-from likeness.core.llm.replies import STRONGER_MODEL, Reply
-from likeness.core.llm.route import OPENAI_PROTOCOL, USUAL_BASES, Route, find_route
+from likeness.core.llm import backoff
+from likeness.core.llm.dialect import Dialect, Request
+from likeness.core.llm.errors import Refused, TooLong, UnusableReply
+from likeness.core.llm.estimate import HOSTED_PACE, LOCAL_PACE, Pace
+from likeness.core.llm.failures import Complaint, Failure, complaint_in, diagnose, overlong, refused, stated_context
+from likeness.core.llm.library import load_litellm, measure_tokens
+from likeness.core.llm.profile import THINKING_TOKENS, Profile, find_profile
+from likeness.core.llm.prompt import TOKENS_PER_TURN, Prompt, count_tokens
+from likeness.core.llm.replies import Reply, visible_so_far, without_thinking
+from likeness.core.llm.route import Route, find_route
 
-Result = TypeVar("Result")
+MOST_THINKING_TOKENS = 32_000
+LEAST_CONTEXT = 2_048
+"""A server that names no size is not taken to have less."""
+OLLAMA_WINDOWS = [2**power for power in range(11, 19)]
+REPLY_LIMIT = re.compile(r"max_(?:completion_|output_|new_)?tokens|maxoutputtokens")
+FINISH_MARKS = ("received_finish_reason", "intermittent_finish_reason", "received_any_finish_reason")
+"""Where litellm notes that the server ended a stream. It makes up a "stop" for one that simply breaks off."""
 
-NO_KEY = "none"
-"""A server of the user's own may want no key, but the OpenAI client will not start without one."""
+
+@dataclass(frozen=True, slots=True)
+class _Ending:
+    """What a server sent. `finish` is None if it never said that the reply was over."""
+
+    text: str
+    reasoning: str
+    finish: str | None
+    usage: Any
 
 
 class Connection:
+    """Any thread may use it."""
+
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._profile: Profile | None = None
-        self._sends_schemas = True
+        self._backoff = backoff.Backoff(1)
+        self._lock = threading.RLock()
+        self._has_answered = False
+        self._seconds_taken = self._seconds_guessed = 0.0
 
     @cached_property
     def route(self) -> Route:
         return find_route(self._settings)
 
-    def profile(self, *, sure: bool = False) -> Profile:
-        """With `sure`, a server that could not be asked before is asked again."""
-        if self._profile is None or (sure and self._profile.is_guess):
-            self._profile = find_profile(self._settings, self.route)
-        return self._profile
+    @property
+    def hindrance(self) -> str:
+        """Why all calls are waiting, if they are."""
+        return self._backoff.reason
 
-    def complete(self, prompt: Prompt, schema: JsonSchema | None, check: Callable[[], None]) -> Reply:
-        """`check` runs before every attempt, and raises if it may not be made."""
+    @property
+    def pace(self) -> Pace:
+        return self._usual_pace.slower(self._seconds_taken / self._seconds_guessed if self._seconds_taken else 1)
 
-        def call() -> Reply:
-            response = self._call(prompt, schema)
+    def profile(self) -> Profile:
+        with self._lock:
+            if self._profile is None:
+                self._profile = find_profile(self._settings, self.route)
+                self._backoff = backoff.Backoff(self._profile.parallel_calls)
+            return self._profile
+
+    def sure_profile(self, stop: threading.Event) -> Profile:
+        """Waits for a server that could not say yet where the model runs."""
+        retries = 0
+        while self.profile().server.obstacle:
+            with self._lock:
+                self._profile = None
+            if obstacle := self.profile().server.obstacle:
+                if retries >= len(obstacle.pauses):
+                    raise obstacle.error
+                if obstacle.is_shared and not retries:
+                    backoff.announce_wait(obstacle.error.message)
+                backoff.pause(obstacle.pauses[retries], stop)
+                retries += 1
+        return self.profile()
+
+    def measure(self, prompt: Prompt) -> int:
+        """The tokens that the server is likely to count. A service reads the schema that it enforces, too."""
+        texts = [message["content"] for message in self._dialect.chat(prompt, self.profile())]
+        if prompt.schema and not (self.route.is_loopback or self.route.is_on_own_network):
+            texts.append(json.dumps(prompt.json_schema, separators=(",", ":")))
+        return sum(measure_tokens(text) + TOKENS_PER_TURN for text in texts)
+
+    def complete(self, prompt: Prompt, longest: int, stop: threading.Event) -> Reply:
+        def call(request: Request) -> Reply:
+            began = monotonic()
+            response = load_litellm().completion(**request)
             choice = response.choices[0]
-            return self._reply(prompt, choice.message.content or "", choice.finish_reason, response.usage)
+            message, extras = choice.message, getattr(choice.message, "provider_specific_fields", None) or {}
+            finish = (
+                "content_filter" if extras.get("refusal") or getattr(message, "refusal", 0) else choice.finish_reason
+            )
+            ending = _Ending(message.content or "", _reasoning(message), finish, getattr(response, "usage", None))
+            return self._reply(prompt, request, ending, monotonic() - began)
 
-        return self._retrying(call, check)
+        return self._retrying(call, prompt, longest, stop, streams=False)
 
-    def stream(self, prompt: Prompt, check: Callable[[], None]) -> Generator[str, None, Reply]:
-        """Only the start is retried: words that were shown cannot be taken back."""
+    def stream(self, prompt: Prompt, longest: int, stop: threading.Event) -> Generator[str | Reply, None, None]:
+        """The pieces, and last the whole. Only the start is retried: words that were shown cannot be taken back."""
 
-        def begin() -> tuple[Any, Any]:
-            response = self._call(prompt, None, stream=True, stream_options={"include_usage": True})
-            return response, next(response)
+        def begin(request: Request) -> tuple[Request, float, Any, Any]:
+            began = monotonic()
+            response = load_litellm().completion(**request)
+            return request, began, response, next(response)
 
-        response, first = self._retrying(begin, check)
-        pieces, finish, usage = [], None, None
+        request, began, response, first = self._retrying(begin, prompt, longest, stop, streams=True)
+        text, reasoning, finish, usage = "", "", None, None
         try:
             for chunk in chain([first], response):
                 usage = getattr(chunk, "usage", None) or usage
                 for choice in chunk.choices:
                     finish = choice.finish_reason or finish
+                    reasoning += _reasoning(choice.delta)
                     if choice.delta.content:
-                        pieces.append(choice.delta.content)
+                        text += choice.delta.content
                         yield choice.delta.content
-        except Exception:
-            finish = None
+                if count_tokens(visible_so_far(text)) > 2 * prompt.max_tokens:  # It talks on in its room for thinking.
+                    finish = finish or "length"
+                    break
+            else:
+                finish = finish if any(getattr(response, mark, None) for mark in FINISH_MARKS) else None
+        except Exception as error:
+            finish = "content_filter" if isinstance(diagnose(error, self.route).error, Refused) else None
         finally:
             response.close()  # A server goes on writing, and billing, until the connection closes.
-        # litellm makes up a "stop" for a stream that simply ends.
-        if not getattr(response, "received_finish_reason", finish):
-            finish = None
-        return self._reply(prompt, "".join(pieces), finish, usage)
-
-    def _retrying(self, call: Callable[[], Result], check: Callable[[], None]) -> Result:
-        for retries in count():
-            check()
-            try:
-                return call()
-            except Exception as error:  # Besides openai.OpenAIError, litellm lets httpx and parsing errors through.
-                failure = diagnose(error, self.route)
-            if retries >= len(failure.pauses):
-                break
-            sleep(failure.pauses[retries])
-        raise failure.error  # Outside the handler, so that no traceback carries the server's words.
-
-    def _call(self, prompt: Prompt, schema: JsonSchema | None, **extra: object) -> Any:
-        if self.profile().is_guess:  # It has not said whether the model runs in its cloud, so it gets no text.
-            raise ConnectionError("cannot connect")
-        # A local Ollama enforces the schema as it writes, and small models copy one that is spelled out.
-        enforced = self.route.is_ollama and self.profile().is_local and self._sends_schemas
-        request = self._request(prompt) | {"messages": prompt.as_chat(None if enforced else schema)} | extra
-        if not (schema and self._sends_schemas):
-            return load_litellm().completion(**request)
-        wanted = {"type": "json_schema", "json_schema": {"name": "reply", "schema": schema}}
-        try:
-            return load_litellm().completion(**request, response_format=wanted)
-        except Exception as error:
-            if not refuses_schemas(error):
-                raise
-        self._sends_schemas = False
-        return self._call(prompt, schema, **extra)
-
-    def _request(self, prompt: Prompt) -> dict[str, Any]:
-        route, profile = self.route, self.profile()
-        options = {name: value for name, value in self._settings.model_options.items() if name not in PRICE_OPTIONS}
-        request: dict[str, Any] = {"max_tokens": prompt.max_tokens + profile.thinking_tokens, "drop_params": True}
-        if route.is_ollama or not profile.thinking_tokens:  # Hosted reasoning models refuse a temperature.
-            request["temperature"] = prompt.temperature
-        if route.is_ollama:
-            request["think"] = False
-        request |= options | self._addressing | {"timeout": self._settings.timeout_seconds, "max_retries": 0}
-        request["num_retries"] = 0
-        return request | ({"num_ctx": profile.context_tokens} if route.is_ollama else {})
+        yield self._reply(prompt, request, _Ending(text, reasoning, finish, usage), monotonic() - began)
 
     @cached_property
-    def _addressing(self) -> dict[str, Any]:
-        route, litellm = self.route, load_litellm()
-        name = f"{route.provider}/{route.model}"
-        if route.is_ollama:
-            # litellm asks OLLAMA_API_BASE, whatever api_base is, about any model that is not in its table.
-            row = {"litellm_provider": route.provider, "mode": "chat"} | dict.fromkeys(PRICE_OPTIONS, 0.0)
-            litellm.model_cost.setdefault(name, row)
-        key = os.environ.get(route.key_variable) or NO_KEY
-        if not route.is_loopback:
-            own_server = route.provider == "openai" and route.api_base != USUAL_BASES["openai"]
-            return {"model": name, "api_base": route.api_base} | ({"api_key": key} if own_server else {})
-        import httpx
-        import openai
-        from litellm.llms.custom_httpx.http_handler import HTTPHandler
+    def _dialect(self) -> Dialect:
+        return Dialect(self._settings, self.route)
 
-        # Neither a proxy from the environment nor a redirect may carry a local call off this machine.
-        direct = httpx.Client(trust_env=False, follow_redirects=False, timeout=self._settings.timeout_seconds)
-        if route.provider not in OPENAI_PROTOCOL:
-            return {"model": name, "api_base": route.api_base, "client": HTTPHandler(client=direct)}
-        client = openai.OpenAI(api_key=key, base_url=route.api_base, max_retries=0, http_client=direct)
-        return {"model": f"openai/{route.model}", "api_base": route.api_base, "api_key": key, "client": client}
+    @property
+    def _usual_pace(self) -> Pace:
+        return LOCAL_PACE if self.profile().is_local or self.route.is_on_own_network else HOSTED_PACE
 
-    def _reply(self, prompt: Prompt, text: str, finish: str | None, usage: Any) -> Reply:
-        read = getattr(usage, "prompt_tokens", 0) or prompt.tokens
-        written = getattr(usage, "completion_tokens", 0) or count_tokens(text)
-        fault = None
-        if self.route.is_ollama and read + written >= self.profile().context_tokens:
-            fault = overlong()  # Ollama drops the start of the prompt and says nothing.
-        elif finish == "content_filter":
-            fault = UnusableReply("The provider's content filter withheld a reply.", hint="Try a local model.")
-        elif finish in {"length", None}:
-            fault = UnusableReply("The model's reply was cut off.", hint=STRONGER_MODEL)
-        return Reply(text.encode(errors="replace").decode(), read, written, fault)
+    def _retrying(
+        self, call: Callable[[Request], Result], prompt: Prompt, longest: int, stop: threading.Event, *, streams: bool
+    ) -> Result:
+        retries = 0
+        while True:
+            with self._backoff.turn(stop) as round_:
+                with self._lock:
+                    request = self._dialect.request(prompt, self.profile(), longest, streams=streams)
+                try:
+                    result = call(request)
+                except Exception as error:  # Besides openai.OpenAIError, litellm lets httpx and parsing errors through.
+                    complaint, failure = (
+                        complaint_in(error),
+                        diagnose(error, self.route, has_answered=self._has_answered),
+                    )
+                else:
+                    self._has_answered = True
+                    self._backoff.passed(round_)
+                    return result
+                if failure.is_shared:
+                    if self._backoff.hold(round_, failure.pauses, failure.error.message, stop):
+                        continue
+                    break
+            if isinstance(failure.error, Refused):
+                break
+            if shorter := self._learn_limits(prompt, longest, complaint, failure):
+                longest = shorter
+            elif isinstance(failure.error, TooLong) or not self._dialect.learn(request, complaint):
+                if retries >= len(failure.pauses):
+                    break
+                backoff.pause(failure.pauses[retries], stop)
+                retries += 1
+        raise failure.error  # Outside the handler, so that no traceback carries the server's words.
+
+    def _learn_limits(self, prompt: Prompt, longest: int, complaint: Complaint, failure: Failure) -> int | None:
+        """A shorter limit for the reply, if the complaint shows that one would pass."""
+        said = complaint.said
+        if complaint.status in {400, 422} and REPLY_LIMIT.search(said) and not re.search("context|input|prompt", said):
+            named = [int(number) for number in re.findall(r"(?<![\w.-])\d{4,6}\b", said) if int(number) < longest]
+            if named:
+                self._revise(most_output=max(named))
+                return max(named)
+        if not isinstance(failure.error, TooLong):
+            return None
+        if stated := stated_context(complaint):
+            with self._lock:
+                self._revise(window=stated, context_tokens=min(stated, self.profile().context_tokens))
+        if longest > prompt.max_tokens and self.profile().fits(prompt):  # The room for thinking may be to blame.
+            shorter = self.profile().longest_reply(prompt)
+            return shorter if shorter < longest else prompt.max_tokens
+        self._rule_out(prompt)
+        return None
+
+    def _rule_out(self, prompt: Prompt) -> None:
+        """It overflowed. If it still seems to fit, the server has less room or counts more tokens than we thought."""
+        with self._lock:
+            if (profile := self.profile()).fits(prompt):
+                less = max(LEAST_CONTEXT, (prompt.tokens + prompt.max_tokens) * 2 // 3)
+                self._revise(context_tokens=min(less, profile.context_tokens))
+
+    def _revise(self, **changes: Any) -> None:
+        with self._lock:
+            self._profile = replace(self.profile(), **changes)
+
+    def _reply(self, prompt: Prompt, request: Request, ending: _Ending, seconds: float) -> Reply:
+        read = getattr(ending.usage, "prompt_tokens", 0) or prompt.tokens
+        written = getattr(ending.usage, "completion_tokens", 0) or count_tokens(ending.reasoning + ending.text)
+        with self._lock:
+            self._seconds_taken += seconds
+            self._seconds_guessed += self._usual_pace.seconds(read, written)
+        fault: UnusableReply | None = None
+        if ending.finish == "content_filter":
+            fault = refused()
+        elif self._was_trimmed(prompt, read, written):
+            fault = overlong()
+            self._rule_out(prompt)
+        may_do_better = not fault and self._learn_thinking(prompt, request, ending, written)
+        text = ending.text.encode(errors="replace").decode()
+        return Reply(text, read, written, ending.finish in {"length", None}, fault, may_do_better)
+
+    def _was_trimmed(self, prompt: Prompt, read: int, written: int) -> bool:
+        """Ollama drops the start of a prompt and says nothing. Under OpenAI's protocol it also picks the window."""
+        profile = self.profile()
+        if self.route.is_ollama:
+            return read + written >= (profile.window or profile.context_tokens)
+        is_full = any(abs(read - window) <= 2 for window in OLLAMA_WINDOWS)
+        if profile.server.is_ollama and is_full and prompt.tokens > read:
+            self._revise(window=read, context_tokens=min(read, profile.context_tokens))
+            return True
+        return False
+
+    def _learn_thinking(self, prompt: Prompt, request: Request, ending: _Ending, written: int) -> bool:
+        """Whether thinking kept the model from answering, and the next call will allow for that."""
+        answer = without_thinking(ending.text)
+        if not answer and ending.finish == "stop" and request.get("think") is False and self.profile().thinking_tokens:
+            self._dialect.must_think = True
+            return True
+        thought = _thinking_in(ending, answer, written)
+        if not thought:
+            return False
+        with self._lock:
+            profile, given = self.profile(), request.get("max_tokens") or request["max_completion_tokens"]
+            room, is_starved = given - prompt.max_tokens, ending.finish == "length"
+            wanted = min(max(4 * room, THINKING_TOKENS), MOST_THINKING_TOKENS) if is_starved and thought > room else 0
+            self._revise(
+                thinking_tokens=max(profile.thinking_tokens, THINKING_TOKENS, wanted),
+                likely_thinking_tokens=(thought + (profile.likely_thinking_tokens or thought)) // 2,
+                may_ramble=False,
+            )
+            is_fixed = "max_tokens" in self._settings.model_options
+            return is_starved and not is_fixed and self.profile().longest_reply(prompt) > given
+
+
+def _reasoning(message: Any) -> str:
+    return str(getattr(message, "reasoning_content", None) or "")
+
+
+def _thinking_in(ending: _Ending, answer: str, written: int) -> int:
+    """In tokens. Servers count it apart, send it apart, leave it in the text, or only bill it."""
+    counted = getattr(getattr(ending.usage, "completion_tokens_details", None), "reasoning_tokens", None) or 0
+    if not answer:
+        return written if ending.finish == "length" else 0
+    if counted or ending.reasoning or answer != ending.text.strip():
+        return max(counted, written - count_tokens(answer), 1)
+    is_billed_for_more = written > len(answer.encode(errors="replace")) + 8  # No token is shorter than a byte.
+    return written - count_tokens(answer) if is_billed_for_more and ending.finish == "length" else 0

@@ -2,7 +2,9 @@
 
 import logging
 import os
+import re
 from functools import cache
+from importlib import import_module
 from typing import Any
 
 QUIET_IMPORT = {
@@ -34,3 +36,21 @@ def listed(provider: str, model: str) -> dict[str, Any]:
         return dict(table[f"{provider}/{model}"])
     row = table.get(model, {})
     return dict(row) if str(row.get("litellm_provider", "")).startswith(provider) else {}
+
+
+def listed_by_maker(model: str) -> dict[str, Any]:
+    """The maker's own row for a model that a gateway passes on, as in `anthropic/claude-opus-4.7:beta`."""
+    table, name = load_litellm().model_cost, re.split("[:@]", model.rpartition("/")[2].lower())[0]
+    return next((dict(table[spelling]) for spelling in (name, name.replace(".", "-")) if spelling in table), {})
+
+
+def measure_tokens(text: str) -> int:
+    """By a tokenizer that litellm ships. Today's models split most languages much as this one does."""
+    return len(_tokenizer().encode_ordinary(text))
+
+
+@cache
+def _tokenizer() -> Any:
+    load_litellm()
+    import_module("litellm.litellm_core_utils.default_encoding")  # Points tiktoken at litellm's files.
+    return import_module("tiktoken").get_encoding("o200k_base")

@@ -1,26 +1,34 @@
 """What is known of a model before it is called: where it runs, how strong it is and what it costs."""
 
 import re
-from dataclasses import dataclass
+import sys
+from dataclasses import dataclass, field, replace
 
 from likeness.core.base.settings import Settings
 from likeness.core.llm import ollama
-from likeness.core.llm.library import listed
+from likeness.core.llm.library import listed, listed_by_maker
+from likeness.core.llm.prompt import Prompt
 from likeness.core.llm.route import Route
+from likeness.core.llm.servers import Findings, ask_server
 from likeness.core.llm.spending import Price
 
 SMALL_BELOW_BILLIONS = 20
 SIZE = re.compile(r"(?<![a-z\d.])(?:(\d+)x)?(\d+(?:\.\d+)?)([mbt])(?![a-z\d])")
 SMALL_CONTEXT, LARGE_CONTEXT = 4_096, 16_384
 THINKING_TOKENS = 4_000
+USUAL_OUTPUT = 8_192
+HOSTED_PARALLEL_CALLS = 8
+MISCOUNT = 1.15
+"""A server may count so many times the tokens that we do."""
 PRICE_OPTIONS = ("input_cost_per_token", "output_cost_per_token")
 
 
 @dataclass(frozen=True, slots=True)
 class Profile:
-    """`thinking_tokens` is room for reasoning, which is billed as output.
+    """`context_tokens` is what prompts are cut to. `window` is all that the server holds, if that is known.
 
-    `is_guess` marks an Ollama that could not be asked about the model, and is to be asked again.
+    `thinking_tokens` is room for reasoning, which is billed as output. With `may_ramble` only a stream gets it, until
+    the model is seen to think: nothing else stops a small model on a slow machine that never ends its answer.
     """
 
     host: str
@@ -28,12 +36,36 @@ class Profile:
     is_small: bool
     context_tokens: int
     price: Price | None
+    parallel_calls: int = 1
+    window: int | None = None
+    most_output: int | None = None
     thinking_tokens: int = 0
-    is_guess: bool = False
+    likely_thinking_tokens: int = 0
+    may_ramble: bool = False
+    takes_temperature: bool = True
+    server: Findings = field(default_factory=Findings)
+
+    @property
+    def output_tokens(self) -> int:
+        return min(self.most_output or USUAL_OUTPUT, self.context_tokens // 2)
+
+    def fits(self, prompt: Prompt) -> bool:
+        return prompt.tokens + prompt.max_tokens <= self.context_tokens
+
+    def longest_reply(self, prompt: Prompt, *, streams: bool = False) -> int:
+        """The answer and the thinking before it, as far as the server has room."""
+        thinking = 0 if self.may_ramble and not streams else self.thinking_tokens
+        if self.window:
+            thinking = min(thinking, max(0, self.window - round(prompt.tokens * MISCOUNT) - prompt.max_tokens))
+        return min(prompt.max_tokens + thinking, self.most_output or sys.maxsize)
 
 
 def find_profile(settings: Settings, route: Route) -> Profile:
-    return _ollama_profile(settings, route) if route.is_ollama else _listed_profile(settings, route)
+    server = ask_server(route)
+    profile = (_ollama_profile if route.is_ollama else _listed_profile)(settings, route, server)
+    is_own = profile.is_local or route.is_ollama or route.is_on_own_network
+    usual = 1 if is_own else HOSTED_PARALLEL_CALLS
+    return replace(profile, parallel_calls=settings.parallel_calls or usual, server=server)
 
 
 def billions(text: str) -> float | None:
@@ -43,41 +75,44 @@ def billions(text: str) -> float | None:
     return max(sizes, default=None)
 
 
-def _ollama_profile(settings: Settings, route: Route) -> Profile:
-    # Another host hears nothing, not even the model's name, before the user agrees.
-    shown = ollama.show(route.api_base, route.model) if route.api_base and route.is_loopback else None
-    details = shown or ollama.Details()
-    cloud = details.cloud_host or (ollama.CLOUD_HOST if ollama.named_cloud(route.model) else None)
-    is_local = route.is_loopback and not cloud
-    is_small = _is_small(settings, billions(details.size) or billions(route.model), otherwise=not cloud)
+def _ollama_profile(settings: Settings, route: Route, server: Findings) -> Profile:
+    details, is_local = server.details, not server.elsewhere
+    is_cloud = bool(details.cloud_host) or ollama.named_cloud(route.model)
+    is_small = _is_small(settings, billions(details.size) or billions(route.model), otherwise=not is_cloud)
+    thinking = THINKING_TOKENS if details.thinks or not is_local else 0  # Some cannot be told not to.
     wanted = settings.context_tokens or (SMALL_CONTEXT if is_small else LARGE_CONTEXT)
+    most = details.context_tokens or sys.maxsize
     return Profile(
-        host=cloud or route.host,
+        host=server.elsewhere or route.host,
         is_local=is_local,
         is_small=is_small,
-        context_tokens=min(wanted, details.context_tokens or wanted),
+        context_tokens=min(wanted, most),
         price=_given_price(settings) or (Price() if is_local else None),
-        thinking_tokens=THINKING_TOKENS if details.thinks else 0,  # Some cannot be told not to.
-        is_guess=route.is_loopback and shown is None,
+        window=min(settings.context_tokens or wanted + thinking, most),
+        thinking_tokens=thinking,
     )
 
 
-def _listed_profile(settings: Settings, route: Route) -> Profile:
-    entry = listed(route.provider, route.model)
-    # An Ollama also serves its cloud models under the OpenAI protocol.
-    cloud = ollama.CLOUD_HOST if route.is_loopback and ollama.named_cloud(route.model) else None
-    is_local = route.is_loopback and not cloud
-    price = Price(*(entry[name] for name in PRICE_OPTIONS)) if entry.keys() >= set(PRICE_OPTIONS) else None
-    size = None if price and not re.search(r"\db", route.model.lower()) else billions(route.model)
-    is_small = _is_small(settings, size, otherwise=is_local and not price)
+def _listed_profile(settings: Settings, route: Route, server: Findings) -> Profile:
+    is_local = not server.elsewhere
+    own = {} if is_local else listed(route.provider, route.model)
+    entry = own or ({} if is_local else listed_by_maker(route.model))  # A gateway may have its own prices.
+    price = Price(*(own[name] for name in PRICE_OPTIONS)) if own.keys() >= set(PRICE_OPTIONS) else None
+    size = None if entry and not re.search(r"\db", route.model.lower()) else billions(route.model)
+    is_small = _is_small(settings, size, otherwise=is_local)
     usual = SMALL_CONTEXT if is_small and is_local else LARGE_CONTEXT
+    window = server.loaded_context or settings.context_tokens or entry.get("max_input_tokens")
     return Profile(
-        host=cloud or route.host,
+        host=server.elsewhere or route.host,
         is_local=is_local,
         is_small=is_small,
-        context_tokens=settings.context_tokens or entry.get("max_input_tokens") or usual,
+        context_tokens=min(settings.context_tokens or window or usual, window or usual),
         price=_given_price(settings) or price or (Price() if is_local else None),
-        thinking_tokens=THINKING_TOKENS if entry.get("supports_reasoning") else 0,
+        window=window,
+        most_output=entry.get("max_output_tokens"),
+        thinking_tokens=THINKING_TOKENS if entry.get("supports_reasoning") or not entry else 0,
+        may_ramble=is_small and is_local,
+        takes_temperature=not entry.get("supports_reasoning") and entry.get("supports_sampling_params", True),
     )
 
 

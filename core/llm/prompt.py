@@ -3,7 +3,10 @@
 import json
 import math
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Literal
+
+from pydantic import BaseModel
 
 from likeness.core.privacy.cleared import Cleared
 
@@ -29,6 +32,8 @@ class Prompt:
 
     `message_ids` names every message that the material rests on, so that forgetting one takes the reply with it.
     `question` is what the user asks now: it follows the fence, since it is meant to be answered.
+    `max_tokens` is the room for the answer; room for thinking is added to it. `expected_tokens`, the answer's likely
+    length, and `schema`, which it will be asked with, serve to size and estimate the call.
     """
 
     instructions: str
@@ -38,6 +43,8 @@ class Prompt:
     turns: tuple[Turn, ...] = ()
     question: Cleared | None = None
     temperature: float = 0.0
+    expected_tokens: int | None = None
+    schema: type[BaseModel] | None = None
 
     def as_chat(self, schema: JsonSchema | None = None) -> Chat:
         """The messages as they are sent. A schema given here is spelled out in the instructions."""
@@ -59,12 +66,25 @@ class Prompt:
     @property
     def tokens(self) -> int:
         """About how long it is, without the reply."""
-        return sum(count_tokens(message["content"]) + TOKENS_PER_TURN for message in self.as_chat())
+        return sum(count_tokens(message["content"]) + TOKENS_PER_TURN for message in self.as_chat(self.json_schema))
+
+    @property
+    def likely_reply_tokens(self) -> int:
+        return self.max_tokens // 2 if self.expected_tokens is None else min(self.expected_tokens, self.max_tokens)
+
+    @property
+    def json_schema(self) -> JsonSchema | None:
+        return _json_schema(self.schema) if self.schema else None
 
 
 def count_tokens(text: str) -> int:
     """A guess that needs no tokenizer. It runs a little high for English, which averages four bytes a token."""
     return math.ceil(len(text.encode(errors="replace")) / 3.5)
+
+
+@cache
+def _json_schema(schema: type[BaseModel]) -> JsonSchema:
+    return schema.model_json_schema()
 
 
 def _fence_tag(material: str) -> str:

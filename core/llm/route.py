@@ -48,6 +48,15 @@ class Route:
         return self.provider in DIRECT and self.api_base is not None and is_loopback(self.api_base)
 
     @property
+    def is_on_own_network(self) -> bool:
+        """By the look of its address. That needs consent like any other, but is likely one machine, not a service."""
+        host = urlsplit(self.api_base or "").hostname or ""
+        try:
+            return not (ipaddress.ip_address(host).is_global or is_loopback(self.api_base or ""))
+        except ValueError:
+            return host != "localhost" and re.fullmatch(r"[^.]+|.+\.(?:local|lan|internal|ts\.net)", host) is not None
+
+    @property
     def host(self) -> str:
         return urlsplit(self.api_base).netloc if self.api_base else f"the {self.provider} service"
 

@@ -1,8 +1,10 @@
 """What calls may cost, would cost and have cost."""
 
-from dataclasses import dataclass
+import threading
+from dataclasses import dataclass, replace
 
 from likeness.core.base.text import counted
+from likeness.core.llm.backoff import wait_until
 from likeness.core.llm.errors import BudgetSpent
 
 RESUME = "Finished work is kept: run it again to go on."
@@ -36,7 +38,8 @@ class Usage:
         self.input_tokens += input_tokens
         self.output_tokens += output_tokens
         self.tokens += input_tokens + output_tokens
-        self.cost = None if price is None or self.cost is None else self.cost + price.of(input_tokens, output_tokens)
+        # From the totals, since a sum of floats depends on its order.
+        self.cost = price.of(self.input_tokens, self.output_tokens) if price else None
 
     def __str__(self) -> str:
         parts = [counted(self.calls, "model call"), counted(self.tokens, "token"), dollars(self.cost)]
@@ -63,34 +66,61 @@ class Budget:
                 "This model's price is unknown, so a limit on cost cannot be kept.",
                 hint="Use --max-calls, or set input_cost_per_token and output_cost_per_token in model_options.",
             )
+        if worst_cost > self.max_cost:
+            raise BudgetSpent(
+                f"Stopped before the cost could pass ${self.max_cost:g}.",
+                hint=f"One call may cost up to {dollars(worst_cost)}: raise the limit to go on.",
+            )
         if usage.cost + worst_cost > self.max_cost:
             raise BudgetSpent(f"Stopped before the cost could pass ${self.max_cost:g}.", hint=RESUME)
 
 
-@dataclass(frozen=True, slots=True)
-class Estimate:
-    """What the prompts that are not cached would take, if every reply ran to its limit."""
+class Ledger:
+    """What a model has used, and what is set aside for its calls in flight. Any thread may use it."""
 
-    model: str
-    host: str
-    is_local: bool
-    calls: int
-    cached: int
-    input_tokens: int
-    output_tokens: int
-    cost: float | None
-    sample: str
+    def __init__(self) -> None:
+        self.usage = Usage()
+        self._held: list[float] = []
+        self._changed = threading.Condition()
 
     @property
-    def tokens(self) -> int:
-        return self.input_tokens + self.output_tokens
+    def calls(self) -> int:
+        """Made, or on their way."""
+        with self._changed:
+            return self.usage.calls + len(self._held)
 
-    def __str__(self) -> str:
-        cost = f"up to {dollars(self.cost)}" if self.cost else dollars(self.cost)
-        return (
-            f"{counted(self.calls, 'call')} to {self.model} at {self.host}: "
-            f"about {self.input_tokens:,} tokens in and up to {self.output_tokens:,} out, {cost}"
-        )
+    def reserve(self, budget: Budget, worst_cost: float | None, stop: threading.Event) -> None:
+        """Near a limit this waits for the calls in flight, and so decides as if they had been made one by one."""
+
+        def has_room() -> bool:
+            cost = None if self.usage.cost is None else self.usage.cost + sum(self._held)
+            try:
+                budget.check(replace(self.usage, calls=self.calls, cost=cost), worst_cost)
+            except BudgetSpent:
+                if self._held:
+                    return False
+                raise
+            return True
+
+        with self._changed:
+            wait_until(self._changed, has_room, stop)
+            self._held.append(worst_cost or 0.0)
+
+    def settle(self, worst_cost: float | None, tokens: tuple[int, int] | None, price: Price | None) -> None:
+        """End a reservation. `tokens` were read and written; with None, the call brought no reply."""
+        with self._changed:
+            self._held.remove(worst_cost or 0.0)
+            if tokens:
+                self.usage.calls += 1
+                self.usage.charge(*tokens, price)
+            self._changed.notify_all()
+
+    def count(self, *, calls: int = 0, cached: int = 0, unusable: int = 0, awaiting: int = 0) -> None:
+        with self._changed:
+            self.usage.calls += calls
+            self.usage.cached += cached
+            self.usage.unusable += unusable
+            self.usage.awaiting += awaiting
 
 
 def dollars(cost: float | None) -> str:

@@ -17,7 +17,7 @@ def _no_addresses_from_outside(monkeypatch):
 def pauses(monkeypatch):
     """The waits between retries, recorded instead of slept."""
     waited = []
-    monkeypatch.setattr("likeness.core.llm.connection.sleep", waited.append)
+    monkeypatch.setattr("likeness.core.llm.backoff.pause", lambda seconds, stop: waited.append(seconds))
     return waited
 
 

@@ -106,7 +106,7 @@ def test_material_arrives_unchanged_and_cannot_close_its_fence(parts):
     ],
 )
 def test_json_is_found_among_wrapping(reply):
-    assert read_object(reply, Fact).text == "a}"
+    assert read_object(reply, Fact).value.text == "a}"
 
 
 @pytest.mark.parametrize(
@@ -149,14 +149,16 @@ def test_max_cost_with_an_unknown_price_makes_no_call(server):
 
 def test_the_estimate_counts_only_what_would_be_sent(server, dataset):
     model = open_model(server.settings(PRICED), dataset)
+    model.allow()
     model.say(prompt("old"))
-    new = prompt("new", max_tokens=100)
+    new = prompt("new", max_tokens=100, expected_tokens=30)
     estimate = model.estimate([prompt("old"), new, new, prompt("long " * 200_000)])
 
-    assert (estimate.calls, estimate.cached, estimate.tokens) == (1, 2, new.tokens + 100)
-    assert estimate.cost == pytest.approx(model.price.of(new.tokens, 100))
+    assert (estimate.calls, estimate.cached, estimate.output_tokens) == (1, 2, 30)
+    assert estimate.cost == pytest.approx(model.price.of(estimate.input_tokens, 30))
+    assert estimate.most_cost == pytest.approx(model.price.of(estimate.input_tokens, 100))
     assert estimate.cost > 0
-    assert (estimate.host, estimate.sample) == (f"127.0.0.1:{server.port}", "<material>\nnew\n</material>")
+    assert (estimate.host, estimate.sample) == (model.host, "<material>\nnew\n</material>")
     assert len(server.requests) == 1
 
 

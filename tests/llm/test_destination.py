@@ -5,7 +5,7 @@ from likeness.core.base.settings import Settings
 from likeness.core.llm.model import ModelUnavailable, open_model
 from likeness.core.llm.profile import billions
 from likeness.core.llm.route import find_route, is_loopback, ollama_base
-from support.model_server import CLOUD, OLLAMA, OPENAI, PRICED, ModelServer, Raw
+from support.model_server import CLOUD, OLLAMA, OPENAI, PRICED, Fail, ModelServer, Raw
 from support.prompts import Fact, prompt
 
 
@@ -39,11 +39,76 @@ def test_a_cloud_model_behind_a_local_ollama_needs_consent(server, cloud_name):
     assert model.say(prompt()) == "{}"
 
 
-def test_an_ollama_that_will_not_describe_its_model_gets_no_text(server, monkeypatch):
-    monkeypatch.setattr("likeness.core.llm.ollama.show", lambda base, model: None)
-    with pytest.raises(ModelUnavailable, match="Cannot reach"):
-        open_model(server.settings(OLLAMA), None).say(prompt())
+@pytest.mark.parametrize("model_name", ["ollama_chat/copy", "openai/copy"])
+def test_a_renamed_cloud_model_is_known_from_the_list_when_show_fails(server, model_name):
+    server.models.append({"name": "copy:latest", "remote_host": "https://cloud.example.org"})
+    server.pages["/api/show"] = Fail(500)
+    assert open_model(server.settings(model_name), None).host == "cloud.example.org"
+    assert open_model(server.settings(OLLAMA), None).is_local
+
+
+@pytest.mark.parametrize(
+    ("model_name", "pages"),
+    [
+        (OLLAMA, {"/api/show": Fail(500), "/api/tags": Fail(500)}),
+        (OLLAMA, {"/api/show": Raw("<html>"), "/api/tags": Fail(404)}),
+        (OLLAMA, {"/api/show": {}, "/api/tags": {}}),
+        (OPENAI, {"/api/tags": Fail(500)}),
+        (PRICED, {}),
+        ("anthropic/claude-next", {}),
+        ("openai/google/gemini-9-pro", {}),
+        ("litellm_proxy/mine", {}),
+        ("openai/mine", {"/health/liveliness": Raw('"I\'m alive!"')}),
+    ],
+)
+def test_a_model_that_is_not_known_to_be_local_needs_consent(server, model_name, pages):
+    server.pages |= pages
+    model = open_model(server.settings(model_name), None)
+    with pytest.raises(NeedsConsent, match="or a service behind it"):
+        model.say(prompt())
     assert not server.requests
+
+
+def test_a_server_that_is_starting_gets_no_text_until_it_has_said_where_the_model_runs(server, monkeypatch):
+    server.models.append({"name": "copy", "remote_host": "https://ollama.com"})
+    server.pages |= {"/api/show": Fail(503), "/api/tags": Fail(503)}
+    monkeypatch.setattr("likeness.core.llm.backoff.pause", lambda *_: server.pages.clear())
+    with pytest.raises(NeedsConsent, match=r"ollama\.com"):
+        open_model(server.settings("ollama_chat/copy"), None).say(prompt())
+    assert not server.requests
+
+
+def test_a_model_that_ollama_lacks_is_named_and_gets_no_text(server):
+    with pytest.raises(ModelUnavailable, match="ollama pull absent"):
+        open_model(server.settings("ollama_chat/absent"), None).say(prompt())
+    assert not server.requests
+
+
+@pytest.mark.parametrize(
+    "pages",
+    [
+        {"/props": {"default_generation_settings": {"n_ctx": 6000}}},
+        {"/api/v0/models": {"data": [{"id": "gpt-4", "max_context_length": 131_072, "loaded_context_length": 6000}]}},
+        {"/v1/models": {"data": [{"id": "gpt-4", "owned_by": "vllm", "max_model_len": 6000}]}},
+    ],
+    ids=["llama.cpp", "LM Studio", "vLLM"],
+)
+def test_a_server_with_its_own_weights_is_local_under_any_name_and_gives_its_context(server, pages):
+    server.pages |= pages
+    model = open_model(server.settings("openai/gpt-4", context_tokens=50_000), None)
+    assert (model.is_local, model.context_tokens, model.price.of(1, 1)) == (True, 6000, 0)
+
+
+def test_calls_at_once_and_the_longest_reply_follow_the_model(server):
+    def described(settings):
+        model = open_model(settings, None)
+        return model.parallel_calls, model.output_tokens
+
+    assert described(server.settings(OLLAMA)) == described(server.settings(OPENAI)) == (1, 2048)
+    assert described(server.settings(OPENAI, parallel_calls=3)) == (3, 2048)
+    assert described(Settings(model=OPENAI, api_base="http://box.local:8080/v1")) == (1, 8192)
+    assert described(Settings(model=PRICED)) == (8, 16_384)
+    assert described(Settings(model="openrouter/anthropic/claude-opus-4.7")) == (8, 128_000)
 
 
 @pytest.mark.parametrize(

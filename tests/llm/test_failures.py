@@ -8,7 +8,8 @@ from email.utils import format_datetime
 import pytest
 
 from likeness.core.base.settings import Settings
-from likeness.core.llm.model import MOST_UNUSABLE_IN_A_ROW, ModelUnavailable, UnusableReply, open_model
+from likeness.core.llm.exchange import MOST_UNUSABLE_IN_A_ROW
+from likeness.core.llm.model import ModelUnavailable, UnusableReply, open_model
 from support.model_server import OLLAMA, PRICED, Fail, Raw, Say
 from support.prompts import PRIVATE, Fact, files_holding, prompt
 
@@ -46,7 +47,7 @@ def test_a_missing_key_names_its_variable(server, hosted, pauses):
     model.allow()
     with pytest.raises(ModelUnavailable, match=f"Set {hosted.split('/')[0].upper()}_API_KEY"):
         model.say(prompt())
-    assert (server.requests, server.lookups, pauses) == ([], [], [])
+    assert (server.requests, pauses) == ([], [])
 
 
 def test_a_rate_limit_waits_as_long_as_it_is_told(server, call, pauses):
@@ -61,7 +62,7 @@ def test_retry_after_may_be_a_date(server, model, pauses):
     assert 30 < pauses[0] <= 100
 
 
-@pytest.mark.parametrize(("retry_after", "attempts"), [(None, 5), ("soon", 5), (3600, 1)])
+@pytest.mark.parametrize(("retry_after", "attempts"), [(None, 6), ("soon", 6), (3600, 1)])
 def test_a_lasting_rate_limit_stops_the_work(server, model, retry_after, attempts):
     server.respond = lambda request: Fail(429, retry_after=retry_after)
     with pytest.raises(ModelUnavailable, match="limiting the rate"):
@@ -84,7 +85,8 @@ def test_a_passing_server_error_is_retried(server, call):
 @pytest.mark.parametrize(
     ("reply", "sentence", "attempts"),
     [
-        (Fail(500), "failed to answer", 3),
+        (Fail(500), "failed to answer", 5),
+        (Fail(529), "overloaded", 8),
         (Raw("<html>It works!</html>"), "failed to answer", 3),
         (Fail(404, "model not found"), "has no model scripted", 1),
         (Fail(400, "unknown field"), "rejected the request", 1),
@@ -106,9 +108,9 @@ def test_an_overlong_prompt_is_not_sent(server, call, model):
 
 
 def test_a_prompt_that_the_server_finds_overlong_fails_alone(server, call):
-    server.script(Fail(400, "This model's maximum context length is 10 tokens"), "fine")
+    server.respond = lambda request: "fine" if request.material == PRIVATE else Fail(400, "The prompt is too long")
     with pytest.raises(UnusableReply, match="too long"):
-        call()
+        call(prompt("longer"))
     assert call() == "fine"
 
 
@@ -118,9 +120,8 @@ def test_a_prompt_that_ollama_cut_in_silence_is_noticed(server):
         open_model(server.settings(OLLAMA), None).say(prompt())
 
 
-@pytest.mark.parametrize("content", ["I was about to", None])
-def test_a_cut_off_reply_is_refused_and_not_cached(server, call, content):
-    server.script(Say(content, finish="length"), "whole")
+def test_a_cut_off_reply_is_refused_and_not_cached(server, call):
+    server.script(Say("I was about to", finish="length"), "whole")
     with pytest.raises(UnusableReply, match="cut off"):
         call()
     assert call() == "whole"
@@ -143,6 +144,7 @@ def test_a_malformed_reply_is_paid_for_and_counted(server, model, reply):
 
 def test_a_paid_model_that_only_talks_nonsense_is_given_up(server):
     model = open_model(server.settings(PRICED), None)
+    model.allow()
     for _ in range(MOST_UNUSABLE_IN_A_ROW):
         with pytest.raises(UnusableReply):
             model.ask(prompt(), Fact)

@@ -9,7 +9,7 @@
 
 A reply is a string, anything that JSON can hold, a pydantic model, a `Say`, a `Fail` or a `Raw`.
 The model counts as small unless `model_size="large"` is given. With `model=CLOUD` it needs consent, although
-its calls still come here; with `model=PRICED` its calls have a cost.
+its calls still come here; with `model=PRICED` it needs consent too, and its calls have a cost and run in parallel.
 """
 
 import json
@@ -85,16 +85,20 @@ class Request:
 
 
 class ModelServer:
-    """`requests` holds the chat requests, and `lookups` the paths of all others. `models` is what Ollama lists."""
+    """`requests` holds the chat requests, and `lookups` the paths of all others. `models` is what Ollama lists.
+
+    `pages` holds other answers to lookups, by path.
+    """
 
     def __init__(self, respond=None):
         self.respond = respond or (lambda request: "{}")
         self.requests = []
         self.lookups = []
         self.models = [{"name": "scripted", "size": 1_800_000_000, "details": {"parameter_size": "1.7B"}}]
+        self.pages = {}
         self.stopping = threading.Event()
         self._script = deque()
-        self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._http = _Server(("127.0.0.1", 0), _Handler)
         self._http.owner = self
         self.port = self._http.server_port
         self.url = f"http://127.0.0.1:{self.port}"
@@ -136,23 +140,32 @@ class ModelServer:
         return reply if isinstance(reply, Say | Fail | Raw) else Say(reply)
 
 
+class _Server(ThreadingHTTPServer):
+    request_queue_size = 64  # For calls in parallel.
+
+
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         owner = self.server.owner
-        owner.lookups.append(self.path)
-        self._send(200, {"models": owner.models}) if self.path == "/api/tags" else self._send(404, {})
+        self._look_up({"models": owner.models} if self.path == "/api/tags" else Fail(404))
 
     def do_POST(self):
         owner = self.server.owner
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        if not self.path.endswith(("/api/chat", "/chat/completions")):
-            owner.lookups.append(self.path)
+        if not self.path.partition("?")[0].endswith(
+            ("/api/chat", "/chat/completions", "/v1/messages", "enerateContent")
+        ):
             known = [model for model in owner.models if model["name"] == body.get("model")]
-            self._send(200, known[0]) if known and self.path == "/api/show" else self._send(404, {})
+            self._look_up(known[0] if known and self.path == "/api/show" else Fail(404))
             return
         request = Request(self.path, {name.lower(): value for name, value in self.headers.items()}, body)
         with suppress(ConnectionError):  # The client may have stopped waiting.
             self._answer(request, owner.reply_to(request))
+
+    def _look_up(self, usual):
+        self.server.owner.lookups.append(self.path)
+        page = self.server.owner.pages.get(self.path, usual)
+        self._answer(Request(self.path, {}, {}), page if isinstance(page, Fail | Raw) else Raw(json.dumps(page)))
 
     def _answer(self, request, reply):
         is_ollama = request.path.endswith("/api/chat")

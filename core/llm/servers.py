@@ -1,0 +1,112 @@
+"""What a server on loopback says of a model: whether it runs it itself, and with how much context."""
+
+import os
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from likeness.core.llm import ollama
+from likeness.core.llm.failures import Failure, diagnose, missing_model
+from likeness.core.llm.library import listed_by_maker
+from likeness.core.llm.lookups import look_up
+from likeness.core.llm.route import Route
+
+CLOSED_MODELS = re.compile(r"(?:^|/)(?:claude|gemini|grok|chatgpt|gpt-[3-9]|o[1-9])\b[^/]*$|^openrouter/")
+CLOSED_MAKERS = frozenset({"openai", "anthropic", "deepseek"})
+"""Of litellm's rows without a prefix, these name a service. No file of weights goes by such a name."""
+OWN_WEIGHTS = frozenset({"llamacpp", "vllm", "sglang"})
+"""As `owned_by` in a list of models."""
+STARTING = 503
+
+
+@dataclass(frozen=True, slots=True)
+class Findings:
+    """`elsewhere` names where the text may end up, if not on this machine.
+
+    With an `obstacle`, the server could not tell yet. It gets no text, and is asked again before a call.
+    """
+
+    elsewhere: str | None = None
+    details: ollama.Details = field(default_factory=ollama.Details)
+    loaded_context: int | None = None
+    is_ollama: bool = False
+    obstacle: Failure | None = None
+
+
+def ask_server(route: Route) -> Findings:
+    """Another host hears nothing, not even the model's name, before the user agrees."""
+    is_cloud = ollama.named_cloud(route.model)
+    if not (route.is_loopback and route.api_base):
+        return Findings(ollama.CLOUD_HOST if is_cloud and route.is_ollama else route.host)
+    findings = _ask_about(route, re.sub(r"(?:/api)?/v\d$", "", route.api_base))
+    return Findings(ollama.CLOUD_HOST, findings.details) if is_cloud and not findings.details.cloud_host else findings
+
+
+def _ask_about(route: Route, root: str) -> Findings:
+    import httpx
+
+    unknown = Findings(f"{route.host} or a service behind it")
+    if route.is_ollama and (shown := ollama.show(root, route.model)):
+        return Findings(shown.cloud_host, shown, is_ollama=True)
+    try:
+        models = ollama.tags(root)
+    except httpx.HTTPStatusError as error:
+        return Findings(obstacle=diagnose(error, route)) if error.response.status_code == STARTING else unknown
+    except httpx.ConnectError as error:
+        return Findings(obstacle=diagnose(error, route))
+    except httpx.HTTPError:
+        return unknown
+    details = (models or {}).get(ollama.full_name(route.model))
+    if details and details.cloud_host:
+        return Findings(details.cloud_host, details, is_ollama=True)
+    if route.is_ollama:
+        if details:
+            return Findings(None, details, is_ollama=True)
+        return unknown if models is None else Findings(obstacle=missing_model(route))
+    context, has_weights = _loaded(route, root)
+    if not (has_weights or details) and _may_pass_calls_on(route, root):
+        return unknown
+    return Findings(None, loaded_context=context, is_ollama=details is not None)
+
+
+def _loaded(route: Route, root: str) -> tuple[int | None, bool]:
+    """The context that llama.cpp, LM Studio or vLLM has loaded the model with, and whether it is one of these."""
+    settings = _page(route, f"{root}/props").get("default_generation_settings")
+    if isinstance(settings, dict):
+        return _size(settings.get("n_ctx")), True
+    if entry := _entry(route, f"{root}/api/v0/models"):
+        return _size(entry.get("loaded_context_length")), "max_context_length" in entry
+    entry = _entry(route, f"{route.api_base}/models")
+    return _size(entry.get("max_model_len")), str(entry.get("owned_by")) in OWN_WEIGHTS
+
+
+def _may_pass_calls_on(route: Route, root: str) -> bool:
+    if route.provider == "litellm_proxy" or CLOSED_MODELS.search(route.model.lower()):
+        return True
+    if listed_by_maker(route.model).get("litellm_provider") in CLOSED_MAKERS:
+        return True
+    return _json(route, f"{root}/health/liveliness") == "I'm alive!"  # A LiteLLM gateway, whose models have any name.
+
+
+def _entry(route: Route, url: str) -> dict[str, Any]:
+    entries = _page(route, url).get("data")
+    if not isinstance(entries, list):
+        return {}
+    return next((entry for entry in entries if isinstance(entry, dict) and entry.get("id") == route.model), {})
+
+
+def _page(route: Route, url: str) -> dict[str, Any]:
+    return page if isinstance(page := _json(route, url), dict) else {}
+
+
+def _json(route: Route, url: str) -> object:
+    import httpx
+
+    try:
+        return look_up(url, key=os.environ.get(route.key_variable)).json()
+    except (httpx.HTTPError, ValueError):
+        return None
+
+
+def _size(value: object) -> int | None:
+    return value if isinstance(value, int) and value > 0 else None
