@@ -14,7 +14,7 @@ from likeness.core.base.progress import Result
 from likeness.core.base.settings import Settings
 from likeness.core.llm import backoff
 from likeness.core.llm.dialect import Dialect, Request
-from likeness.core.llm.errors import Refused, TooLong, UnusableReply
+from likeness.core.llm.errors import ModelUnavailable, Refused, TooLong, UnusableReply
 from likeness.core.llm.estimate import HOSTED_PACE, LOCAL_PACE, Pace
 from likeness.core.llm.failures import Complaint, Failure, complaint_in, diagnose, overlong, refused, stated_context
 from likeness.core.llm.library import load_litellm, measure_tokens
@@ -77,9 +77,15 @@ class Connection:
         """Waits for a server that could not say yet where the model runs."""
         retries = 0
         while self.profile().server.obstacle:
+            found = find_profile(self._settings, self.route)
+            if not found.is_local:  # The prompts were made for a local model, which may see more.
+                raise ModelUnavailable(
+                    f"The model turns out to run at {found.host}, so nothing was sent.",
+                    hint="Run it again to be asked about that, or choose a local model.",
+                )
             with self._lock:
-                self._profile = None
-            if obstacle := self.profile().server.obstacle:
+                self._profile = found
+            if obstacle := found.server.obstacle:
                 if retries >= len(obstacle.pauses):
                     raise obstacle.error
                 if obstacle.is_shared and not retries:

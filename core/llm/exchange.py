@@ -5,7 +5,7 @@ import json
 import threading
 from collections.abc import Callable, Generator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Generic
 
 from likeness.core.base.dataset import Dataset
@@ -108,7 +108,7 @@ class Exchange:
                 f"The last {MOST_UNUSABLE_IN_A_ROW} replies of {self.name} could not be used.",
                 hint="Try `likeness model test`, or choose another model; finished work is kept.",
             )
-        if not profile.fits(prompt):
+        if not profile.fits(replace(prompt, schema=None)):  # Not every server counts the schema.
             self.ledger.count(unusable=1)
             raise overlong()
         longest = profile.longest_reply(prompt, streams=streams)

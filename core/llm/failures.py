@@ -78,7 +78,7 @@ def missing_model(route: Route) -> Failure:
 
 
 def complaint_in(error: BaseException) -> Complaint:
-    status, said, headers, kinds = None, [], {}, set[str]()
+    status, said, headers, kinds = None, [], dict[str, str](), set[str]()
     for cause in _causes(error):  # The last is nearest to the wire.
         kinds |= {kind.__name__ for kind in type(cause).__mro__}
         response = getattr(cause, "response", None)

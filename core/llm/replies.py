@@ -104,14 +104,16 @@ def _finished_part(text: str, schema: type[Shape]) -> Shape | None:
             opened.pop()
         if not opened:
             return None  # It is whole, and broken in some other way.
-        if mark[0] in (",", "}", "]") and opened in (["{"], ["{", "["]):
+        if mark[0] in (",", "[", "}", "]") and opened in (["{"], ["{", "["]):
             end, closing = mark.start() if mark[0] == "," else mark.end(), "]}"[-len(opened) :]
     try:
         fields = json.loads(text[:end] + closing)
         if not any(isinstance(value, list) and value for value in fields.values()):
             return None
-        lists = [name for name, field in schema.model_fields.items() if get_origin(field.annotation) is list]
-        return schema.model_validate_json(json.dumps(dict.fromkeys(lists, ()) | fields))
+        # Lists that were not begun come last, and only if they must be there, so that a caller can tell them.
+        required = {name: field for name, field in schema.model_fields.items() if field.is_required()}
+        lists = [name for name, field in required.items() if get_origin(field.annotation) is list]
+        return schema.model_validate_json(json.dumps(fields | {name: [] for name in lists if name not in fields}))
     except (ValueError, RecursionError):
         return None
 

@@ -50,12 +50,10 @@ def _ask_about(route: Route, root: str) -> Findings:
         return Findings(shown.cloud_host, shown, is_ollama=True)
     try:
         models = ollama.tags(root)
-    except httpx.HTTPStatusError as error:
-        return Findings(obstacle=diagnose(error, route)) if error.response.status_code == STARTING else unknown
-    except httpx.ConnectError as error:
-        return Findings(obstacle=diagnose(error, route))
-    except httpx.HTTPError:
-        return unknown
+    except httpx.HTTPError as error:
+        is_starting = isinstance(error, httpx.HTTPStatusError) and error.response.status_code == STARTING
+        may_be_local = (is_starting or isinstance(error, httpx.ConnectError)) and not _is_a_service(route)
+        return Findings(obstacle=diagnose(error, route)) if may_be_local else unknown
     details = (models or {}).get(ollama.full_name(route.model))
     if details and details.cloud_host:
         return Findings(details.cloud_host, details, is_ollama=True)
@@ -64,7 +62,7 @@ def _ask_about(route: Route, root: str) -> Findings:
             return Findings(None, details, is_ollama=True)
         return unknown if models is None else Findings(obstacle=missing_model(route))
     context, has_weights = _loaded(route, root)
-    if not (has_weights or details) and _may_pass_calls_on(route, root):
+    if not (has_weights or details) and (_is_a_service(route) or _is_a_gateway(route, root)):
         return unknown
     return Findings(None, loaded_context=context, is_ollama=details is not None)
 
@@ -80,12 +78,18 @@ def _loaded(route: Route, root: str) -> tuple[int | None, bool]:
     return _size(entry.get("max_model_len")), str(entry.get("owned_by")) in OWN_WEIGHTS
 
 
-def _may_pass_calls_on(route: Route, root: str) -> bool:
+def _is_a_service(route: Route) -> bool:
+    """By its name. On loopback, that means a proxy."""
+    if route.is_ollama:
+        return False
     if route.provider == "litellm_proxy" or CLOSED_MODELS.search(route.model.lower()):
         return True
-    if listed_by_maker(route.model).get("litellm_provider") in CLOSED_MAKERS:
-        return True
-    return _json(route, f"{root}/health/liveliness") == "I'm alive!"  # A LiteLLM gateway, whose models have any name.
+    return listed_by_maker(route.model).get("litellm_provider") in CLOSED_MAKERS
+
+
+def _is_a_gateway(route: Route, root: str) -> bool:
+    """LiteLLM's, whose models can have any name."""
+    return _json(route, f"{root}/health/liveliness") == "I'm alive!"
 
 
 def _entry(route: Route, url: str) -> dict[str, Any]:

@@ -73,8 +73,10 @@ def test_a_server_that_is_starting_gets_no_text_until_it_has_said_where_the_mode
     server.models.append({"name": "copy", "remote_host": "https://ollama.com"})
     server.pages |= {"/api/show": Fail(503), "/api/tags": Fail(503)}
     monkeypatch.setattr("likeness.core.llm.backoff.pause", lambda *_: server.pages.clear())
-    with pytest.raises(NeedsConsent, match=r"ollama\.com"):
-        open_model(server.settings("ollama_chat/copy"), None).say(prompt())
+    model = open_model(server.settings("ollama_chat/copy"), None)
+    model.allow()
+    with pytest.raises(ModelUnavailable, match=r"turns out to run at ollama\.com"):
+        model.say(prompt())
     assert not server.requests
 
 
