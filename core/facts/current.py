@@ -14,6 +14,7 @@ from likeness.core.facts.selector.agreeing import agreed, with_endings
 from likeness.core.facts.store import Store
 from likeness.core.facts.verdicts import Traces, load_verdicts
 from likeness.core.language.names import name_key
+from likeness.core.privacy.catalog import Catalog
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,9 @@ def load_facts(dataset: Dataset) -> CurrentFacts:
 def private_messages(dataset: Dataset) -> set[str]:
     """The ids of the messages that disclose something, and so make no example of a voice."""
     facts = chain(Store(dataset).selected, Store(dataset).kept)
-    return {cited.message_id for fact in facts if fact.is_private for cited in fact.citations}
+    with Catalog(dataset) as catalog:
+        withheld = {id_ for id_, own in catalog.topics.withheld.items() if not own.spans}
+    return withheld | {cited.message_id for fact in facts if fact.is_private for cited in fact.citations}
 
 
 def stored_facts(dataset: Dataset) -> list[Fact]:

@@ -29,6 +29,7 @@ LEAST_LENGTH_RATIO = 1.25
 LONGER_SAMPLE = 14
 MOST_PHRASES = 6
 MOST_WORDS = 8
+FAVOURITE_WORDS = "Keeps coming back to the words"
 UNQUOTABLE = re.compile(r'["“”\[\]<>*_`|\\]|://')
 
 
@@ -211,7 +212,7 @@ class _Measurer:
             yield from map(self._phrase, favourites)
         elif example := self._example(lambda found: favourites[0].text.lower() in words(found.quote)):
             listed = join(", ", (word.text for word in favourites))
-            text = compose("Keeps coming back to the words {listed}", listed=listed)
+            text = compose(FAVOURITE_WORDS + " {listed}", listed=listed)
             first_person = compose("Words that I keep coming back to are {listed}.", listed=listed)
             yield Trait("vocabulary", "vocabulary", text, first_person, example, is_distinctive=True)
 

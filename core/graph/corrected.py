@@ -10,6 +10,7 @@ from likeness.core.facts.kinds import KINDS
 from likeness.core.facts.relations import TYPES
 from likeness.core.facts.selector.agreeing import change_dates
 from likeness.core.facts.verdicts import Traces, load_verdicts, statement_trace
+from likeness.core.facts.withholding import shown_facts, with_topics
 from likeness.core.graph.assembly import corrected_draft, relation_id, relations_of
 from likeness.core.graph.draft import Draft
 from likeness.core.graph.edits import Correction, load_corrections
@@ -26,9 +27,9 @@ class Corrected:
 
 
 def corrected(catalog: Catalog, stored: Sequence[Fact] | None = None) -> Corrected:
-    """`stored` stands in for the store's facts, to see what a change would leave."""
+    """Of what this catalog shows. `stored` stands in for the store's facts, to see what a change would leave."""
     dataset, corrections = catalog.dataset, load_corrections(catalog.dataset)
-    stored = stored_facts(dataset) if stored is None else stored
+    stored = with_topics(catalog, shown_facts(catalog, stored_facts(dataset) if stored is None else stored))
     deleted = [correction.event for correction in corrections if correction.event]
     current = current_facts(dataset, stored, deleted)
     statements = list(_statements(current))

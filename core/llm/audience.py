@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from likeness.core.base.dataset import Dataset
 from likeness.core.privacy.catalog import Catalog
-from likeness.core.privacy.outgoing import OutgoingCatalog, without_redacted
+from likeness.core.privacy.outgoing import OutgoingCatalog, ScreenedCatalog
 
 if TYPE_CHECKING:
     from likeness.core.llm.model import Model
@@ -17,4 +17,4 @@ def catalog_for(dataset: Dataset, model: "Model | None") -> Catalog:
     """
     if model is None or model.is_local:
         return Catalog(dataset)
-    return OutgoingCatalog(dataset) if model.holds_back else without_redacted(dataset)
+    return OutgoingCatalog(dataset) if model.holds_back else ScreenedCatalog(dataset, hides_pending=False)

@@ -20,6 +20,7 @@ from likeness.core.privacy.flagging import Flagger
 from likeness.core.privacy.gate import Gate
 from likeness.core.privacy.originals import recurring_values, source_entries
 from likeness.core.privacy.palace import open_tables
+from likeness.core.privacy.screen import Screen
 from likeness.core.privacy.topic_standing import Standing
 from likeness.core.sources.integrity import require_intact
 
@@ -87,6 +88,8 @@ class Catalog:
         self.database = open_tables(dataset)
         self._labels: dict[int, Cleared] = {}
         self._visible = VISIBLE
+        self.screen = Screen(self.database, {}, hides_pending=False)
+        """What this view hides: for the owner, nothing."""
 
     def __enter__(self) -> Self:
         return self
@@ -110,6 +113,15 @@ class Catalog:
         return Standing(self.dataset, self.database, load_decisions(self.dataset).topics)
 
     @cached_property
+    def withholding(self) -> Screen:
+        """What others do not see, for marking it."""
+        return Screen(self.database, self.topics.withheld, hides_pending=True)
+
+    def reread_topics(self) -> None:
+        for name in ("topics", "withholding"):
+            vars(self).pop(name, None)
+
+    @cached_property
     def persona_name(self) -> Cleared:
         return self.gate.clear(self.dataset.manifest().name)
 
@@ -123,6 +135,17 @@ class Catalog:
         order: Literal["import", "time", "conversation"] = "import",
     ) -> Iterator[ClearedMessage]:
         """Stream the visible messages. `after` is a `seq`, and `source` a label."""
+        clauses, parameters = self._filters(after, role, source, conversation, order)
+        return self._select(clauses, *parameters)
+
+    def _filters(
+        self,
+        after: int = 0,
+        role: Role | None = None,
+        source: str | None = None,
+        conversation: str | None = None,
+        order: str = "import",
+    ) -> tuple[str, list[object]]:
         filters = {
             "seq > ?": after or None,
             "role = ?": role,
@@ -130,9 +153,7 @@ class Catalog:
             "conversation = ?": conversation,
         }
         given = {clause: value for clause, value in filters.items() if value is not None}
-        return self._select(
-            "".join(f" AND {clause}" for clause in given) + f" ORDER BY {ORDERS[order]}", *given.values()
-        )
+        return "".join(f" AND {clause}" for clause in given) + f" ORDER BY {ORDERS[order]}", [*given.values()]
 
     def get(self, message_id: str) -> ClearedMessage | None:
         return next(self._select(" AND id = ?", message_id), None)
@@ -151,8 +172,8 @@ class Catalog:
         """The message in its conversation, in order."""
         place = (message.conversation_id, message.timestamp or "", message.seq)
         clause = " AND conversation = ? AND (time, seq) {0} (?, ?) ORDER BY time {1}, seq {1} LIMIT ?"
-        earlier = list(self._select(clause.format("<", "DESC"), *place, before))
-        return [*reversed(earlier), message, *self._select(clause.format(">", "ASC"), *place, after)]
+        earlier = list(self._in_place(clause.format("<", "DESC"), *place, before))
+        return [*reversed(earlier), message, *self._in_place(clause.format(">", "ASC"), *place, after)]
 
     def stored(self, ids: Iterable[str]) -> set[str]:
         """Which of these ids are in the sources, visible or not."""
@@ -232,6 +253,10 @@ class Catalog:
 
     def _select(self, clauses: str, *parameters: object) -> Iterator[ClearedMessage]:
         return map(self._message, self.database.execute(self._visible + clauses, parameters))
+
+    def _in_place(self, clauses: str, *parameters: object) -> Iterator[ClearedMessage]:
+        """A view that hides messages keeps their places here."""
+        return self._select(clauses, *parameters)
 
     def _message(self, row: tuple[Any, ...]) -> ClearedMessage:
         seq, id_, role, speaker, content, time, conversation, source, file, source_type, metadata, hall, document = row

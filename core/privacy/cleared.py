@@ -60,7 +60,7 @@ class ClearedMessage:
     """A message with every privacy decision applied.
 
     `id` is lasting. `seq` is its row in the catalog: small, in order of import, and new after a rebuild.
-    `source` is the label of its import, as used in evidence tags.
+    `source` is the label of its import, as used in evidence tags. One that `is_gap` stands for a withheld message.
     """
 
     seq: int
@@ -76,6 +76,7 @@ class ClearedMessage:
     metadata: dict[str, Any]
     hall: Hall
     is_document: bool
+    is_gap: bool = False
 
     @property
     def is_persona(self) -> bool:

@@ -53,13 +53,14 @@ class Mark(BaseModel, frozen=True):
 class TopicDecisions(BaseModel):
     """The narrowest wins: one message, then a topic of a person, then the stricter of the topic and the person.
 
-    `flags` are the user's own, and copies of those that hide a message for good. `dropped` follows from the rest.
+    `flags` are the user's own, and copies of those that hide a message for good.
+    `dropped` follows from the rest: each message, with the keys of its paragraphs unless all of it goes.
     """
 
     messages: dict[str, State] = {}
     rules: dict[str, State] = {}
     flags: dict[str, list[TopicFlag]] = {}
-    dropped: list[str] = []
+    dropped: dict[str, list[str]] = {}
     unjudged: State = "pending"
 
     @property

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 
 from pydantic import BaseModel
@@ -17,6 +17,7 @@ from likeness.core.privacy.findings import Kind
 from likeness.core.privacy.flagging import Flagger
 from likeness.core.privacy.labels import CONVERSATION, SPEAKER, edit_labels
 from likeness.core.privacy.masking import Decided, dropped_paragraphs, mask, placeholder
+from likeness.core.privacy.paragraphs import without_paragraphs
 
 CACHED_LABELS = 20_000
 NOT_ERASED = Erasure()
@@ -89,7 +90,6 @@ class MessageGate:
 
     def __init__(self, flagger: Flagger) -> None:
         self.flagger = flagger
-        self._dropped = set(flagger.decisions.topics.dropped)
         self._numbers_path = flagger.dataset.review / "masked-speakers.json"
         self._numbers = {value: n for n, value in enumerate(read_json(self._numbers_path, SpeakerNumbers).values, 1)}
         self._numbers_saved = len(self._numbers)
@@ -97,13 +97,18 @@ class MessageGate:
         self.labels_from = lru_cache(CACHED_LABELS)(self._clear_labels)
 
     def admit(self, message: Message, detected: list[Flag]) -> Passed:
+        passed = self._masked(message, detected)
+        if (paragraphs := self.flagger.decisions.topics.dropped.get(message.id)) is None:
+            return passed
+        left = without_paragraphs(self.flagger.dataset, passed.content or "", paragraphs)
+        return replace(passed, content=left or None, is_dropped_for_topic=True)
+
+    def _masked(self, message: Message, detected: list[Flag]) -> Passed:
         labels, text, decisions = self.labels(message), message.content, self.flagger.decisions
         flags: list[Decided] = [
             (flag, decisions.state(message.id, flag.value, flag.kind))
             for flag in self.flagger.in_content(message, detected)
         ]
-        if message.id in self._dropped:
-            return Passed(None, flags, labels, is_dropped_for_topic=True)
         if not flags and not labels.flags:
             return Passed(text, flags, labels)
         fatal = labels.flags if message.is_document else (*labels.flags, *flags)

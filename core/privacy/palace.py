@@ -11,7 +11,7 @@ from likeness.core.base.files import write_text
 MARKER = "likeness.txt"
 CATALOG = "catalog-1.sqlite3"
 """A change of a table takes a new name, and the catalog is then rebuilt from the sources."""
-TABLES_VERSION = 2
+TABLES_VERSION = 3
 """A new table takes only a new number."""
 
 TABLES = f"""
@@ -57,9 +57,9 @@ CREATE TABLE IF NOT EXISTS erased (id TEXT, text TEXT);
 -- Recurring values that have been looked for in every message.
 CREATE TABLE IF NOT EXISTS spread (value TEXT PRIMARY KEY);
 
--- The judge's flags, and the messages that it has yet to see. `end` is 0 for a flag on a whole message.
-CREATE TABLE IF NOT EXISTS topics (
-    seq INTEGER, topic TEXT, about TEXT, confidence REAL, start INTEGER, end INTEGER, PRIMARY KEY (seq, topic, start)
+-- The judge's flags, and the messages that it has yet to see. `paragraph` is empty for a whole message.
+CREATE TABLE IF NOT EXISTS topic_flags (
+    seq INTEGER, topic TEXT, about TEXT, confidence REAL, paragraph TEXT, PRIMARY KEY (seq, topic, paragraph)
 ) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS unjudged (seq INTEGER PRIMARY KEY);
 CREATE TRIGGER IF NOT EXISTS judge_new AFTER INSERT ON messages WHEN new.content IS NOT NULL BEGIN
@@ -70,9 +70,9 @@ WHEN new.content IS NOT old.content OR new.role != old.role BEGIN
     DELETE FROM unjudged WHERE seq = new.seq;
     INSERT INTO unjudged SELECT new.seq WHERE new.content IS NOT NULL;
 END;
-CREATE TRIGGER IF NOT EXISTS judge_gone AFTER DELETE ON messages BEGIN
+CREATE TRIGGER IF NOT EXISTS judge_deleted AFTER DELETE ON messages BEGIN
     DELETE FROM unjudged WHERE seq = old.seq;
-    DELETE FROM topics WHERE seq = old.seq;
+    DELETE FROM topic_flags WHERE seq = old.seq;
 END;
 PRAGMA user_version = {TABLES_VERSION};
 COMMIT;

@@ -33,5 +33,5 @@ def source_stamp(dataset: Dataset, entry: SourceEntry, decisions: Decisions, cor
 def corrected_messages(decisions: Decisions, corrections: Corrections) -> dict[str, str]:
     """A fingerprint for each message that the user has marked, dropped or replaced with a newer version."""
     stamps = {id_: ",".join(f"{mark.value}@{mark.start}" for mark in marks) for id_, marks in decisions.marks.items()}
-    stamps |= {id_: stamps.get(id_, "") + "dropped" for id_ in decisions.topics.dropped}
+    stamps |= {id_: f"{stamps.get(id_, '')}dropped{','.join(keys)}" for id_, keys in decisions.topics.dropped.items()}
     return stamps | {id_: stamps.get(id_, "") + "superseded" for id_ in corrections.superseded}

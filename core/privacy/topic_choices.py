@@ -1,6 +1,7 @@
 """Each choice on topic flags makes new decisions from old ones."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from likeness.core.base.dataset import Dataset
 from likeness.core.privacy.catalog import Catalog
@@ -28,18 +29,23 @@ def for_all(decisions: TopicDecisions, topic: Topic | None, person: str | None, 
 
 
 def with_flag(decisions: TopicDecisions, flag: TopicFlag, state: State) -> TopicDecisions:
-    others = [own for own in decisions.flags.get(flag.message_id, []) if own.topic != flag.topic or own.span]
+    others = [own for own in decisions.flags.get(flag.message_id, []) if own.topic != flag.topic or own.paragraph]
     flags = decisions.flags | {flag.message_id: [*others, flag]}
     return for_messages(decisions.model_copy(update={"flags": flags}), [flag.message_id], state)
 
 
 def settled(catalog: Catalog, decisions: TopicDecisions) -> TopicDecisions:
     """With a copy of each flag that hides a message for good, so that no other judge or model can lift it."""
-    flagged = Standing(catalog.dataset, catalog.database, decisions).flagged
-    hidden = {id_: list(own.flags) for id_, own in flagged.items() if own.state in ("redact", "drop")}
-    away = set(decisions.dropped) - flagged.keys()  # Their source was removed, and may be imported again.
-    dropped = sorted(away | {id_ for id_, own in flagged.items() if own.state == "drop"})
-    return decisions.model_copy(update={"flags": decisions.flags | hidden, "dropped": dropped})
+    flags, dropped = dict(decisions.flags), dict(decisions.dropped)
+    for id_, own in Standing(catalog.dataset, catalog.database, decisions).flagged.items():
+        states = {replace(flag, span=None): state for flag, state in zip(own.flags, own.states, strict=True)}
+        if hiding := [flag for flag, state in states.items() if state in ("redact", "drop")]:
+            flags[id_] = list(dict.fromkeys([*flags.get(id_, []), *hiding]))
+        if going := {flag.paragraph for flag, state in states.items() if state == "drop"}:
+            dropped[id_] = [] if "" in going else sorted(going)
+        else:
+            dropped.pop(id_, None)
+    return decisions.model_copy(update={"flags": flags, "dropped": dropped})
 
 
 def is_settled(catalog: Catalog) -> bool:
@@ -59,17 +65,26 @@ def settle(catalog: Catalog) -> None:
         write_state(catalog.database, UNSETTLED, "")
 
 
-def forget_flags(dataset: Dataset, gone: set[str]) -> None:
-    """That a message was about a topic is forgotten with the message."""
+def forget_flags(dataset: Dataset, messages: set[str], paragraphs: set[str]) -> None:
+    """That a message or a paragraph was about a topic is forgotten with it."""
+
+    def flags_left(by_id: dict[str, list[TopicFlag]]) -> dict[str, list[TopicFlag]]:
+        left = {id_: [flag for flag in own if flag.paragraph not in paragraphs] for id_, own in by_id.items()}
+        return {id_: own for id_, own in left.items() if own and id_ not in messages}
+
     verdicts, decisions = load_verdicts(dataset), load_decisions(dataset)
-    left = ModelVerdicts(**{name: {i: v for i, v in by_id.items() if i not in gone} for name, by_id in verdicts})
-    if left != verdicts:
+    overruled = {id_: text for id_, text in verdicts.overruled.items() if id_ not in messages}
+    if (left := ModelVerdicts(flags=flags_left(verdicts.flags), overruled=overruled)) != verdicts:
         save_verdicts(dataset, left)
     topics = decisions.topics.model_copy(
         update={
-            "messages": {id_: state for id_, state in decisions.topics.messages.items() if id_ not in gone},
-            "flags": {id_: flags for id_, flags in decisions.topics.flags.items() if id_ not in gone},
-            "dropped": [id_ for id_ in decisions.topics.dropped if id_ not in gone],
+            "messages": {id_: state for id_, state in decisions.topics.messages.items() if id_ not in messages},
+            "flags": flags_left(decisions.topics.flags),
+            "dropped": {
+                id_: [key for key in keys if key not in paragraphs]
+                for id_, keys in decisions.topics.dropped.items()
+                if id_ not in messages and not (keys and paragraphs.issuperset(keys))
+            },
         }
     )
     if topics != decisions.topics:

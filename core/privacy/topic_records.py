@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,9 +12,10 @@ from pydantic import BaseModel
 from likeness.core.base.database import transaction
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.files import read_json
-from likeness.core.base.inventory import save_listed
+from likeness.core.base.inventory import digest_of, save_listed
 from likeness.core.privacy.cleared import ClearedMessage
 from likeness.core.privacy.palace import read_state, write_state
+from likeness.core.privacy.paragraphs import by_paragraph
 from likeness.core.privacy.topics import JUDGE_VERSION, TopicFlag
 
 if TYPE_CHECKING:
@@ -47,28 +49,29 @@ def record_judged(catalog: "Catalog", judged: Iterable[ClearedMessage], flags: I
 
     A message that has changed since it was read stays unjudged.
     """
-    database, flags = catalog.database, list(flags)
+    database, flags = catalog.database, _as_stored(catalog, flags)
     read = [(message.seq, message.id, message.content) for message in judged]
     unchanged = "seq = (SELECT seq FROM messages WHERE seq = ? AND id = ? AND content = ?)"
     with transaction(database):
         if not _is_same_judge(database):
             database.execute("INSERT OR IGNORE INTO unjudged SELECT seq FROM messages WHERE content IS NOT NULL")
             write_state(database, "judge", str(JUDGE_VERSION))
-        database.executemany(f"DELETE FROM topics WHERE {unchanged}", read)
+        database.executemany(f"DELETE FROM topic_flags WHERE {unchanged}", read)
         database.executemany(f"DELETE FROM unjudged WHERE {unchanged}", read)
         database.executemany(
-            "INSERT INTO topics SELECT seq, ?, ?, ?, ?, ? FROM messages WHERE id = ? "
+            "INSERT INTO topic_flags SELECT seq, ?, ?, ?, ? FROM messages WHERE id = ? "
             "ON CONFLICT DO UPDATE SET confidence = max(confidence, excluded.confidence)",
-            [(f.topic, f.about, float(f.confidence), *map(int, f.span or (0, 0)), f.message_id) for f in flags],
+            [(f.topic, f.about, float(f.confidence), f.paragraph, f.message_id) for f in flags],
         )
         if flags:
             write_state(database, UNSETTLED, "yes")
+    catalog.reread_topics()
 
 
 def judges_flags(database: sqlite3.Connection) -> Iterator[TopicFlag]:
-    query = "SELECT id, topic, about, confidence, start, end FROM topics CROSS JOIN messages USING (seq)"
-    for message_id, topic, about, confidence, start, end in database.execute(query):
-        yield TopicFlag(message_id, topic, about, confidence, span=(start, end) if end else None)
+    query = "SELECT id, topic, about, confidence, paragraph FROM topic_flags CROSS JOIN messages USING (seq)"
+    for message_id, topic, about, confidence, paragraph in database.execute(query):
+        yield TopicFlag(message_id, topic, about, confidence, paragraph=paragraph)
 
 
 def record_reading(catalog: "Catalog", read: Iterable[ClearedMessage], flags: Iterable[TopicFlag]) -> None:
@@ -80,15 +83,13 @@ def record_reading(catalog: "Catalog", read: Iterable[ClearedMessage], flags: It
     with dataset.writing():
         before = load_verdicts(dataset)
         raised = {message_id: own for message_id, own in before.flags.items() if message_id not in texts}
-        flags = list(flags)
-        stored = catalog.stored(flag.message_id for flag in flags)
-        for flag in flags:
+        for flag in _as_stored(catalog, flags):
             others = raised.get(flag.message_id, [])
-            if flag.message_id in stored and all((o.topic, o.span) != (flag.topic, flag.span) for o in others):
+            if all((other.topic, other.paragraph) != (flag.topic, flag.paragraph) for other in others):
                 raised[flag.message_id] = [*others, flag]
         doubted = catalog.database.execute(
             "SELECT id FROM messages WHERE id IN (SELECT value FROM json_each(?)) "
-            "AND (? OR seq IN (SELECT seq FROM topics) OR seq IN unjudged)",
+            "AND (? OR seq IN (SELECT seq FROM topic_flags) OR seq IN unjudged)",
             (_listed(texts), not _is_same_judge(catalog.database)),
         )
         overruled = {message_id: wording(dataset, texts[message_id]) for (message_id,) in doubted}
@@ -96,6 +97,15 @@ def record_reading(catalog: "Catalog", read: Iterable[ClearedMessage], flags: It
         if after != before:
             write_state(catalog.database, UNSETTLED, "yes")
             save_verdicts(dataset, after)
+    catalog.reread_topics()
+
+
+def flags_stamp(catalog: "Catalog") -> str:
+    """Changes when a flag or a decision on one does."""
+    dataset = catalog.dataset
+    judged = catalog.database.execute("SELECT count(*), total(seq * confidence) FROM topic_flags").fetchone()
+    files = (digest_of(dataset, path) for path in (verdicts_path(dataset), dataset.review / "decisions.json"))
+    return " ".join([*map(str, judged), *files])
 
 
 def wording(dataset: Dataset, text: str) -> str:
@@ -114,6 +124,14 @@ def save_verdicts(dataset: Dataset, verdicts: ModelVerdicts) -> None:
     """Sorted, so that the order of a model's replies does not show."""
     flags, overruled = dict(sorted(verdicts.flags.items())), dict(sorted(verdicts.overruled.items()))
     save_listed(dataset, verdicts_path(dataset), ModelVerdicts(flags=flags, overruled=overruled))
+
+
+def _as_stored(catalog: "Catalog", flags: Iterable[TopicFlag]) -> list[TopicFlag]:
+    by_message = defaultdict[str, list[TopicFlag]](list)
+    for flag in flags:
+        by_message[flag.message_id].append(flag)
+    messages = catalog.by_id(by_message).values()
+    return [flag for message in messages for flag in by_paragraph(catalog.dataset, message, by_message[message.id])]
 
 
 def _is_same_judge(database: sqlite3.Connection) -> bool:

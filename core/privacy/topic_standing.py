@@ -3,14 +3,16 @@
 import json
 import sqlite3
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.message import PERSONA
+from likeness.core.base.text import Span
 from likeness.core.privacy.cleared import Cleared
 from likeness.core.privacy.decisions import State, TopicDecisions, strictest
 from likeness.core.privacy.originals import originals
+from likeness.core.privacy.paragraphs import keyed_paragraphs
 from likeness.core.privacy.topic_records import judges_flags, load_verdicts, wording
 from likeness.core.privacy.topics import OWNER, Topic, TopicFlag
 from likeness.core.sources.corrections import load_corrections, speaker_key
@@ -21,7 +23,10 @@ THE_PERSONA = "persona"
 
 @dataclass(frozen=True, slots=True)
 class Flagged:
-    """A message with its flags, the most certain first. `person` is the key of its speaker."""
+    """A message with its flags, the most certain first, and the `states` of those. `person` is the key of its speaker.
+
+    Of a document, only the paragraphs at `spans` are withheld. With none, all of it is.
+    """
 
     seq: int
     id: str
@@ -30,15 +35,14 @@ class Flagged:
     timestamp: str | None
     conversation_id: Cleared
     flags: tuple[TopicFlag, ...]
+    states: tuple[State, ...]
     state: State
+    is_withheld: bool
+    spans: tuple[Span, ...]
 
     @property
     def is_persona(self) -> bool:
         return self.person == THE_PERSONA
-
-    @property
-    def is_withheld(self) -> bool:
-        return self.state != "keep"
 
     @property
     def topics(self) -> list[Topic]:
@@ -63,13 +67,12 @@ class Standing:
     @cached_property
     def withheld(self) -> dict[str, Flagged]:
         """Pending or redacted, or to be dropped by the next update."""
-        dropped = set(self.decisions.dropped)
-        return {id_: own for id_, own in self.flagged.items() if own.is_withheld and id_ not in dropped}
+        return {id_: own for id_, own in self.flagged.items() if own.is_withheld}
 
     def is_kept(self, message_id: str) -> bool:
         """The user has let it go, which is more than that nothing flags it."""
         own = self.flagged.get(message_id)
-        return (own.state if own else self.decisions.messages.get(message_id)) == "keep"
+        return "keep" in own.states if own else self.decisions.messages.get(message_id) == "keep"
 
     def count(self, state: State) -> Counter[Topic]:
         """Each message once, under its most certain topic."""
@@ -88,19 +91,33 @@ def _flagged(dataset: Dataset, database: sqlite3.Connection, decisions: TopicDec
         (json.dumps(list(ids - load_corrections(dataset).superseded.keys())),),
     ).fetchall()
     keys = _speaker_keys(dataset, database, {row[2]: row[0] for row in rows if row[3] != PERSONA})
-    dropped, flagged = set(decisions.dropped), {}
+    flagged = {}
     for seq, id_, speaker, role, time, conversation, content in rows:
-        if content is None and id_ not in dropped:
+        if content is None and id_ not in decisions.dropped:
             continue  # It was dropped for a detail in it.
         person = THE_PERSONA if role == PERSONA else keys[speaker]
         doubts = judged.get(id_, [])
         if id_ in verdicts.overruled and verdicts.overruled[id_] == wording(dataset, content or ""):
             doubts = [flag for flag in doubts if decisions.state(id_, flag.topic, person) in ("redact", "drop")]
-        raised = {(f.topic, f.span): f for f in (*doubts, *verdicts.flags.get(id_, ()), *decisions.flags.get(id_, ()))}
-        if flags := sorted(raised.values(), key=lambda flag: (flag.raised_by != OWNER, -flag.confidence, flag.topic)):
-            state = strictest(decisions.state(id_, flag.topic, person) for flag in flags)
-            flagged[id_] = Flagged(seq, id_, speaker, person, time or None, conversation, tuple(flags), state)
+        every = (*doubts, *verdicts.flags.get(id_, ()), *decisions.flags.get(id_, ()))
+        flags = sorted({(flag.topic, flag.paragraph): flag for flag in every}.values(), key=_certainty)
+        if not flags:
+            continue
+        states = tuple(decisions.state(id_, flag.topic, person) for flag in flags)
+        gone = decisions.dropped.get(id_, ())
+        left = [(f, s) for f, s in zip(flags, states, strict=True) if content is not None and f.paragraph not in gone]
+        places = keyed_paragraphs(dataset, content) if any(flag.paragraph for flag, _ in left) else []
+        hiding = {flag.paragraph for flag, state in left if state != "keep"}
+        spans = tuple(span for key, span in places if key in hiding) if hiding <= dict(places).keys() else ()
+        placed = tuple(replace(flag, span=dict(places).get(flag.paragraph)) for flag in flags) if places else (*flags,)
+        state = strictest(state for _, state in left) if left else "drop"
+        about = (seq, id_, speaker, person, time or None, conversation)
+        flagged[id_] = Flagged(*about, placed, states, state, bool(hiding), spans)
     return flagged
+
+
+def _certainty(flag: TopicFlag) -> tuple[bool, float, str, str]:
+    return flag.raised_by != OWNER, -flag.confidence, flag.topic, flag.paragraph
 
 
 def _speaker_keys(dataset: Dataset, database: sqlite3.Connection, examples: dict[str, int]) -> dict[str, str]:

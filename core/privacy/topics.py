@@ -44,7 +44,10 @@ JUDGE_VERSION = 1
 
 @dataclass(frozen=True, slots=True)
 class TopicFlag:
-    """It holds no text. `raised_by` is `JUDGE`, `OWNER` or a model's name. `span` is the place in a long message."""
+    """It holds no text. `raised_by` is `JUDGE`, `OWNER` or a model's name.
+
+    In a document, `span` is its place. What is stored instead is `paragraph`, the key of the paragraph there.
+    """
 
     message_id: str
     topic: Topic
@@ -52,3 +55,4 @@ class TopicFlag:
     confidence: float
     raised_by: str = JUDGE
     span: Span | None = None
+    paragraph: str = ""

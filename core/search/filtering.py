@@ -36,6 +36,8 @@ def allowed_passages(
         masks.append((layout.time < parse_period(filters.until).seconds[1]) & (layout.time != UNDATED))
     if exclude:
         masks.append(~np.isin(layout.seq, [message.seq for message in catalog.by_id(exclude).values()]))
+    if hidden := [own.seq for own in catalog.screen.hidden.values() if not own.spans]:
+        masks.append(~np.isin(layout.seq, hidden))
     return np.asarray(np.logical_and.reduce(masks)) if masks else None
 
 

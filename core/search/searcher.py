@@ -154,9 +154,10 @@ class Searcher:
         for batch in batched(found, step):
             messages = self._catalog.by_seq({passage.seq for passage in batch})
             for passage in batch:
-                if message := messages.get(passage.seq):
-                    text = excerpt(message.content, passage.start, passage.end)
-                    yield Hit(message, text, passage.start, passage.start + len(text), passage.score)
+                message = messages.get(passage.seq)
+                if message and (span := self._catalog.screen.moved(message.id, passage.start, passage.end)):
+                    text = excerpt(message.content, *span)
+                    yield Hit(message, text, span[0], span[0] + len(text), passage.score)
 
     def _in_context(self, hit: Hit, reach: int) -> Hit:
         if hit.message.is_document or reach <= 0:

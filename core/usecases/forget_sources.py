@@ -107,7 +107,7 @@ def _update_review(dataset: Dataset, plan: ForgetPlan) -> None:
     decisions.marks = {id_: marks for id_, marks in decisions.marks.items() if id_ not in plan.whole}
     decisions.patterns = [own for own in decisions.patterns if not plan.named.found_in(own.text)]
     save_decisions(dataset, decisions)
-    forget_flags(dataset, plan.whole)
+    forget_flags(dataset, plan.whole, plan.forgotten.paragraphs)
     with correcting(dataset) as corrections:
         for name, keys in plan.forgotten:
             getattr(corrections.forgotten, name).update(keys)

@@ -7,6 +7,7 @@ from likeness.core.wiki import claim_review, contradictions
 from likeness.core.wiki.claims import Claim
 from likeness.core.wiki.contradictions import Contradiction
 from likeness.core.wiki.wiki import Wiki
+from likeness.core.wiki.withheld_lines import marked
 
 __all__ = [
     "CONTRADICTIONS_PAGE",
@@ -28,7 +29,7 @@ def list_claims(
 ) -> list[Claim]:
     """Those of one page, or of all. `unreviewed` leaves only those that wait for the user."""
     with opened_wiki(subject) as wiki:
-        found = _claims(wiki, page, candidates=candidates)
+        found = marked(wiki, _claims(wiki, page, candidates=candidates))
     return [claim for claim in found if claim.status == "unreviewed" or not unreviewed]
 
 

@@ -16,6 +16,7 @@ from likeness.core.wiki.folder import files_under
 from likeness.core.wiki.layout import Layout
 from likeness.core.wiki.links import Target
 from likeness.core.wiki.page import Link, Page
+from likeness.core.wiki.withheld_lines import withheld_lines
 
 __all__ = [
     "ClaimMark",
@@ -50,12 +51,16 @@ class Contents:
 
 @dataclass(frozen=True)
 class MaskedPage:
-    """`text` has passed the gate. The names of the page and its neighbours have not."""
+    """`text` has passed the gate. The names of the page and its neighbours have not.
+
+    `withheld` are the numbers of the lines that only the owner sees.
+    """
 
     page: str
     text: Cleared
     links: list[str]
     backlinks: list[str]
+    withheld: list[int]
 
 
 @dataclass(frozen=True)
@@ -63,6 +68,7 @@ class ClaimMark:
     id: str
     author: str
     unreviewed: bool
+    withheld: bool = False
 
 
 @dataclass(frozen=True)
@@ -101,7 +107,8 @@ def masked_page(subject: Subject | Wiki, page: str) -> MaskedPage:
     with outgoing_wiki(subject) as wiki:
         name = page_meant(wiki, page)
         links = sorted({target.page for _, target in wiki.links(name) if target.page})
-        return MaskedPage(name, wiki.cleared(name), links, sorted({link.page for link in wiki.backlinks(name)}))
+        backlinks, lines = sorted({link.page for link in wiki.backlinks(name)}), withheld_lines(wiki)
+        return MaskedPage(name, wiki.cleared(name), links, backlinks, sorted(lines.on(name)) if lines else [])
 
 
 def written_page(subject: Subject, name: str) -> WrittenPage:
@@ -110,11 +117,13 @@ def written_page(subject: Subject, name: str) -> WrittenPage:
         is_missing = draft is not None and not wiki.exists(name)
         page = Page(name, draft.text) if draft and is_missing else wiki.read(page_meant(wiki, name))
         reader = ClaimReader(wiki, wiki.authorship())
+        lines = None if is_missing else withheld_lines(wiki)
         claims = {
             (line.first, line.last): ClaimMark(
                 reader.identity(page.name, line),
                 entry.author if entry else USER,
                 entry is not None and entry.page == page.name and entry.status == "unreviewed",
+                lines is not None and line.first in lines.on(page.name),
             )
             for line, entry in ([] if wiki.layout.is_system(page.name) else reader.lines(page))
         }

@@ -43,6 +43,7 @@ class Claim:
     """All its text has passed the gate and is free of markup. `text` is `statement` and `quote` together.
 
     `level` is None on a line without a tag. `author` is "user", "rule" or a model's name.
+    One that is `withheld` rests on a sensitive message, and only its owner sees it. `marked` tells which are.
     """
 
     id: str
@@ -59,9 +60,10 @@ class Claim:
     last_line: int
     extras: Mapping[str, Cleared] = field(default_factory=dict)
     traces: tuple[Trace, ...] = ()
+    withheld: bool = False
 
     def as_record(self) -> dict[str, Any]:
-        names = ("id", "page", "section", "line", "text", "level", "author", "status")
+        names = ("id", "page", "section", "line", "text", "level", "author", "status", "withheld")
         cited = ("id", "timestamp", "quote", "source", "speaker", "found")
         citations = [{name: getattr(citation, name) for name in cited} for citation in self.citations]
         return {name: getattr(self, name) for name in names} | {"citations": citations}

@@ -1,16 +1,21 @@
 """A persona's wiki as it may leave the dataset. Any of its files may be a copy from before something was erased."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache, cached_property
 from html import unescape
 from posixpath import dirname
+from typing import TYPE_CHECKING
 
 from likeness.core.base.errors import NotFound
+from likeness.core.llm.audience import catalog_for
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import ClearedMessage
 from likeness.core.privacy.erasure import Erasure
 from likeness.core.privacy.flagging import PLACEHOLDER
 from likeness.core.privacy.gate import Gate
+from likeness.core.privacy.outgoing import OutgoingCatalog
 from likeness.core.privacy.past_erasures import load_erasures, recognise
 from likeness.core.privacy.superseded import newest_versions
 from likeness.core.wiki import markup
@@ -19,9 +24,15 @@ from likeness.core.wiki.authorship import Authorship
 from likeness.core.wiki.claims import GAP, ClaimReader, cited_message, claim_lines, quote_span
 from likeness.core.wiki.links import Resolver
 from likeness.core.wiki.page import Page
-from likeness.core.wiki.wiki import Wiki
+from likeness.core.wiki.research_wiki import ResearchWiki
+from likeness.core.wiki.wiki import Wiki, persona_wiki
+from likeness.core.wiki.withheld_lines import WithheldLines
+
+if TYPE_CHECKING:
+    from likeness.core.llm.model import Model
 
 CONFLICT_MARK = re.compile(r"(?i)conflicted copy|sync[- ]conflict|\(conflict\b|_conflict-\d")
+CHANGELOG = "_changelog"
 COPY_SUFFIX = re.compile(r"[ ._(-]")
 
 
@@ -31,15 +42,28 @@ def outgoing(wiki: Wiki) -> Wiki:
     return OutgoingWiki(wiki, wiki.evidence) if isinstance(wiki.evidence, Catalog) and not is_ready else wiki
 
 
+@contextmanager
+def shown_to(model: "Model | None", wiki: Wiki) -> Iterator[Wiki]:
+    """The outgoing wiki, without what this model may not see."""
+    if not isinstance(wiki.evidence, Catalog) or wiki.evidence.screen or not model or model.is_local:
+        yield outgoing(wiki)
+        return
+    with catalog_for(wiki.evidence.dataset, model) as catalog:
+        yield outgoing(persona_wiki(catalog))
+
+
 class OutgoingWiki(Wiki):
     """For one task, and only for reading. A withheld line is blank, so that the others keep their numbers.
 
+    It also lacks whatever rests on a message that its catalog hides.
     Its text has yet to pass the gate, which blots out the erased words of the lines that cite nothing.
     """
 
     def __init__(self, stored: Wiki, catalog: Catalog) -> None:
         super().__init__(stored.base, stored.layout, catalog)
         self.stored, self._catalog = stored, catalog
+        self._sensitive = WithheldLines(stored, catalog, catalog.screen)
+        self._linked: dict[str, str] = {}
         self._message, self._lost = cache(self._find_message), cache(self._lost_lines)
         self._is_withheld, self._shown = cache(self._is_copy_or_spent), cache(self._without_lost_lines)
 
@@ -57,6 +81,10 @@ class OutgoingWiki(Wiki):
         if self._is_withheld(name):
             raise NotFound("That page is withheld.", hint="It is a copy of another, or all that it cites is gone.")
         return self._shown(name)
+
+    def fingerprint(self, line: str) -> str:
+        """A line that has lost a link is still the one that its author wrote."""
+        return super().fingerprint(self._linked.get(line, line))
 
     def withheld(self) -> tuple[int, int]:
         """How many pages, and how many lines of the others."""
@@ -101,7 +129,7 @@ class OutgoingWiki(Wiki):
 
     def _lost_lines(self, name: str) -> set[int]:
         """Those that rest on what is gone, and those whose markup would hide erased words from the gate."""
-        page, lost = self.stored.read(name), set[int]()
+        page, lost = self.stored.read(name), set(self._sensitive.on(name))
         for line, entry in self._reader.lines(page):
             citations = entry.citations if entry else ()
             if self._is_lost(line.source) or not all(self._stands([c.id], [c.quote]) for c in citations):
@@ -142,11 +170,43 @@ class OutgoingWiki(Wiki):
         page, gone = self.stored.read(name), set(self._lost(name))
         gone |= {number for number, line in page.numbered("footnote") if self._is_lost(line)}
         gone |= {number for number, line in page.numbered("text") if self._leads_nowhere(page, line)}
+        gone |= {number for number, line in page.numbered("text") if self._counts_what_is_hidden(page, line)}
         for heading in reversed(page.outline if self._lost(name) else []):
             under = {n for n in range(heading.line + 1, page.section_end(heading) + 1) if page.lines[n - 1].strip()}
             if heading.depth > 1 and under and under <= gone:
                 gone.add(heading.line)
-        return page.with_lines(["" if n in gone else line for n, line in enumerate(page.lines, 1)]) if gone else page
+        lines = ["" if n in gone else self._unlinked(page, line) for n, line in enumerate(page.lines, 1)]
+        return page if lines == list(page.lines) else page.with_lines(lines)
+
+    def _unlinked(self, page: Page, line: str) -> str:
+        """A link would give away the name of a page that is withheld. Its words stay."""
+
+        def shown(link: re.Match[str]) -> str:
+            is_hidden = self._resolver.resolve(link[2], page.name).page in self._sensitive_pages
+            return (link[4] or link[2].rpartition("/")[2]) if is_hidden else link[0]
+
+        if self._catalog.screen.hidden and (unlinked := markup.WIKILINK.sub(shown, line)) != line:
+            self._linked[unlinked] = line
+            return unlinked
+        return line
+
+    def _counts_what_is_hidden(self, page: Page, line: str) -> bool:
+        """A row of the changelog or of the evidence index names pages and imports."""
+        if not (self._catalog.screen.hidden and self.layout.is_system(page.name) and line.startswith("|")):
+            return False
+        named = {name.strip() for name in re.split("[|,]", markup.unescape(line))}
+        if page.name == CHANGELOG and any("/" in name and not self.exists(name) for name in named):
+            return True  # A page that has gone since may have rested on what is hidden now.
+        return not named.isdisjoint(self._sensitive_pages | self._hidden_imports)
+
+    @cached_property
+    def _sensitive_pages(self) -> set[str]:
+        return {name for name in self.stored.all_pages() if self._sensitive.on(name) and self._is_withheld(name)}
+
+    @cached_property
+    def _hidden_imports(self) -> set[str]:
+        every, shown = Catalog.sources(self._catalog), self._catalog.sources()
+        return {source.label for source in every} - {source.label for source in shown}
 
     def _leads_nowhere(self, page: Page, line: str) -> bool:
         """An item under "See also" or "Sources" still names the page or the import that has gone."""
@@ -162,3 +222,15 @@ class OutgoingWiki(Wiki):
     @cached_property
     def _file_names(self) -> set[str]:
         return {source.file_name for source in self._catalog.sources()}
+
+
+class SharedWiki(OutgoingWiki):
+    """A persona's wiki as anyone but its owner sees it."""
+
+    def __init__(self, catalog: OutgoingCatalog) -> None:
+        super().__init__(persona_wiki(catalog), catalog)
+        self.catalog = catalog
+
+
+Shareable = SharedWiki | ResearchWiki
+"""What a site or an agent may be given."""

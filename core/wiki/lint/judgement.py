@@ -12,7 +12,7 @@ from likeness.core.llm.prompt import Prompt, count_tokens
 from likeness.core.privacy.cleared import compose, excerpt, join
 from likeness.core.wiki.claims import Claim
 from likeness.core.wiki.lint.registry import RULES, Hit, Rule
-from likeness.core.wiki.outgoing import outgoing
+from likeness.core.wiki.outgoing import shown_to
 from likeness.core.wiki.wiki import Wiki
 
 INSTRUCTIONS = """\
@@ -65,7 +65,9 @@ def readings(wiki: Wiki, model: Model) -> list[Reading]:
     room = model.context_tokens - 2 * REPLY_TOKENS - count_tokens(INSTRUCTIONS)
     groups: list[list[Claim]] = [[]]
     used = 0
-    for claim in outgoing(wiki).claims():
+    with shown_to(model, wiki) as shown:
+        claims = shown.claims()
+    for claim in claims:
         size = count_tokens(claim.text + claim.page) + 12
         if groups[-1] and (len(groups[-1]) >= most or used + size > room):
             groups, used = [*groups, []], 0
