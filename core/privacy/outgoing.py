@@ -75,11 +75,11 @@ class ScreenedCatalog(Catalog):
         return message
 
     def _placeholder(self, message: ClearedMessage) -> ClearedMessage:
-        """Who and when, and no more: a title or a file's name may tell the rest. Its id is not the message's."""
-        stand_in = Cleared(self.dataset.keyed_hash("withheld", message.id))
+        """Who and when, and no more: a title or a file's name may tell the rest."""
+        stand_in = Cleared(self.dataset.keyed_hash("withheld chat", message.conversation_id))
         place = () if self._is_shown_chat(message.conversation_id) else ("conversation_id", "source_file")
         unnamed: dict[str, Any] = dict.fromkeys(place, stand_in)
-        return replace(message, id=stand_in, content=Cleared(WITHHELD), metadata={}, is_gap=True, **unnamed)
+        return replace(message, content=Cleared(WITHHELD), metadata={}, is_gap=True, **unnamed)
 
 
 class OutgoingCatalog(ScreenedCatalog):

@@ -72,13 +72,13 @@ def foresee_export(dataset: Dataset, options: ExportOptions) -> Work[Outlook]:
     """It judges nothing and stores nothing."""
     from likeness.core.export.others import count_others, is_exact, with_people
 
-    with ScreenedCatalog(dataset, lambda _: True) as catalog:
+    with ScreenedCatalog(dataset, hides_pending=True) as catalog:
         options.check_sources(catalog)
         options = with_people(catalog, options)
         others = yield from count_others(catalog, options)
         unjudged = 0 if catalog.topics.decisions.lets_unjudged_leave else catalog.unjudged
         exact, left_out = is_exact(options) and not unjudged, len(options.left_out_ids)
-        return Outlook(others, exact, left_out, len(catalog.hidden), unjudged, catalog.pending_flags())
+        return Outlook(others, exact, left_out, len(catalog.screen.hidden), unjudged, catalog.pending_flags())
 
 
 def people_to_leave_out(dataset: Dataset) -> dict[str, int]:
