@@ -2,13 +2,17 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import Damaged
 from likeness.core.base.progress import Work
+from likeness.tui.dialogs.dialog import Confirm
 from likeness.tui.jobs import Cancelled, Job
-from likeness.tui.shell import DataChanged, Shell
+from likeness.tui.shell import Chosen, DataChanged, Shell
+
+if TYPE_CHECKING:
+    from likeness.core.usecases.slow_patterns import SlowPattern
 
 
 class Upkeep:
@@ -32,11 +36,15 @@ class Upkeep:
                 then()
 
         def failed(error: Exception) -> None:
+            from likeness.core.usecases.slow_patterns import SlowPattern
+
             if isinstance(error, Damaged) and dataset == shell.dataset:
                 from likeness.tui.actions.doctor import check
 
                 shell.tell(error.message, "error")
                 check(shell, dataset)
+            elif isinstance(error, SlowPattern) and dataset == shell.dataset:
+                _offer_removal(shell, dataset, error)
             else:
                 shell.show_error(error)
             if dataset == shell.dataset:
@@ -83,6 +91,21 @@ def _prepare(dataset: Dataset) -> Work[None]:
     from likeness.core.usecases.opening import prepare
 
     return prepare(dataset)
+
+
+def _offer_removal(shell: Shell, dataset: Dataset, slow: "SlowPattern") -> None:
+    from likeness.core.usecases.slow_patterns import open_without
+
+    def remove(yes: bool | None) -> None:
+        if yes:
+            work = partial(open_without, dataset, [slow.pattern])
+            shell.start("Opening", work, reopen, reopen)  # Opening again says what else is wrong.
+
+    def reopen(_: object) -> None:
+        shell.post_message(Chosen(dataset))
+
+    text = f"{slow.message} The dataset opens once it is removed. What only it flagged is then no longer masked."
+    shell.push_screen(Confirm("Remove the pattern?", text, "Remove"), remove)
 
 
 def _backlog(dataset: Dataset) -> int:

@@ -7,7 +7,7 @@ import typer
 from likeness.cli.erasing import apply_with_consent
 from likeness.cli.opening import opened
 from likeness.cli.options import AsJson, Slug, Yes
-from likeness.cli.output import note, say, say_json, say_table
+from likeness.cli.output import note, run, say, say_json, say_table
 from likeness.cli.pii_scan import scan_file
 from likeness.core.base.text import counted, shorten
 from likeness.core.privacy.findings import Kind
@@ -92,14 +92,21 @@ def rule(
     as_json: AsJson = False,
 ) -> None:
     """Add or remove words and patterns of your own. With no option, list the rules."""
+    from likeness.core.base.library import open_dataset
     from likeness.core.usecases.flag_decisions import own_rules
     from likeness.core.usecases.flag_review import list_rules
+    from likeness.core.usecases.slow_patterns import SlowPattern, open_without
 
-    dataset = opened(slug)
+    dataset = open_dataset(slug)
     if word or pattern or remove:
-        choice = own_rules(words=word or (), patterns=pattern or (), remove=remove or ())
+        left = run(open_without(dataset, remove or ()))
+        choice = own_rules(words=word or (), patterns=pattern or (), remove=left)
         apply_with_consent(dataset, choice, yes=yes, as_json=as_json)
     else:
+        try:
+            opened(slug)
+        except SlowPattern as slow:
+            note(str(slow))
         _print_rules(list_rules(dataset), as_json=as_json)
 
 

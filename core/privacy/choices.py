@@ -1,7 +1,5 @@
 """Each choice makes new decisions from old ones, so an undo is the old ones applied again."""
 
-import re
-
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import BadInput, NotFound
 from likeness.core.base.message import Message
@@ -9,6 +7,7 @@ from likeness.core.language.sentences import paragraph_spans
 from likeness.core.privacy.decisions import CONTENT, Decisions, Mark, Pattern, State, value_key
 from likeness.core.privacy.erasure import Erasure
 from likeness.core.privacy.findings import Kind
+from likeness.core.privacy.own_patterns import check_pattern
 from likeness.core.privacy.review import Occurrence
 
 LONGEST_PATTERN = 500
@@ -41,12 +40,7 @@ def with_pattern(decisions: Decisions, text: str, *, regex: bool = False) -> Dec
     if not text.strip() or len(text) > LONGEST_PATTERN:
         raise BadInput(f"A word or pattern needs 1 to {LONGEST_PATTERN} characters.", hint="Give the text to flag.")
     if regex:
-        try:
-            matches_nothing = re.fullmatch(text, "")
-        except re.error as error:
-            raise BadInput(f"That is not a regular expression: {error}.", hint="Add it as a word instead.") from None
-        if matches_nothing:
-            raise BadInput("That pattern matches an empty text.", hint="Use + in place of *.")
+        check_pattern(text)
     patterns = dict.fromkeys([*decisions.patterns, Pattern(text=text if regex else text.strip(), regex=regex)])
     return decisions.model_copy(update={"patterns": list(patterns)})
 

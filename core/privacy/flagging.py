@@ -9,6 +9,7 @@ from likeness.core.base.message import Message
 from likeness.core.privacy.decisions import CONTENT, Decisions, Flag, Mark, value_key
 from likeness.core.privacy.detection.scan import scan
 from likeness.core.privacy.known_values import KnownValue, KnownValues
+from likeness.core.privacy.own_patterns import OwnPattern
 
 SEEN_BEFORE = "flagged elsewhere"
 OWN_PATTERN = "your own word or pattern"
@@ -25,7 +26,7 @@ class Flagger:
         self.dataset = dataset
         self.decisions = decisions
         self.known = known
-        self._expressions = [re.compile(own.text, re.IGNORECASE) for own in decisions.patterns if own.regex]
+        self._expressions = [OwnPattern(own.text) for own in decisions.patterns if own.regex]
         self._words = KnownValues()
         for own in decisions.patterns:
             if not own.regex:
@@ -67,7 +68,7 @@ class Flagger:
         for value, start, end in self.known.find(text):
             yield Flag(field, start, end, value.kind, value.key, 0.9, SEEN_BEFORE, False)
         spans = [(start, end) for _, start, end in self._words.find(text)]
-        spans += [match.span() for own in self._expressions for match in own.finditer(text) if match[0].strip()]
+        spans += [span for own in self._expressions for span in own.spans(text)]
         masks = [mask.span() for mask in PLACEHOLDER.finditer(text)] if spans else []
         for start, end in spans:
             if not any(left <= start and end <= right for left, right in masks):
