@@ -20,7 +20,10 @@ app.add_typer(source, name="source")
 Label = Annotated[str, typer.Argument(help="A source's label, from `source list`.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Only show what would go.")]
 RemoveMyLines = Annotated[
-    bool, typer.Option("--remove-my-lines", help="Remove your own wiki lines that hold it, instead of blotting it out.")
+    bool,
+    typer.Option(
+        "--remove-my-lines", help="Remove your own wiki lines and pairs that hold it, instead of blotting it out."
+    ),
 ]
 
 
@@ -124,7 +127,7 @@ def _forget(dataset: Dataset, target: "Target", remove_my_lines: bool, dry_run: 
         return
     note("\n".join(lines))
     require_consent("Remove this for good?", yes=yes)
-    if forgetting.consequences.user_lines and has_terminal() and not (yes or remove_my_lines):
+    if forgetting.consequences.own_work and has_terminal() and not (yes or remove_my_lines):
         remove_my_lines = agrees("Remove your own lines too? If not, only the words are blotted out.", yes=False)
     report = run(carry_out(dataset, forgetting, keep_user_lines=not remove_my_lines))
     say_json(asdict(report)) if as_json else say("\n".join(report.describe()))

@@ -1,5 +1,6 @@
 """Pairs that the user struck or edited. Both hold for every later version."""
 
+from collections.abc import Set
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,7 +10,8 @@ from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import BadInput
 from likeness.core.base.files import read_json
 from likeness.core.base.inventory import save_listed
-from likeness.core.export.pairs import USER, Pair
+from likeness.core.export.pairs import USER, Pair, pair_id
+from likeness.core.language.terms import terms
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.erasure import Erasure
 from likeness.core.privacy.gate import Gate
@@ -26,11 +28,16 @@ class Struck(BaseModel):
 
 
 class Edit(BaseModel):
-    """None leaves that half of the pair as it is."""
+    """None leaves that half of the pair as it is. `terms` are keyed hashes of the answer that it had before."""
 
     question: str | None = None
     answer: str | None = None
     message_ids: list[str] = []
+    terms: list[str] = []
+
+    @property
+    def shown(self) -> str:
+        return " → ".join(filter(None, (self.question, self.answer)))
 
 
 class Edits(BaseModel):
@@ -64,10 +71,10 @@ class Curation:
         return pair
 
 
-def strike_pair(dataset: Dataset, pair_id: str) -> None:
+def strike_pair(dataset: Dataset, id_: str) -> None:
     with dataset.writing():
         curation = Curation(dataset)
-        curation.struck.add(pair_id)
+        curation.struck.add(id_)
         save_struck(dataset, curation)
 
 
@@ -82,6 +89,8 @@ def edit_pair(catalog: Catalog, pair: Pair, *, question: str | None = None, answ
         curation = Curation(dataset)
         edit = curation.edits.setdefault(pair.id, Edit())
         edit.message_ids = sorted({*edit.message_ids, *pair.message_ids})
+        if pair.answer_by != USER:
+            edit.terms = sorted(keyed_terms(dataset, pair.answer))
         if question is not None:
             edit.question = catalog.gate.clear(question.strip())
         if answer is not None:
@@ -92,29 +101,55 @@ def edit_pair(catalog: Catalog, pair: Pair, *, question: str | None = None, answ
     return curation.apply(pair, catalog.gate) or pair
 
 
-def restore_pair(dataset: Dataset, pair_id: str) -> bool:
+def restore_pair(dataset: Dataset, id_: str) -> bool:
     """Undo a strike and any edit. False if there was neither."""
     with dataset.writing():
         curation = Curation(dataset)
-        if pair_id not in curation.struck and pair_id not in curation.edits:
+        if id_ not in curation.struck and id_ not in curation.edits:
             return False
-        curation.struck.discard(pair_id)
-        curation.edits.pop(pair_id, None)
+        curation.struck.discard(id_)
+        curation.edits.pop(id_, None)
         _save(dataset, curation)
     return True
 
 
-def scrub_edits(dataset: Dataset, erasure: Erasure) -> None:
-    """An edit of a pair that rested on an erased message goes with it."""
-    edits = Curation(dataset).edits
-    kept = {
-        pair_id: edit
-        for pair_id, edit in edits.items()
-        if erasure.message_ids.isdisjoint(edit.message_ids)
-        and not any(erasure.found_in(text or "") for text in (edit.question, edit.answer))
+def edits_touched_by(dataset: Dataset, erasure: Erasure) -> dict[str, Edit]:
+    """Those that hold an erased text, or whose pair was made from an erased message."""
+    return {
+        id_: edit
+        for id_, edit in read_json(edits_path(dataset), Edits).pairs.items()
+        if not erasure.message_ids.isdisjoint(edit.message_ids) or erasure.found_in(edit.shown)
     }
-    if len(kept) < len(edits):
-        save_listed(dataset, edits_path(dataset), Edits(pairs=kept))
+
+
+def edits_lost_with(dataset: Dataset, gone: Set[str]) -> dict[str, Edit]:
+    """Those whose pair cannot be made without these messages. They may retell one, and would be kept unseen."""
+    return {
+        id_: edit
+        for id_, edit in read_json(edits_path(dataset), Edits).pairs.items()
+        if (own := gone & set(edit.message_ids))
+        and (len(own) == len(edit.message_ids) or any(pair_id(dataset, "reply", first) == id_ for first in own))
+    }
+
+
+def scrub_edits(dataset: Dataset, erasure: Erasure, *, keep_user_lines: bool) -> None:
+    """With `keep_user_lines`, an edit stays as long as its pair does, with the erased words blotted out."""
+    if not (touched := edits_touched_by(dataset, erasure)):
+        return
+    cited = {id_ for edit in touched.values() for id_ in edit.message_ids if id_ in erasure.message_ids}
+    with Catalog(dataset) as catalog:
+        gone = cited - catalog.by_id(cited).keys()
+    edits, going = Curation(dataset).edits, edits_lost_with(dataset, gone) if keep_user_lines else touched
+    for id_, edit in touched.items():
+        question, answer = (text and erasure.blot(text) for text in (edit.question, edit.answer))
+        left = [message_id for message_id in edit.message_ids if message_id not in gone]
+        edits[id_] = Edit(question=question, answer=answer, message_ids=left, terms=edit.terms)
+    save_listed(dataset, edits_path(dataset), Edits(pairs={id_: own for id_, own in edits.items() if id_ not in going}))
+
+
+def keyed_terms(dataset: Dataset, answer: str) -> frozenset[str]:
+    """Short enough that a great many words share each."""
+    return frozenset(dataset.keyed_hash("term", term)[:4] for term in terms(answer))
 
 
 def _save(dataset: Dataset, curation: Curation) -> None:

@@ -12,7 +12,7 @@ from likeness.core.base.files import PARTIAL_SUFFIX, file_digest
 from likeness.core.base.library import slugify
 from likeness.core.base.progress import Progress, Work
 from likeness.core.export.copies import remembered_copies, remembered_sites, scrub_copies
-from likeness.core.export.curation import Curation, scrub_edits
+from likeness.core.export.curation import Curation, edits_touched_by, scrub_edits
 from likeness.core.export.manifest import (
     DRAFT_PREFIX,
     MANIFEST,
@@ -40,6 +40,7 @@ class ExportStore(DerivedStore):
 
     def affected(self, catalog: Catalog, erasure: Erasure) -> Iterator[Loss]:
         yield from (Loss("exports", version) for version in holding(catalog.dataset, erasure))
+        yield from (Loss("user_pairs", edit.shown) for edit in edits_touched_by(catalog.dataset, erasure).values())
         yield from (Loss("sites", path) for path in remembered_sites(catalog.dataset))
 
     def forget(self, catalog: Catalog, erasure: Erasure, *, keep_user_lines: bool) -> Work[None]:
@@ -53,7 +54,7 @@ class ExportStore(DerivedStore):
             with dataset.editing_manifest() as manifest:
                 for row in manifest.export_history:
                     row.exposed |= row.version in (*found, *away) and not row.withdrawn
-        scrub(dataset, erasure)
+        scrub(dataset, erasure, keep_user_lines=keep_user_lines)
 
     def forget_again(self, catalog: Catalog, erasure: Erasure) -> Work[None]:
         """Which versions hold it was settled the first time."""
@@ -105,14 +106,14 @@ def withdraw(dataset: Dataset, versions: Iterable[str], reason: str) -> None:
             _discard(stored[version])
 
 
-def scrub(dataset: Dataset, erasure: Erasure) -> None:
+def scrub(dataset: Dataset, erasure: Erasure, *, keep_user_lines: bool = True) -> None:
     """Everything about exports but the stored versions themselves, which `withdraw` removes."""
     if not erasure:
         return
     erasure = _with_file_spellings(erasure)
     with dataset.writing():
         recover(dataset)
-        scrub_edits(dataset, erasure)
+        scrub_edits(dataset, erasure, keep_user_lines=keep_user_lines)
         scrub_copies(dataset, erasure)
         if not any(erasure.found_in(row.model_dump_json()) for row in dataset.manifest().export_history):
             return

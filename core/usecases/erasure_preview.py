@@ -15,7 +15,11 @@ EXAMPLES = 5
 
 @dataclass(frozen=True)
 class ErasurePreview:
-    """`copies` are the folders that the `exports` were copied to. Likeness reaches neither them nor `sites`."""
+    """`copies` are the folders that the `exports` were copied to. Likeness reaches neither them nor `sites`.
+
+    `user_pairs` are those that the user reworded. `lost_pages` and `lost_pairs` are the user's too, and go whole.
+    `renamed` are files of the wiki that stay under another name.
+    """
 
     claims: list[str] = field(default_factory=list)
     user_lines: list[str] = field(default_factory=list)
@@ -23,17 +27,37 @@ class ErasurePreview:
     exports: list[str] = field(default_factory=list)
     copies: list[str] = field(default_factory=list)
     sites: list[str] = field(default_factory=list)
+    user_pairs: list[str] = field(default_factory=list)
+    lost_pages: list[str] = field(default_factory=list)
+    lost_pairs: list[str] = field(default_factory=list)
+    renamed: list[str] = field(default_factory=list)
+
+    @property
+    def own_work(self) -> list[str]:
+        """What the user may keep with the words blotted out, or have removed."""
+        return [*self.user_lines, *self.user_pairs]
 
     @property
     def needs_consent(self) -> bool:
         """Generated claims and facts can be made again. These cannot."""
-        return bool(self.exports or self.user_lines)
+        return bool(self.exports or self.own_work or self.renamed)
 
     def describe(self) -> Iterator[str]:
         yield from listed(f"{counted(len(self.claims), 'wiki claim')} to remove or quote anew", self.claims)
         yield from listed(f"{counted(len(self.facts), 'graph fact')} to remove", self.facts)
         lines = counted(len(self.user_lines), "wiki line")
         yield from listed(f"{lines} of your own, holding or citing it", self.user_lines, len(self.user_lines))
+        pages, its = counted(len(self.lost_pages), "page"), "their" if self.lost_pages[1:] else "its"
+        reworded, lost = (
+            f"{counted(len(own), 'pair')} that you reworded" for own in (self.user_pairs, self.lost_pairs)
+        )
+        for heading, items in {
+            f"{pages} of your own about it, to delete with {its} earlier versions": self.lost_pages,
+            f"{counted(len(self.renamed), 'wiki file')} with it in the name, to keep under another": self.renamed,
+            f"{reworded}, holding it or made from it": self.user_pairs,
+            f"{lost}, to delete with the message that gave the answer": self.lost_pairs,
+        }.items():
+            yield from listed(heading, items, len(items))
         if self.exports:
             yield f"{counted(len(self.exports), 'export')} to withdraw: {', '.join(self.exports)}"
         yield from (f"A copy that stays, out of reach: {path}" for path in self.copies)

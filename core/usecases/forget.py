@@ -8,6 +8,7 @@ from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import BadInput
 from likeness.core.base.progress import Progress, Work
 from likeness.core.base.text import counted
+from likeness.core.export.curation import edits_lost_with
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.erasure import Erasure
 from likeness.core.privacy.originals import find_source
@@ -18,6 +19,7 @@ from likeness.core.usecases.erasure_preview import ErasurePreview, listed, previ
 from likeness.core.usecases.forget_plan import ForgetPlan, Target, plan_forgetting
 from likeness.core.usecases.forget_sources import doomed_names, save_plan
 from likeness.core.usecases.update_stores import update_stores
+from likeness.core.wiki.forgotten_pages import Subject, pages_about
 
 PASSAGES_SEARCHED_FOR = 50
 
@@ -101,12 +103,28 @@ def prepare_to_forget(dataset: Dataset, target: Target) -> Work[Forgetting]:
     with Catalog(dataset) as catalog:
         plan = yield from plan_forgetting(catalog, target)
         plan.passages += doomed_names(catalog, plan)
-        consequences = preview_erasure(catalog, plan.erasure)
+        consequences = _with_own_work(catalog, plan, preview_erasure(catalog, plan.erasure))
         continued_in = _continuations(catalog, target.name.strip()) if plan.removed_source else []
     entries = [entry for entry in list_sources(dataset) if entry.filename in {*plan.files, plan.removed_source}]
     mentioned = bool(plan.texts and not plan.files and (yield from _files_holding(dataset, plan.named)))
+    mentioned = mentioned or bool(consequences.lost_pages)
     originals = sorted({entry.source for entry in entries if entry.source})
     return Forgetting(plan, consequences, originals, stamp, mentioned, continued_in)
+
+
+def _with_own_work(catalog: Catalog, plan: ForgetPlan, preview: ErasurePreview) -> ErasurePreview:
+    """What only forgetting takes, and masking does not. It is not listed again as something that stays."""
+    subject = Subject(tuple(plan.page_titles), tuple(plan.page_names))
+    about = pages_about(catalog, subject) if plan.page_titles else {}
+    lost = [edit.shown for edit in edits_lost_with(catalog.dataset, plan.whole).values()]
+    return replace(
+        preview,
+        lost_pages=[name for name, is_users in about.items() if is_users],
+        lost_pairs=lost,
+        user_lines=[line for line in preview.user_lines if not line.startswith(tuple(f"{n}, line " for n in about))],
+        user_pairs=[pair for pair in preview.user_pairs if pair not in lost],
+        renamed=[path for path in preview.renamed if path.removesuffix(".md") not in about],
+    )
 
 
 def _continuations(catalog: Catalog, label: str) -> list[str]:
@@ -121,7 +139,7 @@ def _continuations(catalog: Catalog, label: str) -> list[str]:
 
 
 def carry_out(dataset: Dataset, forgetting: Forgetting, *, keep_user_lines: bool = True) -> Work[ForgetReport]:
-    """With `keep_user_lines`, the user's own wiki lines stay, with the forgotten words blotted out."""
+    """With `keep_user_lines`, the user's own wiki lines and pairs stay, with the forgotten words blotted out."""
     plan, consequences = forgetting.plan, forgetting.consequences
     with dataset.writing():
         if review_stamp(dataset) != forgetting.stamp:

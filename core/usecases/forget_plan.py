@@ -55,6 +55,7 @@ class ForgetPlan(BaseModel):
     `texts` were asked for by name. `passages` are sentences of what goes, which other files may quote.
     `pins` keep flags alive that only a forgotten message gave away. `emptied` are the source files that go whole.
     `word_names` and `spared` are as in `Person`; `spared` counts the messages that keep each.
+    `page_titles` and `page_names` are as in `Subject`, until the pages about it have gone.
     A plan that `is_decision` takes nothing from the sources: it is the consent to withdraw what a decision exposes.
     """
 
@@ -71,6 +72,8 @@ class ForgetPlan(BaseModel):
     word_names: list[str] = []
     spared: dict[str, int] = {}
     passages: list[str] = []
+    page_titles: list[str] = []
+    page_names: list[str] = []
     inside_words: bool = False
     pins: dict[str, list[Mark]] = {}
     samples: list[str] = []
@@ -100,6 +103,7 @@ def plan_forgetting(catalog: Catalog, target: Target) -> Work[ForgetPlan]:
     plan.spared |= dict.fromkeys(plan.other_words, 0)
     texts = (*plan.texts, *plan.other_spellings)
     plan.texts = sorted({unicodedata.normalize(form, text) for text in texts for form in ("NFC", "NFD")})
+    plan.page_titles, plan.page_names = [*plan.texts, *plan.word_names], plan.texts * (target.kind == "person")
     survey = _Survey(catalog.dataset, plan, plan.named, [as_a_name(word) for word in plan.word_names])
     for entry in list_sources(catalog.dataset):
         if plan.removed_source in {None, entry.filename}:

@@ -40,6 +40,7 @@ def save_plan(dataset: Dataset, plan: ForgetPlan) -> None:
 
 def take_from_sources(dataset: Dataset, plan: ForgetPlan) -> Work[None]:
     named = plan.named
+    _remove_pages(dataset, plan)
     _update_review(dataset, plan)
 
     def blot(field: str, text: str, _: str) -> str:
@@ -100,6 +101,16 @@ def _rename(dataset: Dataset, entry: SourceEntry) -> None:
     rename_source(dataset, dataset.sources / entry.filename, dataset.sources / renamed.filename)
     with Catalog(dataset) as catalog:
         catalog.database.execute("UPDATE sources SET key = ? WHERE key = ?", (new_key, old_key))
+
+
+def _remove_pages(dataset: Dataset, plan: ForgetPlan) -> None:
+    """First, and not again after a kill: the wiki cannot be read while the catalog is behind the sources."""
+    if plan.page_titles:
+        from likeness.core.wiki.forgotten_pages import Subject, remove_pages
+
+        with Catalog(dataset) as catalog:
+            remove_pages(catalog, Subject(tuple(plan.page_titles), tuple(plan.page_names)))
+        save_plan(dataset, plan.model_copy(update={"page_titles": [], "page_names": []}))
 
 
 def _update_review(dataset: Dataset, plan: ForgetPlan) -> None:

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 
+from likeness.core.facts.fact import USER
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.erasure import Erasure
 from likeness.core.privacy.losses import visible_nowhere
 from likeness.core.privacy.past_erasures import remember
 from likeness.core.wiki import markup, repeated_lines, system_pages
 from likeness.core.wiki.claims import Claim, ClaimReader
-from likeness.core.wiki.folder import WikiFolder, parsed
+from likeness.core.wiki.folder import WikiFolder, files_under, parsed
 from likeness.core.wiki.history import editing
 from likeness.core.wiki.mending import Mender, MendReport
 from likeness.core.wiki.scrubbing import lost_subjects, scrub_names, scrub_stored, with_slugs
@@ -17,15 +18,20 @@ from likeness.core.wiki.wiki import persona_wiki
 
 @dataclass(frozen=True)
 class Affected:
-    """`generated` claims would go or be quoted anew; `user_lines` hold erased text, or cite an erased message."""
+    """`generated` claims would go or be quoted anew; `user_lines` hold erased text, or cite an erased message.
+
+    `renamed` are the files with such text in their names, but for the pages that a build opened.
+    """
 
     generated: list[Claim]
     user_lines: list[Claim]
+    renamed: list[str]
 
 
 def affected(catalog: Catalog, erasure: Erasure) -> Affected:
     """Ask before the catalog changes. Nothing is written."""
-    wiki, found = persona_wiki(catalog), Affected([], [])
+    wiki = persona_wiki(catalog)
+    found = Affected([], [], _named_after(wiki, with_slugs(erasure)) if erasure.texts else [])
     reader = ClaimReader(wiki, wiki.authorship())
     prefixes = {message_id[:size] for message_id in erasure.message_ids for size in (8, 16, 32)}
     for name in wiki.pages(candidates=True, archived=True) + ["_contradictions"] * wiki.exists("_contradictions"):
@@ -34,6 +40,17 @@ def affected(catalog: Catalog, erasure: Erasure) -> Affected:
             if holds or not prefixes.isdisjoint(markup.footnote_labels(line.source)):
                 (found.generated if entry else found.user_lines).append(reader.claim(name, line, entry))
     return found
+
+
+def _named_after(wiki: WikiFolder, erasure: Erasure) -> list[str]:
+    built = {name for name, record in wiki.authorship().pages.items() if record.created and record.author != USER}
+    fixed = built | wiki.layout.core_pages.keys()
+    names = {path: path.rpartition(".")[0] or path for path in sorted(files_under(wiki.root))}
+    return [
+        path
+        for path, name in names.items()
+        if erasure.found_in(name) and not (name in fixed or wiki.layout.is_system(name))
+    ]
 
 
 def scrub(catalog: Catalog, erasure: Erasure, *, keep_user_lines: bool) -> MendReport:

@@ -56,6 +56,7 @@ class WikiStore(DerivedStore):
         found = affected(catalog, erasure)
         yield from (Loss("claims", f"{claim.page}: {claim.text}") for claim in found.generated)
         yield from (Loss("user_lines", f"{own.page}, line {own.line}: {own.text}") for own in found.user_lines)
+        yield from (Loss("renamed", path) for path in found.renamed)
 
     def forget(self, catalog: Catalog, erasure: Erasure, *, keep_user_lines: bool) -> Work[None]:
         yield Progress("Scrubbing the wiki")

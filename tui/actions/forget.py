@@ -41,10 +41,10 @@ def forget(shell: Shell, dataset: Dataset, target: Target) -> None:
         shell.push_screen(dialog, lambda yes: ask_about_lines(forgetting) if yes else None)
 
     def ask_about_lines(forgetting: Forgetting) -> None:
-        if not forgetting.consequences.user_lines:
+        if not forgetting.consequences.own_work:
             go(forgetting, 0)
             return
-        text = "\n".join(["You wrote or edited these wiki lines:", *forgetting.consequences.user_lines])
+        text = "\n".join(["You wrote or edited these:", *forgetting.consequences.own_work])
         shell.push_screen(
             Pick("Your own lines", ["Keep them, with the forgotten words blotted out", "Remove them too"], text),
             partial(go, forgetting),
