@@ -1,7 +1,9 @@
 """The app: five panes under one bar, and the keys that work everywhere."""
 
+import asyncio
 import gc
 import os
+import signal
 import sys
 import traceback
 from collections.abc import Iterable
@@ -19,6 +21,7 @@ from textual.widgets import ContentSwitcher, Static, Tab, Tabs
 
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import LikenessError, explain
+from likeness.core.base.notices import listening
 from likeness.core.base.settings import load_settings
 from likeness.core.usecases.datasets import list_library
 from likeness.tui.literal import literal_line
@@ -241,5 +244,18 @@ def run_app(dataset: Dataset | None = None) -> int:
         resource_tracker.ensure_running()  # It cannot start later, once Textual has replaced stderr.
     sys.setswitchinterval(THREAD_TURN_SECONDS)  # Keys wait for a busy worker's turn to end.
     app = LikenessApp(dataset)
-    app.run()
+
+    def tell(sentence: str) -> None:
+        """A job may outlive the screen, to keep replies that are paid for."""
+        if app.is_running:
+            app.tell(sentence)
+        else:
+            print(f"{sentence} Press Ctrl-C to leave at once.", file=sys.__stderr__)
+
+    with listening(tell):
+        try:
+            with asyncio.Runner() as runner:  # Closing it waits for the jobs, while libraries can still start threads.
+                app.run(loop=runner.get_loop())
+        except KeyboardInterrupt:
+            os._exit(128 + signal.SIGINT)  # Python would wait for the job's thread once more.
     return app.return_code or 0

@@ -8,7 +8,8 @@ from typing import TypeVar
 
 from pydantic import BaseModel
 
-from likeness.core.base.progress import Progress, Result, Work
+from likeness.core.base.errors import LikenessError
+from likeness.core.base.progress import Result, Work, finish
 from likeness.core.base.text import counted, one_line
 from likeness.core.facts.check import exact_fault
 from likeness.core.facts.fact import NOTHING
@@ -122,27 +123,26 @@ class Rewriter:
         if self._model.estimate(writing).calls or not all(map(self._model.fits, writing)):
             drafts = [Worded(item, NOTHING, item.alone, "") for item in self._items]
         else:
-            drafts = [draft for batch in self._by_topic() for draft in self._drafts(batch, {})]
+            drafts = finish(self._drafts({}))  # From the cache.
         return [*writing, *map(self._check_prompt, self._to_check(drafts))]
 
     def worded(self) -> Work[dict[str, list[Worded]]]:
         """By key. An item that was declined has an empty list; one that failed or went unanswered has no entry."""
         found: dict[str, list[Worded]] = {}
         if self._model.is_small:
-            for done, item in enumerate(self._items):
-                yield Progress("Writing questions", done, len(self._items), "claims")
-                if written := list(self._question(item)):
+            questions = yield from self._model.say_all(list(map(_question_prompt, self._items)), "Writing questions")
+            for item, question in self._answered(self._items, questions):
+                if written := list(self._question(item, question)):
                     found[item.key] = written
             return found
-        drafts: list[Worded] = []
-        batches = list(self._by_topic())
-        for done, batch in enumerate(batches):
-            yield Progress("Writing pairs", done, len(batches), "topics")
-            drafts += self._drafts(batch, found)
+        drafts = yield from self._drafts(found)
         # An agent's replies may still be to come, and would change what is checked together.
-        for unchecked in () if self._model.usage.awaiting else self._to_check(drafts):
-            yield Progress("Checking pairs")
-            for draft in self._sound(unchecked):
+        batches = [] if self._model.usage.awaiting else list(self._to_check(drafts))
+        verdicts = yield from self._model.ask_all(list(map(self._check_prompt, batches)), SoundPairs, "Checking pairs")
+        for batch, verdict in self._answered(batches, verdicts):
+            sound = [draft for number, draft in enumerate(batch, 1) if number in verdict.sound]
+            self.rejected += len(batch) - len(sound)
+            for draft in sound:
                 found.setdefault(draft.item.key, []).append(draft)
         return found
 
@@ -150,27 +150,20 @@ class Rewriter:
         missed = f"The model left {counted(self._unanswered, 'prompt')} unanswered, so rules were used for those."
         return [*filter(None, [self._stopped]), missed] if self._unanswered else []
 
-    def _drafts(self, batch: Sequence[Item], declined: dict[str, list[Worded]]) -> Iterator[Worded]:
-        if (reply := self._reply(lambda: self._model.ask(self._write_prompt(batch), ProposedPairs))) is None:
-            return
-        for number, item in enumerate(batch, 1):
-            proposed = [pair for pair in reply.pairs if pair.item == number][: 1 if item.is_passage else MOST_PAIRS]
-            if not proposed:
-                declined[item.key] = []
-            for pair in proposed:
-                yield from self._exact(item, pair.question, None if item.is_passage else pair.answer)
+    def _drafts(self, declined: dict[str, list[Worded]]) -> Work[list[Worded]]:
+        batches, drafts = list(self._by_topic()), list[Worded]()
+        replies = yield from self._model.ask_all(list(map(self._write_prompt, batches)), ProposedPairs, "Writing pairs")
+        for batch, reply in self._answered(batches, replies):
+            for number, item in enumerate(batch, 1):
+                proposed = [pair for pair in reply.pairs if pair.item == number][: 1 if item.is_passage else MOST_PAIRS]
+                if not proposed:
+                    declined[item.key] = []
+                for pair in proposed:
+                    drafts += self._exact(item, pair.question, None if item.is_passage else pair.answer)
+        return drafts
 
-    def _sound(self, drafts: Sequence[Worded]) -> list[Worded]:
-        if (reply := self._reply(lambda: self._model.ask(self._check_prompt(drafts), SoundPairs))) is None:
-            return []
-        sound = [draft for number, draft in enumerate(drafts, 1) if number in reply.sound]
-        self.rejected += len(drafts) - len(sound)
-        return sound
-
-    def _question(self, item: Item) -> Iterator[Worded]:
+    def _question(self, item: Item, reply: str) -> Iterator[Worded]:
         """It must be put to the persona, and name the answer's subject without giving all of it."""
-        if (reply := self._reply(lambda: self._model.say(_question_prompt(item)))) is None:
-            return
         question = "".join(re.findall(r"[^\n:\"“?？]+[?？]", reply)[:1])  # Small models add a preamble.
         is_to_them = not SECOND_PERSON.isdisjoint(words(question)) or not is_english([item.alone])
         if is_to_them and terms(question) & terms(item.alone) and terms(item.alone) - terms(question):
@@ -210,25 +203,41 @@ class Rewriter:
         yield from [batch] * bool(batch)
 
     def _write_prompt(self, items: Sequence[Item]) -> Prompt:
-        material = _numbered(item.row for item in items)
-        return Prompt(WRITE_PAIRS, material, _ids(items), 200 + 130 * len(items), question=self._request)
+        return Prompt(
+            WRITE_PAIRS,
+            _numbered(item.row for item in items),
+            _ids(items),
+            200 + 130 * len(items),
+            question=self._request,
+            expected_tokens=45 * len(items),
+            schema=ProposedPairs,
+        )
 
     def _check_prompt(self, drafts: Sequence[Worded]) -> Prompt:
-        material, request = _numbered(draft.row for draft in drafts), compose("The person is {name}.", name=self._name)
-        return Prompt(CHECK_PAIRS, material, _ids(d.item for d in drafts), 100 + 4 * len(drafts), question=request)
+        return Prompt(
+            CHECK_PAIRS,
+            _numbered(draft.row for draft in drafts),
+            _ids(draft.item for draft in drafts),
+            100 + 4 * len(drafts),
+            question=compose("The person is {name}.", name=self._name),
+            expected_tokens=5 + 2 * len(drafts),
+            schema=SoundPairs,
+        )
 
-    def _reply(self, call: Callable[[], Result]) -> Result | None:
+    def _answered(self, rows: Sequence[Row], replies: Sequence[Result | LikenessError]) -> Iterator[tuple[Row, Result]]:
         """A spent budget stops nothing: later replies may be in the cache."""
-        try:
-            return call()
-        except (BudgetSpent, UnusableReply) as failure:
-            self._stopped = str(failure) if isinstance(failure, BudgetSpent) else self._stopped
-            self._unanswered += 1
-            return None
+        for row, reply in zip(rows, replies, strict=True):
+            if isinstance(reply, BudgetSpent | UnusableReply):
+                self._stopped = str(reply) if isinstance(reply, BudgetSpent) else self._stopped
+                self._unanswered += 1
+            elif isinstance(reply, LikenessError):
+                raise reply
+            else:
+                yield row, reply
 
 
 def _question_prompt(item: Item) -> Prompt:
-    return Prompt(WRITE_QUESTION, item.alone, item.message_ids, max_tokens=48)
+    return Prompt(WRITE_QUESTION, item.alone, item.message_ids, max_tokens=48, expected_tokens=15)
 
 
 def _numbered(rows: Iterable[Cleared]) -> Cleared:

@@ -86,8 +86,10 @@ class Calls:
         read = read_items if partial else read_object
         return self._submit(replace(prompt, schema=schema), lambda text, is_cut: read(text, schema, is_cut), partial)
 
-    def say(self, prompt: Prompt) -> Call[str]:
-        return self._submit(replace(prompt, schema=None), read_words, False)
+    def say(self, prompt: Prompt, *, partial: bool = False) -> Call[str]:
+        """With `partial`, a reply that was cut is given as far as it goes."""
+        plain = replace(prompt, schema=None)
+        return self._submit(plain, lambda text, is_cut: read_words(text, is_cut, partial=partial), partial)
 
     def ahead(self, items: Iterable[Item], count: int | None = None) -> Iterator[Item]:
         """The same items, but drawn `count` early. If drawing one submits a call, that many are under way."""

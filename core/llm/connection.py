@@ -118,15 +118,24 @@ class Connection:
     def stream(self, prompt: Prompt, longest: int, stop: threading.Event) -> Generator[str | Reply, None, None]:
         """The pieces, and last the whole. Only the start is retried: words that were shown cannot be taken back."""
 
-        def begin(request: Request) -> tuple[Request, float, Any, Any]:
-            began = monotonic()
+        def begin(request: Request) -> tuple[Request, float, Any, list[Any]]:
+            began, opening = monotonic(), []
             response = load_litellm().completion(**request)
-            return request, began, response, next(response)
+            while (chunk := next(response, None)) is not None:  # A service may accept a call, and then fail it.
+                opening.append(chunk)
+                if stop.is_set() or any(choice.delta.content or _reasoning(choice.delta) for choice in chunk.choices):
+                    break
+            return request, began, response, opening
 
-        request, began, response, first = self._retrying(begin, prompt, longest, stop, streams=True)
+        request, began, response, opening = self._retrying(begin, prompt, longest, stop, streams=True)
+        if self.route.is_ollama and any(map(_is_a_dropped_tag, opening)):
+            response.close()
+            whole = self.complete(prompt, longest, stop)
+            yield from (whole.text, whole)
+            return
         text, reasoning, finish, usage = "", "", None, None
         try:
-            for chunk in chain([first], response):
+            for chunk in chain(opening, response):
                 usage = getattr(chunk, "usage", None) or usage
                 for choice in chunk.choices:
                     finish = choice.finish_reason or finish
@@ -134,8 +143,8 @@ class Connection:
                     if choice.delta.content:
                         text += choice.delta.content
                         yield choice.delta.content
-                if count_tokens(visible_so_far(text)) > 2 * prompt.max_tokens:  # It talks on in its room for thinking.
-                    finish = finish or "length"
+                # An answer may not run on through the room that is meant for thinking.
+                if stop.is_set() or (not finish and count_tokens(visible_so_far(text)) > 2 * prompt.max_tokens):
                     break
             else:
                 finish = finish if any(getattr(response, mark, None) for mark in FINISH_MARKS) else None
@@ -247,7 +256,8 @@ class Connection:
     def _learn_thinking(self, prompt: Prompt, request: Request, ending: _Ending, written: int) -> bool:
         """Whether thinking kept the model from answering, and the next call will allow for that."""
         answer = without_thinking(ending.text)
-        if not answer and ending.finish == "stop" and request.get("think") is False and self.profile().thinking_tokens:
+        was_told_not_to = request.get("think") is False and "think" not in self._settings.model_options
+        if not answer and ending.finish == "stop" and was_told_not_to and self.profile().thinking_tokens:
             self._dialect.must_think = True
             return True
         thought = _thinking_in(ending, answer, written)
@@ -268,6 +278,11 @@ class Connection:
 
 def _reasoning(message: Any) -> str:
     return str(getattr(message, "reasoning_content", None) or "")
+
+
+def _is_a_dropped_tag(chunk: Any) -> bool:
+    """From an Ollama stream litellm takes the <think> tags, and passes on what stood between them as the answer."""
+    return any(getattr(choice.delta, "reasoning_content", None) == "" for choice in chunk.choices)
 
 
 def _thinking_in(ending: _Ending, answer: str, written: int) -> int:

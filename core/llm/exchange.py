@@ -18,6 +18,7 @@ from likeness.core.llm.connection import Connection
 from likeness.core.llm.delegation import AGENT, Errand, agent_folder, agent_profile
 from likeness.core.llm.errors import AwaitingAnswer, CutOff, ModelUnavailable, Refused, TooLong, UnusableReply
 from likeness.core.llm.failures import overlong
+from likeness.core.llm.heartbeat import with_heartbeat
 from likeness.core.llm.profile import Profile
 from likeness.core.llm.prompt import Prompt, count_tokens
 from likeness.core.llm.replies import Answer, Reply, read_words, visible_so_far
@@ -134,7 +135,11 @@ class Exchange:
         order, stop = self.order(prompt, read_words), threading.Event()
         if answer := self.answer_at_hand(order):
             yield answer.value
-            return
+        else:
+            yield from with_heartbeat(self._streamed(order, stop), stop)
+
+    def _streamed(self, order: Order[str], stop: threading.Event) -> Generator[str, None, None]:
+        prompt = order.prompt
         while True:
             ticket, reply, written, shown = self.admit(prompt, stop, streams=True), None, "", 0
             try:
@@ -159,7 +164,8 @@ class Exchange:
         if reply.fault:
             raise reply.fault
         answer = order.read(reply.text, reply.is_cut)
-        self.cache.put(order.key, order.shape, order.prompt, reply.text, order.scrubs)
+        if order.shape != TEXT or not answer.is_cut:  # Unlike JSON, plain words would not show that they were cut.
+            self.cache.put(order.key, order.shape, order.prompt, reply.text, order.scrubs)
         self._unusable_in_a_row = 0
         return answer
 

@@ -35,6 +35,7 @@ CONTEXT_SIZE = re.compile(
     r"|\blimit(?= \d+, requested)|\d(?: tokens)? (?:>|\\u003e))[\s:=(\"\\]*(\d[\d,]{2,}\d|\d{3})"
 )
 NO_KEY = re.compile(r"api[_ -]?key|credentials|unauthori[sz]ed")
+ABOUT_THE_ACCOUNT = re.compile(r"\bkeys?\b|api_key|limit|quota|account|billing|region|country")
 NO_CREDIT = re.compile(r"insufficient[_ ](?:quota|credit|balance)|credit balance|credits are depleted")
 PASSING_QUOTA = re.compile(r"resource_exhausted|per[ -]?min")
 OVERLOADED = re.compile(r"overloaded|loading model|model is (?:still |currently )?loading|server (?:is )?busy")
@@ -112,6 +113,9 @@ def diagnose(error: Exception, route: Route, *, has_answered: bool = False) -> F
         return _rate_limit(complaint, route)
     if "ContextWindowExceededError" in kinds or status == 413 or (status <= 500 and OVERLONG.search(said)):
         return Failure(overlong())
+    # OpenRouter's 403 is about the input. So is anyone's, if the same key has just been accepted.
+    if status == 403 and (has_answered or route.is_openrouter) and not ABOUT_THE_ACCOUNT.search(said):
+        return Failure(refused())
     if status in {401, 403} or (status <= 500 and NO_KEY.search(said)):
         hint = f"Set {route.key_variable} in the environment to a key that may use this model."
         return Failure(ModelUnavailable(f"The key for {route.host} is missing or was refused.", hint=hint))

@@ -179,7 +179,7 @@ class Model:
         return self._all(prompts, Calls.say, stage)
 
     def stream(self, prompt: Prompt) -> Generator[str, None, None]:
-        """The reply in pieces. One that is cut off raises `CutOff` after its last piece."""
+        """The reply in pieces, empty ones while it waits. If it is cut off, `CutOff` follows the last piece."""
         return self._exchange.stream(replace(prompt, schema=None))
 
     def discard(self, prompt: Prompt) -> None:

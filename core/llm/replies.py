@@ -56,12 +56,13 @@ def visible_so_far(reply: str) -> str:
     return "" if any(tag.startswith(reply.lstrip()) for tag in OPENINGS) else THINKING.sub("", reply).lstrip()
 
 
-def read_words(reply: str, is_cut: bool = False) -> Answer[str]:
-    if is_cut:
+def read_words(reply: str, is_cut: bool = False, *, partial: bool = False) -> Answer[str]:
+    text = without_thinking(reply)
+    if is_cut and not (partial and text):
         raise _cut_off()
-    if not (text := without_thinking(reply)):
+    if not text:
         raise UnusableReply("The model's reply was empty.", hint=STRONGER_MODEL)
-    return Answer(text)
+    return Answer(text, is_cut)
 
 
 def read_object(reply: str, schema: type[Shape], is_cut: bool = False) -> Answer[Shape]:

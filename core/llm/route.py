@@ -44,6 +44,10 @@ class Route:
         return self.provider == OLLAMA
 
     @property
+    def is_openrouter(self) -> bool:
+        return self.provider == "openrouter" or self.host == "openrouter.ai"
+
+    @property
     def is_loopback(self) -> bool:
         return self.provider in DIRECT and self.api_base is not None and is_loopback(self.api_base)
 

@@ -9,10 +9,10 @@ from likeness.core.base.errors import BadInput
 from likeness.core.base.progress import Progress, Work
 from likeness.core.embedding.encoder import Encoder
 from likeness.core.language.terms import length_in_words
-from likeness.core.llm.model import AwaitingAnswer, BudgetSpent, Model
+from likeness.core.llm.model import AwaitingAnswer, BudgetSpent, Call, Model, UnusableReply
 from likeness.core.llm.prompt import Prompt
 from likeness.core.persona import scores
-from likeness.core.persona.chat import LONGEST_MESSAGE, Asked, Chat, hear, worded
+from likeness.core.persona.chat import LONGEST_MESSAGE, Asked, Chat
 from likeness.core.persona.memory import Persona
 from likeness.core.persona.prompts import plain_prompt
 from likeness.core.persona.records import read_records
@@ -81,10 +81,12 @@ class Exam:
     held_out: int
 
     def prompts(self, model: Model) -> Iterator[Prompt]:
-        for asked, _ in self.questions:
-            if not asked.boundary:
-                yield self.chat.prompt(asked, model)
-            yield plain_prompt(asked.question, model)
+        return (prompt for asked, _ in self.questions for prompt in self.arms(asked, model).values())
+
+    def arms(self, asked: Asked, model: Model) -> dict[str, Prompt]:
+        """At a boundary, code answers for the persona."""
+        persona = {} if asked.boundary else {"persona": self.chat.prompt(asked, model)}
+        return persona | {"no_persona": plain_prompt(asked.question, model)}
 
 
 def read_test_set(path: Path) -> list[Sample]:
@@ -114,33 +116,47 @@ def set_exam(
 
 def evaluate(exam: Exam) -> Work[Evaluation]:
     """If the budget runs out, the questions that both sides have answered are scored."""
-    model, items, notes, waiting = exam.chat.model, [], [], None
-    for done in range(len(exam.questions)):
-        step = Progress("Answering", done, len(exam.questions), "questions")
-        yield step
-        try:
-            items.append((yield from _item(exam, done, step)))
-        except AwaitingAnswer as error:
-            waiting = error
-        except BudgetSpent as spent:
-            if not items:
-                raise
-            notes.append(spent.message)
-            break
-    if waiting:
-        raise waiting
+    model, items, notes = exam.chat.model, [], []
+    answers: list[dict[str, str]] = [{} for _ in exam.questions]
+    if model:
+        answers, notes = yield from _answers(exam, model)
+    for done, said in enumerate(answers):
+        yield Progress("Scoring", done, len(answers), "questions")
+        items.append(_item(exam, done, said))
     table = {arm: _summed(items, arm) for arm in items[0].replies}
     return Evaluation(model.name if model else None, exam.held_out, table, items, notes + _remarks(items, model))
 
 
-def _item(exam: Exam, number: int, step: Progress) -> Work[Item]:
+def _answers(exam: Exam, model: Model) -> Work[tuple[list[dict[str, str]], list[str]]]:
+    """The model's replies to each question by arm, and a note if it did not get through them."""
+    answers: list[dict[str, str]] = []
+    waiting = None
+    with model.calls() as calls:
+        started = (
+            {arm: calls.say(prompt, partial=True) for arm, prompt in exam.arms(asked, model).items()}
+            for asked, _ in exam.questions
+        )
+        for done, arms in enumerate(calls.ahead(started)):
+            step, said = Progress("Answering", done, len(exam.questions), "questions"), {}
+            try:
+                for arm, call in arms.items():
+                    said[arm] = yield from _said(call, step)
+            except AwaitingAnswer as error:
+                waiting = error
+            except BudgetSpent as spent:
+                if not (answers or waiting):
+                    raise
+                if not waiting:
+                    return answers, [spent.message]
+            answers.append(said)
+    if waiting:
+        raise waiting
+    return answers, []
+
+
+def _item(exam: Exam, number: int, said: dict[str, str]) -> Item:
     chat, (asked, real) = exam.chat, exam.questions[number]
-    replies: dict[str, str] = {}
-    if model := chat.model:
-        if not asked.boundary:
-            replies["persona"] = yield from _said(model, chat.prompt(asked, model), step)
-        replies.setdefault("persona", chat.unaided(asked).text)
-        replies["no_persona"] = yield from _said(model, plain_prompt(asked.question, model), step)
+    replies = ({"persona": chat.unaided(asked).text} if said else {}) | said
     replies["own_words"] = chat.unaided(asked).text
     if (count := len(exam.questions)) > 1:
         other, _ = exam.questions[(number + count // 2) % count]
@@ -157,12 +173,14 @@ def _item(exam: Exam, number: int, step: Progress) -> Work[Item]:
     return Item(asked.question, real, scored)
 
 
-def _said(model: Model, prompt: Prompt, step: Progress) -> Work[str]:
+def _said(call: Call[str], step: Progress) -> Work[str]:
     """A reply that is cut off is scored as far as it goes, and a missing one scores nothing."""
-    pieces: list[str] = []
-    for _ in hear(worded(model, prompt), pieces.append):
-        yield step
-    return "".join(pieces).strip()
+    try:
+        return (yield from call.wait(step))
+    except AwaitingAnswer:
+        raise
+    except UnusableReply:
+        return ""
 
 
 def _summed(items: Sequence[Item], arm: str) -> Scores:

@@ -36,7 +36,7 @@ def test_a_chat_streams_after_its_earlier_turns(server, name):
     model = open_model(server.settings(name), None)
     chat = prompt(turns=(Turn("user", "Hello"), Turn("assistant", "Hi")), question="How many hives?")
 
-    assert list(model.stream(chat)) == ["Two", " hives,", " so", " far."]
+    assert list(filter(None, model.stream(chat))) == ["Two", " hives,", " so", " far."]
     messages = server.requests[0].messages
     assert [message["role"] for message in messages] == ["system", "user", "assistant", "user"]
     assert messages[-1]["content"].endswith("</material>\n\nHow many hives?")
@@ -54,7 +54,7 @@ def test_a_stream_that_is_abandoned_counts_and_is_not_cached(server, name, datas
     server.script("one two three", "four")
     model = open_model(server.settings(name), dataset)
     pieces = model.stream(prompt())
-    next(pieces)
+    next(filter(None, pieces))
     pieces.close()
 
     assert model.say(prompt()) == "four"

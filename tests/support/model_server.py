@@ -38,6 +38,7 @@ class Say:
     finish: str | None = "stop"
     prompt_tokens: int | None = None
     delay: float = 0
+    completion_tokens: int | None = None
 
 
 @dataclass
@@ -176,7 +177,8 @@ class _Handler(BaseHTTPRequestHandler):
             self._send(reply.status, {"error": reply.message if is_ollama else {"message": reply.message}}, headers)
         elif not self.server.owner.stopping.wait(reply.delay):
             text = _as_text(reply.content)
-            tokens = (reply.prompt_tokens or len(request.text) // 4 + 1, len(text or "") // 4 + 1)
+            read, written = len(request.text) // 4 + 1, len(text or "") // 4 + 1
+            tokens = (reply.prompt_tokens or read, reply.completion_tokens or written)
             (self._ollama if is_ollama else self._openai)(request, text, reply.finish, *tokens)
 
     def _openai(self, request, text, finish, read, written):

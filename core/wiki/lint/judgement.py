@@ -76,8 +76,8 @@ def readings(wiki: Wiki, model: Model) -> list[Reading]:
     return [Reading(group, _prompt(wiki, group)) for group in groups if group]
 
 
-def judge(wiki: Wiki, model: Model, reading: Reading) -> Iterator[tuple[str, Hit]]:
-    verdict, claims = model.ask(reading.prompt, Judgement), reading.claims
+def hits(wiki: Wiki, reading: Reading, verdict: Judgement) -> Iterator[tuple[str, Hit]]:
+    claims = reading.claims
     for old, new in _pairs(verdict.outdated, claims):
         if not (_day(old) and _day(new)) or _day(old) < _day(new):
             yield "outdated_claim", Hit(f"Line {new.line} of {new.page} may have overtaken it.", old.page, old.line)
@@ -108,4 +108,4 @@ def _prompt(wiki: Wiki, claims: list[Claim]) -> Prompt:
         place = join(", ", [wiki.gate.clear(claim.page), *days[-1:]])
         lines.append(compose("{number}. ({place}) {text}", number=number, place=place, text=claim.text))
     ids = tuple(dict.fromkeys(citation.id for claim in claims for citation in claim.citations))
-    return Prompt(INSTRUCTIONS, join("\n", lines), ids, REPLY_TOKENS)
+    return Prompt(INSTRUCTIONS, join("\n", lines), ids, REPLY_TOKENS, schema=Judgement)

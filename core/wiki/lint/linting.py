@@ -5,9 +5,9 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from likeness.core.base.errors import BadInput
-from likeness.core.base.progress import Progress, Work
+from likeness.core.base.progress import Work
 from likeness.core.base.text import counted
-from likeness.core.llm.model import BudgetSpent, Model, ModelUnavailable, UnusableReply
+from likeness.core.llm.model import Model, UnusableReply
 from likeness.core.llm.prompt import Prompt
 from likeness.core.privacy.cleared import Cleared
 from likeness.core.wiki import system_pages
@@ -101,16 +101,13 @@ def judgement_prompts(wiki: Wiki, model: Model) -> list[Prompt]:
 
 def lint_with_model(wiki: Wiki, model: Model) -> Work[LintReport]:
     report, readings = lint(wiki), judgement.readings(wiki, model)
-    for done, reading in enumerate(readings):
-        yield Progress("Judging", done, len(readings), "calls")
-        try:
-            found = [_finding(wiki, RULES[name], hit) for name, hit in judgement.judge(wiki, model, reading)]
-        except UnusableReply:
-            continue
-        except (BudgetSpent, ModelUnavailable) as error:
-            report.stopped = str(error)
-            break
-        report.findings += [finding for finding in dict.fromkeys(found) if finding not in report.findings]
+    verdicts = yield from model.ask_all([reading.prompt for reading in readings], judgement.Judgement, "Judging")
+    for reading, verdict in zip(readings, verdicts, strict=True):
+        if isinstance(verdict, judgement.Judgement):
+            found = [_finding(wiki, RULES[name], hit) for name, hit in judgement.hits(wiki, reading, verdict)]
+            report.findings += [finding for finding in dict.fromkeys(found) if finding not in report.findings]
+        elif not isinstance(verdict, UnusableReply):
+            report.stopped = report.stopped or str(verdict)
     return report
 
 
