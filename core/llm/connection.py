@@ -51,6 +51,7 @@ class Connection:
         self._backoff = backoff.Backoff(1)
         self._lock = threading.RLock()
         self._has_answered = False
+        self._can_stream = True
         self._seconds_taken = self._seconds_guessed = 0.0
 
     @cached_property
@@ -127,9 +128,12 @@ class Connection:
                     break
             return request, began, response, opening
 
-        request, began, response, opening = self._retrying(begin, prompt, longest, stop, streams=True)
-        if self.route.is_ollama and any(map(_is_a_dropped_tag, opening)):
-            response.close()
+        if self._can_stream:
+            request, began, response, opening = self._retrying(begin, prompt, longest, stop, streams=True)
+            if self.route.is_ollama and any(map(_is_a_dropped_tag, opening)):
+                response.close()
+                self._can_stream = False
+        if not self._can_stream:
             whole = self.complete(prompt, longest, stop)
             yield from (whole.text, whole)
             return

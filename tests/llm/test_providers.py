@@ -210,8 +210,8 @@ def test_a_model_that_thinks_is_given_the_room_from_then_on(server, connect, nam
     model = connect(name, model_size=size)
     for text in "ab":
         assert "".join((model.stream if streams else model.say)(prompt(text, max_tokens=40))) == "Two hives."
-    assert model.usage.calls == len(server.requests) <= 3
-    assert model.usage.unusable == 0
+    assert (model.usage.calls <= 3, model.usage.unusable) == (True, 0)
+    assert len(server.requests) == model.usage.calls + (streams and name == OLLAMA)  # That stream is dropped at once.
 
 
 def test_thinking_without_end_is_given_up(server, connect):
