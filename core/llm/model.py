@@ -91,6 +91,11 @@ class Model:
         return self._exchange.profile.is_small
 
     @property
+    def billions(self) -> float | None:
+        """Of parameters. None if that is unknown, or if the user has set the size and so overrules it."""
+        return self._exchange.profile.billions if self.settings.model_size == "auto" else None
+
+    @property
     def is_local(self) -> bool:
         return self._exchange.profile.is_local
 

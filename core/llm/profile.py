@@ -43,6 +43,7 @@ class Profile:
     likely_thinking_tokens: int = 0
     may_ramble: bool = False
     takes_temperature: bool = True
+    billions: float | None = None
     server: Findings = field(default_factory=Findings)
 
     @property
@@ -78,7 +79,8 @@ def billions(text: str) -> float | None:
 def _ollama_profile(settings: Settings, route: Route, server: Findings) -> Profile:
     details, is_local = server.details, not server.elsewhere
     is_cloud = bool(details.cloud_host) or ollama.named_cloud(route.model)
-    is_small = _is_small(settings, billions(details.size) or billions(route.model), otherwise=not is_cloud)
+    size = billions(details.size) or billions(route.model)
+    is_small = _is_small(settings, size, otherwise=not is_cloud)
     thinking = THINKING_TOKENS if details.thinks or not is_local else 0  # Some cannot be told not to.
     wanted = settings.context_tokens or (SMALL_CONTEXT if is_small else LARGE_CONTEXT)
     most = details.context_tokens or sys.maxsize
@@ -90,6 +92,7 @@ def _ollama_profile(settings: Settings, route: Route, server: Findings) -> Profi
         price=_given_price(settings) or (Price() if is_local else None),
         window=min(settings.context_tokens or wanted + thinking, most),
         thinking_tokens=thinking,
+        billions=size,
     )
 
 
@@ -112,6 +115,7 @@ def _listed_profile(settings: Settings, route: Route, server: Findings) -> Profi
         most_output=entry.get("max_output_tokens"),
         thinking_tokens=THINKING_TOKENS if entry.get("supports_reasoning") or not entry else 0,
         may_ramble=is_small and is_local,
+        billions=size,
         takes_temperature=not entry.get("supports_reasoning") and entry.get("supports_sampling_params", True),
     )
 

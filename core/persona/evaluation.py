@@ -116,7 +116,7 @@ def set_exam(
 
 def evaluate(exam: Exam) -> Work[Evaluation]:
     """If the budget runs out, the questions that both sides have answered are scored."""
-    model, items, notes = exam.chat.model, [], []
+    model, items, notes = exam.chat.model, [], list[str]()
     answers: list[dict[str, str]] = [{} for _ in exam.questions]
     if model:
         answers, notes = yield from _answers(exam, model)

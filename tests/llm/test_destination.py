@@ -224,3 +224,5 @@ def test_size_and_context_come_from_ollama_unless_they_are_set(server):
     assert described("ollama_chat/big", model_size="small", context_tokens=99_999) == (True, 8192)
     assert described(OPENAI) == (True, 4096)
     assert described(PRICED) == (False, 128_000)
+    sizes = [open_model(server.settings(OLLAMA, model_size=size), None).billions for size in ("auto", "small")]
+    assert sizes == [1.7, None]
