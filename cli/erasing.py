@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 def apply_with_consent(dataset: Dataset, choice: "Choice", *, yes: bool, as_json: bool) -> None:
     from likeness.core.usecases.flag_decisions import apply_decision, plan_decision
+    from likeness.core.usecases.topic_review import count_topics
 
     with dataset.writing():  # So that what is lost is what was shown.
         consequences = run(plan_decision(dataset, choice))
@@ -21,10 +22,12 @@ def apply_with_consent(dataset: Dataset, choice: "Choice", *, yes: bool, as_json
         if consequences.needs_consent:
             require_consent("Apply this, and lose what is listed above?", yes=yes)
         pending = run(apply_decision(dataset, choice))
+    topics = count_topics(dataset).pending.total()
     if as_json:
-        say_json(asdict(consequences) | {"pending_flags": pending})
+        say_json(asdict(consequences) | {"pending_flags": pending, "pending_topics": topics})
     else:
-        say(f"Done. {counted(pending, 'flag')} pending.")
+        sensitive = f", and {counted(topics, 'sensitive message')}" if topics else ""
+        say(f"Done. {counted(pending, 'flag')} pending{sensitive}.")
 
 
 def withdraw_with_consent(dataset: Dataset, exposed: list[str], *, yes: bool) -> None:

@@ -9,18 +9,21 @@ from likeness.cli.opening import opened
 from likeness.cli.options import AsJson, Slug, Yes
 from likeness.cli.output import note, run, say, say_json, say_table
 from likeness.cli.pii_scan import scan_file
+from likeness.cli.pii_topics import State, judged, list_topics, note_waiting
 from likeness.core.base.text import counted, shorten
 from likeness.core.privacy.findings import Kind
+from likeness.core.privacy.topics import TOPICS, Topic
 
 if TYPE_CHECKING:
     from likeness.core.usecases.flag_review import Decisions
 
 app = typer.Typer()
-pii = typer.Typer(help="Review what looks private.", no_args_is_help=True)
+pii = typer.Typer(help="Review private details and sensitive topics.", no_args_is_help=True)
 app.add_typer(pii, name="pii")
 pii.command("scan")(scan_file)
+pii.command("topics")(list_topics)
 
-State = Literal["pending", "keep", "redact", "drop"]
+Decision = Literal["pending", "keep", "redact", "withhold", "drop"]
 OfKind = Annotated[Kind | None, typer.Option("--kind", help="A kind of flag.")]
 
 
@@ -33,8 +36,9 @@ def list_flags(
     each: Annotated[bool, typer.Option("--each", help="A row for each place, with an id of its own.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """List the flags, unmasked. Identical values are one row."""
+    """List the private details, unmasked. Identical values are one row."""
     from likeness.core.usecases import flag_review
+    from likeness.core.usecases.topic_coverage import DETAILS_NOT_SOUGHT, DETAILS_SOUGHT
 
     dataset = opened(slug)
     groups = flag_review.list_flags(dataset, flag_review.FlagFilter(kind, source, state), each=each)
@@ -55,30 +59,61 @@ def list_flags(
     ]
     if as_json:
         say_json({"flags": rows})
-    elif rows:
+        return
+    if rows:
         cells = [(r["id"], r["kind"], r["state"], r["count"], shorten(str(r["text"]), 44), r["reason"]) for r in rows]
         say_table([("Id", "Kind", "State", "Count", "Text", "Why"), *cells])
         note("Next: likeness pii decide keep|redact|drop ID")
     else:
-        note("No flags.")
+        note(f"No flags. {DETAILS_SOUGHT} {DETAILS_NOT_SOUGHT}")
+    note_waiting(dataset)
 
 
 @pii.command()
 def decide(
-    decision: Annotated[State, typer.Argument(help="drop takes a chat message, or the paragraph of a document.")],
+    decision: Annotated[
+        Decision,
+        typer.Argument(help="withhold is redact. drop takes a chat message, or the paragraph of a document."),
+    ],
     ids: Annotated[list[str] | None, typer.Argument(help="Ids from `pii list`, or flagged values themselves.")] = None,
     kind: Annotated[Kind | None, typer.Option("--kind", help="Every undecided flag of this kind.")] = None,
+    topic: Annotated[
+        list[str] | None, typer.Option("--topic", help=f"A sensitive topic: {', '.join(TOPICS)}, or all.")
+    ] = None,
+    person: Annotated[
+        str | None, typer.Option("--person", help="The sensitive messages that this person wrote, or `persona`.")
+    ] = None,
+    burst: Annotated[
+        list[str] | None, typer.Option("--burst", help="An id from `pii topics`, with the flagged messages next to it.")
+    ] = None,
+    message: Annotated[list[str] | None, typer.Option("--message", help="An id from `pii topics`, alone.")] = None,
+    unjudged: Annotated[
+        bool, typer.Option("--unjudged", help="With keep: what cannot be checked for topics may leave unchecked.")
+    ] = False,
     slug: Slug = None,
     yes: Yes = False,
     as_json: AsJson = False,
 ) -> None:
-    """Decide on flags. A decision on a value or a kind also holds for later imports."""
+    """Decide on flags. A decision on a value, a kind, a topic or a person also holds for later imports."""
     from likeness.core.usecases.flag_decisions import all_of, on_kind, on_named
+    from likeness.core.usecases.topic_listing import on_named_topics, topics_named
+    from likeness.core.usecases.topic_review import on_unjudged
 
-    if not ids and not kind:
-        raise typer.BadParameter("Give ids from `likeness pii list`, or --kind.")
-    dataset = opened(slug)
-    chosen = [on_named(dataset, name, decision) for name in ids or ()] + ([on_kind(kind, decision)] if kind else [])
+    on_topics = bool(topic or person or burst or message)
+    if not (ids or kind or on_topics or unjudged):
+        raise typer.BadParameter("Give ids from `likeness pii list`, --kind, --topic, --person, --burst or --message.")
+    if unjudged and decision not in ("keep", "pending"):
+        raise typer.BadParameter("It goes with keep, or with pending to take that back.", param_hint="--unjudged")
+    state: State = "redact" if decision == "withhold" else decision
+    topics = topics_named(topic or ())
+    dataset = judged(slug) if on_topics else opened(slug)
+    chosen = [on_named(dataset, name, state) for name in ids or ()] + ([on_kind(kind, state)] if kind else [])
+    if on_topics:
+        chosen.append(
+            on_named_topics(dataset, state, topics=topics, person=person, messages=message or (), bursts=burst or ())
+        )
+    if unjudged:
+        chosen.append(on_unjudged(dataset, may_leave=state == "keep"))
     apply_with_consent(dataset, all_of(chosen), yes=yes, as_json=as_json)
 
 
@@ -114,15 +149,19 @@ def rule(
 def flag_by_hand(
     message: Annotated[str, typer.Argument(help="A message's id, or the start of it.")],
     text: Annotated[str | None, typer.Option("--text", help="Flag only these words of it.")] = None,
+    topic: Annotated[Topic | None, typer.Option("--topic", help="Withhold it as a sensitive topic.")] = None,
     slug: Slug = None,
     yes: Yes = False,
     as_json: AsJson = False,
 ) -> None:
     """Flag a message that no detector caught."""
-    from likeness.core.usecases.flag_decisions import by_hand
+    from likeness.core.usecases import flag_decisions, topic_review
 
+    if text and topic:
+        raise typer.BadParameter("Give --text to mask words, or --topic to withhold the message, not both.")
     dataset = opened(slug)
-    apply_with_consent(dataset, by_hand(dataset, message, text), yes=yes, as_json=as_json)
+    choice = topic_review.by_hand(dataset, message, topic) if topic else flag_decisions.by_hand(dataset, message, text)
+    apply_with_consent(dataset, choice, yes=yes, as_json=as_json)
 
 
 def _print_rules(decisions: "Decisions", *, as_json: bool) -> None:

@@ -1,0 +1,41 @@
+"""What was looked for and what was not, in the same words wherever it is said. No flag is not the same as no secret."""
+
+from typing import TYPE_CHECKING
+
+from likeness.core.base.text import counted
+from likeness.core.privacy.topics import TOPICS, Topic
+
+if TYPE_CHECKING:
+    from collections import Counter
+
+    from likeness.core.usecases.topic_review import TopicCounts
+
+DETAILS_SOUGHT = (
+    "Looked for: mail and street addresses, phone, card, account and ID numbers, birth dates, IP addresses, passwords "
+    "and keys."
+)
+DETAILS_NOT_SOUGHT = "Not looked for: names, places and employers. A detail in an unusual form can be missed."
+TOPICS_SOUGHT = f"Looked for: {', '.join(name.lower() for name in TOPICS.values()).replace('told', 'things told')}."
+TOPICS_NOT_SOUGHT = (
+    "Not looked for: quarrels, gossip, opinions of other people, and what is in photos or voice notes. "
+    "The check misses some of what it looks for, above all hints and slang, so read an export before you share it."
+)
+
+
+def unchecked(messages: int) -> str:
+    """Empty if there are none."""
+    verb = "has" if messages == 1 else "have"
+    return f"{counted(messages, 'message')} {verb} not been checked for sensitive topics yet." if messages else ""
+
+
+def waiting(counts: "TopicCounts") -> str:
+    """Empty if none does."""
+    if not (pending := counts.pending.total()):
+        return ""
+    subject = f"{counted(pending, 'message')} on {'a sensitive topic is' if pending == 1 else 'sensitive topics are'}"
+    return f"{subject} withheld until you decide."
+
+
+def by_topic(counts: "Counter[Topic]") -> str:
+    """As in "health and medication 12, pregnancy 3"."""
+    return ", ".join(f"{TOPICS[topic].lower()} {number:,}" for topic, number in counts.most_common())
