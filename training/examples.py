@@ -4,9 +4,12 @@ import re
 import sys
 from collections import Counter
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 
-from likeness.core.facts.selector.labels import KINDS, NAMES, REASONS, ROLES, TAGS, TOPICS
+from likeness.core.facts.selector.labels import KINDS, NAMES, REASONS, ROLES, TAGS
+from likeness.core.facts.selector.network import SILENCE
+from likeness.core.privacy.topics import TOPICS
 
 FOLDER = Path(__file__).parent / "examples"
 NAME_TAGS = (*TAGS, *NAMES)
@@ -33,6 +36,7 @@ class Example:
     ended: bool = False
     new: bool = False
     topics: list[str] = field(default_factory=list)
+    time: str = ""  # Only of a message from a chat export.
 
 
 def read_marks(marked: str) -> tuple[str, list[Mark]]:
@@ -87,6 +91,17 @@ def read_file(path: Path) -> list[list[Example]]:
     if faults:
         raise ValueError("\n".join(faults))
     return [conversation for conversation in conversations if conversation]
+
+
+def read_chat(folder: Path) -> list[Example]:
+    """The messages of a labelled chat's `_chat.txt`, as yet without their labels."""
+    parts = re.split(r"(?m)^\[(.{20})\] (.+?): ", (folder / "_chat.txt").read_text(encoding="utf-8"))[1:]
+    talk, last = [], datetime.min
+    for stamp, speaker, text in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
+        when = datetime.strptime(stamp, "%d/%m/%Y, %H:%M:%S")
+        talk.append(Example(speaker, text.strip(), when - last > SILENCE, time=when.isoformat()))
+        last = when
+    return talk
 
 
 if __name__ == "__main__":

@@ -11,15 +11,13 @@ import argparse
 import json
 import pickle
 import random
-import re
 from collections import Counter, defaultdict
 from dataclasses import replace
-from datetime import datetime
 from pathlib import Path
 
 import numpy as np
 import torch
-from examples import FOLDER, Example, Mark, read_file
+from examples import FOLDER, Mark, read_chat, read_file
 from torch.nn import functional
 
 from likeness.core.base.batches import batched
@@ -32,7 +30,6 @@ from likeness.core.facts.selector.network import (
     CONTEXT_SLOTS,
     NOBODY,
     SHAPE_FEATURES,
-    SILENCE,
     Backend,
     Batch,
     Line,
@@ -65,12 +62,9 @@ def labelled_chat(folder):
     speakers = json.loads((folder / "gold.json").read_text(encoding="utf-8"))["speakers"]
     facts = sorted((fact for side in speakers.values() for fact in side["facts"]), key=lambda fact: fact["key"])
     told = {stamp: (f"?{fact['kind']}", 1 + 2 * fact["key"]) for fact in facts for stamp in fact["evidence"]}
-    parts = re.split(r"(?m)^\[(.{20})\] (.+?): ", (folder / "_chat.txt").read_text(encoding="utf-8"))[1:]
-    talk, last = [], datetime.min
-    for stamp, speaker, text in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
-        when = datetime.strptime(stamp, "%d/%m/%Y, %H:%M:%S")
-        talk.append(Example(speaker, text.strip(), when - last > SILENCE, [], *told.get(when.isoformat(), ("?", 0))))
-        last = when
+    talk = read_chat(folder)
+    for example in talk:
+        example.kind, example.weight = told.get(example.time, ("?", 0))
     return talk
 
 

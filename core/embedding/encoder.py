@@ -35,7 +35,10 @@ from likeness.core.privacy.cleared import Cleared
 Vectors = NDArray[np.float32]
 
 ONNX_LAYERS = [f"/encoder/layer.{n}/output/LayerNorm/Add_1_output_0" for n in (1, 4)]
+ONNX_LAST = "last_hidden_state"
 LONGEST_INPUT = 256
+LONGEST_POOLED = {DEFAULT_MODEL: LONGEST_INPUT, MULTILINGUAL_MODEL: 128}
+"""Tokens. Each of these models makes its vector from the mean of the last layer over no more than these."""
 TOKENS_PER_RUN = 384
 """Small runs stay in a core's cache, and need next to no padding."""
 
@@ -49,6 +52,12 @@ class Tokens(NamedTuple):
     states: Vectors
     spans: list[Span]
 
+    def within(self, start: int, end: int) -> "Tokens":
+        """A part of the text, with the markers."""
+        rows = [n for n, (first, last) in enumerate(self.spans) if first == last or start < last <= end]
+        spans = [(max(0, self.spans[n][0] - start), max(0, self.spans[n][1] - start)) for n in rows]
+        return Tokens(self.states[rows], spans)
+
 
 class Encoder(Protocol):
     """Any thread may use it. `name` is the model's name in sentence-transformers."""
@@ -59,8 +68,8 @@ class Encoder(Protocol):
     def encode(self, texts: Sequence[Cleared]) -> Vectors:
         """One row of length 1 for each text."""
 
-    def read(self, texts: Sequence[Cleared]) -> list[Tokens]:
-        """Each text before it is pooled into one vector."""
+    def read(self, texts: Sequence[Cleared], *, with_last: bool = False) -> list[Tokens]:
+        """Each text before it is pooled into one vector. `with_last` adds the last layer to each row."""
 
 
 _encoders: dict[tuple[str, str], Encoder] = {}
@@ -123,12 +132,13 @@ class OnnxEncoder:
 
     def encode(self, texts: Sequence[Cleared]) -> Vectors:
         tokens = [encoding.ids for encoding in self._tokenizer.encode_batch_fast(_encodable(texts))]
-        pooled = self._run(tokens, ["last_hidden_state"], lambda states: states.sum(axis=0))
+        pooled = self._run(tokens, [ONNX_LAST], lambda states: states.sum(axis=0))
         return normalised(np.array(pooled).reshape(len(texts), self.dimensions))
 
-    def read(self, texts: Sequence[Cleared]) -> list[Tokens]:
+    def read(self, texts: Sequence[Cleared], *, with_last: bool = False) -> list[Tokens]:
         encodings = self._tokenizer.encode_batch(_encodable(texts))
-        states = self._run([encoding.ids for encoding in encodings], ONNX_LAYERS, lambda states: states)
+        layers = ONNX_LAYERS + [ONNX_LAST] * with_last
+        states = self._run([encoding.ids for encoding in encodings], layers, lambda states: states)
         return [Tokens(own, encoding.offsets) for own, encoding in zip(states, encodings, strict=True)]
 
     def _run(self, tokens: list[list[int]], layers: list[str], keep: Callable[[Vectors], Vectors]) -> list[Vectors]:
@@ -163,7 +173,7 @@ class TorchEncoder:
         with self._turn:
             return normalised(self._model.encode(_encodable(texts), batch_size=64, show_progress_bar=False))
 
-    def read(self, texts: Sequence[Cleared]) -> list[Tokens]:
+    def read(self, texts: Sequence[Cleared], *, with_last: bool = False) -> list[Tokens]:
         import torch
 
         if not texts:
@@ -177,7 +187,7 @@ class TorchEncoder:
                 inputs = self._model.tokenizer.pad({"input_ids": [tokens[row] for row in rows]}, return_tensors="pt")
                 output = self._model[0].auto_model(**inputs.to(self._model.device), output_hidden_states=True)
                 layers = output.hidden_states
-                states = torch.cat([layers[n] for n in _inner_layers(len(layers) - 1)], 2).float().cpu().numpy()
+                states = torch.cat([layers[n] for n in _layers(len(layers) - 1, with_last)], 2).float().cpu().numpy()
                 for row, own in zip(rows, states, strict=True):
                     found[row] = Tokens(own[: len(tokens[row])], encoded["offset_mapping"][row])
         return [found[row] for row in range(len(texts))]
@@ -188,7 +198,7 @@ class NumpyEncoder:
 
     name = MULTILINGUAL_MODEL
     dimensions = 384
-    DEPTH, HEADS, LONGEST_POOLED = 12, 12, 128
+    DEPTH, HEADS = 12, 12
 
     def __init__(self, tokenizer: Path, weights: Path) -> None:
         self._tokenizer = _tokenizer(tokenizer, self.name)
@@ -199,15 +209,15 @@ class NumpyEncoder:
 
     def encode(self, texts: Sequence[Cleared]) -> Vectors:
         whole = (encoding.ids for encoding in self._tokenizer.encode_batch_fast(_encodable(texts)))
-        tokens = [ids[:-1][: self.LONGEST_POOLED - 1] + ids[-1:] for ids in whole]
+        tokens = [ids[:-1][: LONGEST_POOLED[self.name] - 1] + ids[-1:] for ids in whole]
         pooled = np.zeros((len(texts), self.dimensions), np.float32)
         for row, states in self._states(tokens, [self.DEPTH]):
             pooled[row] = states.sum(axis=0)
         return normalised(pooled)
 
-    def read(self, texts: Sequence[Cleared]) -> list[Tokens]:
+    def read(self, texts: Sequence[Cleared], *, with_last: bool = False) -> list[Tokens]:
         encodings = self._tokenizer.encode_batch(_encodable(texts))
-        states = dict(self._states([encoding.ids for encoding in encodings], _inner_layers(self.DEPTH)))
+        states = dict(self._states([encoding.ids for encoding in encodings], _layers(self.DEPTH, with_last)))
         return [Tokens(states[row], encoding.offsets) for row, encoding in enumerate(encodings)]
 
     def _states(self, tokens: list[list[int]], wanted: list[int]) -> Iterator[tuple[int, Vectors]]:
@@ -217,8 +227,8 @@ class NumpyEncoder:
                 yield row, states[: len(tokens[row])]
 
 
-def _inner_layers(depth: int) -> list[int]:
-    return [depth // 3, depth * 5 // 6]
+def _layers(depth: int, with_last: bool) -> list[int]:
+    return [depth // 3, depth * 5 // 6] + [depth] * with_last
 
 
 def _tokenizer(path: Path, model: str) -> Any:

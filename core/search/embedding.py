@@ -1,16 +1,19 @@
 """Give every passage a vector: the persona's first, and the newest first. It can stop, or be killed, at any point."""
 
 import secrets
+from collections.abc import Iterable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
 from filelock import BaseFileLock, FileLock, Timeout
 
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.progress import Progress, Work
 from likeness.core.base.settings import Settings
-from likeness.core.embedding.encoder import Encoder, model_name, open_encoder
+from likeness.core.embedding.encoder import Encoder, Vectors, model_name, open_encoder
 from likeness.core.embedding.models import ModelUnavailable
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared, excerpt
@@ -42,8 +45,13 @@ class Waiting(NamedTuple):
     text: Cleared
 
 
-def embed_pending(dataset: Dataset, settings: Settings, *, wait: bool = True) -> Work[EmbedReport]:
-    """Needs no write lock. If another run is under way, this one waits for it, or without `wait` leaves it be."""
+def embed_pending(
+    dataset: Dataset, settings: Settings, *, wait: bool = True, first: Work[None] | None = None
+) -> Work[EmbedReport]:
+    """Needs no write lock. If another run is under way, this one waits for it, or without `wait` leaves it be.
+
+    `first` is work that hands over vectors to `keep_vectors` as it goes, and so leaves less to embed.
+    """
     if read_state(dataset) is None:
         return EmbedReport()
     if dataset.is_read_only:
@@ -54,7 +62,7 @@ def embed_pending(dataset: Dataset, settings: Settings, *, wait: bool = True) ->
             return EmbedReport()
         yield Progress("Waiting for other embedding to finish")
     try:
-        return (yield from _Run(dataset, settings).work())
+        return (yield from _Run(dataset, settings).work(first))
     finally:
         lock.release()
 
@@ -72,17 +80,36 @@ def embed_small_backlog(dataset: Dataset, settings: Settings) -> Work[EmbedRepor
     return (yield from embed_pending(dataset, settings, wait=False))
 
 
+def keep_vectors(dataset: Dataset, model: str, seqs: Iterable[int], vectors: Mapping[Cleared, Vectors]) -> None:
+    """Give these messages the vectors that the search model has made of their passages for another purpose."""
+    if not vectors or (state := read_state(dataset)) is None or state.model not in ("", model):
+        return
+    values = dict(zip(map(digest, vectors), pack(np.array(list(vectors.values()))), strict=True))
+    query = f"SELECT id, seq, digest, '' FROM passages WHERE seq {AMONG} AND +vector IS NULL"
+    with Index(dataset) as index:
+        _adopt_model(index, model)
+        with index.changing() as state:
+            batch = [Waiting(*row) for row in index.database.execute(query, among(seqs)) if row[2] in values]
+            if state.model == model:
+                state.waiting -= _save(index, batch, values)
+
+
 class _Run:
     """Opens the index and the catalog anew for each step, since either may be rebuilt or deleted meanwhile."""
 
     def __init__(self, dataset: Dataset, settings: Settings) -> None:
         self.dataset, self.settings, self.store = dataset, settings, ChromaStore(dataset)
         self.embedded = 0
+        self._copier = ThreadPoolExecutor(1)
+        self._copying: Future[int] | None = None
 
-    def work(self) -> Work[EmbedReport]:
+    def work(self, first: Work[None] | None) -> Work[EmbedReport]:
         warnings = []
         try:
-            yield from self._embed()
+            with self._copier:
+                if first:
+                    yield from self._follow(first)
+                yield from self._embed()
         except ModelUnavailable as error:
             warnings.append(f"{error.message} Search goes by keyword until `likeness embed` succeeds. {error.hint}")
         try:
@@ -91,20 +118,33 @@ class _Run:
             warnings.append(f"{error.message} The vectors are kept in the dataset, and search uses them. {error.hint}")
         return EmbedReport(self.embedded, " ".join(warnings))
 
-    def _embed(self) -> Work[None]:
+    def _waiting(self) -> int:
         state = read_state(self.dataset)
-        total = state and (state.waiting if state.model == model_name(self.settings) else state.messages)
-        if not total:
+        return (state.waiting if state.model == model_name(self.settings) else state.messages) if state else 0
+
+    def _follow(self, first: Work[None]) -> Work[None]:
+        before = self._waiting()
+        with closing(first):
+            for progress in first:
+                if 0 < self._waiting() < before:
+                    self._copy_meanwhile()
+                yield progress
+        self.embedded += max(0, before - self._waiting())
+
+    def _copy_meanwhile(self) -> None:
+        """After a failure the copying waits until the end, where it is tried again and reported."""
+        if self._copying is None or (self._copying.done() and not self._copying.exception()):
+            self._copying = self._copier.submit(self.store.fill, self.settings.chroma_url)
+
+    def _embed(self) -> Work[None]:
+        if not (total := self._waiting()):
             return
         encoder = yield from open_encoder(self.settings, bulk=total >= WORTH_A_GPU)
-        copying: Future[int] | None = None
-        with ThreadPoolExecutor(1) as copier:
-            yield Progress("Embedding", 0, total)
-            while (left := self._step(encoder)) is not None:
-                # After a failure the copying waits until the end, where it is tried again and reported.
-                if left and (copying is None or (copying.done() and not copying.exception())):
-                    copying = copier.submit(self.store.fill, self.settings.chroma_url)
-                yield Progress("Embedding", self.embedded, self.embedded + left)
+        yield Progress("Embedding", self.embedded, self.embedded + total)
+        while (left := self._step(encoder)) is not None:
+            if left:
+                self._copy_meanwhile()
+            yield Progress("Embedding", self.embedded, self.embedded + left)
 
     def _step(self, encoder: Encoder) -> int | None:
         """How many messages are left after it, or None if there was nothing that it could do."""

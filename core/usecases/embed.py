@@ -1,4 +1,4 @@
-"""Give messages their vectors: on request, after an import, or in the background."""
+"""Give messages their vectors, and judge their topics on the way: on request, after an import, or in the background."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,8 +11,10 @@ from likeness.core.base.worker_process import run_in_worker
 from likeness.core.facts.store import Store
 from likeness.core.facts.upkeep import unread
 from likeness.core.privacy.catalog import Catalog
+from likeness.core.privacy.topic_records import count_unjudged
 from likeness.core.search.upkeep import embedded_messages
 from likeness.core.usecases.reading import SMALL_BACKLOG, embed_and_read, read_pending
+from likeness.core.usecases.topic_judging import embed_and_judge
 
 WORTH_A_PROCESS = 500
 """Messages. Fewer are embedded before another process would have started."""
@@ -33,24 +35,23 @@ def embed_messages(dataset: Dataset, settings: Settings, *, multilingual: bool =
     """`multilingual` switches to the model for many languages, and saves that setting once the model has loaded."""
     from likeness.core.embedding.encoder import model_name, open_encoder
     from likeness.core.embedding.models import MULTILINGUAL_MODEL
-    from likeness.core.search.embedding import embed_pending
 
     if multilingual:
         settings = settings.model_copy(update={"embedding_model": MULTILINGUAL_MODEL})
         yield from open_encoder(settings)
         save_settings(embedding_model=MULTILINGUAL_MODEL)
-    report = yield from embed_pending(dataset, settings)
+    report = yield from embed_and_judge(dataset, settings)
     with Catalog(dataset) as catalog:
         done, total = embedded_messages(catalog), catalog.count()
     return Embedded(report.embedded, done, total, model_name(settings), report.warning)
 
 
 def count_backlog(dataset: Dataset) -> int:
-    """The messages that wait to be embedded, or to be read into facts. None do where nothing can be stored."""
+    """The messages that wait to be embedded, judged or read into facts. None do where nothing can be stored."""
     if dataset.is_read_only:
         return 0
     with Catalog(dataset) as catalog:
-        return max(catalog.count() - embedded_messages(catalog), unread(catalog))
+        return max(catalog.count() - embedded_messages(catalog), unread(catalog), count_unjudged(catalog))
 
 
 def work_off_backlog(

@@ -12,6 +12,7 @@ from likeness.core.facts import upkeep as facts
 from likeness.core.graph import upkeep as graph
 from likeness.core.graph.corrected import corrected
 from likeness.core.privacy.catalog import Catalog
+from likeness.core.usecases.topic_judging import embed_and_judge
 from likeness.core.usecases.update_stores import update_stats
 
 if TYPE_CHECKING:
@@ -68,10 +69,10 @@ def read_pending(dataset: Dataset, settings: Settings, *, most: int | None = Non
 
 def embed_and_read(dataset: Dataset, settings: Settings) -> Work["EmbedReport"]:
     """What the app does in the background. A small backlog is read first, so that the graph is there at once."""
-    from likeness.core.search.embedding import EmbedReport, embed_pending
+    from likeness.core.search.embedding import EmbedReport
 
     yield from read_pending(dataset, settings, most=SMALL_BACKLOG)
-    embedded = yield from embed_pending(dataset, settings)
+    embedded = yield from embed_and_judge(dataset, settings)
     read = yield from read_pending(dataset, settings)
     return EmbedReport(embedded.embedded, embedded.warning or read.warning)
 

@@ -126,7 +126,7 @@ class Judge:
         if len(spans) < 2:
             return 0, len(line.text)
         lines = [Line(excerpt(line.text, *span), "", True) for span in spans]
-        keep = self._scores(lines, [_within(read, *span) for span in spans])[0]["keep"][:, 0]
+        keep = self._scores(lines, [read.within(*span) for span in spans])[0]["keep"][:, 0]
         first = last = int(keep.argmax())
         is_good = [*(keep >= max(LEAST_KEPT, 0.7 * keep[first])), False]
         while is_good[first - 1] and spans[last][1] - spans[first - 1][0] <= LONGEST_QUOTE:
@@ -161,13 +161,6 @@ def _probabilities(scores: Sequence[Array], columns: dict[str, slice]) -> dict[s
     odds = np.exp(np.mean(scores, axis=0).clip(-30, 30))
     parts = {name: odds[:, column] for name, column in columns.items()}
     return {name: part / (part.sum(axis=1, keepdims=True) + (part.shape[1] == 1)) for name, part in parts.items()}
-
-
-def _within(read: Tokens, start: int, end: int) -> Tokens:
-    rows = [n for n, (first, last) in enumerate(read.spans) if first == last or start < last <= end]
-    return Tokens(
-        read.states[rows], [(max(0, read.spans[n][0] - start), max(0, read.spans[n][1] - start)) for n in rows]
-    )
 
 
 def _joins(before: str, gap: str, word: str) -> bool:

@@ -33,7 +33,7 @@ def lines_of(earlier: Iterable[ClearedMessage], fresh: Iterable[ClearedMessage])
     last: ClearedMessage | None = None
     for is_fresh, messages in ((False, earlier), (True, fresh)):
         for message in messages:
-            opens, length = last is None or _is_after_silence(last, message), 0
+            opens, length = last is None or is_after_silence(last, message), 0
             for passage in passages(message):
                 if (length := length + len(passage.text)) > LONGEST_CHAT_MESSAGE and not message.is_document:
                     break
@@ -47,7 +47,7 @@ def lines_of(earlier: Iterable[ClearedMessage], fresh: Iterable[ClearedMessage])
             last = message
 
 
-def _is_after_silence(last: ClearedMessage, message: ClearedMessage) -> bool:
+def is_after_silence(last: ClearedMessage, message: ClearedMessage) -> bool:
     try:
         before, after = (datetime.fromisoformat((m.timestamp or "")[:19]) for m in (last, message))
     except ValueError:
