@@ -6,7 +6,7 @@ import typer
 
 from likeness.cli.opening import opened
 from likeness.cli.options import AsJson, Slug
-from likeness.cli.output import note, say, say_json, say_table
+from likeness.cli.output import note, run, say, say_json, say_table
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.text import counted, shorten
 from likeness.core.privacy.topics import TOPICS, Topic
@@ -53,6 +53,15 @@ def list_topics(
 
 def judged(slug: str | None) -> Dataset:
     """Opened, and checked for topics if that can be done here."""
+    from likeness.core.base.errors import LikenessError
+    from likeness.core.base.settings import load_settings
+    from likeness.core.usecases.topic_judging import judge_pending
+
+    dataset = opened(slug)
+    try:
+        run(judge_pending(dataset, load_settings()))
+    except LikenessError as trouble:
+        note(str(trouble))
     return opened(slug)
 
 
