@@ -1,6 +1,8 @@
 """Make an export or a kit, asking first if a model on another machine would read for it."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
+
+import typer
 
 from likeness.cli.model_use import confirm_estimate
 from likeness.cli.output import note, run
@@ -9,7 +11,31 @@ from likeness.core.base.dataset import Dataset
 if TYPE_CHECKING:
     from likeness.core.export.options import ExportOptions
     from likeness.core.llm.model import Model
+    from likeness.core.usecases.export_people import Outlook
     from likeness.core.usecases.exporting import ExportReport
+
+
+Pseudonyms = Annotated[bool, typer.Option("--pseudonyms", help="Replace other people's names.")]
+PromptsOnly = Annotated[
+    bool, typer.Option("--prompts-only", help="Keep other people's words only as the prompts of examples.")
+]
+Without = Annotated[
+    list[str] | None,
+    typer.Option("--without", metavar="NAME", help="Leave out what they wrote or are named in. May be repeated."),
+]
+
+
+def announce(dataset: Dataset, options: "ExportOptions") -> "Outlook":
+    """Say whose messages the export is about to hold."""
+    from likeness.core.usecases.export_people import prepare_export
+
+    outlook = run(prepare_export(dataset, options))
+    for line in outlook.notes:
+        note(line)
+    note(" ".join(filter(None, [outlook.about_others(options), outlook.about_left_out(options)])))
+    if outlook.others and not (options.pseudonyms or options.prompts_only or options.without):
+        note("To change that, use --pseudonyms, --prompts-only or --without NAME.")
+    return outlook
 
 
 def export_with_consent(

@@ -105,9 +105,18 @@ class KnowledgeBase:
         *,
         format: str = TRAINING,
         output: str | Path | None = None,
+        pseudonyms: bool = False,
+        prompts_only: bool = False,
+        without: Sequence[str] = (),
         yes: bool = False,
     ) -> Record:
-        options = ExportOptions(format=format, output=Path(output) if output else None)
+        options = ExportOptions(
+            format=format,
+            output=Path(output) if output else None,
+            pseudonyms=pseudonyms,
+            prompts_only=prompts_only,
+            without=(without,) if isinstance(without, str) else tuple(without),
+        )
         return _record(finish(apply_export(self._dataset, options, self._model(yes))))
 
     def _prepared(self) -> Dataset:

@@ -17,7 +17,7 @@ SECTIONS = {
     "Privacy review": ("review",),
     "Wiki": ("wiki", "editor", "history", "changes", "source"),
     "Graph": ("graph",),
-    "Exports": ("exports", "exported", "pairs", "pair"),
+    "Exports": ("exports", "before-export", "exported", "pairs", "pair"),
 }
 ELSEWHERE = "Dialogs"
 

@@ -1,5 +1,6 @@
 """`likeness export`: make a version, and look after those that exist."""
 
+from dataclasses import asdict
 from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from likeness.cli.exporting import export_with_consent
+from likeness.cli.exporting import PromptsOnly, Pseudonyms, Without, announce, export_with_consent
 from likeness.cli.model_use import using_model
 from likeness.cli.opening import opened
 from likeness.cli.options import ApiBase, AsJson, MaxCalls, MaxCost, ModelName, Slug, Yes
@@ -17,6 +18,7 @@ from likeness.core.base.text import counted, shorten
 from likeness.core.export.formats import FORMATS, TRAINING
 
 if TYPE_CHECKING:
+    from likeness.core.export.options import ExportOptions
     from likeness.core.usecases.export_versions import ExportDiff
     from likeness.core.usecases.exporting import ExportReport
 
@@ -69,7 +71,10 @@ def make(
         list[Level] | None, typer.Option(case_sensitive=False, help="Only claims of this level. May be repeated.")
     ] = None,
     reviewed: Annotated[bool, typer.Option("--reviewed", help="Only claims that you wrote or accepted.")] = False,
-    pseudonyms: Annotated[bool, typer.Option("--pseudonyms", help="Replace other people's names.")] = False,
+    pseudonyms: Pseudonyms = False,
+    prompts_only: PromptsOnly = False,
+    without: Without = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say whose messages it would hold.")] = False,
     eval_share: Annotated[
         float, typer.Option(min=0, max=0.5, help="The part to hold out, in formats other than training.")
     ] = 0.1,
@@ -99,17 +104,23 @@ def make(
             "levels": sorted({chosen.value for chosen in level or Level}),
             "reviewed_only": reviewed,
             "pseudonyms": pseudonyms,
+            "prompts_only": prompts_only,
+            "without": without or (),
             "eval_share": eval_share,
             "version": version,
             "output": output,
         }
     )
     dataset = opened(slug)
+    if dry_run:
+        _foresee(dataset, options, as_json=as_json)
+        return
     with using_model(dataset, model, api_base, max_cost=max_cost, max_calls=max_calls) as llm:
+        outlook = announce(dataset, options)
         report = export_with_consent(dataset, options, llm, yes=yes)
     for line in report.notes:
         note(line)
-    say_json(report) if as_json else _describe(report)
+    say_json(asdict(report) | outlook.as_record()) if as_json else _describe(report)
 
 
 @export.command()
@@ -219,6 +230,25 @@ def restore(context: typer.Context, pair: PairId, slug: Slug = None) -> None:
 def _dataset(context: typer.Context, slug: str | None) -> Dataset:
     """`--slug` may stand before the subcommand or after it."""
     return opened(slug or (context.parent.params["slug"] if context.parent else None))
+
+
+def _foresee(dataset: Dataset, options: "ExportOptions", *, as_json: bool) -> None:
+    from likeness.core.usecases.export_people import MOST_NAMED, prepare_export
+
+    outlook = run(prepare_export(dataset, options))
+    for line in outlook.notes:
+        note(line)
+    if as_json:
+        masked = {"withheld": outlook.withheld, "pending_flags_masked": outlook.pending_flags}
+        say_json({"dry_run": True, "format": options.format} | outlook.as_record() | masked)
+        return
+    say("\n".join(filter(None, [outlook.about_others(options), outlook.about_left_out(options)])))
+    if len(outlook.others) > MOST_NAMED:
+        say_table((held.name, f"{held.messages:,}") for held in outlook.others)
+    for line in outlook.about_kept_back():
+        say(line)
+    if outlook.withheld:
+        note("Review what is withheld with `likeness pii topics`.")
 
 
 def _list(dataset: Dataset, *, as_json: bool) -> None:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from likeness.cli import reading as flags
-from likeness.cli.exporting import export_with_consent
+from likeness.cli.exporting import PromptsOnly, Pseudonyms, Without, announce, export_with_consent
 from likeness.cli.model_use import confirm_estimate, confirm_sending, using_model
 from likeness.cli.opening import opened
 from likeness.cli.options import ApiBase, AsJson, MaxCalls, MaxCost, ModelName, Slug, Yes
@@ -46,7 +46,9 @@ def generate(
     persona_name: flags.PersonaNames = None,
     persona_role: flags.PersonaRole = None,
     date_order: flags.DateOrder = None,
-    pseudonyms: Annotated[bool, typer.Option("--pseudonyms", help="Replace other people's names.")] = False,
+    pseudonyms: Pseudonyms = False,
+    prompts_only: PromptsOnly = False,
+    without: Without = None,
     model: ModelName = None,
     api_base: ApiBase = None,
     max_cost: MaxCost = None,
@@ -60,19 +62,22 @@ def generate(
     from likeness.core.export.options import ExportOptions
     from likeness.core.readers.options import ReadOptions
 
-    options = ExportOptions(format=KIT, output=output, pseudonyms=pseudonyms)
+    options = ExportOptions(
+        format=KIT, output=output, pseudonyms=pseudonyms, prompts_only=prompts_only, without=tuple(without or ())
+    )
     reading = ReadOptions(date_order=date_order, persona_role=persona_role)
     with (
         _dataset(source, slug, reading, persona_name, name, output) as dataset,
         using_model(dataset, model, api_base, max_cost=max_cost, max_calls=max_calls) as llm,
     ):
+        outlook = announce(dataset, options)
         report = export_with_consent(dataset, options, llm, yes=yes)
     for line in report.notes:
         note(line)
     kit, masked = report.output or report.path, report.pending_flags_masked
     if as_json:
         counts = {"pairs": report.pairs, "held_out": report.held_out, "pending_flags_masked": masked}
-        say_json({"output": kit, "version": None if source else report.version, **counts})
+        say_json({"output": kit, "version": None if source else report.version, **counts, **outlook.as_record()})
         return
     say(f"The kit is in {kit}, with {counted(report.pairs, 'pair')} ({report.held_out:,} held out).")
     if masked:

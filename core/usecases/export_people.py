@@ -1,6 +1,6 @@
 """Whose messages an export would hold, and what the user chose to do about that."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
@@ -13,6 +13,7 @@ from likeness.core.base.text import counted
 from likeness.core.export.options import ExportOptions
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.outgoing import ScreenedCatalog
+from likeness.core.usecases.opening import prepare
 
 if TYPE_CHECKING:
     from likeness.core.export.others import Held
@@ -35,29 +36,34 @@ class Outlook:
     withheld: int
     unjudged: int
     pending_flags: int
+    notes: tuple[str, ...] = ()
+
+    def as_record(self) -> dict[str, object]:
+        return {"others": self.others, "others_exact": self.is_exact, "messages_left_out": self.left_out}
 
     def about_others(self, options: ExportOptions) -> str:
         if not self.others:
-            return "It holds no message that anyone else wrote."
-        total, shown, rest = (
-            sum(held.messages for held in self.others),
-            self.others[:MOST_NAMED],
-            self.others[MOST_NAMED:],
-        )
+            return "The export holds no message that anyone else wrote."
+        total = ("" if self.is_exact else "up to ") + counted(sum(held.messages for held in self.others), "message")
+        shown, rest = self.others[:MOST_NAMED], self.others[MOST_NAMED:]
         parts = [f"{held.name} ({held.messages:,})" for held in shown] if self.others[1:] else [shown[0].name]
         parts += [f"{len(rest):,} more ({sum(held.messages for held in rest):,})"] * bool(rest)
         who = f"{', '.join(parts[:-1])} and {parts[-1]}" if parts[1:] else parts[0]
-        names = "under pseudonyms" if options.pseudonyms else "under their real names"
-        return f"It holds {'' if self.is_exact else 'up to '}{counted(total, 'message')} written by {who}, {names}."
+        own = "their real name" + "s" * bool(self.others[1:])
+        names = f"under {'pseudonyms' if self.others[1:] else 'a pseudonym'}" if options.pseudonyms else f"under {own}"
+        return f"The export holds {total} written by {who}, {names}."
 
     def about_left_out(self, options: ExportOptions) -> str:
         who = " or ".join(options.without)
         return f"It leaves out {counted(self.left_out, 'message')} by or about {who}." if who else ""
 
-    def about_withheld(self) -> str:
-        parts = [f"{counted(self.withheld, 'message is', 'messages are')} withheld for a sensitive topic."]
-        checks = [f"{counted(self.unjudged, 'message')} will be checked for sensitive topics first."]
-        return " ".join(parts * bool(self.withheld) + checks * bool(self.unjudged))
+    def about_kept_back(self) -> list[str]:
+        lines = [
+            (self.withheld, "message is", "messages are", "withheld for a sensitive topic."),
+            (self.unjudged, "message", "messages", "will be checked for sensitive topics first."),
+            (self.pending_flags, "flag is", "flags are", "still pending, and will be masked."),
+        ]
+        return [f"{counted(count, one, many)} {rest}" for count, one, many, rest in lines if count]
 
 
 class Choices(BaseModel):
@@ -66,6 +72,18 @@ class Choices(BaseModel):
     pseudonyms: bool = True
     prompts_only: bool = False
     without: list[str] = []
+
+
+def prepare_export(dataset: Dataset, options: ExportOptions) -> Work[Outlook]:
+    """Do what the export would do first, and refuse what it would refuse, so that the counts are final."""
+    from likeness.core.export.exporter import WIKI_BUILT, check_export
+    from likeness.core.export.knowledge import build_missing_wiki
+
+    yield from prepare(dataset)
+    check_export(dataset, options.model_copy(update={"without": ()}))
+    # Only a reading knows who is talked about, and which questions the facts answer.
+    built = bool(options.without or options.wiki_only) and (yield from build_missing_wiki(dataset))
+    return replace((yield from foresee_export(dataset, options)), notes=(WIKI_BUILT,) * built)
 
 
 def foresee_export(dataset: Dataset, options: ExportOptions) -> Work[Outlook]:
@@ -91,8 +109,8 @@ def people_to_leave_out(dataset: Dataset) -> dict[str, int]:
     return dict(sorted(people.items(), key=lambda row: (-row[1], row[0])))
 
 
-def remembered_options(dataset: Dataset) -> ExportOptions:
-    """What the app starts from. Someone who has been forgotten since is no longer among them."""
+def with_remembered(dataset: Dataset, options: ExportOptions) -> ExportOptions:
+    """With the choices last made in the app. Someone who has been forgotten since is no longer among them."""
     choices, without = read_json(dataset.review / CHOICES, Choices), []
     if keys := set(choices.without):
         from likeness.core.export.people import other_people
@@ -100,10 +118,10 @@ def remembered_options(dataset: Dataset) -> ExportOptions:
         with Catalog(dataset) as catalog:
             people = other_people(catalog)
         without = [own.names[0] for own in people if any(_key(dataset, name) in keys for name in own.names)]
-    return ExportOptions(pseudonyms=choices.pseudonyms, prompts_only=choices.prompts_only, without=tuple(without))
+    return options.model_copy(update=choices.model_dump() | {"without": tuple(sorted(without))})
 
 
-def remember_options(dataset: Dataset, options: ExportOptions) -> None:
+def remember_choices(dataset: Dataset, options: ExportOptions) -> None:
     """Under all of a person's names, since the one that the graph prefers can change."""
     from likeness.core.export.people import other_people
 

@@ -110,6 +110,27 @@ def test_one_key_exports_and_curation_holds_for_the_next_version(ada):
     assert CARD not in everything_in(ada.exports)
 
 
+def test_other_people_are_counted_and_each_choice_is_one_key_and_remembered():
+    dataset = make_dataset(chat(*LIFE, "Cleo: and the kayaks?", "Ada: Both came back dented"))
+
+    async def first(pilot):
+        await press(pilot, "x")
+        assert "7 messages written by Ben (6) and Cleo (1), under" in screen_text(pilot.app)
+        await press(pilot, "o", "l", "down", "enter")
+        assert "Cleo: 1 message by or about them" in screen_text(pilot.app)
+        await press(pilot, "r")
+        assert pilot.app.screen.query_one("IngestPane").display
+
+    async def later(pilot):
+        assert "pseudonyms · prompts only · without Cleo" in screen_text(pilot.app)
+        await press(pilot, "x", "enter")
+
+    in_exports(first, dataset)
+    in_exports(later, dataset)
+    text = everything_in(dataset.exports / "v1")
+    assert ("Any news?" in text, "kayaks" in text, list(dataset.exports.glob("v1/raw/*"))) == (True, False, [])
+
+
 def test_verifying_copying_and_withdrawing(ada, tmp_path):
     folder = export(ada).path
     write_files(tmp_path / "mine", {"letter.txt": "Dear Mia"})
@@ -153,7 +174,7 @@ def test_options_are_checked_where_they_are_typed_and_make_a_persona_kit(ada):
             await set_options(pilot, **typed)
             assert said in screen_text(pilot.app)
         await set_options(pilot, sources="chat", version="kit")
-        assert "persona format · L1, L2 · chat · from 2024-03-14 · kit" in screen_text(pilot.app)
+        assert "persona format · pseudonyms · L1, L2 · chat · from 2024-03-14 · kit" in screen_text(pilot.app)
         await press(pilot, "x", "y")
         assert "Exported kit" in screen_text(pilot.app)
         await press(pilot, "escape")
@@ -185,6 +206,7 @@ def test_looks(snapshot, size):
     async def script(pilot):
         await album.take(pilot, "history")
         await album.glance(pilot, "options", "o")
+        await album.glance(pilot, "people", "x")
         await album.glance(pilot, "copy", "y")
         await album.glance(pilot, "withdraw", "w")
         await album.take(pilot, "compare-with", "c")

@@ -1,5 +1,6 @@
 """Make the next version, and say what came of it."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
@@ -9,10 +10,11 @@ from likeness.core.base.dataset import Dataset
 from likeness.core.base.progress import Work
 from likeness.core.base.text import counted
 from likeness.core.export.options import ExportOptions
-from likeness.core.usecases.flag_review import count_pending
+from likeness.core.usecases.export_people import remember_choices, with_remembered
 from likeness.tui.actions.consent import with_model
-from likeness.tui.dialogs.dialog import Confirm, Notice
+from likeness.tui.dialogs.dialog import Notice
 from likeness.tui.dialogs.file_picker import from_home
+from likeness.tui.exports.people import BeforeExport
 from likeness.tui.shell import DataChanged, Shell
 
 if TYPE_CHECKING:
@@ -39,20 +41,20 @@ class Exported(Notice):
         self.shell.tell("Copied the command.")
 
 
-def make_next(shell: Shell, dataset: Dataset, options: ExportOptions) -> None:
-    def warn(pending: int) -> None:
-        if not pending:
-            go(True)
-            return
-        text = f"{counted(pending, 'flag is', 'flags are')} still pending, and will be masked in this export."
-        shell.push_screen(Confirm("Export now?", text, "Export", dangerous=False), go)
+def make_next(shell: Shell, dataset: Dataset, options: ExportOptions, started: Callable[[], object]) -> None:
+    def ask(remembered: ExportOptions) -> None:
+        shell.push_screen(BeforeExport(dataset, remembered, remember), go)
 
-    def go(yes: bool | None) -> None:
-        if yes:
-            with_model(shell, dataset, start, partial(_estimate, dataset, options))
+    def remember(chosen: ExportOptions) -> None:
+        shell.change("Saving the choice", partial(remember_choices, dataset, chosen))
 
-    def start(model: "Model | None") -> None:
-        shell.start(TITLE, partial(_export, dataset, options, model), done)
+    def go(chosen: ExportOptions | None) -> None:
+        if chosen:
+            with_model(shell, dataset, partial(start, chosen), partial(_estimate, dataset, chosen))
+
+    def start(chosen: ExportOptions, model: "Model | None") -> None:
+        started()
+        shell.start(TITLE, partial(_export, dataset, chosen, model), done)
 
     def done(report: "ExportReport") -> None:
         shell.post_message(DataChanged())
@@ -61,7 +63,7 @@ def make_next(shell: Shell, dataset: Dataset, options: ExportOptions) -> None:
     if any(job.title == TITLE for job in shell.jobs):
         shell.tell("An export is already being made.")
     else:
-        shell.load(shell, partial(count_pending, dataset), warn, group="export")
+        shell.load(shell, partial(with_remembered, dataset, options), ask, group="export")
 
 
 def _estimate(dataset: Dataset, options: ExportOptions, model: "Model") -> "Work[Estimate]":

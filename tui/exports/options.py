@@ -25,7 +25,6 @@ CHOICES: dict[str, tuple[str, dict[str, Any]]] = {
     "raw": ("raw/ holds", {"every message": "messages", "paired dialogue": "dialogue"}),
     "wiki_only": ("Made from", {"the wiki and the messages": False, "the wiki alone": True}),
     "reviewed_only": ("Claims", {"all": False, "reviewed ones only": True}),
-    "pseudonyms": ("Other people", {"keep their names": False, "get pseudonyms": True}),
     "eval_share": ("Held out", {f"{share:.0%}": share for share in (0.0, 0.05, 0.1, 0.2, 0.3)}),
 }
 TEXTS = {
@@ -39,7 +38,6 @@ ABOUT = {
     "raw": "For the training format. Paired dialogue keeps each reply beside what it answers.",
     "wiki_only": "With the wiki alone, no conversation is exported.",
     "reviewed_only": "Reviewed claims are those that you have accepted or written.",
-    "pseudonyms": "Pseudonyms replace the names of everyone but the persona.",
     "eval_share": "The latest conversations are kept out of training, to evaluate with.",
     "levels": "With commas between: L1 quote, L2 paraphrase, L3 inferred, L4 impression.",
     "since": "A day, as in 2024-03-14. Undated messages are then left out.",
@@ -53,7 +51,9 @@ def summary_of(options: ExportOptions) -> str:
         "paired dialogue": options.raw == "dialogue",
         "wiki only": options.wiki_only,
         "reviewed claims": options.reviewed_only,
-        "pseudonyms": options.pseudonyms,
+        "pseudonyms" if options.pseudonyms else "real names": True,
+        "prompts only": options.prompts_only,
+        f"without {', '.join(options.without)}": options.without,
         f"{options.eval_share:.0%} held out": options.eval_share != ExportOptions().eval_share,
         ", ".join(options.levels): options.levels != LEVELS,
         ", ".join(options.sources): True,
@@ -95,7 +95,7 @@ class Choice(Widget, can_focus=True):
 
 class OptionsDialog(Dialog[ExportOptions]):
     HELP = """Up and down go from line to line, and left and right change a choice. These options hold for every export
-    until you leave the dataset."""
+    until you leave the dataset. What becomes of other people is chosen when you export."""
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter,ctrl+s", "save", "Use these", priority=True, id="export-options.save"),
         Binding("up", "app.focus_previous", show=False),

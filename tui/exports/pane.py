@@ -13,6 +13,7 @@ from likeness.core.base.dataset import Dataset
 from likeness.core.base.text import counted
 from likeness.core.export.options import ExportOptions
 from likeness.core.usecases import export_versions as versions
+from likeness.core.usecases.export_people import with_remembered
 from likeness.core.usecases.export_versions import ExportRow
 from likeness.core.usecases.flag_review import count_pending
 from likeness.core.usecases.source_contents import list_sources
@@ -55,6 +56,7 @@ class ExportsPane(Pane):
         self._versions: list[ExportRow] = []
         self._pending = 0
         self._labels: list[str] = []
+        self._remembered = ExportOptions()
 
     def compose(self) -> ComposeResult:
         yield Static(id="next-export")
@@ -88,9 +90,11 @@ class ExportsPane(Pane):
         self.query_one("#entries").focus()
 
     def action_make(self) -> None:
-        if self._dataset:
-            make_next(self.shell, self._dataset, self._options)
+        def started() -> None:
             self._options = self._options.model_copy(update={"version": None})
+
+        if self._dataset:
+            make_next(self.shell, self._dataset, self._options, started)
 
     def action_options(self) -> None:
         def chosen(options: ExportOptions | None) -> None:
@@ -170,10 +174,10 @@ class ExportsPane(Pane):
         index = self.query_one(DataTable).cursor_row
         return self._versions[index] if 0 <= index < len(self._versions) else None
 
-    def _show(self, found: tuple[list[ExportRow], int, list[str]]) -> None:
+    def _show(self, found: tuple[list[ExportRow], int, list[str], ExportOptions]) -> None:
         table = self.query_one(DataTable)
         cursor = table.cursor_row if len(found[0]) == len(self._versions) else 0
-        self._versions, self._pending, self._labels = found
+        self._versions, self._pending, self._labels, self._remembered = found
         rows = [self._cells(row) for row in self._versions]
         table.clear(columns=True)
         # Left to find the widths itself, the table may keep the old ones on screen.
@@ -204,13 +208,19 @@ class ExportsPane(Pane):
 
     def _draw_banner(self) -> None:
         masked = f" · {counted(self._pending, 'pending flag')} will be masked" if self._pending else ""
-        text = Text.assemble(("Next: ", "bold"), literal(summary_of(self._options) + masked))
+        people = self._remembered.model_dump(include={"pseudonyms", "prompts_only", "without"})
+        text = Text.assemble(("Next: ", "bold"), literal(summary_of(self._options.model_copy(update=people)) + masked))
         self.query_one("#next-export", Static).update(text if self._dataset else "")
 
 
-def _read(dataset: Dataset | None) -> tuple[list[ExportRow], int, list[str]]:
-    """The newest first, the number of pending flags, and the labels of the sources."""
+def _read(dataset: Dataset | None) -> tuple[list[ExportRow], int, list[str], ExportOptions]:
+    """The newest first, the number of pending flags, the labels of the sources, and the choices on other people."""
     if dataset is None:
-        return [], 0, []
+        return [], 0, [], ExportOptions()
     labels: list[str] = list(dict.fromkeys(source.label for source in list_sources(dataset)))
-    return versions.list_versions(dataset)[::-1], count_pending(dataset), labels
+    return (
+        versions.list_versions(dataset)[::-1],
+        count_pending(dataset),
+        labels,
+        with_remembered(dataset, ExportOptions()),
+    )

@@ -1,0 +1,155 @@
+"""Before an export: whose messages it holds, what is withheld, and one key for each thing to do about it."""
+
+from collections.abc import Callable
+from contextlib import closing
+from functools import partial
+from typing import ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
+from textual.widgets import Static
+from textual.worker import get_current_worker
+
+from likeness.core.base.dataset import Dataset
+from likeness.core.base.errors import LikenessError, explain
+from likeness.core.base.text import counted
+from likeness.core.export.options import ExportOptions
+from likeness.core.usecases.export_people import Outlook, foresee_export, people_to_leave_out
+from likeness.tui.dialogs.dialog import Dialog, Pick
+from likeness.tui.literal import literal, literal_line
+from likeness.tui.shell import Navigate
+from likeness.tui.widgets.empty import key_for
+
+
+class BeforeExport(Dialog[ExportOptions]):
+    """Dismisses with the options to export with. `remember` is called as soon as one of them changes."""
+
+    HELP = """An export holds what other people wrote to the persona. Pseudonyms replace every name that Likeness knows
+    of. With prompts only, their words stay only as the prompts of training examples. Someone who is left out goes with
+    every message that names them. These choices are remembered for this dataset."""
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter,y", "export", "Export", key_display="enter", id="before-export.export"),
+        Binding("p", "switch('pseudonyms')", "Pseudonyms", id="before-export.pseudonyms"),
+        Binding("o", "switch('prompts_only')", "Prompts only", id="before-export.prompts-only"),
+        Binding("l", "leave_out", "Leave out", id="before-export.leave-out"),
+        Binding("r", "review", "Review", id="before-export.review"),
+    ]
+
+    def __init__(self, dataset: Dataset, options: ExportOptions, remember: Callable[[ExportOptions], object]) -> None:
+        super().__init__(f"Export in the {options.format} format?")
+        self._dataset, self._options, self._remember = dataset, options, remember
+        self._outlook: Outlook | None = None
+        self._instead = "Counting other people's messages…"
+        self._is_counted = False
+
+    def compose_body(self) -> ComposeResult:
+        with VerticalScroll(classes="text"):
+            yield Static(id="holds", classes="lead")
+            yield Static(id="choices")
+            yield Static(id="kept-back")
+
+    def on_mount(self) -> None:
+        self._count()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return action != "review" or bool(self._outlook and (self._outlook.withheld or self._outlook.pending_flags))
+
+    def action_export(self) -> None:
+        self.dismiss(self._options)
+
+    def action_switch(self, name: str) -> None:
+        self._change(**{name: not getattr(self._options, name)})
+
+    def action_leave_out(self) -> None:
+        def offer(people: dict[str, int]) -> None:
+            if not people:
+                self.shell.tell("Nobody else is in this dataset.")
+                return
+            rows = [
+                f"{name} · {counted(written, 'message') if written else 'only talked about'}"
+                + " · left out, choose to take back" * (name in self._options.without)
+                for name, written in people.items()
+            ]
+            text = "What they wrote goes, with every message that names them."
+            self.app.push_screen(Pick("Leave out whom?", rows, text), partial(picked, list(people)))
+
+        def picked(names: list[str], index: int | None) -> None:
+            if index is not None:
+                self._change(without=tuple(sorted({*self._options.without} ^ {names[index]})))
+
+        self.shell.load(self, partial(people_to_leave_out, self._dataset), offer, group="people")
+
+    def action_review(self) -> None:
+        self.shell.post_message(Navigate("ingest", "review"))
+        self.dismiss(None)
+
+    def _change(self, **changes: object) -> None:
+        self._options = self._options.model_copy(update=changes)
+        self._remember(self._options)
+        if changes.keys() == {"pseudonyms"}:
+            self._draw()
+        else:
+            self._count()
+
+    def _count(self) -> None:
+        def counted_up(outcome: Outlook | str) -> None:
+            if isinstance(outcome, str):
+                self._instead = outcome
+            else:
+                self._outlook, self._is_counted = outcome, True
+            self._draw()
+            self.refresh_bindings()
+
+        self._is_counted = False
+        self._draw()
+        self.shell.load(self, partial(_foresee, self._dataset, self._options), counted_up)
+
+    def _draw(self) -> None:
+        options, outlook = self._options, self._outlook
+        holds = outlook.about_others(options) if outlook and self._is_counted else self._instead
+        self.query_one("#holds", Static).update(literal(holds, "bold"))
+        left_out = ", ".join(options.without) or "nobody"
+        if options.without and outlook and self._is_counted:
+            left_out += f": {counted(outlook.left_out, 'message')} by or about them"
+        rows = [
+            ("pseudonyms", "p", "Pseudonyms", "on: their names are replaced" if options.pseudonyms else "off"),
+            (
+                "prompts-only",
+                "o",
+                "Prompts only",
+                "on: only as the prompts of examples" if options.prompts_only else "off",
+            ),
+            ("leave-out", "l", "Leave out", left_out),
+        ]
+        lines = [
+            Text.assemble(self._key(id_, key), f"{label:14}", literal_line(state)) for id_, key, label, state in rows
+        ]
+        self.query_one("#choices", Static).update(Text("\n").join(lines))
+        self._draw_kept_back()
+
+    def _draw_kept_back(self) -> None:
+        lines = [Text(line) for line in self._outlook.about_kept_back()] if self._outlook else []
+        if self.check_action("review", ()):
+            lines.append(Text.assemble(self._key("review", "r"), "Review first"))
+        self.query_one("#kept-back", Static).update(Text("\n").join(lines))
+        self.query_one("#kept-back").display = bool(lines)
+
+    def _key(self, id_: str, usual: str) -> tuple[str, str]:
+        return f"{key_for(self, f'before-export.{id_}', usual):3}", f"bold {self.app.theme_variables['text-primary']}"
+
+
+def _foresee(dataset: Dataset, options: ExportOptions) -> Outlook | str:
+    """Or why there is no count. A large one is given up when a newer one starts or the dialog closes."""
+    worker = get_current_worker()
+    with closing(foresee_export(dataset, options)) as work:
+        try:
+            while not worker.is_cancelled:
+                next(work)
+        except StopIteration as done:
+            outlook: Outlook = done.value
+            return outlook
+        except (LikenessError, OSError) as error:
+            return explain(error)
+    return ""
