@@ -26,6 +26,7 @@ GROUP = [
     "Ada: My sister Mirabel lives in Leeds and teaches the cello to small children",
     "Cleo: whose van was that?",
     "Ada: zephyrin's, or okafor senior's. ZEPHYRINNN drove, zephyrins map was wrong, and Ziggy sang",
+    "Ziggy: hello from my other phone",
     "Cleo: is he online?",
     "Ada: as @zephyrin_o, ZephyrinOkafor and zephyrinokafor",
     "Cleo: What are you reading?",
@@ -41,7 +42,7 @@ def dataset():
     dataset = make_dataset(talk, label="chat-with-zephyrin-okafor")
     add_source(dataset, [note("I sleep twice on every large decision.", title="For Zephyrin")], "notes")
     likeness("wiki", "build")
-    likeness("kg", "alias", "Zephyrin Okafor", "Ziggy")
+    likeness("kg", "merge", "Ziggy", "Zephyrin Okafor")
     page = dataset.wiki / "identity.md"
     line = "## Content\n\n- Ada collects tide tables for Zephyrin Okafor [L2]\n"
     page.write_text(page.read_text("utf-8").replace("## Content\n", line), "utf-8")
@@ -62,7 +63,7 @@ def test_no_byte_of_any_format_has_a_name_under_pseudonyms(dataset):
 def test_no_byte_of_any_format_has_the_name_or_the_words_of_someone_left_out(dataset):
     for name in FORMATS:
         text = everything_in(export(dataset, format=name, without=("ziggy",)).path)
-        assert re.findall(f"{ZEPHYRIN}|kayaks|where do you work these|drove", text) == [], name
+        assert re.findall(f"{ZEPHYRIN}|kayaks|other phone|where do you work these|drove", text) == [], name
         assert ("Mirabel" in text, "whose van" in text) == (True, name in ("training", "persona"))
         assert not any("dented" in pair.answer for pair in read_pairs(dataset) if pair.kind == "reply")
     assert not re.search(ZEPHYRIN, str([row.export_params for row in dataset.manifest().export_history]))
@@ -81,7 +82,7 @@ def test_with_prompts_only_their_words_stand_nowhere_else(dataset):
 
 
 def test_the_count_comes_first_and_is_what_the_export_holds(dataset):
-    said = "The export holds 8 messages written by Cleo (6) and Zephyrin Okafor (2), under their real names."
+    said = "The export holds 9 messages written by Cleo (6), Zephyrin Okafor (2) and Ziggy (1), under their real names."
     assert (said in likeness("export", "--dry-run").out, dataset.manifest().export_history) == (True, [])
     assert said in likeness("export").err
     report = likeness("export", "--without", "Zephyrin", "--json").json

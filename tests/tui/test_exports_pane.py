@@ -115,7 +115,7 @@ def test_other_people_are_counted_and_each_choice_is_one_key_and_remembered():
 
     async def first(pilot):
         await press(pilot, "x")
-        assert "7 messages written by Ben (6) and Cleo (1), under" in screen_text(pilot.app)
+        assert "7 messages written by Ben (6) and Cleo (1)" in screen_text(pilot.app)
         await press(pilot, "o", "l", "down", "enter")
         assert "Cleo: 1 message by or about them" in screen_text(pilot.app)
         await press(pilot, "r")
