@@ -26,7 +26,8 @@ GROUP = [
     "Ada: My sister Mirabel lives in Leeds and teaches the cello to small children",
     "Cleo: whose van was that?",
     "Ada: zephyrin's, or okafor senior's. ZEPHYRINNN drove, zephyrins map was wrong, and Ziggy sang",
-    "Ziggy: hello from my other phone",
+    "Ada: My brother Ziggy is a luthier",
+    "Ada: My friend Zephyrin is one too",
     "Cleo: is he online?",
     "Ada: as @zephyrin_o, ZephyrinOkafor and zephyrinokafor",
     "Cleo: What are you reading?",
@@ -63,7 +64,7 @@ def test_no_byte_of_any_format_has_a_name_under_pseudonyms(dataset):
 def test_no_byte_of_any_format_has_the_name_or_the_words_of_someone_left_out(dataset):
     for name in FORMATS:
         text = everything_in(export(dataset, format=name, without=("ziggy",)).path)
-        assert re.findall(f"{ZEPHYRIN}|kayaks|other phone|where do you work these|drove", text) == [], name
+        assert re.findall(f"{ZEPHYRIN}|kayaks|luthier|where do you work these|drove", text) == [], name
         assert ("Mirabel" in text, "whose van" in text) == (True, name in ("training", "persona"))
         assert not any("dented" in pair.answer for pair in read_pairs(dataset) if pair.kind == "reply")
     assert not re.search(ZEPHYRIN, str([row.export_params for row in dataset.manifest().export_history]))
@@ -82,7 +83,7 @@ def test_with_prompts_only_their_words_stand_nowhere_else(dataset):
 
 
 def test_the_count_comes_first_and_is_what_the_export_holds(dataset):
-    said = "The export holds 9 messages written by Cleo (6), Zephyrin Okafor (2) and Ziggy (1), under their real names."
+    said = "The export holds 8 messages written by Cleo (6) and Zephyrin Okafor (2), under their real names."
     assert (said in likeness("export", "--dry-run").out, dataset.manifest().export_history) == (True, [])
     assert said in likeness("export").err
     report = likeness("export", "--without", "Zephyrin", "--json").json

@@ -39,7 +39,7 @@ def test_the_whole_journey_by_keys(export):
         await press(pilot, "enter")
         assert screen_text(pilot.app) != before
 
-        await press(pilot, "x")
+        await press(pilot, "x", "enter")
         sees("Exported v1")
         await press(pilot, "escape")
         sees("v1")
