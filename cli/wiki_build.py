@@ -9,10 +9,9 @@ import typer
 
 from likeness.cli.model_use import confirm_estimate, using_model
 from likeness.cli.opening import opened
-from likeness.cli.options import ApiBase, AsJson, MaxCalls, MaxCost, ModelName, Slug, Yes
+from likeness.cli.options import ApiBase, AsJson, MaxCalls, MaxCost, ModelName, ParallelCalls, Slug, Yes
 from likeness.cli.output import note, require_consent, run, say, say_json
 from likeness.core.base.dataset import Dataset
-from likeness.core.base.text import counted
 
 if TYPE_CHECKING:
     from likeness.core.base.settings import Settings
@@ -28,6 +27,7 @@ class ModelChoice:
     api_base: str | None = None
     max_cost: float | None = None
     max_calls: int | None = None
+    parallel_calls: int | None = None
 
 
 def build(
@@ -36,6 +36,7 @@ def build(
     api_base: ApiBase = None,
     max_cost: MaxCost = None,
     max_calls: MaxCalls = None,
+    parallel_calls: ParallelCalls = None,
     only_estimate: Annotated[
         bool, typer.Option("--estimate", help="Show the calls, tokens and cost, and change nothing.")
     ] = False,
@@ -46,7 +47,7 @@ def build(
     as_json: AsJson = False,
 ) -> None:
     """Fill the wiki with cited claims. Your own lines and decisions stay."""
-    dataset, choice = opened(slug), ModelChoice(model, api_base, max_cost, max_calls)
+    dataset, choice = opened(slug), ModelChoice(model, api_base, max_cost, max_calls, parallel_calls)
     if only_estimate:
         _show_estimate(dataset, choice, reread=reread, as_json=as_json)
         return
@@ -74,8 +75,6 @@ def run_build(
         report = apply_build(dataset, draft)
     if report.stopped and not report.failure:
         note(str(report.stopped))
-    if report.unread:
-        note(f"{counted(report.unread, 'call')} still to make.")
     return report
 
 
@@ -95,6 +94,11 @@ def _using(dataset: Dataset, choice: ModelChoice) -> Iterator[tuple["Settings", 
     from likeness.core.base.settings import load_settings
 
     with using_model(
-        dataset, choice.name, choice.api_base, max_cost=choice.max_cost, max_calls=choice.max_calls
+        dataset,
+        choice.name,
+        choice.api_base,
+        max_cost=choice.max_cost,
+        max_calls=choice.max_calls,
+        parallel_calls=choice.parallel_calls,
     ) as llm:
         yield load_settings(model=choice.name, api_base=choice.api_base), llm

@@ -79,7 +79,7 @@ def add(
 
     if bool(sources) == (text is not None) or (title and len(sources or ()) > 1):
         raise typer.BadParameter("Give sources or --text; --title goes with one source.")
-    base, last = research_wiki(path), None
+    base, last, failure = research_wiki(path), None, None
     with using_model(home_of(base), model, api_base, max_cost=max_cost, max_calls=max_calls) as llm:
         for place in sources or [""]:
             given = _standard_input() if place == "-" else text
@@ -96,7 +96,12 @@ def add(
             if as_json:
                 say_json(added)
             else:
-                _say_added(added, dry_run)
+                _say_added(added, dry_run, failed=bool(preview.failure))
+            failure = preview.failure or failure
+            if preview.failure and not (preview.reading and preview.reading.skipped):
+                break  # The model itself gave out, and would for the other sources.
+    if failure:
+        raise failure
 
 
 @commands.command()
@@ -142,7 +147,7 @@ def _standard_input() -> str:
     return decode(sys.stdin.buffer.read())
 
 
-def _say_added(added: "Added", dry_run: bool) -> None:
+def _say_added(added: "Added", dry_run: bool, *, failed: bool) -> None:
     stored = "is there already as" if not added.stored else "would be stored as" if dry_run else "is stored as"
     say(f"{added.title} {stored} {added.raw}.")
     for takeaway in added.takeaways:
@@ -156,8 +161,10 @@ def _say_added(added: "Added", dry_run: bool) -> None:
         say(f"It contradicts {counted(added.contradictions, 'claim')}; see `likeness wiki contradictions`.")
     if added.unread:
         say(added.unread)
-    if added.stopped:
-        note(f"{added.stopped} Add the source again to let the model finish.")
+    for line in added.reading.lines() if added.reading else ():
+        say(line)
+    if added.stopped or (added.reading and added.reading.skipped):
+        note(f"{added.stopped * (not failed)} Add the source again to let the model finish.".strip())
 
 
 def _say_plan(plan: "CompilePlan") -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from likeness.cli.opening import opened
-from likeness.cli.options import ApiBase, AsJson, MaxCalls, MaxCost, ModelName, Slug, Yes
+from likeness.cli.options import ApiBase, AsJson, MaxCalls, MaxCost, ModelName, ParallelCalls, Slug, Yes
 from likeness.cli.output import note, run, say, say_json, say_table
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import BadInput, NotFound
@@ -193,6 +193,7 @@ def extend(
     api_base: ApiBase = None,
     max_cost: MaxCost = None,
     max_calls: MaxCalls = None,
+    parallel_calls: ParallelCalls = None,
     yes: Yes = False,
     as_json: AsJson = False,
 ) -> None:
@@ -202,18 +203,24 @@ def extend(
     from likeness.core.usecases.reading import estimate_reading, read_with_model
 
     dataset = _dataset(context, slug)
-    with using_model(dataset, model, api_base, max_cost=max_cost, max_calls=max_calls) as llm:
+    with using_model(
+        dataset, model, api_base, max_cost=max_cost, max_calls=max_calls, parallel_calls=parallel_calls
+    ) as llm:
         if llm is None:
             raise BadInput("No model is set.", hint="Give one with --model, or set LIKENESS_MODEL.")
         confirm_estimate(llm, run(estimate_reading(dataset, load_settings(), llm)), yes=yes)
         report = run(read_with_model(dataset, load_settings(), llm))
-    if report.stopped:
-        note(f"{report.stopped} Run it again to go on.")
+    if report.stopped and not report.failure:
+        note(report.stopped)
     if _wants_json(context, as_json):
-        say_json(report)
+        say_json(report.as_record())
     else:
-        say(f"{report}.")
+        say(str(report))
         say_table((f"  {number}", reason) for reason, number in report.rejected.items())
+        if report.next_step:
+            say(report.next_step)
+    if report.failure:
+        raise report.failure
 
 
 def _dataset(context: typer.Context, slug: str | None) -> Dataset:

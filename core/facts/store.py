@@ -31,14 +31,35 @@ class ReadProgress(BaseModel):
     legacy_stamp: str = ""
 
 
+class Backlog(BaseModel):
+    """A reading that is not finished. With this its prompts come out the same again, so that the cache answers them.
+
+    A stretch goes by the hash of its first passage. `cuts` has all of them, `wave` those that are read side by side
+    with the facts of the `known` readings, and `failed` gives the reason for each that is to be tried last.
+    """
+
+    reader: str = ""
+    cuts: set[str] = set()
+    waves: int = 0
+    wave: set[str] = set()
+    known: set[str] = set()
+    failed: dict[str, str] = {}
+    awaits_agent: bool = False
+
+
 class ModelProgress(BaseModel):
     """Keyed hashes of the passages that a model has read, and the ids of the facts that it has compared.
 
-    Passages in `for_claims` were read in format 2, which asked for no relations. `conflicts` pairs the ids of facts.
+    The selector's relations stand for the passages in `for_claims`: format 2 asked for none, or the model found no fact
+    there. Its quotes stand too for those in `barren`, read by a model that had found no fact anywhere.
+    `declined` has a hash for each quote and small model that failed on it. `conflicts` pairs the ids of facts.
     """
 
     read: set[str] = set()
     for_claims: set[str] = set()
+    barren: set[str] = set()
+    declined: set[str] = set()
+    backlog: Backlog = Backlog()
     compared: set[str] = set()
     conflicts: list[tuple[str, str]] = []
     written_from: str = ""

@@ -8,10 +8,12 @@ report = commit(wiki, preview)
 from collections import Counter
 from dataclasses import dataclass, field, replace
 
+from likeness.core.base.errors import LikenessError
 from likeness.core.base.progress import Progress, Work
 from likeness.core.base.settings import load_settings
 from likeness.core.base.text import counted
 from likeness.core.facts.fact import RULE
+from likeness.core.facts.model.coverage import Coverage
 from likeness.core.language.terms import overlap, terms
 from likeness.core.llm.model import Model
 from likeness.core.llm.prompt import Prompt
@@ -50,6 +52,8 @@ class Preview:
     rejected: Counter[str] = field(default_factory=Counter)
     stopped: str = ""
     disputed: list[tuple[Claim, Proposal]] = field(default_factory=list)
+    reading: Coverage | None = None
+    failure: LikenessError | None = None
 
     @property
     def question(self) -> str:
@@ -73,6 +77,7 @@ class Added:
     unread: str
     stopped: str
     contradictions: int = 0
+    reading: Coverage | None = None
 
 
 def planned_prompts(wiki: ResearchWiki, staged: Staged, model: Model) -> Work[list[Prompt]]:
@@ -107,6 +112,8 @@ def read_source(
         digest.rejected + proposed.refused,
         digest.stopped,
         [(old, _dated(_proposal(wiki, summary, "", note, []))) for old, note in digest.disputed],
+        digest.reading,
+        digest.failure,
     )
 
 
@@ -130,7 +137,7 @@ def commit(wiki: ResearchWiki, preview: Preview) -> Added:
 def outcome(preview: Preview, created: list[str], updated: list[str], claims: int) -> Added:
     staged = preview.staged
     about = (staged.title, staged.path, bool(staged.files), preview.takeaways, created, updated, claims)
-    return Added(*about, dict(preview.rejected), staged.unread, preview.stopped, len(preview.disputed))
+    return Added(*about, dict(preview.rejected), staged.unread, preview.stopped, len(preview.disputed), preview.reading)
 
 
 def _plan(wiki: ResearchWiki, staged: Staged, digest: Digest, known: SubjectPages, summary: str, promote: bool) -> Plan:

@@ -7,9 +7,11 @@ from dataclasses import dataclass, field
 from functools import cache
 from itertools import islice
 
+from likeness.core.base.errors import LikenessError
 from likeness.core.base.progress import Work
 from likeness.core.base.settings import Settings
 from likeness.core.facts.fact import RULE, Level
+from likeness.core.facts.model.coverage import Coverage
 from likeness.core.privacy.cleared import Cleared, ClearedMessage
 from likeness.core.research.mentions import CONCEPT, PERSON, PLACE, Subject, subjects_of
 from likeness.core.research.selected import Sentence, best, lines_in, sentences_of
@@ -53,6 +55,8 @@ class Digest:
     rejected: Counter[str] = field(default_factory=Counter)
     stopped: str = ""
     disputed: list[tuple[Claim, Note]] = field(default_factory=list)
+    reading: Coverage | None = None
+    failure: LikenessError | None = None
 
 
 def extract(wiki: ResearchWiki, staged: Staged, known: SubjectPages, settings: Settings) -> Work[Digest]:

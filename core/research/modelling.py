@@ -2,22 +2,28 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, cast
 
 from pydantic import BaseModel
 
+from likeness.core.base.batches import batched
 from likeness.core.base.progress import Progress, Work
 from likeness.core.base.settings import Settings
 from likeness.core.base.text import one_line
 from likeness.core.facts.check import Fault, find_quote, pointed_at
 from likeness.core.facts.fact import NOTHING, Fact, cited
 from likeness.core.facts.kinds import POINT
-from likeness.core.facts.model.checking import CHECK, checked
+from likeness.core.facts.model.allowance import Allowance
+from likeness.core.facts.model.coverage import Skipped
 from likeness.core.facts.model.drafting import LONGEST_NAME, Reading, WrittenFact
+from likeness.core.facts.model.findings import Findings, findings_of
+from likeness.core.facts.model.forecast import reading_calls
 from likeness.core.facts.model.restating import Restating
-from likeness.core.facts.model.session import Session
-from likeness.core.facts.model.stretches import Stretch, cut, room_in
+from likeness.core.facts.model.session import ALL_REJECTED, Session, failure_in, is_final
+from likeness.core.facts.model.stretches import Stretch, cut, numbered, room_in
 from likeness.core.llm.model import Model
-from likeness.core.llm.prompt import Prompt
+from likeness.core.llm.prompt import Prompt, count_tokens
 from likeness.core.privacy.cleared import Cleared, compose, excerpt, join
 from likeness.core.research.disputes import known_claims, listed
 from likeness.core.research.extracting import Digest, Note, extract
@@ -40,10 +46,10 @@ Each claim has:
 - kind: "person", "place" or "organisation"; "name" for anything else with a proper name; or else "concept".
 - contradicts: the number of a "Known" line that cannot be true if this claim is, or else 0.
   A change over time is no contradiction. Make no claim from the "Known" lines: the wiki has them already.
-Write at most 25 claims."""
+Write at most 25 claims, in the order of their paragraphs."""
 LONGEST_SCHEMA = 3_000
-REPLY_TOKENS = 2_400
-MOST_CLAIMS_A_REPLY = 30
+TOKENS_FOR_A_CLAIM, LIKELY_CLAIMS = 120, 22
+"""For estimates: how much of a source gives one claim, and how many a full stretch gives."""
 MOST_NEW_PAGES = 12
 UNCHOSEN_TAKEAWAYS = 6
 AWAITED = "The agent has prompts to answer."
@@ -65,46 +71,51 @@ class SourceClaims(BaseModel):
     claims: list[SourceClaim]
 
 
+class WrittenClaim(WrittenFact):
+    claim: SourceClaim
+
+
 @dataclass(frozen=True)
 class SourceReading(Reading):
     """`held` are the wiki's claims that the stretch may contradict. They are no evidence, so the check gets none."""
 
+    schema = SourceClaims
+
     held: Sequence[Claim] = ()
 
-    @property
+    @cached_property
     def prompt(self) -> Prompt:
-        plain, ids = super().prompt, [c.id for claim in self.held for c in claim.citations]
-        return Prompt(
-            self.instructions,
-            join("\n", [plain.material, *listed(self.held)]),
-            tuple(dict.fromkeys([*(passage.message.id for passage in self.stretch.passages), *ids])),
-            min(REPLY_TOKENS, plain.max_tokens),
-            question=self.request,
-        )
+        ids = [*(p.message.id for p in self.stretch.passages), *(c.id for claim in self.held for c in claim.citations)]
+        noted = (compose("Noted already: {text}", text=text) for text in self.noted)
+        return self._prompt(join("\n", [*noted, *numbered(self.stretch.passages), *listed(self.held)]), ids)
 
-    def notes(self, session: Session) -> Iterator[tuple[SourceClaim, Note, Claim | None]]:
+    def written(self, reply: Any) -> list[tuple[WrittenFact, bool]]:
+        return [(WrittenClaim(text=c.text, lines=[c.paragraph], quote=c.quote, claim=c), True) for c in reply.claims]
+
+    def is_cut_in_its_facts(self, reply: Any) -> bool:
+        return True
+
+    def notes(self, found: Findings) -> Iterator[tuple[SourceClaim, Note, Claim | None]]:
         """Each claim that passed, with the held one that it contradicts. A repaired claim may no longer do so."""
-        reply = session.ask(self.prompt, SourceClaims)
-        claims = reply.claims[:MOST_CLAIMS_A_REPLY] if reply else []
-        written = [(WrittenFact(text=c.text, lines=[c.paragraph], quote=c.quote), True) for c in claims]
-        drafted = [(claim, draft) for claim, draft in zip(claims, self.drafted(session, written), strict=True) if draft]
-        drafts = list({draft.fact.id: draft for _, draft in drafted}.values())
-        passed = {fact.id: fact for fact in checked(session, self.gate, drafts, self.request) or ()}
-        for claim, draft in drafted:
-            if fact := passed.get(draft.fact.id):
-                disputed = pointed_at(self.held, [claim.contradicts] if fact.text == draft.fact.text else [])
-                note = Note(draft.sources[0].message, fact.citations[0].quote, fact.text, fact.level, fact.author)
-                yield claim, note, next(iter(disputed), None)
+        paragraphs = {passage.message.id: passage.message for passage in self.stretch.passages}
+        for fact, written in found.facts:
+            claim, source = cast(WrittenClaim, written).claim, fact.citations[0]
+            is_as_written = fact.text == self.gate.clear(one_line(claim.text))
+            disputed = pointed_at(self.held, [claim.contradicts] if is_as_written else [])
+            note = Note(paragraphs[source.message_id], source.quote, fact.text, fact.level, fact.author)
+            yield claim, note, next(iter(disputed), None)
 
 
 def prompts(wiki: ResearchWiki, staged: Staged, model: Model, settings: Settings) -> Work[list[Prompt]]:
-    """A check depends on a reply, so it has a stand-in of about its size."""
     subjects = SubjectPages(wiki)
     if model.is_small:
         return [_restating(note).prompt for note in (yield from extract(wiki, staged, subjects, settings)).takeaways]
-    asked = [reading.prompt for reading in _readings(wiki, staged, subjects, model)]
-    unanswered = [prompt for prompt in asked if model.estimate([prompt]).calls]
-    return [*asked, *(replace(prompt, instructions=CHECK, max_tokens=prompt.max_tokens // 3) for prompt in unanswered)]
+    asked: list[Prompt] = []
+    for reading in _readings(wiki, staged, subjects, Session(model)):
+        size = sum(count_tokens(passage.text) for passage in reading.stretch.fresh)
+        calls = reading_calls(reading, min(LIKELY_CLAIMS, 1 + size / TOKENS_FOR_A_CLAIM))
+        asked += calls if model.estimate([reading.prompt]).calls else [reading.prompt]
+    return asked
 
 
 def read_with_model(
@@ -115,22 +126,32 @@ def read_with_model(
     if model.is_small:
         found = yield from extract(wiki, staged, subjects, settings)
         yield from _restate(found.takeaways, session, wiki, settings)
-    elif not (found := (yield from _read(_readings(wiki, staged, subjects, model), subjects, session))).takeaways:
+    elif not (found := (yield from _read(_readings(wiki, staged, subjects, session), subjects, session))).takeaways:
         found = yield from extract(wiki, staged, subjects, settings)
         if model.usage.awaiting:
             found.subjects = []  # New pages would change the prompts that the agent is answering.
+    session.close()
+    coverage, failure = session.coverage, failure_in(session.stopped)
+    coverage.read, coverage.left = coverage.read_now, coverage.total - coverage.read_now
     stopped = str(session.stopped) if session.stopped else AWAITED * session.is_waiting
-    return replace(found, rejected=session.rejected, stopped=stopped)
+    return replace(found, rejected=session.rejected, stopped=stopped, reading=coverage, failure=failure)
 
 
 def _restate(notes: list[Note], session: Session, wiki: ResearchWiki, settings: Settings) -> Work[None]:
+    failed = []
     for done, note in enumerate(notes):
         yield Progress("Reading", done, len(notes), "calls")
-        outcome = yield from _restating(note).restated(session, wiki.gate, settings)
+        outcome = yield from (task := _restating(note)).restated(session, wiki.gate, settings)
         if isinstance(outcome, Fault):
             session.rejected[outcome.value] += 1
+            session.useless.append(ALL_REJECTED)
+            failed.append(task.prompt)
         elif outcome:
+            session.usable += 1
             notes[done] = replace(note, text=outcome.text, level=outcome.level, author=outcome.author)
+    if not session.usable:
+        session.all_rejected(*failed)
+    session.coverage = replace(session.coverage, unit="quote", total=len(notes), read_now=session.usable)
 
 
 def _restating(note: Note) -> Restating:
@@ -140,9 +161,8 @@ def _restating(note: Note) -> Restating:
 def _read(readings: list[SourceReading], subjects: SubjectPages, session: Session) -> Work[Digest]:
     found, everything = Digest(), []
     by_page: dict[str, tuple[Home, list[Note]]] = {}
-    for done, reading in enumerate(readings):
-        yield Progress("Reading", done, len(readings), "stretches")
-        for claim, note, disputed in reading.notes(session):
+    for reading, findings in zip(readings, (yield from _findings(readings, session)), strict=False):
+        for claim, note, disputed in reading.notes(findings):
             everything.append(note)
             home, new_pages = (
                 _home(claim, note, subjects),
@@ -157,6 +177,22 @@ def _read(readings: list[SourceReading], subjects: SubjectPages, session: Sessio
     return replace(found, takeaways=found.takeaways or everything[:UNCHOSEN_TAKEAWAYS], subjects=[*by_page.values()])
 
 
+def _findings(readings: list[SourceReading], session: Session) -> Work[list[Findings]]:
+    """Under a limit the stretches go one by one, so that each is checked before the next takes of it."""
+    findings: list[Findings] = []
+    for batch in batched(readings, 1) if Allowance(session.model).is_limited else [readings]:
+        progress = Progress("Reading", len(findings), len(readings), "stretches")
+        yield from session.run(map(findings_of, batch), progress, findings.append)
+    everything = {passage.message.id for reading in readings for passage in reading.stretch.fresh}
+    unread = [*(found.unread for found in findings), *(later.stretch.fresh for later in readings[len(findings) :])]
+    read = len(everything - {passage.message.id for passages in unread for passage in passages})
+    skipped = [Skipped.of(f.unread, f.fault.message) for f in findings if f.fault and is_final(f.fault)]
+    session.coverage = replace(
+        session.coverage, unit="paragraph", total=len(everything), read_now=read, skipped=skipped
+    )
+    return findings
+
+
 def _home(claim: SourceClaim, note: Note, subjects: SubjectPages) -> Home | None:
     """The subject has to stand in the claim, which has been checked, or in its paragraph."""
     subject = claim.subject.strip()
@@ -167,13 +203,13 @@ def _home(claim: SourceClaim, note: Note, subjects: SubjectPages) -> Home | None
     return subjects.home_of(Subject(name[0].upper() + name[1:], tag, frozenset([name])))
 
 
-def _readings(wiki: ResearchWiki, staged: Staged, subjects: SubjectPages, model: Model) -> list[SourceReading]:
+def _readings(wiki: ResearchWiki, staged: Staged, subjects: SubjectPages, session: Session) -> list[SourceReading]:
     placed = (((passage.message.seq, n), passage) for n, passage in enumerate(prose(staged.paragraphs)))
     readings, request = [], _request(wiki)
-    for lead_in, run in cut(placed, room_in(model)):
+    for lead_in, run in cut(placed, room_in(session.context_tokens)):
         stretch = Stretch(tuple(passage for _, passage in (*lead_in[-1:], *run)), len(lead_in[-1:]))
         held = known_claims(wiki, staged, subjects, "\n".join(passage.text for passage in stretch.passages))
-        readings.append(SourceReading(wiki.raw.dataset, wiki.gate, stretch, (), request, READ, held))
+        readings.append(SourceReading(session, wiki.raw.dataset, wiki.gate, stretch, (), request, READ, held=held))
     return readings
 
 

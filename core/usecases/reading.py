@@ -1,21 +1,21 @@
 """Read new messages into facts, outside a build."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING, Any
 
 from likeness.core.base.dataset import Dataset
-from likeness.core.base.errors import Busy
+from likeness.core.base.errors import Busy, LikenessError
 from likeness.core.base.progress import Work
 from likeness.core.base.settings import Settings
 from likeness.core.base.text import counted
 from likeness.core.facts import upkeep as facts
 from likeness.core.graph import upkeep as graph
-from likeness.core.graph.corrected import corrected
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.usecases.topic_judging import embed_and_judge
 from likeness.core.usecases.update_stores import update_stats
 
 if TYPE_CHECKING:
+    from likeness.core.facts.model.coverage import Coverage
     from likeness.core.llm.model import Estimate, Model
     from likeness.core.search.embedding import EmbedReport
 
@@ -32,7 +32,7 @@ class ReadReport:
 
 @dataclass(frozen=True)
 class ModelReport:
-    """`rejected` counts by reason. `stopped` is set if the budget ran out; a later run goes on."""
+    """`rejected` counts by reason. `stopped` says why it ended early, and is a `failure` unless that was a limit."""
 
     messages: int
     new_relations: int
@@ -41,11 +41,22 @@ class ModelReport:
     awaiting: int
     rejected: dict[str, int]
     stopped: str
+    reading: "Coverage"
+    failure: LikenessError | None
+
+    @property
+    def next_step(self) -> str:
+        other = ", perhaps with another model" * bool(self.failure or self.reading.skipped)
+        return f"Run it again to go on{other}." if self.reading.left and not self.awaiting else ""
+
+    def as_record(self) -> dict[str, Any]:
+        told = {name: value for name, value in vars(self).items() if name != "failure"}
+        return told | {"reading": asdict(self.reading), "next_step": self.next_step}
 
     def __str__(self) -> str:
         added = f"{counted(self.new_relations, 'relation')} and {counted(self.new_events, 'event')}"
         rejected = counted(sum(self.rejected.values()), "proposal")
-        return f"The model read {counted(self.messages, 'message')} and added {added}; {rejected} failed the checks"
+        return "\n".join([*self.reading.lines(), f"Added {added}; {rejected} failed the checks."])
 
 
 def read_pending(dataset: Dataset, settings: Settings, *, most: int | None = None) -> Work[ReadReport]:
@@ -91,38 +102,34 @@ def read_again(dataset: Dataset, settings: Settings) -> Work[tuple[int, int]]:
 
 
 def estimate_reading(dataset: Dataset, settings: Settings, model: "Model") -> Work["Estimate"]:
-    from likeness.core.wiki.build.builder import model_reader
-    from likeness.core.wiki.build.choosing import chosen_facts
+    from likeness.core.wiki.build.builder import estimate
 
     yield from read_pending(dataset, settings)
-    with Catalog(dataset) as catalog:
-        quotes = chosen_facts(corrected(catalog).current)
-        return model.estimate((yield from model_reader(catalog, settings, model).prompts((), quotes, edits=False)))
+    return (yield from estimate(dataset, settings, model, edits=False))
 
 
 def read_with_model(dataset: Dataset, settings: Settings, model: "Model") -> Work[ModelReport]:
-    """The same reading as a build's, which then pays only for the overview."""
+    """The same reading as a build's, which then pays only for the overview. Show the report, then raise any failure."""
+    from likeness.core.facts.model.session import failure_in
     from likeness.core.graph.knowledge_graph import load_graph
-    from likeness.core.llm.model import BudgetSpent
-    from likeness.core.wiki.build.builder import model_reader
-    from likeness.core.wiki.build.choosing import chosen_facts
+    from likeness.core.wiki.build.builder import read_with
 
     yield from read_pending(dataset, settings)
     with Catalog(dataset) as catalog:
-        before, reader = load_graph(catalog), model_reader(catalog, settings, model)
-        yield from reader.restate(chosen_facts(corrected(catalog).current)) if model.is_small else reader.read()
+        before = load_graph(catalog)
+        session = yield from read_with(catalog, settings, model, edits=False)
         _recount(catalog)
-        after, session = load_graph(catalog), reader.session
-    if session.stopped and not isinstance(session.stopped, BudgetSpent):
-        raise session.stopped
+        after = load_graph(catalog)
     return ModelReport(
-        session.messages,
+        session.coverage.read_now,
         len({relation.id for relation in after.relations()} - {relation.id for relation in before.relations()}),
         len({event.id for event in after.events()} - {event.id for event in before.events()}),
         model.usage.unusable,
         model.usage.awaiting,
         dict(session.rejected),
         session.stopped.message if session.stopped else "",
+        session.coverage,
+        failure_in(session.stopped),
     )
 
 

@@ -96,14 +96,14 @@ def test_a_kill_between_any_two_writes_loses_nothing_that_was_paid_for(server, u
 
 def test_a_rereading_that_is_stopped_goes_on(server):
     build_with(dataset := in_several_stretches("ada"), server, **NARROW)
-    total = len(server.requests)
+    total = steps(server).count("read")
     with (dataset.wiki / "_schema.md").open("a", encoding="utf-8") as schema:
         schema.write("- Use other words.\n")
     server.respond.facts[0] |= {"text": "Ada is a bookbinder."}
     assert expected_calls(dataset, server, **NARROW) > 0
     for limit in (2, 4, None):
         build_with(dataset, server, max_calls=limit, reread=True, yes=True, **NARROW)
-    assert len(server.requests) == 2 * total
+    assert steps(server).count("read") == 2 * total
     assert "Ada is a bookbinder." in texts(dataset)
 
 
@@ -162,6 +162,7 @@ def test_extending_the_graph_is_the_builds_own_reading(ada, server, monkeypatch)
     assert likeness("kg", "extend", "--max-calls", "1", "--json").json["stopped"]
     report = likeness("kg", "extend", "--json").json
     new = {relation.id for relation in relations_of(ada).values()} - known
+    assert report.pop("reading")["left"] == 0
     assert report == {
         "messages": len(SPRING),
         "new_relations": len(new),
@@ -170,8 +171,9 @@ def test_extending_the_graph_is_the_builds_own_reading(ada, server, monkeypatch)
         "awaiting": 0,
         "rejected": {Fault.OTHER_SPEAKER.value: 1},
         "stopped": "",
+        "next_step": "",
     }
-    assert "read 0 messages" in likeness("kg", "extend").out
+    assert "read 0 of 8 messages: 8 read before, none left" in likeness("kg", "extend").out
     assert texts(ada) == []
     likeness("wiki", "build")
     assert steps(server) == ["read", "check", "write", "check"]

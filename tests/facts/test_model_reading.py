@@ -153,7 +153,7 @@ def test_a_fact_gets_one_repair_which_faces_the_exact_checks(ada, server):
 def test_an_unusable_reply_is_counted_and_asked_for_again(ada, server):
     server.respond = lambda request: "no JSON here"
     report = build_with(ada, server)
-    assert (report.rejected, report.unread, texts(ada)) == ({UNUSABLE: 1}, 1, [])
+    assert (report.rejected, report.unread, texts(ada)) == ({UNUSABLE: 1}, 2, [])
     server.respond = reader()
     build_with(ada, server, yes=True)
     assert texts(ada, "overview")[0] == INTRODUCTION

@@ -89,7 +89,18 @@ def test_a_bad_restatement_is_counted_and_the_quote_stays(server, said, reply, f
     assert build_with(dataset, server, "small").rejected == {fault.value: 1}
     assert texts(dataset) == []
     assert pages_with(dataset, said)
-    assert not build_with(dataset, server, "small").rejected
+    assert "failed the checks" in build_with(dataset, server, "small").failure.message
+    assert len(server.requests) == 2
+
+
+def test_what_one_small_model_failed_on_is_put_to_another_and_not_to_itself(server):
+    dataset = make_dataset(saying(*RESTATED), name="Ada")
+    server.respond = lambda request: RESTATED[request.material] * ("lakes" not in request.material) or "{}"
+    assert (build_with(dataset, server, "small").failure, len(set(texts(dataset)))) == (None, 2)
+    assert build_with(dataset, server, "small").usage.calls == 0
+    server.respond = lambda request: RESTATED[request.material]
+    assert build_with(dataset, server, "small", model="openai/other").usage.calls == 1
+    assert set(texts(dataset, author="openai/other")) == {"Ada loves swimming in cold lakes."}
 
 
 @pytest.mark.parametrize(

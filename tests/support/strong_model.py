@@ -31,12 +31,17 @@ def written(text, *sources, **fields):
     return {"sources": sources, "text": text} | fields
 
 
+def disclosure(topic, about, *sources):
+    return {"sources": sources, "topic": topic, "about": about}
+
+
 @dataclass
 class StrongModel:
     """The check passes every claim but those with words in `refuses`. `repairs` gives new text by words of the old."""
 
     facts: list = field(default_factory=list)
     others: list = field(default_factory=list)
+    disclosures: list = field(default_factory=list)
     merges: list = field(default_factory=list)
     contradictions: list = field(default_factory=list)
     overview: list = field(default_factory=list)
@@ -52,7 +57,7 @@ class StrongModel:
         return getattr(self, f"_{STEPS[title]}")(material) if title in STEPS else {}
 
     def _read(self, material):
-        return {"facts": _rows(self.facts, material, "lines"), "others": _rows(self.others, material, "lines")}
+        return {name: _rows(getattr(self, name), material, "lines") for name in ("disclosures", "others", "facts")}
 
     def _check(self, material):
         claims = {int(number): text for number, text in re.findall(r"(?m)^Claim (\d+) \(.*?\): (.*)", material)}
@@ -79,9 +84,9 @@ def steps(server):
     return [STEPS.get(request.schema["title"], "other") if request.schema else "say" for request in server.requests]
 
 
-def build_with(dataset, server, size="large", *, max_calls=None, reread=False, yes=False, **settings):
+def build_with(dataset, server, size="large", *, max_calls=None, max_cost=None, reread=False, yes=False, **settings):
     settings = server.settings(model_size=size, **settings)
-    model = open_model(settings, dataset, Budget(max_calls=max_calls))
+    model = open_model(settings, dataset, Budget(max_cost, max_calls))
     return finish(build_wiki(dataset, settings, model, reread=reread, yes=yes))
 
 

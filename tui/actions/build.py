@@ -47,6 +47,7 @@ class Update:
         pages, others = len({change.page for change in by_model}), len(draft.plan.changes) - len(by_model)
         notes = [
             draft.question,
+            *draft.reading.lines()[:1],
             f"{counted(others, 'other line')} will follow." if others else "",
             f"The checks dropped {counted(draft.rejected.total(), 'claim')}." if draft.rejected else "",
         ]
@@ -60,10 +61,8 @@ class Update:
         shell.push_screen(dialog, lambda yes: write() if yes else shell.tell(unwritten))
 
     def _report(self, report: BuildReport) -> None:
-        self._shell.tell(report.as_text())
-        if report.stopped:
-            left = f"{counted(report.unread, 'call')} still to make: update again to go on."
-            reason = str(report.failure) if report.failure else report.stopped.message
-            self._shell.tell(f"{reason} {left}" if report.unread else reason, "error" if report.failure else "warning")
+        reason = str(report.failure or (report.stopped.message if report.stopped else ""))
+        text = f"{reason}\n{report.as_text()}".strip()
+        self._shell.tell(text, "error" if report.failure else "information" if report.is_finished else "warning")
         if self._shell.dataset == self._dataset and len(self._shell.screen_stack) == 1:
             self._shell.post_message(Navigate("wiki"))

@@ -110,16 +110,18 @@ class Addition:
             if yes:
                 self._shell.change("Adding the source", partial(apply_addition, self._source, preview), self._report)
 
-        staged = preview.staged
+        staged, read = preview.staged, preview.reading.lines() if preview.reading else []
         if preview.plan:
             counts = {"new page": len(preview.new_pages), "existing page": len(preview.updated_pages)}
             pages = " and ".join(counted(number, noun) for noun, number in counts.items() if number)
             notes = [f"Its takeaways come first. Writing stores the source and fills {pages or 'no page'}."]
-            text = " ".join(filter(None, [*notes, staged.unread, preview.stopped, preview.question]))
+            text = " ".join(filter(None, [*notes, *read, staged.unread, preview.stopped, preview.question]))
             self._shell.push_screen(Changes(staged.title, preview.plan.changes, self._open, text), answered)
         elif staged.files:
             text = f"{staged.unread or preview.stopped or 'No claim could be drawn from it.'} It goes to {staged.path}."
             self._shell.push_screen(Confirm("Store it as it is?", text, "Store", dangerous=False), answered)
+        elif preview.stopped:
+            self._shell.tell("\n".join([preview.stopped, *read]), "error" if preview.failure else "warning")
         else:
             self._shell.tell(f"The wiki has this source already, as {staged.path}.")
 

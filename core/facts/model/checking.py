@@ -1,14 +1,15 @@
 """The second step: exact checks, then one call that judges many drafts by their meaning and may repair each once."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from pydantic import BaseModel
 
+from likeness.core.base.errors import LikenessError
 from likeness.core.base.text import one_line
 from likeness.core.facts.check import Fault, exact_fault
 from likeness.core.facts.fact import ALIAS, MENTIONED, NOTHING, PERSONA_MARK, Fact, Party, Statement
-from likeness.core.facts.model.session import Session
+from likeness.core.facts.model.session import Session, Task
 from likeness.core.facts.model.stretches import ADDRESSES_A_MODEL, numbered
 from likeness.core.facts.passages import Passage
 from likeness.core.facts.relations import ROLES, TYPES
@@ -63,25 +64,48 @@ class Checked(BaseModel):
     repairs: list[Repair] = []
 
 
-def checked(session: Session, gate: Gate, drafts: Sequence[Draft], request: Cleared) -> list[Fact] | None:
-    """The facts that passed; None if a call is still to make."""
-    batches = list(_batches(drafts, min(LONGEST_MATERIAL, session.model.context_tokens // 2)))
-    replies = [session.ask(check_prompt(batch, request), Checked) for batch in batches]
-    passed, faults = [], []
-    for batch, reply in zip(batches, replies, strict=True):
-        if reply is None:
-            return None
-        repairs = {repair.claim: repair for repair in reply.repairs}
-        for number, draft in enumerate(batch, 1):
-            fact, fault = draft.fact, draft.fault(draft.fact.text)
-            if number in repairs and not draft.fault(repairs[number].text):
-                fact = _repaired(fact, repairs[number], gate)
-            elif fault or number not in reply.supported:
-                faults.append((fault or Fault.UNSUPPORTED).value)
-                continue
-            passed.append(fact.model_copy(update={"answer": NOTHING}) if draft.fault(fact.answer) else fact)
-    session.rejected.update(faults)
-    return passed
+@dataclass
+class Verdicts:
+    """`reasons` are those of the drafts that failed. After a `fault`, some have not been judged."""
+
+    passed: list[Fact] = field(default_factory=list)
+    reasons: list[str] = field(default_factory=list)
+    prompts: list[Prompt] = field(default_factory=list)
+    fault: LikenessError | None = None
+
+
+def checked(session: Session, gate: Gate, drafts: Sequence[Draft], request: Cleared) -> Task[Verdicts]:
+    """A batch that is too long for the model is halved."""
+    verdicts, waiting = Verdicts(), list(batches(session, drafts))
+    while waiting:
+        batch = waiting.pop(0)
+        answer = yield from session.asking(prompt := check_prompt(batch, request), Checked)
+        if answer.reply:
+            verdicts.prompts.append(prompt)
+            for number, draft in enumerate(batch, 1):
+                if isinstance(outcome := _judged(draft, number, answer.reply, gate), Fault):
+                    verdicts.reasons.append(outcome.value)
+                else:
+                    verdicts.passed.append(outcome)
+        elif answer.needs_less and batch[1:]:
+            waiting[:0] = [batch[: len(batch) // 2], batch[len(batch) // 2 :]]
+        else:
+            verdicts.fault = answer.fault
+            break
+    return verdicts
+
+
+def _judged(draft: Draft, number: int, reply: Checked, gate: Gate) -> Fact | Fault:
+    fact, repair = draft.fact, next((repair for repair in reply.repairs if repair.claim == number), None)
+    if repair and not draft.fault(repair.text):
+        fact = _repaired(fact, repair, gate)
+    elif (fault := draft.fault(fact.text)) or number not in reply.supported:
+        return fault or Fault.UNSUPPORTED
+    return fact.model_copy(update={"answer": NOTHING}) if draft.fault(fact.answer) else fact
+
+
+def longest_verdicts(drafts: int) -> int:
+    return min(4_000, 300 + 40 * drafts)
 
 
 def check_prompt(drafts: Sequence[Draft], request: Cleared) -> Prompt:
@@ -97,8 +121,8 @@ def check_prompt(drafts: Sequence[Draft], request: Cleared) -> Prompt:
         rows.append(compose("Claim {n} ({rests}): {claim}", n=number, rests=join(", ", rests), claim=_claim(draft)))
     ids = [passage.message.id for passage in around.values()]
     ids += [cited.message_id for fact in facts.values() for cited in fact.evidence()]
-    longest = min(4_000, 300 + 40 * len(drafts))
-    return Prompt(CHECK, join("\n", rows), tuple(dict.fromkeys(ids)), longest, question=request)
+    longest = longest_verdicts(len(drafts))
+    return Prompt(CHECK, join("\n", rows), tuple(dict.fromkeys(ids)), longest, question=request, schema=Checked)
 
 
 def fact_row(fact: Fact) -> Cleared:
@@ -158,8 +182,9 @@ def _repaired(fact: Fact, repair: Repair, gate: Gate) -> Fact:
     return fact.model_copy(update=changes)
 
 
-def _batches(drafts: Sequence[Draft], room: int) -> Iterator[list[Draft]]:
-    """A draft from a passage that gives orders is checked alone."""
+def batches(session: Session, drafts: Sequence[Draft]) -> Iterator[list[Draft]]:
+    """What goes in one call. A draft from a passage that gives orders is checked alone."""
+    room = min(LONGEST_MATERIAL, session.context_tokens // 2)
     batch: list[Draft] = []
     shown: set[str] = set()
     size = 0

@@ -3,19 +3,20 @@ written from them. What both steps write is checked against the facts that it is
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain, zip_longest
 
 from pydantic import BaseModel, Field
 
 from likeness.core.base.batches import batched
+from likeness.core.base.errors import LikenessError
 from likeness.core.base.text import one_line
 from likeness.core.facts.check import pairs_pointed_at, pointed_at
 from likeness.core.facts.fact import Cited, Fact, Name
 from likeness.core.facts.kinds import KINDS, LEAD, OVERVIEW
 from likeness.core.facts.model.checking import Draft, fact_row
 from likeness.core.facts.model.drafting import MOST_LINES_A_FACT, Wording
-from likeness.core.facts.model.session import Session
+from likeness.core.facts.model.session import Session, Task
 from likeness.core.language.names import name_key
 from likeness.core.llm.prompt import Prompt
 from likeness.core.privacy.catalog import Catalog
@@ -43,7 +44,7 @@ the same in the first person.
 - pages: for each named person, pet, place or interest that two or more facts tell of, one sentence on what it is in \
 this person's life, with its `name` as the facts spell it.
 """
-FACTS_A_CALL = 150
+FEWEST_A_CALL, FACTS_A_CALL = 4, 150
 TOKENS_A_FACT = 90
 MOST_SENTENCES, MOST_PAGES, MOST_CONFLICTS = 8, 40, 10
 
@@ -70,6 +71,17 @@ class Portrait(BaseModel):
     pages: list[Sentence] = []
 
 
+@dataclass
+class Edits:
+    """What a call made of the `facts`, unless a `fault` came instead. `conflicts` pairs the ids of facts."""
+
+    facts: Sequence[Fact]
+    drafts: list[Draft] = field(default_factory=list)
+    conflicts: list[tuple[str, str]] = field(default_factory=list)
+    prompt: Prompt | None = None
+    fault: LikenessError | None = None
+
+
 @dataclass(frozen=True)
 class Editor:
     """`request` names the persona and gives the owner's rules."""
@@ -81,18 +93,22 @@ class Editor:
     def groups(self, facts: Sequence[Fact], compared: set[str]) -> Iterator[list[Fact]]:
         """Those of a kind stay together. A group needs a call if a fact in it is new and has not met all the others."""
         order = {kind: place for place, kind in enumerate(KINDS)}
-        for group in batched(sorted(facts, key=lambda fact: (order[fact.kind], fact.told, fact.id)), self._room):
+        for group in batched(sorted(facts, key=lambda fact: (order[fact.kind], fact.told, fact.id)), self.room):
             is_new = any(source not in compared for fact in group for source in fact.sources)
             if is_new and len({fact.reading for fact in group}) > 1:
                 yield group
 
-    def groups_for(self, facts: int) -> int:
-        return -(-facts // self._room)
-
-    def consolidate(self, group: Sequence[Fact]) -> tuple[list[Draft], list[tuple[str, str]]] | None:
-        """New facts and the pairs that contradict each other; None if the call is still to make."""
-        if (reply := self.session.ask(self.prompt(CONSOLIDATE, group), Consolidated)) is None:
-            return None
+    def consolidate(self, group: Sequence[Fact]) -> Task[Edits]:
+        """A group that is too long for the model is halved. A cut reply keeps the facts that it finished."""
+        answer = yield from self.session.asking(self.prompt(CONSOLIDATE, group), Consolidated, partial=True)
+        if answer.needs_less and len(group) > FEWEST_A_CALL:
+            first = yield from self.consolidate(group[: len(group) // 2])
+            second = first if first.fault else (yield from self.consolidate(group[len(group) // 2 :]))
+            if not second.fault:
+                return Edits(group, first.drafts + second.drafts, first.conflicts + second.conflicts)
+            return Edits(group, fault=second.fault)
+        if (reply := answer.reply) is None:
+            return Edits(group, fault=answer.fault)
         drafts: list[Draft] = []
         used: set[str] = set()
         for merged in reply.facts:
@@ -102,32 +118,40 @@ class Editor:
                 used |= {part.id for part in parts}
                 drafts.append(Draft(self._merged(merged, parts, later), facts=[*parts, *later]))
         pairs = pairs_pointed_at(group, reply.contradictions[:MOST_CONFLICTS])
-        return drafts, [(first.sources[0], second.sources[0]) for first, second in pairs]
+        return Edits(group, drafts, [(one.sources[0], other.sources[0]) for one, other in pairs])
 
-    def write(self, facts: Sequence[Fact]) -> list[Draft] | None:
+    def write(self, facts: Sequence[Fact]) -> Task[Edits]:
         """The overview, and a first sentence for each subject's page. Private facts stay out of both."""
         public = sorted((fact for fact in facts if not fact.is_private), key=lambda fact: (-fact.importance, fact.id))
-        if not (chosen := sorted(public[: self._room], key=lambda fact: (fact.kind, fact.told, fact.id))):
-            return []
-        if (reply := self.session.ask(self.prompt(WRITE, chosen), Portrait)) is None:
-            return None
+        best = public[: self.room]
+        while True:
+            if not (chosen := sorted(best, key=lambda fact: (fact.kind, fact.told, fact.id))):
+                return Edits(facts)
+            answer = yield from self.session.asking(prompt := self.prompt(WRITE, chosen), Portrait, partial=True)
+            if not answer.needs_less or len(best) <= FEWEST_A_CALL:
+                break
+            best = best[: len(best) // 2]
+        if (reply := answer.reply) is None:
+            return Edits(facts, fault=answer.fault)
         written = [(OVERVIEW, s) for s in reply.overview[:MOST_SENTENCES]] + [
             (LEAD, s) for s in reply.pages[:MOST_PAGES]
         ]
-        return [
+        drafts = [
             Draft(self._sentence(kind, sentence, basis, place), facts=basis)
             for place, (kind, sentence) in enumerate(written)
             if (basis := pointed_at(chosen, sentence.facts))
         ]
+        return Edits(facts, drafts, prompt=prompt)
 
     def prompt(self, instructions: str, facts: Sequence[Fact]) -> Prompt:
         rows = (compose("{n} {row}", n=number, row=fact_row(fact)) for number, fact in enumerate(facts, 1))
         ids = tuple(dict.fromkeys(cited.message_id for fact in facts for cited in fact.evidence()))
-        return Prompt(instructions, join("\n", rows), ids, 800 + 35 * len(facts), question=self.request)
+        return Prompt(instructions, join("\n", rows), ids, longest_edits(len(facts)), question=self.request)
 
     @property
-    def _room(self) -> int:
-        return max(4, min(FACTS_A_CALL, (self.session.model.context_tokens - 2_500) // TOKENS_A_FACT))
+    def room(self) -> int:
+        """Facts to a call."""
+        return max(FEWEST_A_CALL, min(FACTS_A_CALL, (self.session.context_tokens - 2_500) // TOKENS_A_FACT))
 
     def _merged(self, merged: Merged, parts: Sequence[Fact], later: Sequence[Fact]) -> Fact:
         made_from = tuple(source for part in parts for source in part.sources)
@@ -161,6 +185,10 @@ class Editor:
             answer=clear(one_line(sentence.answer)),
             author=self.session.model.name,
         )
+
+
+def longest_edits(facts: int) -> int:
+    return 800 + 35 * facts
 
 
 def _names(facts: Sequence[Fact]) -> tuple[Name, ...]:

@@ -1,11 +1,11 @@
 """The first step: a strong model reads one stretch and drafts its facts, with their names, relations and questions."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import cast, get_args
+from typing import Any, ClassVar, Self, cast, get_args
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ModelWrapValidatorHandler, model_validator
 
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.text import one_line
@@ -97,9 +97,8 @@ understood alone without giving the answer away.
 Facts listed as known were told elsewhere, earlier or later, and are there to tell you who is who; write one again \
 only if these lines add to it or end it. Leave out fields that do not apply.
 """
-MOST_FACTS_A_REPLY = 120
 MOST_LINES_A_FACT = 6
-LONGEST_REPLY = 8_000
+SHORTEST_REPLY, LONGEST_REPLY = 600, 8_000
 NEIGHBOURS = 3
 LONGEST_NAME = 60
 NAME_TYPES = (*get_args(EntityType), "interest", "job", "concept", "title")
@@ -163,39 +162,66 @@ class WrittenFacts(BaseModel, json_schema_extra={"required": ["disclosures", "ot
     disclosures: list[WrittenDisclosure] = []
     others: list[WrittenFact] = []
     facts: list[WrittenFact]
+    _order: tuple[str, ...] = ()
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _note_order(cls, given: Any, validate: ModelWrapValidatorHandler[Self]) -> Self:
+        reply = validate(given)
+        reply._order = tuple(given) if isinstance(given, dict) else ()
+        return reply
+
+    def is_whole(self, name: str, *, is_cut: bool) -> bool:
+        """A list that is missing is not an empty one. In a cut reply, it is whole only if another went on after it."""
+        if name not in self._order:
+            return False
+        return not is_cut or any(getattr(self, later, None) for later in self._order[self._order.index(name) + 1 :])
 
 
 @dataclass(frozen=True)
 class Reading:
-    """`known` are facts from earlier stretches, and `request` names the persona and gives the owner's rules."""
+    """`known` are facts from other stretches, and `request` names the persona and gives the owner's rules.
 
+    What is `noted` was written from these lines by a reply that was cut.
+    """
+
+    schema: ClassVar[type[BaseModel]] = WrittenFacts
+
+    session: Session
     dataset: Dataset
     gate: Gate
     stretch: Stretch
     known: Sequence[Fact]
     request: Cleared
     instructions: str = READ
+    noted: Sequence[Cleared] = ()
 
-    @property
+    @cached_property
     def prompt(self) -> Prompt:
         known = [compose("Known: {text} ({dates})", text=fact.text, dates=dated(fact)) for fact in self.known]
+        known += [compose("Known: {text}", text=text) for text in self.noted]
         ids = [passage.message.id for passage in self.stretch.passages]
         ids += [cited.message_id for fact in self.known for cited in fact.citations]
-        material = join("\n", [*known, *numbered(self.stretch.passages)])
-        longest = min(LONGEST_REPLY, count_tokens(material) + 1_500)
-        return Prompt(self.instructions, material, tuple(dict.fromkeys(ids)), longest, question=self.request)
+        return self._prompt(join("\n", [*known, *numbered(self.stretch.passages)]), ids)
 
-    def drafts(self, session: Session) -> list[Draft] | None:
-        """None if the stretch is still to be read."""
-        if (reply := session.ask(self.prompt, WrittenFacts)) is None:
-            return None
+    def written(self, reply: Any) -> list[tuple[WrittenFact, bool]]:
+        """Each fact of a reply, with whether it is the persona's. What the lead-in alone tells was found before."""
         everything = [*((fact, True) for fact in reply.facts), *((fact, False) for fact in reply.others)]
-        # What the lead-in alone tells was found before.
-        new = [row for row in everything if not 0 < max(row[0].lines, default=0) <= self.stretch.lead_in]
-        return [draft for draft in self.drafted(session, new[:MOST_FACTS_A_REPLY]) if draft]
+        return [row for row in everything if not 0 < max(row[0].lines, default=0) <= self.stretch.lead_in]
 
-    def drafted(self, session: Session, facts: Sequence[tuple[WrittenFact, bool]]) -> Iterator[Draft | None]:
+    def is_cut_in_its_facts(self, reply: Any) -> bool:
+        return all(reply.is_whole(name, is_cut=True) for name in ("disclosures", *["others"] * bool(reply.others)))
+
+    def _prompt(self, material: Cleared, ids: Sequence[str]) -> Prompt:
+        """The reply gets what room there is. If that is too little, the prompt counts as too long."""
+        model, size = self.session.model, count_tokens(material)
+        bare = Prompt(self.instructions, material, tuple(dict.fromkeys(ids)), question=self.request, schema=self.schema)
+        room = max(model.context_tokens - bare.tokens, SHORTEST_REPLY, size // 4)
+        return replace(bare, max_tokens=min(LONGEST_REPLY, model.output_tokens, size + 1_500, room))
+
+    def drafted(self, facts: Sequence[tuple[WrittenFact, bool]]) -> Iterator[Draft | None]:
         """For each fact, with whether it is the persona's: its draft, or None if it cites nothing that it may."""
+        session = self.session
         reading = self.dataset.keyed_hash("reading", session.model.name, self.prompt.material, self.request)[:12]
         for written, is_personas in facts:
             if isinstance(rows := self._rows(written, is_personas), Fault):

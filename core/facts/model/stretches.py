@@ -2,14 +2,11 @@
 
 import re
 from collections import deque
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from likeness.core.base.progress import Progress, Work
-from likeness.core.facts.passages import Passage, flat, is_own, passages, unit_of
-from likeness.core.llm.model import Model
+from likeness.core.facts.passages import Passage, flat, is_own
 from likeness.core.llm.prompt import count_tokens
-from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared, compose, excerpt
 
 LONGEST_STRETCH = 7_500
@@ -37,46 +34,32 @@ class Stretch:
     def fresh(self) -> tuple[Passage, ...]:
         return self.passages[self.lead_in :]
 
+    def part(self, start: int, stop: int | None = None) -> "Stretch":
+        """Of its passages, with a lead-in of its own."""
+        first = max(0, start - LEAD_IN)
+        return Stretch(self.passages[first:stop], start - first)
 
-@dataclass(frozen=True)
-class Planned:
-    """A stretch without its text, so that a plan for a whole archive is small."""
-
-    places: tuple[Place, ...]
-    lead_in: int
-
-    def load(self, catalog: Catalog) -> Stretch:
-        messages = catalog.by_seq({seq for seq, _ in self.places})
-        cut = {seq: list(passages(message)) for seq, message in messages.items()}
-        return Stretch(tuple(p for seq, n in self.places for p in cut.get(seq, [])[n : n + 1]), self.lead_in)
+    def halves(self) -> list["Stretch"]:
+        """None of a single passage."""
+        middle = self.lead_in + len(self.fresh) // 2
+        return [self.part(self.lead_in, middle), self.part(middle)] if self.fresh[1:] else []
 
 
-def room_in(model: Model) -> int:
+def room_in(context_tokens: int) -> int:
     """The reply can be as long as the stretch, and the instructions and known facts need their share."""
-    return max(300, min(LONGEST_STRETCH, (model.context_tokens - 3_500) // 2))
-
-
-def plan_stretches(catalog: Catalog, read: Container[str], room: int) -> Work[list[Planned]]:
-    """Those in which the persona says something that is not `read`. The cuts do not move as stretches get read."""
-    planned: list[Planned] = []
-    total = catalog.count()
-    placed = (
-        ((message.seq, n), passage)
-        for message in catalog.messages(order="conversation")
-        for n, passage in enumerate(passages(message))
-    )
-    done = 0
-    for lead_in, run in cut(placed, room, lambda passage: unit_of(catalog.dataset, passage) in read):
-        yield Progress("Choosing what to read", min(done := done + len(run), total), total)
-        if any(is_own(p.message) and unit_of(catalog.dataset, p) not in read for _, p in run):
-            planned.append(Planned(tuple(place for place, _ in (*lead_in, *run)), len(lead_in)))
-    return planned
+    return max(300, min(LONGEST_STRETCH, (context_tokens - 3_500) // 2))
 
 
 def cut(
-    placed: Iterable[tuple[Place, Passage]], room: int, is_read: Callable[[Passage], bool] = lambda _: False
+    placed: Iterable[tuple[Place, Passage]],
+    room: int,
+    is_read: Callable[[Place], bool] = lambda _: False,
+    is_cut: Callable[[Place], bool] = lambda _: False,
 ) -> Iterator[tuple[Run, Run]]:
-    """Each run with its lead-in. A passage that gives orders is read alone, so that obeying can spoil nothing else."""
+    """Each run with its lead-in. A passage that gives orders is read alone, so that obeying can spoil nothing else.
+
+    A run always ends before a passage that `is_cut`.
+    """
     recent: deque[tuple[Place, Passage]] = deque(maxlen=LEAD_IN)
     lead_in: Run = []
     run: Run = []
@@ -85,7 +68,10 @@ def cut(
         if ADDRESSES_A_MODEL.search(passage.text):
             yield [], [(place, passage)]
             continue
-        if not is_read(passage):
+        if run and is_cut(place):
+            yield lead_in, run
+            run, size = [], 0
+        if not is_read(place):
             length = count_tokens(passage.text) + TOKENS_A_LINE
             if run and (size + length > room or (size > 0.85 * room and _is_break(run[-1][1], passage))):
                 yield lead_in, run

@@ -1,7 +1,7 @@
 """Build a persona's wiki: `propose` a draft, let the user look at it, then `commit`. `build_wiki` does both."""
 
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from likeness.core.base.dataset import Dataset
@@ -9,18 +9,19 @@ from likeness.core.base.errors import LikenessError, NeedsConsent
 from likeness.core.base.progress import Progress, Work
 from likeness.core.base.settings import Settings
 from likeness.core.base.text import counted
-from likeness.core.embedding.models import ModelUnavailable as CheckUnavailable
 from likeness.core.facts.current import private_messages
 from likeness.core.facts.fact import RULE, USER
 from likeness.core.facts.kinds import KINDS
+from likeness.core.facts.model.coverage import SELECTOR, Coverage
 from likeness.core.facts.model.model_reader import ModelReader
-from likeness.core.facts.model.session import Session
+from likeness.core.facts.model.session import Session, failure_in
+from likeness.core.facts.model.small_reader import SmallReader
 from likeness.core.facts.passages import sample_passages
 from likeness.core.facts.selector.reading import select
 from likeness.core.facts.voice import voice_of
 from likeness.core.graph import upkeep as graph
 from likeness.core.graph.corrected import corrected
-from likeness.core.llm.model import BudgetSpent, Estimate, Model, Usage
+from likeness.core.llm.model import Estimate, Model, Usage
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.wiki import changes
 from likeness.core.wiki.authorship import COPY
@@ -54,6 +55,7 @@ class Draft:
     stopped: LikenessError | None = None
     sources: str = ""
     basis: Basis = field(default_factory=Basis)
+    reading: Coverage = field(default_factory=lambda: Coverage(SELECTOR))
 
     @property
     def by_model(self) -> list[Change]:
@@ -84,21 +86,42 @@ class BuildReport:
     unread: int
     stopped: LikenessError | None
     revision: int | None
+    reading: Coverage
 
     @property
     def failure(self) -> LikenessError | None:
-        """The model gave out. Reaching the user's limit is no failure, nor is a machine that cannot check replies."""
-        return None if isinstance(self.stopped, BudgetSpent | CheckUnavailable) else self.stopped
+        """The model gave out, or gave nothing usable."""
+        return failure_in(self.stopped)
+
+    @property
+    def is_finished(self) -> bool:
+        return not (self.stopped or self.unread or self.reading.skipped)
+
+    @property
+    def next_step(self) -> str:
+        """How to go on; empty if nothing is left."""
+        if self.is_finished:
+            return ""
+        if self.usage.awaiting:
+            return "Build again once your agent has answered."
+        calls = f"About {counted(self.unread, 'call')} still to make: build" if self.unread else "Build"
+        other = ", perhaps with another model" * bool(self.failure or self.reading.skipped)
+        meanwhile = " Until then the selector's quotes stand for what is left." * bool(self.reading.left)
+        return f"{calls} again to go on{other}.{meanwhile}"
 
     def as_record(self) -> dict[str, Any]:
-        return vars(self) | {"rejected": dict(self.rejected), "stopped": self.stopped and self.stopped.message}
+        told = {"rejected": dict(self.rejected), "stopped": self.stopped and self.stopped.message}
+        return vars(self) | told | {"reading": asdict(self.reading), "next_step": self.next_step}
 
     def as_text(self) -> str:
-        """The summary, then a line for each reason of rejection."""
-        return "\n".join([str(self), *(f"Rejected {n:,}: {reason}." for reason, n in self.rejected.most_common())])
+        """The summary, what was read, each reason of rejection, and how to go on."""
+        rejected = (f"Rejected {n:,}: {reason}." for reason, n in self.rejected.most_common())
+        return "\n".join(filter(None, [str(self), *self.reading.lines(), *rejected, self.next_step]))
 
     def __str__(self) -> str:
         if not (self.added or self.retired or self.contradictions):
+            if not self.is_finished or self.reading.left or self.reading.held_back:
+                return "No page changed."
             return "The wiki is up to date." if self.kept else "There is nothing to put in the wiki yet."
         parts = [f"Added {counted(self.added, 'claim')}", f"retired {self.retired:,}" if self.retired else ""]
         pages = counted(len(self.created) + len(self.updated), "page")
@@ -117,21 +140,45 @@ def build_wiki(
     return commit(dataset, draft)
 
 
-def estimate(dataset: Dataset, settings: Settings, model: Model, *, reread: bool = False) -> Work[Estimate]:
-    """What `propose` would ask of the model. It sends nothing."""
+def estimate(
+    dataset: Dataset, settings: Settings, model: Model, *, reread: bool = False, edits: bool = True
+) -> Work[Estimate]:
+    """What `read_with` would ask of the model, within its limits. It sends nothing."""
     with Catalog(dataset) as catalog:
+        yield from select(catalog, settings)
+        current, session = corrected(catalog).current, Session(model)
         if model.is_small:
-            yield from select(catalog, settings)
-        current = corrected(catalog).current
-        reader = model_reader(catalog, settings, model, reread=reread)
-        return model.estimate((yield from reader.prompts(current.facts, chosen_facts(current))))
+            return model.estimate(_small_reader(catalog, settings, session, reread).prompts(chosen_facts(current)))
+        prompts = yield from _strong_reader(catalog, session, reread).prompts(current.facts, edits=edits)
+        yield Progress("Estimating")
+        return model.estimate(prompts)
 
 
-def model_reader(catalog: Catalog, settings: Settings, model: Model, *, reread: bool = False) -> ModelReader:
+def read_with(
+    catalog: Catalog, settings: Settings, model: Model, *, reread: bool = False, edits: bool = True
+) -> Work[Session]:
+    """The selector has to have read first. Without `edits`, facts are neither compared nor written up."""
+    session = Session(model)
+    if model.is_small:
+        yield from _small_reader(catalog, settings, session, reread).read(chosen_facts(corrected(catalog).current))
+        return session
+    reader = _strong_reader(catalog, session, reread)
+    yield from reader.read(edits=edits)
+    if edits:
+        yield from reader.edit(corrected(catalog).current.facts)
+    reader.close()
+    return session
+
+
+def _small_reader(catalog: Catalog, settings: Settings, session: Session, reread: bool) -> SmallReader:
+    return SmallReader(catalog, settings, session, own_rules(outgoing(persona_wiki(catalog))), reread)
+
+
+def _strong_reader(catalog: Catalog, session: Session, reread: bool) -> ModelReader:
     wiki = persona_wiki(catalog)
     accepted = (entry for entry in wiki.authorship().lines.values() if entry.status == "accepted")
     reviewed = [trace for entry in (*accepted, *(e for e, _ in review_of(wiki).reworded)) for trace in entry.traces]
-    return ModelReader(catalog, settings, Session(model), own_rules(outgoing(wiki)), reread, reviewed)
+    return ModelReader(catalog, session, own_rules(outgoing(wiki)), reread, reviewed)
 
 
 def propose(dataset: Dataset, settings: Settings, model: Model | None = None, *, reread: bool = False) -> Work[Draft]:
@@ -142,19 +189,14 @@ def propose(dataset: Dataset, settings: Settings, model: Model | None = None, *,
     with Catalog(dataset) as catalog:
         bookmark = catalog.bookmark()
         yield from select(catalog, settings)
-        reader = model_reader(catalog, settings, model, reread=reread) if model else None
-        if reader and reader.session.model.is_small:
-            yield from reader.restate(chosen_facts(corrected(catalog).current))
-        elif reader:
-            yield from reader.read()
-            yield from reader.edit(corrected(catalog).current.facts)
+        session = (yield from read_with(catalog, settings, model, reread=reread)) if model else None
         yield Progress("Measuring the voice")
         voice = list(voice_lines(voice_of(sample_passages(catalog), avoid=private_messages(dataset))))
         yield Progress("Arranging pages")
         draft = _drafted(catalog, voice)
         draft.basis = draft.basis.model_copy(update={"bookmark": bookmark})
-        if reader:
-            session = reader.session
+        draft.reading = session.coverage if session else Coverage(SELECTOR, total=(n := catalog.count()), read=n)
+        if session:
             draft.rejected += session.rejected
             draft.usage, draft.unread, draft.stopped = replace(session.model.usage), session.unread, session.stopped
         return draft
@@ -171,7 +213,7 @@ def commit(dataset: Dataset, draft: Draft) -> BuildReport:
         graph.update(catalog)
         update_stats(catalog)
     counts = (done.added, done.retired, done.kept, done.withheld, done.created, done.updated, noted)
-    return BuildReport(*counts, draft.rejected, draft.usage, draft.unread, draft.stopped, done.revision)
+    return BuildReport(*counts, draft.rejected, draft.usage, draft.unread, draft.stopped, done.revision, draft.reading)
 
 
 def follow_corrections(catalog: Catalog) -> None:

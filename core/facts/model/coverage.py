@@ -1,0 +1,71 @@
+"""How much was read, by what, and how much is left."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from likeness.core.base.text import counted, shorten
+from likeness.core.facts.passages import Passage
+
+SELECTOR = "selector"
+MOST_NAMED = 10
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """A stretch that was asked about and is not read. `first` and `last` are days; empty if it is undated."""
+
+    chat: str
+    first: str
+    last: str
+    messages: int
+    reason: str
+
+    @classmethod
+    def of(cls, passages: Sequence[Passage], reason: str) -> "Skipped":
+        messages = {passage.message.id: passage.message for passage in passages}.values()
+        chats = list(dict.fromkeys(shorten(message.title or message.source, 40) for message in messages))
+        days = sorted(message.timestamp[:10] for message in messages if message.timestamp) or [""]
+        more = f" and {len(chats) - 3} more" if chats[3:] else ""
+        return cls(", ".join(chats[:3]) + more, days[0], days[-1], len(messages), reason)
+
+    def __str__(self) -> str:
+        days = " to ".join(filter(None, dict.fromkeys([self.first, self.last])))
+        return f"Skipped {', '.join(filter(None, [self.chat, days]))}: {self.reason}"
+
+
+@dataclass
+class Coverage:
+    """`by` is a model's name, or the selector. `total` is the sum of `read`, `left`, `held_back` and `unneeded`.
+
+    `read` counts earlier runs too, and `read_now` this one alone. What is `unneeded` has no prose, or no word of the
+    persona's near it. The `skipped` stretches are among what is `left`.
+    """
+
+    by: str
+    unit: str = "message"
+    total: int = 0
+    read: int = 0
+    read_now: int = 0
+    left: int = 0
+    held_back: int = 0
+    unneeded: int = 0
+    skipped: list[Skipped] = field(default_factory=list)
+
+    def lines(self) -> list[str]:
+        if not self.total:
+            return []
+        if self.by == SELECTOR:
+            return [f"Read {counted(self.total, self.unit)} with no model."]
+        earlier, unnamed = self.read - self.read_now, len(self.skipped) - MOST_NAMED
+        others = {
+            "read before": earlier,
+            "with nothing of the persona's to read": self.unneeded,
+            "held back for a sensitive topic": self.held_back,
+        }
+        parts = [f"{number:,} {what}" for what, number in others.items() if number]
+        rest = ", ".join([*parts, f"{self.left:,} left" if self.left else "none left"])
+        return [
+            f"{self.by} read {self.read_now:,} of {counted(self.total, self.unit)}: {rest}.",
+            *map(str, self.skipped[:MOST_NAMED]),
+            *[f"Skipped {counted(unnamed, 'more stretch', 'more stretches')}; --json names them."] * (unnamed > 0),
+        ]

@@ -1,0 +1,102 @@
+"""One stretch from its first call to its checked facts, however the replies fall short."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from likeness.core.base.errors import LikenessError
+from likeness.core.base.text import one_line
+from likeness.core.facts.fact import Fact
+from likeness.core.facts.model.checking import Draft, checked
+from likeness.core.facts.model.drafting import Reading, WrittenFact
+from likeness.core.facts.model.session import Answer, Task, is_final
+from likeness.core.facts.passages import Passage
+from likeness.core.llm.model import CutOff, TooLong
+
+MOST_HALVINGS = 3
+"""For replies that are cut. A model that runs on for ever would otherwise be paid for every line."""
+MOST_NOTED = 20
+
+
+@dataclass
+class Findings:
+    """The passages that are `read` and `unread` make up the stretch, and `fault` says why any are unread.
+
+    Each of `facts` stands with what the model wrote for it. `answers` are the replies, each after what it read,
+    and with whether it was cut.
+    """
+
+    read: Sequence[Passage] = ()
+    unread: Sequence[Passage] = ()
+    fault: LikenessError | None = None
+    facts: list[tuple[Fact, WrittenFact]] = field(default_factory=list)
+    answers: list[tuple[Reading, Any, bool]] = field(default_factory=list)
+
+
+def findings_of(reading: Reading) -> Task[Findings]:
+    """While a call is still to make, nothing counts as read: the next run has the replies so far from the cache."""
+    session, fresh = reading.session, reading.stretch.fresh
+    found = yield from _asked(reading)
+    if found.fault and not is_final(found.fault):
+        return Findings(unread=fresh, fault=found.fault)
+    written = list(_drafted(found))
+    drafts = {draft.fact.id: (draft, fact) for draft, fact in written if draft}
+    verdicts = yield from checked(session, reading.gate, [draft for draft, _ in drafts.values()], reading.request)
+    if not verdicts.fault:
+        session.rejected.update(verdicts.reasons)
+        found.facts = [(fact, drafts[fact.id][1]) for fact in verdicts.passed]
+    if verdicts.fault or (written and not found.facts):
+        fault = verdicts.fault or session.all_rejected(
+            *(piece.prompt for piece, *_ in found.answers), *verdicts.prompts
+        )
+        found = Findings(unread=fresh, fault=fault, answers=found.answers if is_final(fault) else [])
+    session.give_up(found.fault)
+    session.usable += bool(found.read or found.facts)
+    return found
+
+
+def _asked(reading: Reading) -> Task[Findings]:
+    """A stretch that overflows is halved. After a cut reply, the rest is asked for."""
+    found, waiting = Findings(read=reading.stretch.fresh), [(reading, 0)]
+    while waiting:
+        piece, halvings = waiting.pop(0)
+        answer = yield from reading.session.asking(piece.prompt, piece.schema, partial=True)
+        if answer.reply is not None:
+            found.answers.append((piece, answer.reply, answer.is_cut))
+            if not answer.is_cut or (piece.written(answer.reply) and not piece.stretch.fresh[1:]):
+                continue
+        smaller = _smaller(piece, answer)
+        halvings += len(smaller) > 1 and not isinstance(answer.fault, TooLong)
+        if smaller and halvings <= MOST_HALVINGS:
+            waiting[:0] = [(part, halvings) for part in smaller]
+            continue
+        unread = [passage for part in (piece, *(part for part, _ in waiting)) for passage in part.stretch.fresh]
+        fault = answer.fault or CutOff("The model's replies were cut off.")
+        return replace(found, read=found.read[: -len(unread)], unread=unread, fault=fault)
+    return found
+
+
+def _smaller(piece: Reading, answer: Answer[Any]) -> list[Reading]:
+    """What is left to ask. A reply that kept to the order of the lines is taken up at its last fact."""
+    stretch = piece.stretch
+    if isinstance(answer.fault, TooLong):
+        less = replace(piece, known=piece.known[: len(piece.known) // 2], noted=())
+        alone = replace(piece, stretch=replace(stretch, passages=stretch.fresh, lead_in=0), known=(), noted=())
+        return [replace(less, stretch=half) for half in stretch.halves()] or [alone] * (alone != piece)
+    if answer.reply is None:
+        return [replace(piece, stretch=half) for half in stretch.halves() if answer.needs_less]
+    written = [fact for fact, is_personas in piece.written(answer.reply) if is_personas and fact.lines]
+    rows = [min(fact.lines) - 1 for fact in written]
+    is_taken_up = rows and rows == sorted(rows) and stretch.lead_in < rows[-1] < len(stretch.passages)
+    parts = [stretch.part(rows[-1])] if is_taken_up and piece.is_cut_in_its_facts(answer.reply) else stretch.halves()
+    noted = [*piece.noted, *(piece.gate.clear(one_line(fact.text)) for fact in written)]
+    return [replace(piece, stretch=part, noted=noted[-MOST_NOTED:] if len(parts) == 1 else noted) for part in parts]
+
+
+def _drafted(found: Findings) -> Iterator[tuple[Draft | None, WrittenFact]]:
+    """A fact that a later piece repeats counts once."""
+    earlier: set[str] = set()
+    for piece, reply, _ in found.answers:
+        new = [row for row in piece.written(reply) if row[0].text not in earlier]
+        yield from zip(piece.drafted(new), (fact for fact, _ in new), strict=True)
+        earlier |= {fact.text for fact, _ in new}

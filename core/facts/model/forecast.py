@@ -1,0 +1,73 @@
+"""What a reading is likely to take. A call that depends on a reply has a stand-in of about its size."""
+
+import math
+from dataclasses import replace
+
+from likeness.core.facts.model.checking import CHECK, MOST_A_CALL, Checked, longest_verdicts
+from likeness.core.facts.model.consolidating import CONSOLIDATE, WRITE, Consolidated, Editor, Portrait, longest_edits
+from likeness.core.facts.model.drafting import Reading
+from likeness.core.facts.model.known import room_for_known
+from likeness.core.facts.model.planning import Planned
+from likeness.core.facts.model.stretches import numbered
+from likeness.core.llm.prompt import Prompt, count_tokens
+from likeness.core.privacy.cleared import Cleared, compose, excerpt, join
+
+FIRST_FACTS, LATER_FACTS = 8.5, 3.5
+"""A strong model's facts, by the root of a stretch's promise: people repeat themselves, and what is known stays out."""
+FACTS_A_PROMISE = 2.5
+"""The most, which holds for a few messages."""
+REPLY, REPLY_A_FACT = 30, 125
+"""Tokens, like all sizes here. A fact's share takes in the disclosures and the other speakers' facts."""
+ROW, CLAIM, VERDICT = 32, 60, 5
+LINES_SHOWN_A_FACT, FACTS_A_CLAIM = 7, 2.5
+MERGED_SHARE, MERGED = 0.12, 85
+SENTENCES_A_FACT, FEWEST_SENTENCES, MOST_SENTENCES, SENTENCE = 0.2, 4, 47, 60
+FILLER = "{n} (told 2024-03-14) Sam has worked as a nurse at the clinic by the harbour since the spring of 2021."
+
+
+def likely_facts(planned: Planned, *, is_first: bool = False) -> float:
+    return min(
+        FACTS_A_PROMISE * planned.promise, (FIRST_FACTS if is_first else LATER_FACTS) * math.sqrt(planned.promise)
+    )
+
+
+def reading_calls(reading: Reading, facts: float, *, known: float = 0) -> list[Prompt]:
+    """For a stretch with about so many `facts`. `known` more will have been found by the time that it is read."""
+    stretch, context, prompt = reading.stretch, reading.session.context_tokens, reading.prompt
+    listed = min(room_for_known(context), ROW * (len(reading.known) + known)) if stretch.passages[1:] else 0
+    if known and (more := _filler(listed - ROW * len(reading.known))):
+        prompt = _fitted(replace(prompt, material=join("\n", [more, prompt.material])), context)
+    read = replace(prompt, expected_tokens=round(REPLY + REPLY_A_FACT * facts))
+    lines, claims = join("\n", numbered(stretch.passages)), max(1, round(facts))
+    share = 1 - math.exp(-LINES_SHOWN_A_FACT * claims / len(stretch.passages))
+    material = join("\n", [_filler(listed + CLAIM * claims), excerpt(lines, 0, round(share * len(lines)))])
+    return [read, _fitted(_check(material, claims, reading.request), context)]
+
+
+def editing_calls(editor: Editor, facts: int, groups: int) -> list[Prompt]:
+    """Those that compare so many `groups` of the `facts`, and then those that write the portrait and check it all."""
+    size = min(facts, editor.room)
+    merged = MERGED_SHARE * min(size, facts / max(groups, 1))
+    sentences = round(min(MOST_SENTENCES, FEWEST_SENTENCES + SENTENCES_A_FACT * size))
+    call = Prompt(CONSOLIDATE, _filler(ROW * size), max_tokens=longest_edits(size), question=editor.request)
+    prompts = [replace(call, schema=Consolidated, expected_tokens=round(REPLY + MERGED * merged))] * groups
+    prompts.append(replace(call, instructions=WRITE, schema=Portrait, expected_tokens=REPLY + SENTENCE * sentences))
+    claims = round(sentences + merged * groups)
+    checks = -(-claims // MOST_A_CALL)
+    material = _filler((CLAIM * claims + ROW * min(facts, FACTS_A_CLAIM * claims)) / checks)
+    prompts += [_check(material, claims // checks, editor.request)] * checks
+    numbered_calls = (replace(one, instructions=f"{one.instructions}{n}") for n, one in enumerate(prompts))
+    return [_fitted(one, editor.session.context_tokens) for one in numbered_calls]  # Like prompts would count as one.
+
+
+def _check(material: Cleared, claims: int, request: Cleared) -> Prompt:
+    longest, likely = longest_verdicts(claims), REPLY + VERDICT * claims
+    return Prompt(CHECK, material, max_tokens=longest, question=request, expected_tokens=likely, schema=Checked)
+
+
+def _fitted(prompt: Prompt, context: int) -> Prompt:
+    return replace(prompt, max_tokens=max(1, min(prompt.max_tokens, context - prompt.tokens)))
+
+
+def _filler(tokens: float) -> Cleared:
+    return join("\n", (compose(FILLER, n=n) for n in range(round(tokens / count_tokens(FILLER)))))

@@ -1,0 +1,106 @@
+"""What a strong model has yet to read, the most promising stretches first, in waves that are read side by side."""
+
+from collections import defaultdict
+from collections.abc import Container, Iterator
+from dataclasses import dataclass, field
+
+from likeness.core.base.progress import Progress, Work
+from likeness.core.facts.kinds import KINDS
+from likeness.core.facts.model.stretches import Place, Stretch, cut
+from likeness.core.facts.passages import Passage, is_own, passages, unit_of
+from likeness.core.facts.store import Backlog, Store
+from likeness.core.privacy.catalog import Catalog
+from likeness.core.privacy.screen import Screen
+
+WAVES = (1, 16, 128, 512)
+"""Stretches. Each wave knows the facts of those before it. No setting changes these, and so none changes a prompt."""
+
+
+@dataclass(frozen=True)
+class Planned:
+    """A stretch without its text, so that a plan for a whole archive is small.
+
+    `key` is the hash of its first fresh passage, and `promise` the importance of all that the selector found in it.
+    """
+
+    key: str
+    lead_in: tuple[Place, ...]
+    fresh: tuple[Place, ...]
+    promise: float
+
+    def load(self, catalog: Catalog, screen: Screen) -> Stretch:
+        """Without what the screen has come to hide since it was planned."""
+        messages = catalog.by_seq({seq for seq, _ in (*self.lead_in, *self.fresh)})
+        pieces = {seq: list(passages(message)) for seq, message in messages.items()}
+        lead_in, fresh = (
+            [p for seq, n in places for p in pieces.get(seq, [])[n : n + 1] if not screen.hides(p.message.id, p.text)]
+            for places in (self.lead_in, self.fresh)
+        )
+        return Stretch((*lead_in, *fresh), len(lead_in))
+
+
+@dataclass
+class Plan:
+    """`held_back` are messages' rows. The `unneeded` messages have no prose, or none of the persona's near them."""
+
+    stretches: list[Planned] = field(default_factory=list)
+    total: int = 0
+    held_back: set[int] = field(default_factory=set)
+    unneeded: int = 0
+
+    def waves(self, backlog: Backlog) -> Iterator[tuple[list[Planned], bool]]:
+        """Each with whether it has been begun. What has failed comes last, and not between an agent's rounds."""
+        untried = [planned for planned in self.stretches if planned.key not in backlog.failed]
+        failed = [planned for planned in self.stretches if planned.key in backlog.failed and not backlog.awaits_agent]
+        rest, number = [planned for planned in untried if planned.key not in backlog.wave] + failed, backlog.waves
+        if begun := [planned for planned in untried if planned.key in backlog.wave]:
+            yield begun, True
+        while rest:
+            size = WAVES[min(number, len(WAVES) - 1)]
+            yield rest[:size], False
+            rest, number = rest[size:], number + 1
+
+
+def plan_reading(catalog: Catalog, screen: Screen, room: int, read: Container[str], cuts: Container[str]) -> Work[Plan]:
+    """The stretches in which the persona says something that is not `read`. What the screen hides is in none."""
+    plan, promises = Plan(total=catalog.count()), _promises(catalog)
+    unread: dict[Place, str] = {}
+    read_cuts: set[Place] = set()
+
+    def placed() -> Iterator[tuple[Place, Passage]]:
+        for message in catalog.messages(order="conversation"):
+            own = list(passages(message))
+            plan.unneeded += not own
+            for number, passage in enumerate(own):
+                place, unit = (message.seq, number), unit_of(catalog.dataset, passage)
+                if screen and screen.hides(message.id, passage.text):
+                    plan.held_back.update([message.seq] * (unit not in read))
+                    continue
+                if unit not in read:
+                    unread[place] = unit
+                elif unit in cuts:
+                    read_cuts.add(place)
+                yield place, passage
+
+    def is_cut(place: Place) -> bool:
+        return place in read_cuts or unread.get(place, "") in cuts
+
+    done = 0
+    for lead_in, run in cut(placed(), room, lambda place: place not in unread, is_cut):
+        yield Progress("Choosing what to read", min(done := done + len(run), plan.total), plan.total)
+        if any(is_own(passage.message) and place in unread for place, passage in run):
+            places = tuple(place for place, _ in run)
+            promise = sum(promises[unread[place]] for place in places)
+            plan.stretches.append(Planned(unread[places[0]], tuple(place for place, _ in lead_in), places, promise))
+    wanted = {seq for planned in plan.stretches for seq, _ in planned.fresh}
+    plan.unneeded += len({seq for seq, _ in unread} - wanted - plan.held_back)
+    plan.stretches.sort(key=lambda planned: -round(planned.promise, 3))
+    return plan
+
+
+def _promises(catalog: Catalog) -> dict[str, float]:
+    """By passage."""
+    promises: dict[str, float] = defaultdict(float)
+    for fact in Store(catalog.dataset).selected:
+        promises[fact.reading] += fact.importance if fact.kind in KINDS else 0
+    return promises
