@@ -83,7 +83,7 @@ def _number_first(text: Text) -> Iterator[Span]:
         if _is_name(match["name"]) and _is_english_street(text, match):
             yield match.span("all")
     for match in streets.NUMBER_TYPE_NAME.all(text.lower):
-        if _is_name_after_type(match) and _is_prefixed_street(text, match):
+        if _is_name_after_type(text, match) and _is_prefixed_street(text, match):
             yield match.start(), _end_of_name(text, match)
 
 
@@ -97,7 +97,7 @@ def _number_last(text: Text) -> Iterator[Span]:
             yield match.span()
     for match in streets.TYPE_NAME_NUMBER.all(text.lower):
         if (
-            _is_name_after_type(match)
+            _is_name_after_type(text, match)
             and not MEASURE.match(text.lower, match.end("all"))
             and _is_prefixed_street(text, match)
         ):
@@ -116,8 +116,10 @@ def _is_name(name: str) -> bool:
     return NOT_NAMES.isdisjoint(words) and not crosses_sentences
 
 
-def _is_name_after_type(match: re.Match[str]) -> bool:
+def _is_name_after_type(text: Text, match: re.Match[str]) -> bool:
     name = match["name"]
+    if match["particle"] and match["clear"] and text.cased[slice(*match.span("name"))].istitle() and "." not in name:
+        return True
     if match["particle"] or match["clear"]:
         name = " ".join(each for each in name.split() if each.strip(".,") not in streets.NAMES_ABROAD)
     return _is_name(name)

@@ -53,6 +53,7 @@ BIRTHDAY = Pattern(rf"""
 # These mean "born" only right before a date with its year.
 SHORT_CUE = Pattern(r"(?<![\w.'/-]) (?: (?:bd|b/d|d/b|b\.d|née?|né\(e\)|ur|nar|род|д\.?~?р)\.?:?~? )$")
 INITIAL = Pattern(r"(?: (?<![\w.'/-]) (?:[bfn]\.:?|b:|b(?=~)) | (?<![^~(,])[*°] ) ~?$")
+INITIAL_AND_PLACE = Pattern(r"(?<![\w.'/-]) b\.~ (?:[^\W\d]{2,20}~){0,2} [^\W\d]{3,20} ,~ $")
 BESIDE_A_NAME = Pattern(r"[^\W\d]{2}(?:,~|~\()\S{1,3}~?$")
 ONE_OF_SEVERAL = Pattern(
     r"(?<![\w.'/-])(?:[ae][.):]~|(?:plan|option|block|group|type|class|part|room|gate|z\.)~?[bfn]\b)"
@@ -84,5 +85,5 @@ def _follows_short_cue(date: str, window: str) -> bool:
     """A "b." also opens the second of a list, and a star a correction. Those are about dates near the present."""
     if SHORT_CUE.search(window):
         return True
-    is_initial = INITIAL.search(window) and not ONE_OF_SEVERAL.search(window)
+    is_initial = (INITIAL.search(window) or INITIAL_AND_PLACE.search(window)) and not ONE_OF_SEVERAL.search(window)
     return bool(is_initial and (LONG_AGO.search(date) or BESIDE_A_NAME.search(window)))

@@ -17,17 +17,24 @@ DOT = either("dot punkt point punto ponto punt")
 DEFANGED = Pattern(rf"""
     ~?[(\[{{<]~?(?P<mark>[.:@]|{DOT})~?[)\]}}>]~? (?=[\w(\[{{<]) | (?<=\d) (?: \\\. | ~(?:\.|{DOT})~ ) (?=\d)
 """)
-DEFANGING_SIGN = Pattern(r"[.:@to]~?[)\]}>] | \d(?:\\\.|~[.dp]\w{0,4}~)\d")
+SPACED_QUAD = Pattern(r"(?<![\w.])(?<!\d\.~)\d{1,3}(?:\.~\d{1,3}){3}(?!\w|\.~?\d)")
+DEFANGING_SIGN = Pattern(r"[.:@to]~?[)\]}>] | \d(?:\\\.|~[.dp]\w{0,4}~|\.~)\d")
 TOUCHING = Pattern(r"\d(?:[a-z]{2}|x\b) | (?:[a-z]{2}|n[or]\.)[\d+(]")
 NUMBER_IN_WORDS = Pattern(r"""
     (?<![\w/=.@-]) (?P<lead> [a-z]{2,14}+ | n[or]\. )?
     (?P<number> [+(]{0,2} \d (?:[\d./()-]|~(?=[\d(])){1,40} (?<=\d) )
     (?P<tail> (?:[a-z]{2,14}+|x\b) (?![_@]|\.[a-z]|\d{1,9}+[a-z]) )?
 """)
-IBAN_AFTER_ITS_NAME = Pattern(r"\biban(?=[a-z]{2}\d\d)")
+WORD_BEFORE_AN_IBAN = Pattern(
+    r"""
+    \b (?: (?i:iban(?=[a-z]{2}\d\d)) | [A-Za-z][a-z]{1,12}+ (?=[A-Z]{2}\d\d~?[A-Z\d]{4}~?\d{4}) )
+"""
+)
 SECRET_AFTER_ITS_NAME = Pattern(r"(?<![a-z])(?:pin|otp|cvv|cvc)(?=\d{3,8}\b)")
 LABELS = vocabulary("""
-    cc card visa amex tel mob cell ph fax ssn dob ip nhs dni nif cpf bsn exp cvv cvc passport no. nr.
+    cc card visa amex tel mob cell ph fax ssn dob ip nhs dni nif cpf bsn exp cvv cvc
+    passport no. nr. expires expiry valid
+    mastercard phone mobile call text
 """)
 FEWEST_DIGITS = 6
 
@@ -56,12 +63,14 @@ def _rearmed(text: Text) -> Iterator[Edit]:
     if DEFANGING_SIGN.search(text.lower):
         for found in DEFANGED.all(text.lower):
             yield *found.span(), found["mark"] if found["mark"] in (":", "@") else "."
+        for found in SPACED_QUAD.all(text.lower):
+            yield *found.span(), found[0].replace(" ", "")
 
 
 def _spaced(text: Text) -> Iterator[Edit]:
     if text.digit_count < 3 or not TOUCHING.search(text.lower):
         return
-    places = {found.end() for name in (IBAN_AFTER_ITS_NAME, SECRET_AFTER_ITS_NAME) for found in name.all(text.lower)}
+    places = {found.end() for found in (*WORD_BEFORE_AN_IBAN.all(text.cased), *SECRET_AFTER_ITS_NAME.all(text.lower))}
     for found in NUMBER_IN_WORDS.all(text.lower):
         touching = [side for side in ("lead", "tail") if found[side]]
         if len(digits_of(found["number"])) >= FEWEST_DIGITS and all(_is_word(text, found, side) for side in touching):

@@ -48,7 +48,7 @@ ALSO_PLAIN_WORDS = vocabulary("avenue boulevard av bd carrera chemin ul str nam"
 GERMAN_PREPOSITIONS = ("am", "an der", "auf dem", "unter den", "im")
 PREFIX = rf"""
     (?P<prefix> (?P<clear>{CLEAR_PREFIX}) | {DOUBTFUL_PREFIX} ) (?:\.~?|~|(?<=/))
-    (?P<particle> (?:de~la|des|du|de|del|della|delle|degli|dei|di|d[ao]s?|la|le|der)~ (?:\d\d?\.?~)? )?
+    (?P<particle> (?:de~la|des|du|de|del|della|delle|degli|dei|di|d[ao]s?|aux?|la|le|der)~ (?:\d\d?\.?~)? )?
 """
 NUMBER_TYPE_NAME = Pattern(rf"{START} (?P<all> {HOUSE} ,?~ {PREFIX} (?P<name>(?:\d\d?~)?{NAME}) )")
 TYPE_NAME_NUMBER = Pattern(rf"""
