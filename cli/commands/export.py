@@ -252,8 +252,10 @@ def _foresee(dataset: Dataset, options: "ExportOptions", *, as_json: bool) -> No
 
 
 def _list(dataset: Dataset, *, as_json: bool) -> None:
-    from likeness.core.usecases.export_versions import list_versions
+    from likeness.core.usecases.export_versions import check_versions, list_versions
 
+    if warning := run(check_versions(dataset)):
+        note(warning)
     rows = list_versions(dataset)
     if as_json:
         say_json({"exports": rows})

@@ -58,7 +58,7 @@ def query(
         raise typer.BadParameter("Choose one of --entity, --events, --path, --stats and --list.")
     if form and (as_json or stats or listing or events):
         raise typer.BadParameter("--format goes only with --entity, --path and --as-of.")
-    graph = _graph(slug, needs_facts=not events)
+    graph = _graph(slug, needs_facts=not events, leaves=form is not None)
     if stats:
         _show_stats(graph, as_of, as_json)
     elif events:
@@ -253,10 +253,11 @@ def _correction_record(correction: "Correction") -> dict[str, object]:
     return {**correction.model_dump(include={"number", "made_at", "action"}), "text": str(correction)}
 
 
-def _graph(slug: str | None, *, needs_facts: bool) -> "KnowledgeGraph":
-    from likeness.core.usecases.graph_queries import read_graph
+def _graph(slug: str | None, *, needs_facts: bool, leaves: bool = False) -> "KnowledgeGraph":
+    from likeness.core.usecases.graph_queries import read_graph, shared_graph
 
-    graph = read_graph(_read(opened(slug)))
+    dataset = _read(opened(slug))
+    graph = run(shared_graph(dataset)) if leaves else read_graph(dataset)
     if needs_facts and graph.is_empty:
         raise NotFound("The graph is empty.", hint="Import a chat or some notes with `likeness ingest`.")
     return graph

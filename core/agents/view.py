@@ -15,7 +15,7 @@ from likeness.core.llm.model import Model
 from likeness.core.privacy.cleared import Cleared
 from likeness.core.usecases.wiki_names import masked_names, page_called
 from likeness.core.usecases.wiki_pages import PageStatus, list_pages
-from likeness.core.usecases.wikis import Subject, Wiki, current_wiki
+from likeness.core.usecases.wikis import Shareable, Subject, current_wiki
 from likeness.core.wiki.claims import Claim
 from likeness.core.wiki.layout import is_archived, is_candidate
 
@@ -44,13 +44,13 @@ class Served:
     @contextmanager
     def view(self) -> Iterator["View"]:
         """Nothing is kept from one view to the next, so each follows the latest decisions."""
-        with current_wiki(self.subject) as wiki:
+        with current_wiki(self.subject, self.settings) as wiki:
             yield View(wiki, self.settings, self.model)
 
 
 @dataclass
 class View:
-    wiki: Wiki
+    wiki: Shareable
     settings: Settings
     model: Model | None
 
@@ -91,6 +91,7 @@ class View:
     def claim_record(self, claim: Claim) -> Record:
         """`state` and `confidence` are its page's."""
         record, found = claim.as_record(), self.page_statuses.get(claim.page)
+        del record["withheld"]  # An agent sees no claim that is.
         for citation in record["citations"]:
             if not citation["found"]:
                 citation["id"] = self.clear(citation["id"])  # It is whatever someone typed in a footnote.

@@ -98,6 +98,7 @@ def data_card(material: Material, written: Written, tally: Tally, dropped: Mappi
             ("Pending", "Redacted", "Dropped", "Kept", "Kind"),
             [(*(flags[kind, state] for state in states), kind) for kind in sorted({kind for kind, _ in flags})],
         ),
+        _withheld(material),
         "## Who wrote what",
         _table(
             ("Written by", "Questions", "Answers"),
@@ -108,6 +109,13 @@ def data_card(material: Material, written: Written, tally: Tally, dropped: Mappi
         _table(("Option", "Value"), [(name, _plain(value)) for name, value in options.as_params().items()]),
     ]
     return "\n\n".join(filter(None, sections)) + "\n"
+
+
+def _withheld(material: Material) -> str:
+    """Which topics they are on is itself private."""
+    hidden, unjudged = len(material.catalog.screen.hidden), material.catalog.unjudged
+    parts = [f"{counted(hidden, 'message')} may be sensitive, and had all or part withheld."] * bool(hidden)
+    return " ".join(parts + [f"{counted(unjudged, 'message')} had no check for sensitive topics."] * bool(unjudged))
 
 
 def _table(head: tuple[str, ...], rows: Iterable[tuple[object, ...]]) -> str:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, timedelta
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 
 from likeness.core.export.options import ExportOptions
 from likeness.core.export.pairs import PERSON, Pair, Thread, pair_id
@@ -13,8 +13,8 @@ from likeness.core.export.repeats import Repeats, is_pasted, own_part
 from likeness.core.export.writings import Questions, Writings
 from likeness.core.facts.passages import is_own
 from likeness.core.language.words import words
-from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared, ClearedMessage
+from likeness.core.privacy.outgoing import ScreenedCatalog
 
 SILENCE = timedelta(hours=3)
 MAIL_SILENCE = timedelta(days=14)
@@ -35,7 +35,7 @@ class Dialogue:
     """One pass over the catalog. `read` counts the messages so far, and `dropped` what was left out, by reason."""
 
     def __init__(
-        self, catalog: Catalog, options: ExportOptions | None = None, questions: Questions | None = None
+        self, catalog: ScreenedCatalog, options: ExportOptions | None = None, questions: Questions | None = None
     ) -> None:
         self.read = 0
         self.dropped: Counter[str] = Counter()
@@ -56,23 +56,23 @@ class Dialogue:
 
     def writings(self) -> Iterator[ClearedMessage]:
         """The persona's posts and notes."""
-        return (message for is_written, run in self._runs() if is_written for message in run if is_own(message))
+        return (message for is_written, run in self._runs() if is_written for message in filter(_is_written, run))
 
     def _runs(self) -> Iterator[tuple[bool, Iterator[ClearedMessage]]]:
         for conversation, messages in groupby(self._messages(), key=lambda message: message.conversation_id):
-            others = self._catalog.messages(conversation=conversation, role="user", order="conversation")
+            others = self._catalog.with_gaps(conversation=conversation, role="user", order="conversation")
             is_monologue = not any(message.speaker not in self._own_speakers for message in others)
             for is_document, run in groupby(messages, key=lambda message: message.is_document):
                 yield is_document or is_monologue, run
 
     def _messages(self) -> Iterator[ClearedMessage]:
-        for message in self._catalog.messages(order="conversation"):
+        for message in self._catalog.with_gaps(order="conversation"):
             self.read += 1
             if self._options.admits(message):
                 yield message
 
     def _written(self, messages: Iterable[ClearedMessage]) -> Iterator[Thread]:
-        for message in filter(is_own, messages):
+        for message in filter(_is_written, messages):
             yield from ([pair] for pair in self._writings.pairs(message))
 
     def _spoken(self, messages: Iterable[ClearedMessage]) -> Iterator[Thread]:
@@ -93,6 +93,10 @@ class Dialogue:
                 continue
             if not heard:
                 self.dropped["unprompted"] += len(burst)
+            elif burst[0].is_gap or any(message.is_gap for message in heard):
+                self.dropped["withheld, or answers what is"] += len(burst)
+                yield thread
+                thread = []
             elif pair := self._exchange(heard, burst, in_group=len(speakers) > 1):
                 thread.append(pair)
             heard = []
@@ -130,10 +134,10 @@ class Dialogue:
         )
 
     def _reply(self, burst: Burst) -> list[tuple[ClearedMessage, str]]:
-        """The persona's own words, up to the first thing that is passed on: what follows is about that."""
+        """The persona's own words, up to the first thing that is passed on or withheld: what follows is about that."""
         reply: list[tuple[ClearedMessage, str]] = []
         room = REPLY_CHARACTERS
-        for message in burst:
+        for message in takewhile(lambda message: not message.is_gap, burst):
             text = own_part(message.content)
             pasted = is_pasted(text, may_be_long=message.source_type in MAIL_TYPES) or self._repeats.is_copied(text)
             if pasted or not is_own(message):
@@ -155,6 +159,10 @@ class Dialogue:
         if repeated := self._repeats.is_repeat(pair.question, pair.answer):
             self.dropped["near-duplicate"] += 1
         return repeated
+
+
+def _is_written(message: ClearedMessage) -> bool:
+    return is_own(message) and not message.is_gap
 
 
 def _bursts(messages: Iterable[ClearedMessage]) -> Iterator[tuple[Burst, bool]]:

@@ -15,6 +15,7 @@ from likeness.core.base.files import naming_on_failure, now, write_json
 from likeness.core.base.progress import Work
 from likeness.core.export.card import Tally, data_card
 from likeness.core.export.copies import check_output, copy_folder
+from likeness.core.export.exposure import PARAGRAPHS, paragraphs_of
 from likeness.core.export.folder import ExportFolder
 from likeness.core.export.formats import TRAINING, format_named
 from likeness.core.export.gathering import gather, planned_prompts
@@ -43,13 +44,17 @@ from likeness.core.export.values import Identifier, Record
 from likeness.core.llm.model import Estimate, Model
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared, compose
+from likeness.core.privacy.outgoing import OutgoingCatalog
 
 WIKI_BUILT = "The wiki had never been built, so it was built first, from quotes and with no model."
 
 
 @dataclass
 class ExportReport:
-    """`pairs` includes `held_out`. `trainer_command` is empty for formats that the trainer does not read."""
+    """`pairs` includes `held_out`. `trainer_command` is empty for formats that the trainer does not read.
+
+    `withheld` counts the dataset's messages that may not leave, in whole or in part, for a sensitive topic.
+    """
 
     version: str
     format: str
@@ -64,6 +69,7 @@ class ExportReport:
     profile_words: int
     pending_flags_masked: int
     left_out: dict[str, int]
+    withheld: int = 0
     output: Path | None = None
     trainer_command: str = ""
     notes: list[str] = field(default_factory=list)
@@ -86,7 +92,7 @@ def check_export(dataset: Dataset, options: ExportOptions) -> None:
 
 def estimate_export(dataset: Dataset, options: ExportOptions, model: Model) -> Estimate:
     """Sends nothing. It goes by the wiki as it stands, so run `build_missing_wiki` first."""
-    with Catalog(dataset) as catalog:
+    with OutgoingCatalog(dataset) as catalog:
         return model.estimate(planned_prompts(catalog, with_people(catalog, options), model))
 
 
@@ -96,7 +102,7 @@ def make_export(dataset: Dataset, options: ExportOptions, model: Model | None = 
         check_export(dataset, options)
         notes = [WIKI_BUILT] if (yield from build_missing_wiki(dataset)) else []
         draft = dataset.exports / f"{DRAFT_PREFIX}{secrets.token_hex(6)}"
-        with Catalog(dataset) as catalog, naming_on_failure(dataset.exports):
+        with OutgoingCatalog(dataset) as catalog, naming_on_failure(dataset.exports):
             try:
                 report = yield from _write(catalog, with_people(catalog, options), model, draft)
             finally:
@@ -109,7 +115,7 @@ def make_export(dataset: Dataset, options: ExportOptions, model: Model | None = 
     return report
 
 
-def _write(catalog: Catalog, options: ExportOptions, model: Model | None, draft: Path) -> Work[ExportReport]:
+def _write(catalog: OutgoingCatalog, options: ExportOptions, model: Model | None, draft: Path) -> Work[ExportReport]:
     version, folder = new_version(catalog.dataset, options.version), ExportFolder(draft, catalog.gate)
     dropped: Counter[str] = Counter()
     notes: list[str] = []
@@ -118,7 +124,8 @@ def _write(catalog: Catalog, options: ExportOptions, model: Model | None, draft:
         written = yield from format_named(options.format).load_writer()(material, folder)
         tally = yield from _write_provenance(material, folder)
     if not (written.raw_turns or any(kind != "limit" for kind, _ in tally.kinds)):
-        raise BadInput("There is nothing to export.", hint="Import some messages, or choose more widely.")
+        hint = " ".join(catalog.notes()) if catalog.screen.hidden else "Import some messages, or choose more widely."
+        raise BadInput("There is nothing to export.", hint=hint)
     dropped["would give away a held-out reply"] = len(material.spool) - tally.pairs
     slug = material.pseudonyms.label(catalog.gate.clear(catalog.dataset.slug))
     folder.text(PROFILE, material.profile.text)
@@ -144,7 +151,8 @@ def _write(catalog: Catalog, options: ExportOptions, model: Model | None, draft:
         profile_words=len(material.profile.text.split()),
         pending_flags_masked=catalog.pending_flags(),
         left_out=dict(sorted((+dropped).items())),
-        notes=[*notes, *written.warnings],
+        withheld=len(catalog.screen.hidden),
+        notes=[*catalog.notes(), *notes, *written.warnings],
     )
 
 
@@ -195,7 +203,7 @@ def _exported_snapshot(material: Material) -> dict[str, str]:
     """With `raw/` in hand, a plain hash of a source would confirm a guess at a masked PIN, so it is keyed."""
     catalog = material.catalog
     renames = material.options.pseudonyms or material.options.without
-    hides = renames or any(state != "keep" for _, state in catalog.flag_counts())
+    hides = renames or catalog.screen.hidden or any(state != "keep" for _, state in catalog.flag_counts())
     return {
         material.pseudonyms.label(catalog.gate.clear(name)): (
             f"hmac:{catalog.dataset.keyed_hash('source', digest)[:16]}" if hides else digest
@@ -237,7 +245,9 @@ def _metadata(
 def _publish(material: Material, draft: Path, manifest: ExportManifest) -> Path:
     """The rename makes the version. If the process dies before the row is written, `recover` writes it."""
     dataset = material.catalog.dataset
-    extra = {"dataset_state": dataset_state(material.catalog), "manifest_hash": manifest_hash(draft)}
+    extra: dict[str, object] = {"dataset_state": dataset_state(material.catalog), "manifest_hash": manifest_hash(draft)}
+    if paragraphs := sorted(set(paragraphs_of(material.catalog.screen.hidden.values()))):
+        extra[PARAGRAPHS] = paragraphs
     row = manifest.as_history_row().model_copy(update={"source_snapshot": _snapshot(material), **extra})
     with dataset.editing_manifest() as about:
         about.export_history.append(row)

@@ -24,11 +24,11 @@ from likeness.core.export.training import TRAINER_EVAL_SHARE, trainer_keeps
 from likeness.core.export.writings import Questions, Writings, found_in_messages
 from likeness.core.llm.model import Model
 from likeness.core.llm.prompt import Prompt
-from likeness.core.privacy.catalog import Catalog
+from likeness.core.privacy.outgoing import OutgoingCatalog
 
 
 def gather(
-    catalog: Catalog,
+    catalog: OutgoingCatalog,
     options: ExportOptions,
     model: Model | None,
     spool: Spool,
@@ -90,12 +90,12 @@ def gather(
     return Material(catalog, options, catalog.persona_name, profile, probes, pseudonyms, spool, split)
 
 
-def planned_prompts(catalog: Catalog, options: ExportOptions, model: Model) -> list[Prompt]:
+def planned_prompts(catalog: OutgoingCatalog, options: ExportOptions, model: Model) -> list[Prompt]:
     """What `gather` would ask of the model."""
     return _rewriter(catalog, options, read_knowledge(catalog, options), model).prompts()
 
 
-def _rewriter(catalog: Catalog, options: ExportOptions, knowledge: Knowledge, model: Model) -> Rewriter:
+def _rewriter(catalog: OutgoingCatalog, options: ExportOptions, knowledge: Knowledge, model: Model) -> Rewriter:
     written = Dialogue(catalog, options).writings() if options.has_dialogue else ()
     items = [*FactPairs(catalog, knowledge).items(), *Writings(catalog, Counter()).items(written)]
     return Rewriter(catalog, knowledge.traits, model, items)

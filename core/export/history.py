@@ -14,21 +14,24 @@ from likeness.core.base.errors import BadInput, Busy, Damaged, NotFound
 from likeness.core.base.files import file_digest
 from likeness.core.export.copies import copy_folder
 from likeness.core.export.curation import Curation
+from likeness.core.export.exposure import holding_withheld
 from likeness.core.export.manifest import MANIFEST, PROFILE, PROVENANCE, files_in, read_manifest, stored_versions
 from likeness.core.export.pairs import PAIR, Pair
 from likeness.core.export.upkeep import faults_in
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.losses import has_losses
+from likeness.core.privacy.outgoing import OutgoingCatalog
 from likeness.core.privacy.stamps import is_current
 
 State = Literal["current", "stale", "exposed", "withdrawn", "files not kept"]
 SEE_LIST = "See `likeness export --list`."
+HOLDS_WITHHELD = "it holds a message that has since been flagged for a sensitive topic"
 SHOWN_CHARACTERS = 200_000
 
 
 @dataclass(frozen=True)
 class ExportRow:
-    """`stale` is merely behind the dataset; `exposed` holds text that has been masked since."""
+    """`stale` is merely behind the dataset; `exposed` holds text that has been masked or withheld since."""
 
     version: str
     exported_at: str
@@ -78,6 +81,7 @@ def list_exports(catalog: Catalog) -> list[ExportRow]:
     """Oldest first."""
     history, stored = catalog.dataset.manifest().export_history, stored_versions(catalog.dataset)
     present = dataset_state(catalog) if stored else ""
+    sensitive = holding_withheld(catalog.dataset, catalog.topics.withheld.values()) if stored else []
     return [
         ExportRow(
             row.version,
@@ -86,8 +90,8 @@ def list_exports(catalog: Catalog) -> list[ExportRow]:
             row.export_hash,
             len(row.source_snapshot),
             str(row.export_params.get("format", "training")),
-            _state(row, row.version in stored, present),
-            row.withdrawn or "",
+            "exposed" if row.version in sensitive else _state(row, row.version in stored, present),
+            row.withdrawn or (HOLDS_WITHHELD if row.version in sensitive and not row.exposed else ""),
             None if row.withdrawn else stored.get(row.version),
         )
         for row in history
@@ -98,7 +102,7 @@ def dataset_state(catalog: Catalog) -> str:
     """A hash that changes when the next export would, and that reads no message."""
     dataset, curation = catalog.dataset, Curation(catalog.dataset)
     pages = sorted(dataset.wiki.glob("[!_]*.md"))
-    parts = [
+    parts: list[object] = [
         dataset.manifest().name,
         [(path.name, path.stat().st_size) for path in sorted(dataset.sources.glob("*.jsonl"))],
         sorted(catalog.flag_counts().items()),
@@ -107,6 +111,8 @@ def dataset_state(catalog: Catalog) -> str:
         sorted(curation.struck),
         {pair_id: edit.model_dump() for pair_id, edit in curation.edits.items()},
     ]
+    if withheld := catalog.topics.withheld:
+        parts.append([(id_, own.spans) for id_, own in sorted(withheld.items())])
     return dataset.keyed_hash("exported", json.dumps(parts, sort_keys=True))[:16]
 
 
@@ -204,7 +210,7 @@ def diff_exports(dataset: Dataset, before: str, after: str) -> ExportDiff:
     )
 
 
-def copy_export(catalog: Catalog, version: str | None, output: Path) -> Path:
+def copy_export(catalog: OutgoingCatalog, version: str | None, output: Path) -> Path:
     """Put a version in `output`, in place of any export that is there. Returns the folder's full path."""
     dataset = catalog.dataset
     with dataset.writing():
@@ -216,6 +222,11 @@ def copy_export(catalog: Catalog, version: str | None, output: Path) -> Path:
             raise BadInput(
                 f"The export {folder.name} holds text that has been masked since.",
                 hint=f"Run `likeness export withdraw {folder.name}`, and export again.",
+            )
+        if folder.name in holding_withheld(dataset, catalog.screen.hidden.values()):
+            raise BadInput(
+                f"The export {folder.name} cannot be copied: {HOLDS_WITHHELD}.",
+                hint="Export again, or review the flags with `likeness pii topics`.",
             )
         if faults := verify_export(dataset, folder.name).faults:
             raise Damaged(f"The export {folder.name} is damaged: {faults[0]}.", hint="Make a new one.")

@@ -23,6 +23,7 @@ from likeness.core.language.terms import MASK, terms
 from likeness.core.language.words import is_english, words
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared, ClearedMessage, compose, spoken_day
+from likeness.core.privacy.outgoing import ScreenedCatalog
 from likeness.core.wiki.claims import Claim, quote_span
 from likeness.core.wiki.outgoing import outgoing
 from likeness.core.wiki.told import Told, told_facts
@@ -140,7 +141,7 @@ def build_missing_wiki(dataset: Dataset) -> Work[bool]:
     return report.added > 0
 
 
-def read_knowledge(catalog: Catalog, options: ExportOptions) -> Knowledge:
+def read_knowledge(catalog: ScreenedCatalog, options: ExportOptions) -> Knowledge:
     everything, graph = told_facts(catalog)
     everything += list(_quotes_of_relations(everything))
     cited = catalog.by_id({c.id for told in everything for c in told.claim.citations})
@@ -167,7 +168,7 @@ def _says_i(text: str) -> bool:
 
 
 class _Speaker:
-    def __init__(self, catalog: Catalog, graph: KnowledgeGraph) -> None:
+    def __init__(self, catalog: ScreenedCatalog, graph: KnowledgeGraph) -> None:
         self._catalog, self._name = catalog, catalog.persona_name
         others = (entity for entity in graph.entities() if entity.is_named and not entity.is_persona)
         self._known = [
@@ -240,7 +241,7 @@ def _is_chosen(claim: Claim, options: ExportOptions) -> bool:
     return has_level and (claim.status == REVIEWED or not options.reviewed_only)
 
 
-def _traits(catalog: Catalog, options: ExportOptions) -> list[Trait]:
+def _traits(catalog: ScreenedCatalog, options: ExportOptions) -> list[Trait]:
     """Those that the voice page still has, measured on the chosen messages."""
     claims = (
         claim for claim in outgoing(persona_wiki(catalog)).claims() if claim.page == VOICE and claim.author != USER

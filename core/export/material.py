@@ -13,10 +13,13 @@ from likeness.core.export.profile import Profile
 from likeness.core.export.pseudonyms import Pseudonyms
 from likeness.core.export.split import Split
 from likeness.core.export.spool import Spool
-from likeness.core.privacy.catalog import Catalog
-from likeness.core.privacy.cleared import Cleared
+from likeness.core.export.values import Identifier
+from likeness.core.privacy.cleared import Cleared, compose
+from likeness.core.privacy.outgoing import OutgoingCatalog
 
 THREADS_PER_STEP = 200
+GAP = compose("…")
+"""So short that the trainer makes no sample of it, nor of the turn that answers it."""
 
 
 @dataclass(frozen=True)
@@ -27,7 +30,7 @@ class Material:
     must stand somewhere in the export, so that forgetting one of them withdraws it.
     """
 
-    catalog: Catalog
+    catalog: OutgoingCatalog
     options: ExportOptions
     name: Cleared
     profile: Profile
@@ -48,8 +51,13 @@ class Material:
                 yield kept
 
     def records(self, source: str | None = None) -> Iterator[dict[str, Any]]:
-        """The chosen messages, in the shape of `sources/`."""
-        return map(self.pseudonyms.record, self.options.messages(self.catalog, source))
+        """The chosen messages, in the shape of `sources/`, with a placeholder for each that is withheld."""
+        for message in filter(self.options.admits, self.catalog.with_gaps(source=source)):
+            record = self.pseudonyms.record(message)
+            if message.is_gap:  # Its own id would count as the message being here.
+                stand_in = Identifier(self.catalog.dataset.keyed_hash("withheld", message.id))
+                record |= {"id": stand_in, "content": GAP, "metadata": {"withheld": True}}
+            yield record
 
     def each(self, threads: Iterator[Thread], write: Callable[[Thread], None], stage: str) -> Work[None]:
         for done, thread in enumerate(threads):

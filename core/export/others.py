@@ -18,6 +18,7 @@ from likeness.core.export.questions import real_question
 from likeness.core.export.training import trainer_keeps
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import ClearedMessage
+from likeness.core.privacy.outgoing import ScreenedCatalog
 
 MESSAGES_PER_STEP = 2_000
 STAGE = "Counting other people's messages"
@@ -75,7 +76,7 @@ def is_exact(options: ExportOptions) -> bool:
     return options.format == TRAINING and not (options.has_dialogue or options.wiki_only)
 
 
-def count_others(catalog: Catalog, options: ExportOptions) -> Work[list[Held]]:
+def count_others(catalog: ScreenedCatalog, options: ExportOptions) -> Work[list[Held]]:
     """The most first. It writes nothing. The options must have been through `with_people`."""
     if is_exact(options) or (options.format == KIT and not (options.wiki_only or options.prompts_only)):
         messages: Iterable[ClearedMessage] = options.messages(catalog)
@@ -91,7 +92,7 @@ def count_others(catalog: Catalog, options: ExportOptions) -> Work[list[Held]]:
     return [Held(name, count) for name, count in sorted(counts.items(), key=lambda row: (-row[1], row[0]))]
 
 
-def _prompts(catalog: Catalog, options: ExportOptions) -> Work[set[str]]:
+def _prompts(catalog: ScreenedCatalog, options: ExportOptions) -> Work[set[str]]:
     """The ids of the messages in the pairs."""
     yield Progress(STAGE)
     ids = set(_real_questions(catalog, options))
@@ -107,7 +108,7 @@ def _prompts(catalog: Catalog, options: ExportOptions) -> Work[set[str]]:
     return ids
 
 
-def _real_questions(catalog: Catalog, options: ExportOptions) -> Iterator[str]:
+def _real_questions(catalog: ScreenedCatalog, options: ExportOptions) -> Iterator[str]:
     knowledge = without_their_questions(read_knowledge(catalog, options), options)
     asked = map(real_question, [*knowledge.answers, *knowledge.accepted_private])
     return (question.message_id for question in asked if question)

@@ -10,8 +10,8 @@ from likeness.core.export.pseudonyms import Pseudonyms
 from likeness.core.export.values import Identifier, Record
 from likeness.core.language.terms import EMPTY_WORDS
 from likeness.core.language.words import words
-from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared, compose
+from likeness.core.privacy.outgoing import OutgoingCatalog
 
 MOST_PROBES = 20
 MOST_KEYWORDS = 3
@@ -32,7 +32,9 @@ class Probe:
         return {"id": Identifier(self.id), "question": self.question, "keywords": self.keywords, "weight": self.weight}
 
 
-def make_probes(catalog: Catalog, knowledge: Knowledge, taught: list[Pair], pseudonyms: Pseudonyms) -> list[Probe]:
+def make_probes(
+    catalog: OutgoingCatalog, knowledge: Knowledge, taught: list[Pair], pseudonyms: Pseudonyms
+) -> list[Probe]:
     """`taught` are pairs that are trained on. The ids `name`, `identity` and `voice` are persona-knowledge's."""
     clear, name = catalog.gate.clear, catalog.persona_name
     given = [clear(part) for part in name.split()[:1] if len(part) > 2]

@@ -2,7 +2,7 @@
 
 import secrets
 import shutil
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from likeness.core.base.library import slugify
 from likeness.core.base.progress import Progress, Work
 from likeness.core.export.copies import remembered_copies, remembered_sites, scrub_copies
 from likeness.core.export.curation import Curation, edits_touched_by, scrub_edits
+from likeness.core.export.exposure import holding_withheld
 from likeness.core.export.manifest import (
     DRAFT_PREFIX,
     MANIFEST,
@@ -50,10 +51,7 @@ class ExportStore(DerivedStore):
         found, stored = holding(dataset, erasure), stored_versions(dataset)
         rows = (row for row in dataset.manifest().export_history if not (row.withdrawn or row.exposed))
         away = [row.version for row in rows if row.version not in stored and "format" in row.export_params]
-        if found or away:
-            with dataset.editing_manifest() as manifest:
-                for row in manifest.export_history:
-                    row.exposed |= row.version in (*found, *away) and not row.withdrawn
+        mark_exposed(dataset, [*found, *away])
         scrub(dataset, erasure, keep_user_lines=keep_user_lines)
 
     def forget_again(self, catalog: Catalog, erasure: Erasure) -> Work[None]:
@@ -69,6 +67,13 @@ def exposed(dataset: Dataset) -> list[str]:
     """The stored versions that hold text which has been masked or forgotten since. Oldest first."""
     stored = stored_versions(dataset)
     return [row.version for row in dataset.manifest().export_history if row.exposed and row.version in stored]
+
+
+def mark_exposed(dataset: Dataset, versions: Collection[str]) -> None:
+    if versions:
+        with dataset.editing_manifest() as manifest:
+            for row in manifest.export_history:
+                row.exposed |= row.version in versions and not row.withdrawn
 
 
 def holding(dataset: Dataset, erasure: Erasure) -> list[str]:
@@ -157,6 +162,10 @@ def check(catalog: Catalog) -> list[Problem]:
             problems.append(Problem(f"The export {row.version} is damaged: {faults[0]}.", remedy))
         elif row.version not in stored and not row.withdrawn and "format" in row.export_params:
             problems.append(Problem(f"The files of the export {row.version} are gone.", remedy, harmless=True))
+    for version in holding_withheld(dataset, catalog.topics.withheld.values() if stored else ()):
+        what = f"The export {version} holds a message that has since been flagged for a sensitive topic."
+        remedy = f"Review the flags with `likeness pii topics`, or run `likeness export withdraw {version}`."
+        problems.append(Problem(what, remedy, harmless=True))
     known = {row.version for row in dataset.manifest().export_history} | {own.version for own in _unlisted(dataset)}
     for path in sorted(dataset.exports.glob(f"[!.]*/{MANIFEST}")):
         if path.parent.name not in known:

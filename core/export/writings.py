@@ -18,6 +18,7 @@ from likeness.core.language.sentences import is_question, paragraph_spans, sente
 from likeness.core.language.terms import length_in_words
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import ClearedMessage
+from likeness.core.privacy.screen import WITHHELD
 from likeness.core.wiki import markup
 
 LONGEST_PASSAGE = 1_600
@@ -148,7 +149,11 @@ def _sections(text: str, title: str) -> Iterator[tuple[str, list[str]]]:
             yield title, paragraphs
             title, paragraphs, paragraph = markup.plain(heading[1]), [], paragraph[heading.end() :]
         paragraph = own_part(paragraph)
-        if paragraph and not paragraph.startswith("|") and not is_pasted(paragraph, may_be_long=True):
+        if (
+            paragraph not in ("", WITHHELD)
+            and not paragraph.startswith("|")
+            and not is_pasted(paragraph, may_be_long=True)
+        ):
             is_list = bool(re.match(r"\s*(?:[-*+]|\d+[.)]) ", paragraph))
             lines = paragraph.splitlines() if is_list else [one_line(paragraph)]
             paragraphs.append("\n".join(filter(None, map(markup.plain, lines))))

@@ -22,8 +22,8 @@ from likeness.core.language.halls import hall_votes
 from likeness.core.language.sentences import sentences
 from likeness.core.language.terms import EMPTY_WORDS, MASK, length_in_words, terms, word_set
 from likeness.core.language.words import words
-from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared
+from likeness.core.privacy.outgoing import OutgoingCatalog
 from likeness.core.wiki.wiki import persona_wiki
 
 LENGTH_BANDS = {"1-5": 5, "6-10": 10, "11-15": 15, "16-20": 20, "21-30": 30, "31-45": 45, "46+": float("inf")}
@@ -112,13 +112,13 @@ class Analysis(BaseModel):
         }
 
 
-def analyze(catalog: Catalog) -> Work[Analysis]:
+def analyze(catalog: OutgoingCatalog) -> Work[Analysis]:
     yield Progress("Measuring the voice")
     options = ExportOptions()
     return measure(catalog, read_knowledge(catalog, options), options, Pseudonyms(catalog.gate))
 
 
-def measure(catalog: Catalog, knowledge: Knowledge, options: ExportOptions, pseudonyms: Pseudonyms) -> Analysis:
+def measure(catalog: OutgoingCatalog, knowledge: Knowledge, options: ExportOptions, pseudonyms: Pseudonyms) -> Analysis:
     def ready(text: str) -> Cleared:
         return pseudonyms.label(catalog.gate.clear(text))
 
@@ -206,7 +206,9 @@ def _topics(
     return [(name, size, peculiar(within[name])) for name, size in ranked]
 
 
-def _values(catalog: Catalog, knowledge: Knowledge, own: Sequence[Passage]) -> list[tuple[str, str, tuple[str, ...]]]:
+def _values(
+    catalog: OutgoingCatalog, knowledge: Knowledge, own: Sequence[Passage]
+) -> list[tuple[str, str, tuple[str, ...]]]:
     """From the wiki, or until there is one from the messages. Convictions come before tastes."""
     about: dict[str, str] = {}
     if has_wiki(catalog):
@@ -226,6 +228,6 @@ def _values(catalog: Catalog, knowledge: Knowledge, own: Sequence[Passage]) -> l
     ]
 
 
-def has_wiki(catalog: Catalog) -> bool:
+def has_wiki(catalog: OutgoingCatalog) -> bool:
     wiki = persona_wiki(catalog)
     return bool(wiki.authorship().lines or wiki.claims())

@@ -12,6 +12,7 @@ from likeness.core.export.repeats import is_pasted
 from likeness.core.facts import passages as sampling
 from likeness.core.facts.passages import is_own
 from likeness.core.privacy.cleared import Cleared, ClearedMessage, compose, excerpt, join
+from likeness.core.privacy.screen import WITHHELD
 from likeness.core.search.passages import PASSAGE_SIZE, passages
 
 LONGEST_CUE = 250
@@ -40,7 +41,8 @@ def own_prose(message: ClearedMessage, text: Cleared | None = None) -> list[Clea
     if not is_own(message):
         return []
     part = message if text is None else replace(message, content=text)
-    return [found.text for found in sampling.passages(part) if not is_pasted(found.text, may_be_long=True)]
+    texts = (found.text for found in sampling.passages(part))
+    return [text for text in texts if text != WITHHELD and not is_pasted(text, may_be_long=True)]
 
 
 class Chunker:
@@ -55,10 +57,12 @@ class Chunker:
             yield from self._facts()
             return
         for (_, _, is_document), run in groupby(self._messages(), key=_place):
-            yield from (self._written if is_document else self._spoken)(run)
+            for is_gap, part in groupby(run, key=lambda message: message.is_gap):
+                if not is_gap:  # What follows a withheld message is no reply to what came before it.
+                    yield from (self._written if is_document else self._spoken)(part)
 
     def _messages(self) -> Iterator[ClearedMessage]:
-        for message in self._material.catalog.messages(order="conversation"):
+        for message in self._material.catalog.with_gaps(order="conversation"):
             self.read += 1
             if self._material.options.admits(message):
                 yield message

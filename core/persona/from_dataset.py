@@ -1,6 +1,6 @@
 """A persona that lives in a dataset, and remembers through its search."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from tempfile import TemporaryFile
 
@@ -25,6 +25,8 @@ from likeness.core.persona.samples import Sample, as_samples, showing_voice
 from likeness.core.persona.withheld import Withheld
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared, compose, excerpt, join
+from likeness.core.privacy.outgoing import OutgoingCatalog
+from likeness.core.privacy.topic_records import flags_stamp
 from likeness.core.search.embedding import embed_small_backlog
 from likeness.core.search.searcher import Filters, Hit, Searcher
 
@@ -34,19 +36,22 @@ LONGEST_QUERY = 1_000
 NO_WIKI = "The wiki has not been built, so the persona knows little of itself. `likeness wiki build` adds that."
 
 
-def open_dataset_persona(dataset: Dataset, settings: Settings) -> Work["DatasetPersona"]:
+def open_dataset_persona(dataset: Dataset, settings: Settings, catch_up: Callable[[], None]) -> Work["DatasetPersona"]:
+    """It knows what an export would. `catch_up` judges whatever is new or changed while it is open."""
     yield from embed_small_backlog(dataset, settings)
     try:
         encoder: Encoder | None = yield from open_encoder(settings)
     except ModelUnavailable:
         encoder = None  # The searcher's notice says so.
     yield Progress("Reading the persona")
-    return DatasetPersona(dataset, settings, encoder)
+    return DatasetPersona(dataset, settings, encoder, catch_up)
 
 
 class DatasetPersona(Persona):
-    def __init__(self, dataset: Dataset, settings: Settings, encoder: Encoder | None) -> None:
-        self.dataset, self.encoder, self._settings = dataset, encoder, settings
+    def __init__(
+        self, dataset: Dataset, settings: Settings, encoder: Encoder | None, catch_up: Callable[[], None]
+    ) -> None:
+        self.dataset, self.encoder, self._settings, self._catch_up = dataset, encoder, settings, catch_up
         self._open()
 
     def close(self) -> None:
@@ -54,14 +59,17 @@ class DatasetPersona(Persona):
         self._catalog.close()
 
     def refresh(self) -> bool:
-        latest = self._catalog.bookmark()
-        if (latest.epoch, latest.revision) == (self._bookmark.epoch, self._bookmark.revision):
+        earlier, stale = self._bookmark, (self._searcher, self._catalog)
+        if (self._catalog.bookmark(), flags_stamp(self._catalog)) == (earlier, self._flags):
             return False
-        stale = (self._searcher, self._catalog)
+        self._catch_up()
+        known = self._catalog.screen.hidden.keys()
         self._open()
         for part in stale:
             part.close()
-        return True
+        newly_hidden = (own for id_, own in self._catalog.screen.hidden.items() if id_ not in known)
+        is_changed = (self._bookmark.epoch, self._bookmark.revision) != (earlier.epoch, earlier.revision)
+        return is_changed or any(own.seq <= earlier.seq for own in newly_hidden)
 
     def candidates(self, question: Cleared, withheld: Withheld) -> list[Memory]:
         hits = self._searcher.search(
@@ -83,7 +91,9 @@ class DatasetPersona(Persona):
         return as_samples(self._catalog, held, Pseudonyms(self.gate))
 
     def _open(self) -> None:
-        catalog, options = Catalog(self.dataset), ExportOptions()
+        with Catalog(self.dataset) as whole:
+            flags = flags_stamp(whole)  # First, so that no later change goes unnoticed.
+        catalog, options = OutgoingCatalog(self.dataset), ExportOptions()
         try:
             bookmark, nobody, knowledge = catalog.bookmark(), Pseudonyms(catalog.gate), read_knowledge(catalog, options)
             analysis, profile = measure(catalog, knowledge, options, nobody), make_profile(catalog, knowledge, nobody)
@@ -96,6 +106,7 @@ class DatasetPersona(Persona):
             catalog.close()
             raise
         self._catalog, self._searcher, self._bookmark, self.gate = catalog, searcher, bookmark, catalog.gate
+        self._flags = flags
 
 
 def _remembered(hit: Hit, withheld: Withheld) -> Iterator[Memory]:
@@ -104,7 +115,9 @@ def _remembered(hit: Hit, withheld: Withheld) -> Iterator[Memory]:
     if not text or withheld(text):
         return
     asked = [
-        earlier for earlier in hit.before[-1:] if not (earlier.is_persona or withheld(earlier.content, [earlier.id]))
+        earlier
+        for earlier in hit.before[-1:]
+        if not (earlier.is_persona or earlier.is_gap or withheld(earlier.content, [earlier.id]))
     ]
     lines = [compose("{who}: {said}", who=near.speaker, said=near.content) for near in hit.context]
     yield Memory(

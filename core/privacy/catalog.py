@@ -140,11 +140,11 @@ class Catalog:
 
     def _filters(
         self,
-        after: int = 0,
-        role: Role | None = None,
-        source: str | None = None,
-        conversation: str | None = None,
-        order: str = "import",
+        after: int,
+        role: Role | None,
+        source: str | None,
+        conversation: str | None,
+        order: str,
     ) -> tuple[str, list[object]]:
         filters = {
             "seq > ?": after or None,

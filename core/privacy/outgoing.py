@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import LikenessError
+from likeness.core.base.message import Role
 from likeness.core.base.text import counted
 from likeness.core.privacy.catalog import VISIBLE, Catalog, Source, Speaker
 from likeness.core.privacy.cleared import Cleared, ClearedMessage
@@ -44,10 +45,15 @@ class ScreenedCatalog(Catalog):
         self._is_shown_chat = cache(lambda conversation: any(self.messages(conversation=conversation)))
 
     def with_gaps(
-        self, *, source: str | None = None, order: Literal["import", "conversation"] = "import"
+        self,
+        *,
+        role: Role | None = None,
+        source: str | None = None,
+        conversation: str | None = None,
+        order: Literal["import", "conversation"] = "import",
     ) -> Iterator[ClearedMessage]:
         """Like `messages`, with a placeholder in the place of each hidden one."""
-        clauses, parameters = self._filters(source=source, order=order)
+        clauses, parameters = self._filters(0, role, source, conversation, order)
         return self._in_place(clauses, *parameters)
 
     def speakers(self, source: str | None = None) -> list[Speaker]:
@@ -76,10 +82,11 @@ class ScreenedCatalog(Catalog):
 
     def _placeholder(self, message: ClearedMessage) -> ClearedMessage:
         """Who and when, and no more: a title or a file's name may tell the rest."""
+        gap = replace(message, content=Cleared(WITHHELD), metadata={}, is_gap=True)
+        if self._is_shown_chat(message.conversation_id):
+            return gap
         stand_in = Cleared(self.dataset.keyed_hash("withheld chat", message.conversation_id))
-        place = () if self._is_shown_chat(message.conversation_id) else ("conversation_id", "source_file")
-        unnamed: dict[str, Any] = dict.fromkeys(place, stand_in)
-        return replace(message, content=Cleared(WITHHELD), metadata={}, is_gap=True, **unnamed)
+        return replace(gap, conversation_id=stand_in, source_file=Cleared(""))
 
 
 class OutgoingCatalog(ScreenedCatalog):

@@ -22,17 +22,18 @@ from likeness.core.export.copies import (
     replacing_folder,
 )
 from likeness.core.export.manifest import MANIFEST, FileEntry
-from likeness.core.privacy.catalog import Catalog
 from likeness.core.site.contents import Site, SiteOptions
 from likeness.core.site.html_files import readable_files
 from likeness.core.site.libraries import LIBRARIES, Unavailable, libraries_folder, obtain
 from likeness.core.site.machine_files import MachineFiles
 from likeness.core.site.wiki_contents import gather
+from likeness.core.wiki.outgoing import Shareable, SharedWiki
 from likeness.core.wiki.wiki import Wiki
 
 BASE_URL = re.compile(r"https?://[^\s/?#@<>\"]+(?:/[^\s?#<>\"()]*)?")
 WITHHELD = (
-    "copies of other pages, and what cites a message that is gone or masked. `likeness lint` lists dead citations."
+    "copies of other pages, and what rests on a message that is withheld, gone or masked. "
+    "`likeness lint` lists dead citations."
 )
 DRAWS = {"mermaid": "Diagrams", "katex": "Formulas"}
 
@@ -47,12 +48,15 @@ class SiteManifest(BaseModel):
 
 @dataclass(frozen=True)
 class Published:
+    """`withheld` counts the dataset's messages that may not leave, for a sensitive topic."""
+
     output: Path
     pages: int
     sources: int
     images: int
     files: int
     notes: list[str]
+    withheld: int = 0
 
     @property
     def home(self) -> Path:
@@ -65,10 +69,10 @@ class Published:
         return f"Published {counted(self.pages, 'page')}{extras} to {self.output}."
 
 
-def publish(wiki: Wiki, output: Path, options: SiteOptions) -> Work[Published]:
+def publish(wiki: Shareable, output: Path, options: SiteOptions) -> Work[Published]:
     """A research wiki is only read. A dataset notes the folder, so that `forget` can list it."""
     base_url, target = _checked_url(options.base_url), _checked_output(wiki, output)
-    catalog = wiki.evidence if isinstance(wiki.evidence, Catalog) else None
+    catalog = wiki.catalog if isinstance(wiki, SharedWiki) else None
     with _only_builder(target), catalog.dataset.writing() if catalog else nullcontext():
         site = yield from gather(wiki, options)
         if not site.pages:
@@ -94,7 +98,10 @@ def publish(wiki: Wiki, output: Path, options: SiteOptions) -> Work[Published]:
         notes.append(f"Left out {left_out}, which the privacy gate cannot read. --images copies them as they are.")
     if withheld := [counted(count, noun) for count, noun in zip(site.withheld, ("page", "line"), strict=True) if count]:
         notes.append(f"Withheld {' and '.join(withheld)}: {WITHHELD}")
-    return Published(target, len(site.pages), len(site.sources), len(site.images), len(manifest.files) + 1, notes)
+    counts = len(site.pages), len(site.sources), len(site.images), len(manifest.files) + 1
+    if not catalog:
+        return Published(target, *counts, notes)
+    return Published(target, *counts, [*catalog.notes(), *notes], len(catalog.screen.hidden))
 
 
 def _checked_url(base_url: str) -> str:

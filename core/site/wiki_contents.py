@@ -12,7 +12,7 @@ from likeness.core.site.rendering import Renderer
 from likeness.core.wiki import fields, markup
 from likeness.core.wiki.claims import Claim, ClaimReader, cited_message
 from likeness.core.wiki.index_page import SUMMARY_WIDTH
-from likeness.core.wiki.outgoing import OutgoingWiki, outgoing
+from likeness.core.wiki.outgoing import Shareable, SharedWiki
 from likeness.core.wiki.page import Page
 from likeness.core.wiki.page_status import PageStatus, last_updated, page_statuses
 from likeness.core.wiki.research_wiki import ResearchWiki
@@ -22,9 +22,8 @@ REPLACED = compose("An earlier version of a note.")
 OVERVIEW = "overview"
 
 
-def gather(wiki: Wiki, options: SiteOptions) -> Work[Site]:
+def gather(wiki: Shareable, options: SiteOptions) -> Work[Site]:
     yield Progress("Reading the wiki")
-    wiki = outgoing(wiki)
     overview = [name for name in wiki.pages(system=True) if name.lower() == OVERVIEW and wiki.layout.is_system(name)]
     kept_back = PRIVATE_PAGE if wiki.layout.is_persona else None
     read = map(wiki.read, [*overview, *wiki.pages()])
@@ -41,7 +40,7 @@ def gather(wiki: Wiki, options: SiteOptions) -> Work[Site]:
         yield Progress("Rendering", done, len(pages), "pages")
         site.pages.append(reader.read(page))
     site.images, site.images_left_out = places.pictures, len(places.pictures_left_out)
-    site.withheld = wiki.withheld() if isinstance(wiki, OutgoingWiki) else (0, 0)
+    site.withheld = wiki.withheld() if isinstance(wiki, SharedWiki) else (0, 0)
     return site
 
 

@@ -1,13 +1,18 @@
 """Put privacy decisions into effect, in everything that was derived from the text."""
 
+from dataclasses import replace
+
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.progress import Work
+from likeness.core.export.copies import remembered_sites
+from likeness.core.export.exposure import holding_withheld
 from likeness.core.export.manifest import stored_versions
-from likeness.core.export.upkeep import exposed, withdraw
+from likeness.core.export.upkeep import copies_of, exposed, mark_exposed, withdraw
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.decisions import Decisions, load_decisions, save_decisions
 from likeness.core.privacy.losses import pending_erasure
 from likeness.core.privacy.sync import sync_catalog
+from likeness.core.privacy.topic_standing import Standing
 from likeness.core.usecases.erasure_preview import ErasurePreview, preview_erasure
 from likeness.core.usecases.forget_journal import journal_path
 from likeness.core.usecases.forget_plan import ForgetPlan
@@ -24,7 +29,11 @@ def foresee(dataset: Dataset, decisions: Decisions) -> Work[ErasurePreview]:
             erasure = pending_erasure(catalog.database)
         finally:
             catalog.database.rollback()
-        return preview_erasure(catalog, erasure, _spared_exports(dataset, decisions))
+        preview = preview_erasure(catalog, erasure, _spared_exports(dataset, decisions))
+        if not (holding := _holding_newly_redacted(catalog, decisions)):
+            return preview
+        versions = list(dict.fromkeys([*preview.exports, *holding]))
+        return replace(preview, exports=versions, copies=copies_of(dataset, versions), sites=remembered_sites(dataset))
 
 
 def apply_decisions(dataset: Dataset, decisions: Decisions) -> Work[int]:
@@ -35,7 +44,10 @@ def apply_decisions(dataset: Dataset, decisions: Decisions) -> Work[int]:
     with dataset.writing():
         if stored_versions(dataset) and not journal_path(dataset).exists():
             save_plan(dataset, ForgetPlan(is_decision=True, spared_exports=_spared_exports(dataset, decisions)))
+        with Catalog(dataset) as catalog:
+            holding = _holding_newly_redacted(catalog, decisions)
         save_decisions(dataset, decisions)
+        mark_exposed(dataset, holding)
         yield from update_stores(dataset)
     with Catalog(dataset) as catalog:
         return catalog.pending_flags()
@@ -43,6 +55,16 @@ def apply_decisions(dataset: Dataset, decisions: Decisions) -> Work[int]:
 
 def withdraw_exposed(dataset: Dataset, versions: list[str]) -> None:
     withdraw(dataset, versions, ForgetPlan(is_decision=True).reason)
+
+
+def _holding_newly_redacted(catalog: Catalog, decisions: Decisions) -> list[str]:
+    """Redacting a message for its topic erases nothing, since the owner still sees it."""
+    dataset = catalog.dataset
+    if not stored_versions(dataset) or decisions.topics == load_decisions(dataset).topics:
+        return []
+    before = {id_ for id_, own in catalog.topics.withheld.items() if own.state == "redact"}
+    after = Standing(dataset, catalog.database, decisions.topics).withheld.values()
+    return holding_withheld(dataset, (own for own in after if own.state == "redact" and own.id not in before))
 
 
 def _spared_exports(dataset: Dataset, decisions: Decisions) -> list[str]:

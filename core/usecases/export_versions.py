@@ -9,6 +9,8 @@ from likeness.core.export import history, upkeep
 from likeness.core.export.history import ExportDiff, ExportRow, Verification
 from likeness.core.export.manifest import stored_versions
 from likeness.core.privacy.catalog import Catalog
+from likeness.core.privacy.outgoing import OutgoingCatalog
+from likeness.core.usecases.leaving import judge_if_possible, prepare_to_leave
 from likeness.core.usecases.opening import prepare
 
 __all__ = [
@@ -17,6 +19,7 @@ __all__ = [
     "Verification",
     "Withdrawal",
     "apply_withdrawal",
+    "check_versions",
     "compare_versions",
     "copy_version",
     "list_versions",
@@ -42,6 +45,12 @@ def list_versions(dataset: Dataset) -> list[ExportRow]:
         return history.list_exports(catalog)
 
 
+def check_versions(dataset: Dataset) -> Work[str]:
+    """Before a listing: only a judged message can show that an export is exposed. Returns any warning."""
+    trouble = (yield from judge_if_possible(dataset)) if stored_versions(dataset) else None
+    return "Some messages could not be checked for sensitive topics, so an export may hold one." if trouble else ""
+
+
 def verify_version(subject: Dataset | Path, version: str | None = None) -> Work[Verification]:
     """A stored version, by default the latest; or a copy in a folder."""
     yield Progress("Checking the files")
@@ -57,9 +66,9 @@ def compare_versions(dataset: Dataset, before: str, after: str) -> Work[ExportDi
 def copy_version(dataset: Dataset, version: str | None, output: Path) -> Work[Path]:
     """Returns the folder's full path."""
     with dataset.writing():
-        yield from prepare(dataset)
+        yield from prepare_to_leave(dataset)
         yield Progress("Copying")
-        with Catalog(dataset) as catalog:
+        with OutgoingCatalog(dataset) as catalog:
             return history.copy_export(catalog, version, output.expanduser())
 
 

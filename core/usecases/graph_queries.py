@@ -9,13 +9,15 @@ import networkx as nx
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import BadInput
 from likeness.core.base.files import write_text
-from likeness.core.base.progress import finish
+from likeness.core.base.progress import Work, finish
 from likeness.core.graph.elements import Entity, Relation
 from likeness.core.graph.formats import as_graphml, as_mermaid
 from likeness.core.graph.knowledge_graph import KnowledgeGraph, load_graph
+from likeness.core.privacy.outgoing import OutgoingCatalog
+from likeness.core.usecases.leaving import prepare_to_leave
 from likeness.core.usecases.wikis import Subject, Wiki, bring_up_to_date, catalog_of, opened_wiki
 
-__all__ = ["KnowledgeGraph", "find_path", "page_links", "read_graph", "save_graph", "shortest_chain"]
+__all__ = ["KnowledgeGraph", "find_path", "page_links", "read_graph", "save_graph", "shared_graph", "shortest_chain"]
 
 WRITERS = {".graphml": as_graphml, ".mmd": as_mermaid}
 
@@ -26,6 +28,13 @@ def read_graph(subject: Dataset | Wiki) -> KnowledgeGraph:
     with opened_wiki(subject) as wiki:
         catalog = catalog_of(wiki)
         assert catalog
+        return load_graph(catalog)
+
+
+def shared_graph(dataset: Dataset) -> Work[KnowledgeGraph]:
+    """For another program: without what rests only on withheld messages."""
+    yield from prepare_to_leave(dataset)
+    with OutgoingCatalog(dataset) as catalog:
         return load_graph(catalog)
 
 
@@ -51,11 +60,12 @@ def shortest_chain(links: Iterable[tuple[str, str]], start: str, end: str) -> li
         return []
 
 
-def save_graph(graph: KnowledgeGraph, path: Path, as_of: str | None = None) -> Path:
+def save_graph(dataset: Dataset, path: Path, as_of: str | None = None) -> Work[Path]:
     """To a new file, in the format that its ending names."""
     if path.suffix.lower() not in WRITERS:
         raise BadInput("That name has no known format.", hint="End it in .graphml or .mmd.")
     if path.exists():
         raise BadInput(f"{path.name} is there already.", hint="Give a new name.")
+    graph = yield from shared_graph(dataset)
     write_text(path, WRITERS[path.suffix.lower()](graph.entities(), graph.relations(as_of=as_of)) + "\n")
     return path.absolute()

@@ -7,15 +7,15 @@ from likeness.core.base.files import read_json
 from likeness.core.base.progress import Work
 from likeness.core.persona import layout
 from likeness.core.persona.analysis import Analysis, analyze
-from likeness.core.privacy.catalog import Catalog
-from likeness.core.usecases.opening import prepare
+from likeness.core.privacy.outgoing import OutgoingCatalog
+from likeness.core.usecases.leaving import prepare_to_leave
 
 __all__ = ["Analysis", "analysis_in_kit", "analyze_persona"]
 
 
 def analyze_persona(dataset: Dataset) -> Work[Analysis]:
-    yield from prepare(dataset)
-    with Catalog(dataset) as catalog:
+    yield from prepare_to_leave(dataset)
+    with OutgoingCatalog(dataset) as catalog:
         return (yield from analyze(catalog))
 
 

@@ -6,14 +6,14 @@ from likeness.core.base.progress import Work
 from likeness.core.site.contents import SiteOptions
 from likeness.core.site.libraries import LIBRARIES, Library, libraries_folder, obtain
 from likeness.core.site.publishing import Published, publish
-from likeness.core.usecases.wikis import Subject, bring_up_to_date, opened_wiki
+from likeness.core.usecases.wikis import Subject, prepare_to_share, shared_wiki
 
 __all__ = ["Published", "SiteOptions", "fetch_libraries", "publish_site"]
 
 
 def publish_site(subject: Subject, output: Path, options: SiteOptions) -> Work[Published]:
-    yield from bring_up_to_date(subject)
-    with opened_wiki(subject) as wiki:
+    yield from prepare_to_share(subject)
+    with shared_wiki(subject) as wiki:
         return (yield from publish(wiki, output, options))
 
 

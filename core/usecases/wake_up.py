@@ -4,16 +4,17 @@ from collections import Counter
 
 from likeness.core.base.progress import finish
 from likeness.core.base.text import counted, shorten
-from likeness.core.usecases.wikis import Subject, Wiki, bring_up_to_date, catalog_of, opened_wiki
+from likeness.core.usecases.wikis import Shareable, Subject, Wiki, prepare_to_share, shared_wiki
 from likeness.core.wiki.answers.wake_up import wake_up as persona_summary
+from likeness.core.wiki.outgoing import SharedWiki
 
 CENTRAL_PAGES = 12
 
 
-def wake_up(subject: Subject | Wiki) -> str:
-    finish(bring_up_to_date(subject))
-    with opened_wiki(subject) as wiki:
-        return persona_summary(catalog) if (catalog := catalog_of(wiki)) else _research_summary(wiki)
+def wake_up(subject: Subject | Shareable) -> str:
+    finish(prepare_to_share(subject))
+    with shared_wiki(subject) as wiki:
+        return persona_summary(wiki.catalog) if isinstance(wiki, SharedWiki) else _research_summary(wiki)
 
 
 def _research_summary(wiki: Wiki) -> str:

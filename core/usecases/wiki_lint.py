@@ -1,7 +1,9 @@
 """Check a wiki's links, citations and pages."""
 
+from likeness.core.base.dataset import Dataset
 from likeness.core.base.progress import Progress, Work
 from likeness.core.llm.model import Estimate, Model
+from likeness.core.usecases.leaving import prepare_for
 from likeness.core.usecases.wikis import Subject, Wiki, opened_wiki
 from likeness.core.wiki.lint import linting
 from likeness.core.wiki.lint.linting import Finding, LintReport
@@ -22,6 +24,8 @@ def lint_rules() -> list[dict[str, object]]:
 def estimate_lint(subject: Subject, model: Model) -> Work[Estimate]:
     """What `lint_wiki` would ask of the model. It sends nothing."""
     yield Progress("Estimating")
+    if isinstance(subject, Dataset):
+        yield from prepare_for(subject, model)
     with opened_wiki(subject) as wiki:
         return model.estimate(linting.judgement_prompts(wiki, model))
 
@@ -31,6 +35,8 @@ def lint_wiki(
 ) -> Work[LintReport]:
     """It changes nothing, but `fix` mends links first, and `log` notes the result in the wiki."""
     yield Progress("Checking")
+    if model and isinstance(subject, Dataset):
+        yield from prepare_for(subject, model)
     with opened_wiki(subject) as wiki:
         fixed = linting.fix_links(wiki) if fix else []
         report = (yield from linting.lint_with_model(wiki, model)) if model else linting.lint(wiki)

@@ -1,6 +1,7 @@
 """Take in an agent's claims. Each is checked against its passages, and waits on a candidate page for the user."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -29,7 +30,6 @@ from likeness.core.wiki.layout import HOUSE_FILES, is_candidate
 from likeness.core.wiki.outgoing import outgoing
 from likeness.core.wiki.planning import Planner
 from likeness.core.wiki.schema import usable_tags
-from likeness.core.wiki.wiki import persona_wiki
 
 AUTHOR = "mcp"
 USUAL_SECTION = "Notes"
@@ -75,14 +75,13 @@ def propose_claims(
 ) -> Work[Proposed]:
     """No page of the wiki changes. A `model` judges claims that are not in English, but only one on this machine."""
     judge = model if model and model.is_local else None
-    with opened_wiki(subject) as given:
-        wiki = persona_wiki(catalog) if (catalog := catalog_of(given)) else given  # An outgoing wiki is read-only.
-        _candidate_for(wiki, page, one_line(title))  # A bad name is refused before a model is loaded.
+    with opened_wiki(subject) as given, _writable(given) as wiki:
+        _candidate_for(wiki, given, page, one_line(title))  # A bad name is refused before a model is loaded.
         faults = []
         for claim in claims:  # Judging is slow, and the user's own writes must not wait.
-            faults.append((yield from _fault(wiki, claim, settings, judge)))
+            faults.append((yield from _fault(given, claim, settings, judge)))
         with wiki.evidence.dataset.writing():
-            spec, meant_for = _candidate_for(wiki, page, one_line(title))
+            spec, meant_for = _candidate_for(wiki, given, page, one_line(title))
             checked = [fault or _proposal(wiki, spec.name, c) for c, fault in zip(claims, faults, strict=True)]
             plan = changes.plan(wiki, [found for found in checked if isinstance(found, Proposal)], pages=[spec])
             if plan:
@@ -93,9 +92,14 @@ def propose_claims(
     return Proposed(candidate, meant_for, added, plan.kept, plan.withheld, refused)
 
 
-def _candidate_for(wiki: Wiki, asked: str, title: str) -> tuple[PageSpec, Cleared]:
+def _writable(wiki: Wiki) -> AbstractContextManager[Wiki]:
+    """What an agent sees of a persona's wiki lacks lines and messages, so writing goes through the owner's."""
+    return opened_wiki(catalog.dataset if (catalog := catalog_of(wiki)) else wiki)
+
+
+def _candidate_for(wiki: Wiki, seen: Wiki, asked: str, title: str) -> tuple[PageSpec, Cleared]:
     """The candidate to write to, and the page that it is meant to join, if there is one."""
-    shown = masked_names(outgoing(wiki))
+    shown = masked_names(outgoing(seen))
     planner = Planner(wiki, wiki.authorship(), {})
     name = page_called(wiki, shown, asked) or _new_name(wiki, asked)
     if not (home := planner.home_of(name)) or MARKUP.search(title):

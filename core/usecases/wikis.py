@@ -7,16 +7,20 @@ from pathlib import Path
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.library import list_datasets
 from likeness.core.base.progress import Work, finish
+from likeness.core.base.settings import Settings
 from likeness.core.privacy.catalog import Catalog
+from likeness.core.privacy.outgoing import OutgoingCatalog
 from likeness.core.privacy.standalone import Standalone
+from likeness.core.usecases.leaving import prepare_to_leave
 from likeness.core.usecases.opening import prepare
 from likeness.core.usecases.update_stores import is_up_to_date
 from likeness.core.wiki.layout import STATE_FOLDER
-from likeness.core.wiki.outgoing import outgoing
+from likeness.core.wiki.outgoing import Shareable, SharedWiki, outgoing
 from likeness.core.wiki.research_wiki import chosen_path, open_wiki, path_or_usual
 from likeness.core.wiki.wiki import Wiki, persona_wiki
 
 __all__ = [
+    "Shareable",
     "Subject",
     "Wiki",
     "bring_up_to_date",
@@ -28,6 +32,8 @@ __all__ = [
     "opened_wiki",
     "outgoing_wiki",
     "page_meant",
+    "prepare_to_share",
+    "shared_wiki",
 ]
 
 Subject = Dataset | Path
@@ -54,20 +60,35 @@ def opened_wiki(subject: Subject | Wiki) -> Iterator[Wiki]:
 
 @contextmanager
 def outgoing_wiki(subject: Subject | Wiki) -> Iterator[Wiki]:
-    """Only for reading: without copies of pages, and without the lines that rest on something erased."""
+    """Only for the owner's reading: without copies of pages, and without the lines that rest on something erased."""
     with opened_wiki(subject) as wiki:
         yield outgoing(wiki)
 
 
 @contextmanager
-def current_wiki(subject: Subject) -> Iterator[Wiki]:
-    """The outgoing wiki, for a server that runs while others write. It waits for a decision that is under way."""
+def shared_wiki(subject: Subject | Shareable) -> Iterator[Shareable]:
+    """As anyone but the owner sees it. Run `prepare_to_share` first."""
     if isinstance(subject, Dataset):
-        finish(prepare(subject))
+        with OutgoingCatalog(subject) as catalog:
+            yield SharedWiki(catalog)
+    else:
+        yield open_wiki(subject) if isinstance(subject, Path) else subject
+
+
+def prepare_to_share(subject: Subject | Wiki) -> Work[None]:
+    if isinstance(subject, Dataset):
+        yield from prepare_to_leave(subject)
+
+
+@contextmanager
+def current_wiki(subject: Subject, settings: Settings) -> Iterator[Shareable]:
+    """The shared wiki, for a server that runs while others write. It waits for a decision that is under way."""
+    if isinstance(subject, Dataset):
+        finish(prepare_to_leave(subject, settings))
         if not is_up_to_date(subject):
             with subject.writing():  # The writer may be half-way through masking something, so wait for it.
-                finish(prepare(subject))
-    with outgoing_wiki(subject) as wiki:
+                finish(prepare_to_leave(subject, settings))
+    with shared_wiki(subject) as wiki:
         yield wiki
 
 

@@ -179,7 +179,7 @@ class GraphPane(Pane):
         from likeness.tui.graph.saving import offer_to_save
 
         if self._web.graph:
-            offer_to_save(self.shell, self._web.graph, self._when)
+            offer_to_save(self.shell, self._when)
 
     @property
     def _on_timeline(self) -> bool:

@@ -3,18 +3,16 @@
 from functools import partial
 from pathlib import Path
 
-from likeness.core.usecases.graph_queries import KnowledgeGraph, save_graph
+from likeness.core.usecases.graph_queries import save_graph
 from likeness.tui.dialogs.dialog import Field, Form
 from likeness.tui.shell import Shell
 
 
-def offer_to_save(shell: Shell, graph: KnowledgeGraph, when: str | None) -> None:
-    def save(name: str) -> Path:
-        return save_graph(graph, Path(name).expanduser(), when)
-
+def offer_to_save(shell: Shell, when: str | None) -> None:
     def answered(answers: list[str] | None) -> None:
         if answers:
-            shell.change("Saving", partial(save, answers[0]), lambda path: shell.tell(f"Saved {path}."))
+            save = partial(save_graph, shell.require_dataset(), Path(answers[0]).expanduser(), when)
+            shell.start("Saving", save, lambda path: shell.tell(f"Saved {path}."))
 
-    text = "End the name in .graphml for GraphML, or in .mmd for Mermaid."
+    text = "End the name in .graphml for GraphML, or in .mmd for Mermaid. What is withheld stays out."
     shell.push_screen(Form("Save the graph", Field("File", "graph.graphml"), text=text), answered)

@@ -53,6 +53,7 @@ class Evidence:
     heading: Cleared = NOTHING
     is_quote: bool = False
     is_over: bool = False
+    before_id: str = ""
 
     @property
     def speaker(self) -> Cleared:
@@ -105,12 +106,13 @@ def find_evidence(wiki: Wiki, question: Cleared, settings: Settings, *, limit: i
 
 
 def _passage(hit: Hit) -> Evidence:
-    before = NOTHING
+    before, before_id = NOTHING, ""
     if hit.before and (earlier := hit.before[-1]).speaker != hit.message.speaker:
+        before_id = earlier.id
         before = compose(
             "{who}: {text}", who=earlier.speaker, text=excerpt(earlier.content, -160, len(earlier.content))
         )
-    return Evidence("message", hit.text, (cite(hit.message, hit.text),), before=before)
+    return Evidence("message", hit.text, (cite(hit.message, hit.text),), before=before, before_id=before_id)
 
 
 def _stated(wiki: Wiki, claim: Claim) -> Evidence:

@@ -7,8 +7,8 @@ from likeness.core.facts.fact import RULE
 from likeness.core.facts.kinds import KINDS, OVERVIEW
 from likeness.core.language.terms import MASK
 from likeness.core.llm.prompt import count_tokens
-from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared, compose, excerpt, join
+from likeness.core.privacy.outgoing import OutgoingCatalog
 from likeness.core.wiki.build.claim_wording import SAMPLES
 from likeness.core.wiki.claims import Claim
 from likeness.core.wiki.outgoing import outgoing
@@ -30,7 +30,7 @@ CLOSE = ("spouse_of", "partner_of", "parent_of", "sibling_of", "pet_of", "friend
 LABELS = ("Who", "People", *(PAGES[page].title for page in TOPIC_PAGES), "Voice", "Lately")
 
 
-def wake_up(catalog: Catalog) -> Cleared:
+def wake_up(catalog: OutgoingCatalog) -> Cleared:
     """It follows the user's edits, and holds nothing private. Each heading gets one item before any gets two."""
     name, claims = catalog.persona_name, outgoing(persona_wiki(catalog)).claims()
     if not claims:

@@ -19,14 +19,15 @@ from likeness.core.wiki.wiki import Wiki, persona_wiki
 
 
 class Basis(BaseModel, frozen=True):
-    """What a build starts from: the messages, what models have read in them, the corrections to the graph, and the
-    entries for pages and relations.
+    """What a build starts from: the messages, what models have read in them, the corrections to the graph, the
+    entries for pages and relations, and which messages are withheld.
     """
 
     bookmark: Bookmark = Bookmark()
     corrections: str = ""
     facts: str = ""
     entries: str = ""
+    withheld: str = ""
 
 
 class LastBuild(BaseModel):
@@ -39,10 +40,12 @@ class LastBuild(BaseModel):
 def basis_of(catalog: Catalog) -> Basis:
     corrections = corrections_path(catalog.dataset)
     sizes = (str(part.stat().st_size) for part in Store(catalog.dataset).kept.parts())
+    withheld = [(id_, own.spans) for id_, own in sorted(catalog.topics.withheld.items())]
     return Basis(
         bookmark=catalog.bookmark(),
         corrections=file_digest(corrections) if corrections.exists() else "",
         facts=" ".join([str(SELECTOR_VERSION), *sizes]),
+        withheld=hashlib.sha256(repr(withheld).encode()).hexdigest()[:16] if withheld else "",
         entries=hashlib.sha256(repr((PAGES, TYPES)).encode()).hexdigest()[:16],
     )
 

@@ -9,10 +9,12 @@ from functools import cached_property
 from likeness.core.facts.fact import PERSONA_MARK, Fact
 from likeness.core.facts.kinds import KINDS, OVERVIEW, TOPIC_HEADINGS
 from likeness.core.facts.verdicts import Traces
+from likeness.core.facts.withholding import withheld_facts
 from likeness.core.graph.corrected import Corrected
 from likeness.core.graph.knowledge_graph import graph_of
 from likeness.core.language.dates import days_between, spoken_date
 from likeness.core.language.sentences import is_question
+from likeness.core.privacy.catalog import Catalog
 from likeness.core.wiki.authorship import Entry
 from likeness.core.wiki.build.choosing import chosen_facts
 from likeness.core.wiki.build.claim_wording import Lines, relation_dates
@@ -44,6 +46,8 @@ class Portrait:
         self._written = [
             f for f in self._facts if f.kind not in KINDS and f.rests_on and outdated.isdisjoint(f.rests_on)
         ]
+        catalog, facts = wiki.evidence, [*self._facts, *known.current.parts.values()]
+        self._withheld = withheld_facts(catalog, catalog.withholding, facts) if isinstance(catalog, Catalog) else set()
         self.subjects = subjects_of(wiki, self._graph, self._chosen, self._written)
         self._lines = Lines(wiki, known.current, self.subjects, {entry.key: claim for entry, claim in reworded})
         self._relating = Relating(wiki, self._graph, self._chosen, self._lines)
@@ -62,16 +66,20 @@ class Portrait:
         return [f for f in facts if f.text or f.trace not in traces or self._wiki.hashed("key", f"fact {f.id}") in keys]
 
     def _overview(self) -> Iterator[Proposal]:
+        """Whatever is withheld has a stand-in beside it, so that the overview still says enough when it leaves."""
         if written := [fact for fact in self._written if fact.kind == OVERVIEW]:
             yield from (self._lines.of_fact(fact, OVERVIEW, "") for fact in sorted(written, key=_now_first))
-            return
+            if 2 * sum(fact.id in self._withheld for fact in written) <= len(written):
+                return
         sure = [fact for fact in self._chosen if fact.confidence >= LEAST_IN_THE_OUTLINE and not _is_retort(fact)]
         recurring = (
             f for f in self._facts if f.kind == "work" and f.subject == PERSONA_MARK and self._uses(f) >= OFTEN
         )
         current = {fact.id: fact for fact in (*sure, *recurring) if not (fact.is_over or fact.is_private)}.values()
         for kind, most in OUTLINE.items():
-            for fact in self._defining([fact for fact in current if fact.kind == kind])[:most]:
+            own = [fact for fact in current if fact.kind == kind]
+            free = [fact for fact in own if fact.id not in self._withheld]
+            for fact in {f.id: f for some in (own, free) for f in self._defining(some)[:most]}.values():
                 line = self._lines.of_fact(fact, OVERVIEW, KINDS[kind].heading, self._lead(fact))
                 yield replace(line, note="; ".join(filter(None, [line.note, self._before(fact)])))
         close = [r for kind in ("people", "pet") for r in self._relating.circle(KINDS[kind].heading) if not r.is_over]

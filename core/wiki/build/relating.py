@@ -8,6 +8,7 @@ from likeness.core.facts.passages import spots_of
 from likeness.core.facts.relations import TYPES
 from likeness.core.facts.verdicts import Traces, load_verdicts
 from likeness.core.graph.knowledge_graph import Citation, KnowledgeGraph, Relation
+from likeness.core.privacy.catalog import Catalog
 from likeness.core.wiki.build.claim_wording import LONGEST_RELATION_QUOTE, Lines
 from likeness.core.wiki.build.subjects import LEAST_CONFIDENCE
 from likeness.core.wiki.persona_pages import page_of, page_with_heading
@@ -26,6 +27,7 @@ class Relating:
         self._written = {entry.key for entry in wiki.authorship().lines.values() if entry.status != "rejected"}
         self._rejected = Traces(load_verdicts(wiki.evidence.dataset).rejected)
         self._private = {c.message_id for fact in lines.current.facts if fact.is_private for c in fact.citations}
+        self._screen = wiki.evidence.withholding if isinstance(wiki.evidence, Catalog) else None
 
     def circle(self, heading: str) -> list[Relation]:
         """Those that hold now come first."""
@@ -52,9 +54,11 @@ class Relating:
 
         name = relation.other(self._graph.persona.name).split()[0].casefold()
 
-        def rank(cited: Citation) -> tuple[bool, bool, bool, float]:
+        def rank(cited: Citation) -> tuple[bool, bool, bool, bool, float]:
             fact, is_unnamed = facts[cited], name not in cited.quote.casefold()
-            return not cited.by_persona, cited.message_id in self._private, is_unnamed, -fact.importance if fact else 0
+            is_withheld = bool(self._screen and self._screen.hides(cited.message_id, cited.quote))
+            is_private, weight = cited.message_id in self._private, fact.importance if fact else 0
+            return not cited.by_persona, is_withheld, is_private, is_unnamed, -weight
 
         if facts and relation.confidence >= LEAST_CONFIDENCE:
             fact = facts[best := min(facts, key=rank)]
