@@ -81,9 +81,10 @@ def section_of(answer: Answer) -> str:
 
 
 def _who_now(answers: list[Answer]) -> list[Answer]:
-    """The overview that a model wrote. Without one, the relations and then the best fact of each kind."""
-    if written := [answer for answer in answers if answer.fact.kind == OVERVIEW]:
-        return sorted(written, key=lambda answer: answer.claim.line)
+    """The overview that a model wrote. If little of one may leave, the relations and the best fact of each kind."""
+    written = sorted((answer for answer in answers if answer.fact.kind == OVERVIEW), key=lambda own: own.claim.line)
+    if len(written) > 1:
+        return written
     current = [a for a in answers if not a.fact.is_over and a.fact.kind in OPENING_KINDS]
     current.sort(key=lambda answer: OPENING_KINDS.index(answer.fact.kind))
     related = [answer for answer in current if answer.relation and (answer.in_overview or answer.said.startswith("I "))]
@@ -91,7 +92,8 @@ def _who_now(answers: list[Answer]) -> list[Answer]:
     best = {answer.fact.kind: answer for answer in reversed(rest)}
     told = {answer.fact.kind for answer in related} - {"work"}
     own = [best[kind] for kind in OPENING_KINDS if kind in best and kind not in told]
-    return [*(a for a in own if a.fact.kind == "work"), *related, *(a for a in own if a.fact.kind != "work")]
+    work, others = [a for a in own if a.fact.kind == "work"], [a for a in own if a.fact.kind != "work"]
+    return [*written, *work, *related, *others]
 
 
 class _Picker:

@@ -108,12 +108,19 @@ def _flagged(dataset: Dataset, database: sqlite3.Connection, decisions: TopicDec
         left = [(f, s) for f, s in zip(flags, states, strict=True) if content is not None and f.paragraph not in gone]
         places = keyed_paragraphs(dataset, content) if any(flag.paragraph for flag, _ in left) else []
         hiding = {flag.paragraph for flag, state in left if state != "keep"}
-        spans = tuple(span for key, span in places if key in hiding) if hiding <= dict(places).keys() else ()
+        spans = _withheld_part(places, hiding)
         placed = tuple(replace(flag, span=dict(places).get(flag.paragraph)) for flag in flags) if places else (*flags,)
         state = strictest(state for _, state in left) if left else "drop"
         about = (seq, id_, speaker, person, time or None, conversation)
         flagged[id_] = Flagged(*about, placed, states, state, bool(hiding), spans)
     return flagged
+
+
+def _withheld_part(places: list[tuple[str, Span]], hiding: set[str]) -> tuple[Span, ...]:
+    """None if a paragraph is not found, or if they make up most of the document: its title then tells too much."""
+    spans = tuple(span for key, span in places if key in hiding)
+    is_most = 2 * sum(end - start for start, end in spans) > sum(end - start for _, (start, end) in places)
+    return () if is_most or not hiding <= dict(places).keys() else spans
 
 
 def _certainty(flag: TopicFlag) -> tuple[bool, float, str, str]:

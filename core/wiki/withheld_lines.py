@@ -1,5 +1,6 @@
 """Which lines of a persona's wiki rest on something that is withheld for a sensitive topic."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, cached_property
@@ -22,6 +23,7 @@ COPIED_RUN = 7
 SHORTEST_QUOTE = 3
 """Words. So many in a row from a withheld message count as copied from it, with or without a footnote."""
 LABEL_LENGTH = 8
+IN_QUOTES = re.compile(r'["“]([^"“”]+)["”]')
 
 
 class WithheldLines:
@@ -76,7 +78,7 @@ class WithheldLines:
         said = words(markup.plain(line))
         runs = [said[start : start + COPIED_RUN] for start in range(len(said) - COPIED_RUN + 1)]
         if not markup.footnote_labels(line):
-            runs += (quoted for quoted in map(words, quotes) if len(quoted) >= SHORTEST_QUOTE)
+            runs += (quoted for quoted in map(words, IN_QUOTES.findall(line)) if len(quoted) >= SHORTEST_QUOTE)
         return any(f" {' '.join(run)} " in self._hidden_words for run in runs)
 
     @cached_property

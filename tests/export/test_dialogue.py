@@ -5,21 +5,31 @@ import pytest
 from likeness.core.export.dialogue import Dialogue
 from likeness.core.export.pairs import Pair
 from likeness.core.export.writings import Questions
-from likeness.core.privacy.catalog import Catalog
+from likeness.core.privacy.outgoing import OutgoingCatalog
 from support.datasets import chat, make_dataset, note
 from support.exports import with_metadata
+from support.topics import judge
 
 LONG = "the tide tables for the whole of next spring are pinned beside the back door"
 
 
-def threads(messages):
-    with Catalog(make_dataset(messages)) as catalog:
+def threads(messages, **flags):
+    with OutgoingCatalog(judge(make_dataset(messages), **flags)) as catalog:
         return [[(pair.question, pair.answer) for pair in thread] for thread in Dialogue(catalog).threads()]
 
 
 def test_bursts_are_merged_and_an_unprompted_opening_is_left_out():
     messages = chat("Ada: morning", "Ben: hi", "Ben: lunch?", "Ada: yes", "Ada: the usual place", "Ben: great")
     assert threads(messages) == [[("hi\nlunch?", "yes\nthe usual place")]]
+
+
+def test_a_withheld_message_is_not_taught_and_takes_its_reply_along():
+    messages = chat(
+        *("Ben: lunch?", "Ada: at noon", "Ada: after my insulin", "Ada: it stings"),
+        *("Ben: my insulin ran out", "Ada: oh no, call them"),
+        *("Ben: and you?", "Ada: insulin again", "Ben: tea later?", "Ada: gladly"),
+    )
+    assert threads(messages, health="insulin") == [[("lunch?", "at noon")], [("tea later?", "gladly")]]
 
 
 def test_a_silence_and_a_border_each_cut():
@@ -135,7 +145,7 @@ STORY = "I sold my boat in Whitby to a dentist. Gulls followed the trailer for m
 )
 def test_a_passage_starts_at_its_fact_but_never_inside_what_someone_else_said(text, answers):
     told = Pair(id="1", kind="fact", question="What became of your boat?", answer="I sold it.")
-    with Catalog(make_dataset([note(text, title="2024-05-19")])) as catalog:
+    with OutgoingCatalog(judge(make_dataset([note(text, title="2024-05-19")]))) as catalog:
         found = {next(catalog.messages()).id: [("I sold my boat in Whitby", told)]}
         made = [(pair.question, pair.answer) for (pair,) in Dialogue(catalog, None, Questions(found)).threads()]
     assert made == [(told.question, answer) for answer in answers]

@@ -10,15 +10,17 @@ from likeness.core.export.formats import FORMATS
 from likeness.core.export.knowledge import read_knowledge
 from likeness.core.export.options import ExportOptions
 from likeness.core.privacy.catalog import Catalog
+from likeness.core.privacy.outgoing import OutgoingCatalog
 from likeness.core.privacy.past_erasures import erasures_path
 from likeness.core.site.contents import SiteOptions
 from likeness.core.site.publishing import publish
-from likeness.core.wiki.outgoing import outgoing
+from likeness.core.wiki.outgoing import SharedWiki, outgoing
 from likeness.core.wiki.wiki import persona_wiki
 from support.agents import in_process
 from support.command import likeness
 from support.datasets import add_source, chat, make_dataset, note
 from support.exports import everything_in, export
+from support.topics import judge
 
 SAID = (
     "Ada: I work at Harbour Maps as a cartographer, mostly on coastal charts",
@@ -94,8 +96,8 @@ def test_the_site_and_every_export_withhold_it_even_before_the_wiki_is_scrubbed_
     dataset, site = erased_after_a_backup(backup := tmp_path / "backup"), tmp_path / "site"
     for bring_back in (put_beside, restore_pages, restore_all):
         bring_back(backup, dataset.wiki)
-        with Catalog(dataset) as catalog:
-            report = finish(publish(persona_wiki(catalog), site, SiteOptions(offline=True)))
+        with OutgoingCatalog(judge(dataset)) as catalog:
+            report = finish(publish(SharedWiki(catalog), site, SiteOptions(offline=True)))
             answers = read_knowledge(catalog, ExportOptions()).answers
         known = " ".join(f"{answer.said} {answer.fact.all_text()}" for answer in answers)
         assert erased_in(everything_in(site), ["diabetes"]) == erased_in(known) == []

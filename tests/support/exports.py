@@ -8,6 +8,7 @@ from likeness.core.base.progress import finish
 from likeness.core.export.exporter import make_export
 from likeness.core.export.options import ExportOptions
 from support.datasets import add_source, chat, make_dataset, note
+from support.topics import judge
 
 CARD = " ".join(["4111", "1111", "1111", "1111"])
 LIFE = [
@@ -52,11 +53,12 @@ def lived_in(slug="ada"):
     add_source(dataset, days_of_talk(), "with-cleo")
     text = "I sort every decision into small and large, and I sleep twice on the large ones before I answer."
     add_source(dataset, [note(text, title="How I decide", date="2024-01-02")], "notes")
-    return dataset
+    return judge(dataset)
 
 
 def export(dataset, model=None, **options):
-    return finish(make_export(dataset, ExportOptions(**options), model))
+    """With nothing flagged that the test has not flagged itself."""
+    return finish(make_export(judge(dataset), ExportOptions(**options), model))
 
 
 def with_metadata(message, **metadata):

@@ -10,9 +10,9 @@ from likeness.core.base.errors import LikenessError
 from likeness.core.base.progress import finish
 from likeness.core.site.contents import SiteOptions
 from likeness.core.site.wiki_contents import gather
-from likeness.core.usecases.opening import prepare
+from likeness.core.usecases.leaving import prepare_to_leave
 from likeness.core.usecases.site_publishing import publish_site
-from likeness.core.usecases.wikis import opened_wiki
+from likeness.core.usecases.wikis import shared_wiki
 from support.damage import harm, leaks, make_history
 
 
@@ -43,8 +43,8 @@ def test_nothing_masked_dropped_or_forgotten_reaches_an_export_or_a_site(history
             api.KnowledgeBase(dataset).export(output=out / "export")
 
         def site(dataset=dataset, out=out):
-            finish(prepare(dataset))
-            with opened_wiki(dataset) as wiki:
+            finish(prepare_to_leave(dataset))
+            with shared_wiki(dataset) as wiki:
                 contents = repr(finish(gather(wiki, options)))
             if contents not in seen:  # Writing is the slow part, and the same contents give the same files.
                 seen.add(contents)
