@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, Literal
 
 from likeness.core.base.dataset import Dataset
@@ -78,7 +78,16 @@ class ScreenedCatalog(Catalog):
         message = super()._message(row)
         if message.is_document and message.id in self.screen.hidden:
             return replace(message, content=Cleared(self.screen.shown(message.id, message.content)))
+        if message.title and message.conversation_id in self._opened_by_a_gap:
+            return replace(message, metadata=message.metadata | {"title": WITHHELD})
         return message
+
+    @cached_property
+    def _opened_by_a_gap(self) -> set[str]:
+        """A mail's subject, or the title of a chat with an AI, sums up the first message."""
+        query = "SELECT seq FROM messages WHERE conversation = ? ORDER BY time, seq LIMIT 1"
+        chats = {own.conversation_id for own in self.screen.hidden.values()}
+        return {chat for chat in chats if self.database.execute(query, (chat,)).fetchone()[0] in self._gaps}
 
     def _placeholder(self, message: ClearedMessage) -> ClearedMessage:
         """Who and when, and no more: a title or a file's name may tell the rest."""

@@ -206,7 +206,7 @@ class OutgoingWiki(Wiki):
     @cached_property
     def _hidden_imports(self) -> set[str]:
         every, shown = Catalog.sources(self._catalog), self._catalog.sources()
-        return {source.label for source in every} - {source.label for source in shown}
+        return {str(source.label) for source in every} - {source.label for source in shown}
 
     def _leads_nowhere(self, page: Page, line: str) -> bool:
         """An item under "See also" or "Sources" still names the page or the import that has gone."""

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -57,6 +58,12 @@ def test_the_narrowest_decision_wins_and_each_can_be_undone(dataset):
         decide(dataset, choice)
         assert states(dataset) == expected
         assert len(shown(OutgoingCatalog(dataset))) == 2 + expected.count("keep")
+
+
+def test_a_subject_goes_with_the_mail_that_it_heads():
+    thread = [replace(own, metadata={"title": "Insulin"}) for own in chat("Ada: I need insulin", "Bo: call me")]
+    with OutgoingCatalog(judge(make_dataset(thread), **FLAGS)) as catalog:
+        assert "insulin" not in repr(list(catalog.with_gaps())).lower()
 
 
 def test_a_burst_is_listed_together_under_its_most_certain_message(dataset):

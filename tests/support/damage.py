@@ -8,17 +8,24 @@ import pytest
 
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.library import library_path
+from likeness.core.privacy.catalog import Catalog
+from likeness.core.privacy.topic_records import record_reading
+from likeness.core.privacy.topics import TopicFlag
 from support.command import likeness
-from support.journeys import LIFE, dataset_with, files_holding, ingest, whatsapp
+from support.journeys import LIFE, dataset_with, files_holding, ingest, message_id, whatsapp
 
-LINES = (*LIFE, "Ada: I collect marbles, and the swap list goes to zed@quokka.example every Sunday.")
-HIDDEN = {"masked": "Marlow", "forgotten": "Folio", "dropped": "swap list", "removed": "theremin"}
+LINES = (
+    *LIFE,
+    "Ada: I collect marbles, and the swap list goes to zed@quokka.example every Sunday.",
+    "Ada: I love my cousin Wystan, who keeps pigeons.",
+)
+HIDDEN = {"masked": "Marlow", "forgotten": "Folio", "dropped": "swap list", "removed": "theremin", "withheld": "Wystan"}
 COPY = " (conflicted copy 2025-01-05)"
 
 
 @dataclass
 class History:
-    """A dataset `before` and `after` its owner masked, dropped, forgot and removed something."""
+    """A dataset `before` and `after` things were masked, dropped, forgotten, removed and flagged by a model."""
 
     before: Path
     after: Path
@@ -48,6 +55,9 @@ def make_history(folder):
         likeness("pii", "decide", "drop", "zed@quokka.example", "--yes")
         likeness("forget", "--text", "Folio", "--yes")
         likeness("source", "remove", "music", "--yes")
+        with Catalog(Dataset(path)) as catalog:
+            flag = TopicFlag(message_id(catalog.dataset, "Wystan"), "secret", "other", 0.7, "some-model")
+            record_reading(catalog, (), [flag])
         likeness("wiki", "build")
         likeness("export")
         # Each revision is a dozen more files of the same kinds. The latest stays, and the build in `before`.
