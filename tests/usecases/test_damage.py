@@ -109,7 +109,7 @@ def test_what_another_machine_hid_is_hidden_here_too(history, place):
         (copy := dataset.path / place.format(stem)).parent.mkdir(exist_ok=True)
         shutil.copy(history.after / "review" / f"{stem}.json", copy)
     likeness("doctor", "--repair", "--yes")
-    assert [how for how, text in HIDDEN.items() if text in " ".join(visible(dataset))] == ["removed"]
+    assert [how for how, text in HIDDEN.items() if text in " ".join(visible(dataset))] == ["removed", "withheld"]
     assert not files_holding(dataset.sources, "Folio")
 
 
