@@ -11,7 +11,7 @@ from likeness.core.export.pseudonyms import Pseudonyms
 from likeness.core.facts.kinds import OVERVIEW
 from likeness.core.language.terms import length_in_words, overlap, terms
 from likeness.core.privacy.cleared import Cleared
-from likeness.core.privacy.outgoing import OutgoingCatalog
+from likeness.core.privacy.outgoing import ScreenedCatalog
 from likeness.core.wiki.persona_pages import profile_section
 
 FEWEST_WORDS = 300
@@ -41,7 +41,7 @@ class Profile:
         return " ".join(line for line in self.text.splitlines() if line and not line.startswith("#"))
 
 
-def make_profile(catalog: OutgoingCatalog, knowledge: Knowledge, pseudonyms: Pseudonyms) -> Profile:
+def make_profile(catalog: ScreenedCatalog, knowledge: Knowledge, pseudonyms: Pseudonyms) -> Profile:
     usable = [a for a in knowledge.answers if a.stands_alone and not (a.fact.is_over and a.is_of_its_time)]
     name, picker = catalog.persona_name, _Picker()
     habits = (trait for trait in knowledge.traits if trait.aspect != "vocabulary")

@@ -23,7 +23,7 @@ from likeness.core.language.sentences import sentences
 from likeness.core.language.terms import EMPTY_WORDS, MASK, length_in_words, terms, word_set
 from likeness.core.language.words import words
 from likeness.core.privacy.cleared import Cleared
-from likeness.core.privacy.outgoing import OutgoingCatalog
+from likeness.core.privacy.outgoing import ScreenedCatalog
 from likeness.core.wiki.wiki import persona_wiki
 
 LENGTH_BANDS = {"1-5": 5, "6-10": 10, "11-15": 15, "16-20": 20, "21-30": 30, "31-45": 45, "46+": float("inf")}
@@ -112,13 +112,13 @@ class Analysis(BaseModel):
         }
 
 
-def analyze(catalog: OutgoingCatalog) -> Work[Analysis]:
+def analyze(catalog: ScreenedCatalog) -> Work[Analysis]:
     yield Progress("Measuring the voice")
     options = ExportOptions()
     return measure(catalog, read_knowledge(catalog, options), options, Pseudonyms(catalog.gate))
 
 
-def measure(catalog: OutgoingCatalog, knowledge: Knowledge, options: ExportOptions, pseudonyms: Pseudonyms) -> Analysis:
+def measure(catalog: ScreenedCatalog, knowledge: Knowledge, options: ExportOptions, pseudonyms: Pseudonyms) -> Analysis:
     def ready(text: str) -> Cleared:
         return pseudonyms.label(catalog.gate.clear(text))
 
@@ -207,7 +207,7 @@ def _topics(
 
 
 def _values(
-    catalog: OutgoingCatalog, knowledge: Knowledge, own: Sequence[Passage]
+    catalog: ScreenedCatalog, knowledge: Knowledge, own: Sequence[Passage]
 ) -> list[tuple[str, str, tuple[str, ...]]]:
     """From the wiki, or until there is one from the messages. Convictions come before tastes."""
     about: dict[str, str] = {}
@@ -228,6 +228,6 @@ def _values(
     ]
 
 
-def has_wiki(catalog: OutgoingCatalog) -> bool:
+def has_wiki(catalog: ScreenedCatalog) -> bool:
     wiki = persona_wiki(catalog)
     return bool(wiki.authorship().lines or wiki.claims())

@@ -25,7 +25,7 @@ from likeness.core.persona.samples import Sample, as_samples, showing_voice
 from likeness.core.persona.withheld import Withheld
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared, compose, excerpt, join
-from likeness.core.privacy.outgoing import OutgoingCatalog
+from likeness.core.privacy.outgoing import ScreenedCatalog
 from likeness.core.privacy.topic_records import flags_stamp
 from likeness.core.search.embedding import embed_small_backlog
 from likeness.core.search.searcher import Filters, Hit, Searcher
@@ -36,8 +36,10 @@ LONGEST_QUERY = 1_000
 NO_WIKI = "The wiki has not been built, so the persona knows little of itself. `likeness wiki build` adds that."
 
 
-def open_dataset_persona(dataset: Dataset, settings: Settings, catch_up: Callable[[], None]) -> Work["DatasetPersona"]:
-    """It knows what an export would. `catch_up` judges whatever is new or changed while it is open."""
+def open_dataset_persona(
+    dataset: Dataset, settings: Settings, catch_up: Callable[[], object]
+) -> Work["DatasetPersona"]:
+    """It knows nothing that is withheld. `catch_up` judges whatever is new or changed while it is open."""
     yield from embed_small_backlog(dataset, settings)
     try:
         encoder: Encoder | None = yield from open_encoder(settings)
@@ -49,7 +51,7 @@ def open_dataset_persona(dataset: Dataset, settings: Settings, catch_up: Callabl
 
 class DatasetPersona(Persona):
     def __init__(
-        self, dataset: Dataset, settings: Settings, encoder: Encoder | None, catch_up: Callable[[], None]
+        self, dataset: Dataset, settings: Settings, encoder: Encoder | None, catch_up: Callable[[], object]
     ) -> None:
         self.dataset, self.encoder, self._settings, self._catch_up = dataset, encoder, settings, catch_up
         self._open()
@@ -93,7 +95,7 @@ class DatasetPersona(Persona):
     def _open(self) -> None:
         with Catalog(self.dataset) as whole:
             flags = flags_stamp(whole)  # First, so that no later change goes unnoticed.
-        catalog, options = OutgoingCatalog(self.dataset), ExportOptions()
+        catalog, options = ScreenedCatalog(self.dataset, hides_pending=True), ExportOptions()
         try:
             bookmark, nobody, knowledge = catalog.bookmark(), Pseudonyms(catalog.gate), read_knowledge(catalog, options)
             analysis, profile = measure(catalog, knowledge, options, nobody), make_profile(catalog, knowledge, nobody)

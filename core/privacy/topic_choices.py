@@ -28,10 +28,10 @@ def for_all(decisions: TopicDecisions, topic: Topic | None, person: str | None, 
     return decisions.model_copy(update={"rules": rules})
 
 
-def with_flag(decisions: TopicDecisions, flag: TopicFlag, state: State) -> TopicDecisions:
-    others = [own for own in decisions.flags.get(flag.message_id, []) if own.topic != flag.topic or own.paragraph]
-    flags = decisions.flags | {flag.message_id: [*others, flag]}
-    return for_messages(decisions.model_copy(update={"flags": flags}), [flag.message_id], state)
+def with_flags(decisions: TopicDecisions, message_id: str, flags: list[TopicFlag], state: State) -> TopicDecisions:
+    every = {(flag.topic, flag.paragraph): flag for flag in (*decisions.flags.get(message_id, ()), *flags)}
+    flagged = decisions.model_copy(update={"flags": decisions.flags | {message_id: list(every.values())}})
+    return for_messages(flagged, [message_id], state)
 
 
 def settled(catalog: Catalog, decisions: TopicDecisions) -> TopicDecisions:

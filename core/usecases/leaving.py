@@ -18,7 +18,7 @@ from likeness.core.usecases.opening import prepare
 if TYPE_CHECKING:
     from likeness.core.llm.model import Model
 
-__all__ = ["Unjudged", "judge_if_possible", "prepare_for", "prepare_to_leave", "topics_to_send"]
+__all__ = ["Unjudged", "judge_if_possible", "prepare_for", "prepare_to_leave", "topics_to_send", "unjudged_to_send"]
 
 UNCHECKED = "To let them leave unchecked, run `likeness pii decide keep --unjudged`."
 
@@ -31,9 +31,9 @@ def prepare_to_leave(dataset: Dataset, settings: Settings | None = None) -> Work
 
 
 def prepare_for(dataset: Dataset, model: "Model") -> Work[None]:
-    """A model on another machine is somewhere that text leaves to."""
+    """For a model on another machine. Consent can name what went unjudged, but that cannot be held back."""
     if not model.is_local:
-        yield from prepare_to_leave(dataset, model.settings)
+        yield from (prepare_to_leave if model.holds_back else judge_if_possible)(dataset, model.settings)
 
 
 def judge_if_possible(dataset: Dataset, settings: Settings | None = None) -> Work[Unjudged | None]:
@@ -45,13 +45,12 @@ def judge_if_possible(dataset: Dataset, settings: Settings | None = None) -> Wor
     what = f"{counted(waiting, 'message')} must be checked for sensitive topics before anything leaves"
     if dataset.is_read_only:
         return Unjudged(f"{what}, and the dataset is read-only.", hint=f"Allow writing to {dataset.path}, or copy it.")
-    from likeness.core.embedding.models import ModelUnavailable
     from likeness.core.facts.selector.reading import EncoderUnavailable
     from likeness.core.usecases.topic_judging import judge_pending
 
     try:
         yield from judge_pending(dataset, settings or load_settings())
-    except (EncoderUnavailable, ModelUnavailable):
+    except EncoderUnavailable:
         hint = f"Run `likeness embed` once while online. {UNCHECKED}"
         return Unjudged(f"{what}, and the model that checks them could not be loaded.", hint=hint)
     yield from prepare(dataset)  # An earlier decision may drop what was just flagged.
@@ -68,3 +67,9 @@ def topics_to_send(dataset: Dataset, model: "Model", among: Collection[str] | No
     with Catalog(dataset) as catalog:
         pending = (own for own in catalog.topics.withheld.values() if own.state == "pending")
         return Counter(own.topic for own in pending if among is None or own.id in among)
+
+
+def unjudged_to_send(dataset: Dataset, model: "Model") -> int:
+    """The messages that a run on this model may send away with no check for sensitive topics."""
+    with Catalog(dataset) as catalog:
+        return 0 if model.is_local else count_unjudged(catalog)

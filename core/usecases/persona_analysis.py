@@ -7,15 +7,15 @@ from likeness.core.base.files import read_json
 from likeness.core.base.progress import Work
 from likeness.core.persona import layout
 from likeness.core.persona.analysis import Analysis, analyze
-from likeness.core.privacy.outgoing import OutgoingCatalog
-from likeness.core.usecases.leaving import prepare_to_leave
+from likeness.core.privacy.outgoing import ScreenedCatalog
+from likeness.core.usecases.leaving import judge_if_possible
 
 __all__ = ["Analysis", "analysis_in_kit", "analyze_persona"]
 
 
 def analyze_persona(dataset: Dataset) -> Work[Analysis]:
-    yield from prepare_to_leave(dataset)
-    with OutgoingCatalog(dataset) as catalog:
+    yield from judge_if_possible(dataset)
+    with ScreenedCatalog(dataset, hides_pending=True) as catalog:
         return (yield from analyze(catalog))
 
 

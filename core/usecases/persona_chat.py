@@ -9,7 +9,7 @@ from likeness.core.base.progress import Work, finish
 from likeness.core.base.settings import Settings
 from likeness.core.persona.chat import LONGEST_MESSAGE, Chat, Reply, hear
 from likeness.core.persona.memory import Memory, Persona
-from likeness.core.usecases.leaving import prepare_to_leave
+from likeness.core.usecases.leaving import judge_if_possible
 
 if TYPE_CHECKING:
     from likeness.core.llm.model import Model
@@ -54,5 +54,5 @@ def open_persona(subject: Dataset | Path, settings: Settings) -> Work[Persona]:
         return (yield from open_kit(subject, settings))
     from likeness.core.persona.from_dataset import open_dataset_persona
 
-    yield from prepare_to_leave(subject, settings)
-    return (yield from open_dataset_persona(subject, settings, lambda: finish(prepare_to_leave(subject, settings))))
+    yield from judge_if_possible(subject, settings)  # It is the owner's own use, so it goes on without the judge.
+    return (yield from open_dataset_persona(subject, settings, lambda: finish(judge_if_possible(subject, settings))))

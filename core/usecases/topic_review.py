@@ -10,11 +10,13 @@ from dataclasses import dataclass
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import BadInput, NotFound
 from likeness.core.base.message import Message
+from likeness.core.base.text import Span
 from likeness.core.privacy import topic_choices
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared
 from likeness.core.privacy.decisions import Decisions, State, TopicDecisions
 from likeness.core.privacy.originals import originals
+from likeness.core.privacy.paragraphs import by_paragraph
 from likeness.core.privacy.review import conversation_around, find_message
 from likeness.core.privacy.topic_records import count_unjudged
 from likeness.core.privacy.topic_standing import THE_PERSONA, Flagged
@@ -174,14 +176,21 @@ def on_topic(dataset: Dataset, state: State, *, topic: Topic | None = None, pers
 
 
 def by_hand(
-    dataset: Dataset, message_id: str, topic: Topic = "secret", state: State = "redact", about: About | None = None
+    dataset: Dataset,
+    message_id: str,
+    topic: Topic = "secret",
+    state: State = "redact",
+    about: About | None = None,
+    span: Span | None = None,
 ) -> Choice:
-    """Flag a message that nothing else has. Unless told otherwise, it is about whoever wrote it."""
+    """Flag a message, or the paragraphs at a `span` of a document. By default it is about whoever wrote it."""
 
     def change(catalog: Catalog, decisions: TopicDecisions) -> TopicDecisions:
-        message = catalog.get(whole := find_message(catalog, message_id).id)
-        whose: About = about or ("persona" if message and message.is_persona else "other")
-        return topic_choices.with_flag(decisions, TopicFlag(whole, topic, whose, 1.0, OWNER), state)
+        if (message := catalog.get(find_message(catalog, message_id).id)) is None:
+            raise NotFound("That message has been dropped or replaced.", hint="Nothing of it leaves as it is.")
+        whose: About = about or ("persona" if message.is_persona else "other")
+        flags = by_paragraph(dataset, message, [TopicFlag(message.id, topic, whose, 1.0, OWNER, span)])
+        return topic_choices.with_flags(decisions, message.id, list(flags), state)
 
     return _choice(dataset, change)
 

@@ -11,6 +11,7 @@ from support.datasets import add_source, chat, make_dataset, note
 from support.exports import CARD, LIFE, export
 from support.model_server import CLOUD, OPENAI, Fail, ModelServer
 from support.strong_model import StrongModel, build_with, fact
+from support.topics import judge
 
 GOOD = [
     ("What's your line of work?", "I'm a cartographer at Harbour Maps."),
@@ -95,7 +96,7 @@ def test_a_model_asks_for_a_passage_and_leaves_its_words_alone(server, dataset, 
     add_source(dataset, [note(FOG, title="2024-05-19")], "diary")
     question, settings = "What was the fog like where you were?", server.settings(model_size=size)
     server.respond = proposing([(question, "Thick.")], "Fog") if size == "large" else lambda request: question
-    estimate = estimate_export(dataset, ExportOptions(format="alpaca"), open_model(settings, dataset))
+    estimate = estimate_export(judge(dataset), ExportOptions(format="alpaca"), open_model(settings, dataset))
     export(dataset, open_model(settings, dataset), format="alpaca", eval_share=0)
     assert by_model(dataset) == [(question, FOG)]
     assert len(server.requests) == estimate.calls

@@ -7,13 +7,16 @@ from likeness.core.base.settings import Settings
 from likeness.core.llm.model import open_model
 from likeness.core.persona.boundaries import boundary_of
 from likeness.core.persona.chat import Chat, hear
-from likeness.core.persona.from_dataset import open_dataset_persona
 from likeness.core.persona.from_kit import open_kit
+from likeness.core.usecases.persona_chat import open_persona
+from likeness.core.usecases.topic_review import by_hand
 from support.command import likeness
 from support.datasets import chat, make_dataset
 from support.entailment import without_entailment
 from support.exports import CARD, LIFE
+from support.journeys import message_id
 from support.model_server import CLOUD, Say
+from support.topics import decide
 
 SISTER = "My sister Mia lives in Leeds and teaches the cello to small children"
 
@@ -145,7 +148,7 @@ def test_nothing_leaves_the_machine_without_consent(kit, server, monkeypatch):
 def test_a_dataset_cites_messages_and_drops_what_is_forgotten_meanwhile():
     dataset = make_dataset(chat(*LIFE))
     likeness("reindex")
-    with finish(open_dataset_persona(dataset, Settings())) as persona:
+    with finish(open_persona(dataset, Settings())) as persona:
         talk = Chat(persona, None)
         cited = said(talk, "Where does your sister live?").citations[0]
         assert (cited.text, cited.cue) == (SISTER, "And the family?")
@@ -153,6 +156,9 @@ def test_a_dataset_cites_messages_and_drops_what_is_forgotten_meanwhile():
         likeness("forget", "--text", "teaches the cello", "--yes")
         assert "cello" not in said(talk, "Where does your sister live?").text
         assert "cello" not in str(talk.turns)
+        assert "Persuasion" in said(talk, "What is your favourite book?").text
+        decide(dataset, by_hand(dataset, message_id(dataset, "Persuasion")))
+        assert "Persuasion" not in said(talk, "What is your favourite book?").text + str(talk.turns)
 
 
 @pytest.mark.parametrize(

@@ -1,18 +1,21 @@
 """A disclosure is planted, read by a model and built into the wiki, and only then flagged."""
 
 import json
+from pathlib import Path
 
 import pytest
 from conftest import move_home
 
 from likeness.core.base.progress import finish
 from likeness.core.base.settings import Settings
+from likeness.core.embedding.models import ModelUnavailable
 from likeness.core.export.formats import FORMATS
 from likeness.core.facts.current import private_messages
 from likeness.core.llm.model import open_model
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.topic_records import record_judged
 from likeness.core.privacy.topics import TopicFlag
+from likeness.core.topics import backlog
 from likeness.core.usecases import asking
 from likeness.core.usecases import topic_review as review
 from likeness.core.usecases.flag_decisions import plan_decision
@@ -200,3 +203,22 @@ def test_a_drop_takes_only_the_paragraph_even_after_another_is_forgotten():
     finish(carry_out(dataset, finish(prepare_to_forget(dataset, Target("text", "zither")))))
     finish(rebuild_stores(dataset))
     assert visible(dataset) == [DIARY.replace("I pawned the zither.\n\n", "")]
+
+
+def test_what_was_never_judged_is_judged_on_its_way_out_or_does_not_leave(monkeypatch, tmp_path):
+    def offline(*_, **__):
+        raise ModelUnavailable("The model could not be downloaded.")
+        yield
+
+    lines = ("Ben: how was the doctor", "Ada: I was diagnosed with depression and I am on sertraline now")
+    dataset = make_dataset([*days_of_talk(1), *chat(*lines)])
+    with monkeypatch.context() as patch:
+        patch.setattr(backlog, "judge_backlog", offline)
+        for command in (["export"], ["site", "--output", tmp_path / "site"], ["wake-up"]):
+            assert "pii decide keep --unjudged" in likeness(*command, code=1).err
+        with in_process(dataset) as agent:
+            assert "could not be checked" in agent.refusal("list_sources")
+        likeness("pii", "decide", "keep", "--unjudged")
+        assert "8 messages had no check" in likeness("export", "--json").json["notes"][0]
+    assert "sertraline" not in everything_in(Path(likeness("export", "--json").json["path"]))
+    assert [row["state"] for row in likeness("export", "--list", "--json").json["exports"]] == ["exposed", "current"]
