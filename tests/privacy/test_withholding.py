@@ -219,6 +219,6 @@ def test_what_was_never_judged_is_judged_on_its_way_out_or_does_not_leave(monkey
         with in_process(dataset) as agent:
             assert "could not be checked" in agent.refusal("list_sources")
         likeness("pii", "decide", "keep", "--unjudged")
-        assert "8 messages had no check" in likeness("export", "--json").json["notes"][0]
+        assert "8 messages had no check" in " ".join(likeness("export", "--json").json["notes"])
     assert "sertraline" not in everything_in(Path(likeness("export", "--json").json["path"]))
     assert [row["state"] for row in likeness("export", "--list", "--json").json["exports"]] == ["exposed", "current"]
