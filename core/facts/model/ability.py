@@ -1,0 +1,17 @@
+"""Whether a model reads better than the selector does alone."""
+
+from likeness.core.llm.model import Model
+
+LEAST_BILLIONS = 7
+
+
+def is_too_small(model: Model) -> bool:
+    """One of unknown size is given its chance. So is any whose size the user has set."""
+    return model.billions is not None and model.billions < LEAST_BILLIONS
+
+
+def too_small_note(model: Model) -> str:
+    """Empty for a model that helps."""
+    if not is_too_small(model):
+        return ""
+    return f"{model.name} is too small to help with reading, which takes {LEAST_BILLIONS} billion parameters or more."
