@@ -28,6 +28,10 @@ def main() -> None:
             traceback.print_exc()
         note(explain(error))
         sys.exit(Exit.FAILURE)
+    except SystemExit as leaving:
+        if leaving.code == Exit.INTERRUPTED:
+            gc.freeze()  # The user wants out, and a last collection of the libraries' objects takes seconds.
+        raise
 
 
 def _use_utf8() -> None:
