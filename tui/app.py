@@ -245,9 +245,12 @@ def run_app(dataset: Dataset | None = None) -> int:
     sys.setswitchinterval(THREAD_TURN_SECONDS)  # Keys wait for a busy worker's turn to end.
     app = LikenessApp(dataset)
 
+    told: list[str] = []
+
     def tell(sentence: str) -> None:
         """A job may outlive the screen, to keep replies that are paid for."""
         if app.is_running:
+            told.append(sentence)
             app.tell(sentence)
         else:
             print(f"{sentence} Press Ctrl-C to leave at once.", file=sys.__stderr__)
@@ -256,6 +259,8 @@ def run_app(dataset: Dataset | None = None) -> int:
         try:
             with asyncio.Runner() as runner:  # Closing it waits for the jobs, while libraries can still start threads.
                 app.run(loop=runner.get_loop())
+                if told and app.jobs:  # The notice went with the screen.
+                    tell("Waiting for the model's calls to end.")
         except KeyboardInterrupt:
             os._exit(128 + signal.SIGINT)  # Python would wait for the job's thread once more.
     return app.return_code or 0

@@ -87,8 +87,8 @@ def complaint_in(error: BaseException) -> Complaint:
         status = code if isinstance(code, int) else status
         said += [str(cause), str(getattr(cause, "body", None) or "")]
         headers |= {name.lower(): value for name, value in getattr(response, "headers", {}).items()}
-        with suppress(AttributeError, RuntimeError):  # There is none, or it is a stream that was not read.
-            said.append(response.text)  # type: ignore[union-attr]
+        with suppress(RuntimeError):  # It is a stream that was not read.
+            said.append(getattr(response, "text", ""))
     return Complaint(status, "\n".join(said).lower(), headers, frozenset(kinds))
 
 

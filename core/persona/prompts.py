@@ -21,6 +21,7 @@ mention the notes."""
 PLAIN = "You are chatting with a friend. Answer in the first person, in one to three sentences."
 """For the same model with no persona. It asks for a chat reply too, or the persona would win on length alone."""
 TEMPERATURE = 0.3
+USUAL_REPLY_TOKENS = 50
 BRIEF_TRAITS, BRIEF_FACTS, SAMPLES_SHOWN = 4, 3, 5
 
 
@@ -34,7 +35,7 @@ def recall_size(model: Model | None) -> tuple[int, int]:
 
 
 def plain_prompt(question: Cleared, model: Model) -> Prompt:
-    return Prompt(PLAIN, compose(""), (), reply_tokens(model), question=question, temperature=TEMPERATURE)
+    return Prompt(PLAIN, compose(""), (), reply_tokens(model), (), question, TEMPERATURE, USUAL_REPLY_TOKENS)
 
 
 def persona_prompt(
@@ -62,7 +63,9 @@ def persona_prompt(
     while True:
         material = join("\n", (join(":\n", (title, bullets(said))) for title, said in notes.items() if said))
         ids = tuple(dict.fromkeys(id_ for section in notes.values() for said in section for id_ in said.message_ids))
-        prompt = Prompt(instructions, material, ids, reply_tokens(model), tuple(turns), question, TEMPERATURE)
+        prompt = Prompt(
+            instructions, material, ids, reply_tokens(model), tuple(turns), question, TEMPERATURE, USUAL_REPLY_TOKENS
+        )
         if model.fits(prompt) or not (turns or material):
             return prompt
         if turns:

@@ -167,8 +167,10 @@ def _prompt(found: Found, model: Model, count: int) -> Prompt:
     if not model.is_small:
         rows = [compose("{n}. {row}", n=n, row=row) for n, row in enumerate(rows, 1)]
     ids = tuple(dict.fromkeys(citation.id for item in shown for citation in item.citations))
-    instructions, longest = (ANSWER_BRIEFLY, 80) if model.is_small else (ANSWER, 700)
-    return Prompt(instructions, join("\n", rows), ids, longest, question=found.question)
+    material, question = join("\n", rows), found.question
+    if model.is_small:
+        return Prompt(ANSWER_BRIEFLY, material, ids, 80, question=question, expected_tokens=20)
+    return Prompt(ANSWER, material, ids, 700, question=question, expected_tokens=150, schema=WrittenAnswer)
 
 
 def _row(item: Evidence, briefly: bool) -> Cleared:
