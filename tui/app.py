@@ -57,6 +57,7 @@ class LikenessApp(Shell):
         Binding("/", "open('search')", "Search", tooltip="Search the messages, or ask", id="app.search"),
         Binding("b", "open('build')", "Update the wiki", show=False, id="app.build"),
         Binding("x", "export", "Make the next export", show=False, id="app.export"),
+        Binding("f4", "show('ingest', 'topics')", "Review sensitive topics", show=False, id="app.topics"),
         Binding("comma", "open('settings')", "Model settings", show=False, id="app.settings"),
         Binding("f8", "cancel_job", "Stop the running job", show=False, priority=True, id="app.cancel"),
         Binding("question_mark,f1", "help", "Help", id="app.help"),

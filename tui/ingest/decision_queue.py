@@ -1,20 +1,24 @@
 """Decisions made faster than they can be applied wait here, in order, and can be undone."""
 
 from dataclasses import dataclass
+from typing import Generic, TypeVar
 
 from likeness.core.base.dataset import Dataset
+from likeness.core.usecases.decision_undo import undone
 from likeness.core.usecases.flag_decisions import Choice, all_of
 from likeness.core.usecases.flag_review import Decisions
 from likeness.tui.actions.decide import decide
 from likeness.tui.shell import DataChanged, Shell
 
 MOST_UNDOS = 200
+Place = TypeVar("Place")
 
 
 @dataclass
-class _Step:
+class _Step(Generic[Place]):
+    dataset: Dataset
     choice: Choice
-    cursor: int
+    place: Place
     before: Decisions | None = None
     after: Decisions | None = None
 
@@ -23,32 +27,31 @@ class _Step:
         return self.after
 
     def revert(self, decisions: Decisions) -> Decisions:
-        """Only what this step changed goes back: a forget in between may have added marks that must stay."""
         if self.before is None or self.after is None:
             return decisions
-        return decisions.model_copy(update={name: old for name, old in self.before if old != getattr(self.after, name)})
+        return undone(self.dataset, decisions, self.before, self.after)
 
 
-class DecisionQueue:
+class DecisionQueue(Generic[Place]):
     def __init__(self, shell: Shell, dataset: Dataset) -> None:
         self._shell, self._dataset = shell, dataset
         self._waiting: list[Choice] = []
         self._batch: list[Choice] = []
-        self._history: list[_Step] = []
+        self._history: list[_Step[Place]] = []
         self.is_busy = False
 
-    def apply(self, choice: Choice, cursor: int) -> None:
-        step = _Step(choice, cursor)
+    def apply(self, choice: Choice, place: Place) -> None:
+        step = _Step(self._dataset, choice, place)
         self._history = [*self._history[-MOST_UNDOS:], step]
         self._queue(step.run)
 
-    def undo(self) -> int | None:
-        """The row that the undone decision was made on."""
+    def undo(self) -> Place | None:
+        """Where the undone decision was made."""
         if not self._history:
             return None
         step = self._history.pop()
         self._queue(step.revert)
-        return step.cursor
+        return step.place
 
     def _queue(self, choice: Choice) -> None:
         self._waiting.append(choice)

@@ -78,6 +78,7 @@ class Importer(Vertical):
                         yield Static(id="figures")
                     with Horizontal(classes="buttons"):
                         yield Button("Review flags", "primary", id="to-review", compact=True)
+                        yield Button("Review topics", "primary", id="to-topics", compact=True)
                         yield Button("Update the wiki", "primary", id="to-build", compact=True)
                         yield Button("Import more", id="to-path", compact=True)
 
@@ -98,8 +99,9 @@ class Importer(Vertical):
 
     def enter(self) -> None:
         step = self._shown.step if self._shown else None
-        flags = self._shown and self._shown.report and self._shown.report.flags
-        places = {None: "#path", "ready": "#speakers", "done": "#to-review" if flags else "#to-build"}
+        report = self._shown.report if self._shown else None
+        after = "#to-review" if report and report.flags else "#to-topics" if report and report.source else "#to-build"
+        places = {None: "#path", "ready": "#speakers", "done": after}
         self.query_one(places.get(step, "#queue")).focus()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
@@ -144,8 +146,8 @@ class Importer(Vertical):
             self._import(item)
 
     async def on_button_pressed(self, event: Button.Pressed) -> None:
-        if event.button.id == "to-review":
-            self.post_message(Navigate("ingest", "review"))
+        if event.button.id in ("to-review", "to-topics"):
+            self.post_message(Navigate("ingest", event.button.id.removeprefix("to-")))
         elif event.button.id == "to-build":
             await self.app.run_action("open('build')")
         else:
@@ -293,3 +295,4 @@ class Importer(Vertical):
         self.query_one("#figures", Static).update(Group(title, table))
         review = self.query_one("#to-review", Button)
         review.label, review.display = f"Review {counted(sum(report.flags.values()), 'flag')}", bool(report.flags)
+        self.query_one("#to-topics").display = bool(report.source)

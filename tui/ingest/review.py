@@ -1,4 +1,4 @@
-"""The privacy review: one row for each flagged value, and one key for each decision."""
+"""The review of private details: one row for each flagged value, and one key for each decision."""
 
 from dataclasses import replace
 from functools import partial
@@ -15,6 +15,7 @@ from likeness.core.base.text import counted
 from likeness.core.usecases.flag_decisions import on_kind, on_place, on_value, own_rules
 from likeness.core.usecases.flag_review import FlagFilter, State, flagged_kinds
 from likeness.core.usecases.source_contents import list_sources
+from likeness.core.usecases.topic_coverage import DETAILS_NOT_SOUGHT, DETAILS_SOUGHT
 from likeness.tui.dialogs.dialog import Confirm, Field, Form, Pick
 from likeness.tui.ingest.decision_queue import DecisionQueue
 from likeness.tui.ingest.flag_context import FlagContext
@@ -62,7 +63,7 @@ class Review(Vertical):
         self._rows: FlagRows | None = None
         self._filter = FlagFilter()
         self._one_place = False
-        self._queued: DecisionQueue | None = None
+        self._queued: DecisionQueue[int] | None = None
 
     def compose(self) -> ComposeResult:
         yield Static(id="tally")
@@ -196,7 +197,8 @@ class Review(Vertical):
             )
         elif not rows.groups:
             own = hint("Press", key_for(self, "review.words", "w"), "to flag words of your own.")
-            self.query_one(Empty).say("Nothing looks private.", own)
+            topics = hint("Press", key_for(self, "app.topics", "f4"), "for sensitive topics, such as health and money.")
+            self.query_one(Empty).say("No private detail was flagged.", DETAILS_SOUGHT, DETAILS_NOT_SOUGHT, own, topics)
         self._draw_tally()
 
     def _draw_tally(self) -> None:
@@ -205,7 +207,7 @@ class Review(Vertical):
         pending, total = self._rows.pending, len(self._rows.groups)
         state = Text(f"{pending:,} of {counted(total, 'value')} pending", "bold")
         if total and not pending:
-            state = hint("All decided. Press", key_for(self, "app.build", "b"), "to update the wiki")
+            state = hint("All decided. Press", key_for(self, "app.topics", "f4"), "for the sensitive topics")
         shown = [str(part) for part in (self._filter.kind, self._filter.source, self._filter.state) if part]
         scope = "one place at a time" if self._one_place else "decisions hold for the value everywhere"
         notes = literal(" · ".join(["", *shown, *([scope] if pending or self._one_place else [])]), "dim")
