@@ -14,7 +14,7 @@ SECTIONS = {
     "Everywhere": ("pane", "app"),
     "Datasets": ("datasets", "sources"),
     "Ingest": ("ingest", "import", "ticks"),
-    "Private details": ("review",),
+    "Privacy review": ("review",),
     "Sensitive topics": ("topics",),
     "Wiki": ("wiki", "editor", "history", "changes", "source"),
     "Graph": ("graph",),
