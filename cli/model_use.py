@@ -5,18 +5,20 @@ with using_model(dataset, model, api_base, max_cost=max_cost, max_calls=max_call
     ...
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from textwrap import indent
 from typing import TYPE_CHECKING
 
-from likeness.cli.output import note, require_consent
+from likeness.cli.output import has_terminal, note, require_consent, run
 from likeness.core.base.dataset import Dataset
+from likeness.core.base.progress import Work
 from likeness.core.base.text import counted
 
 if TYPE_CHECKING:
     from likeness.core.llm.model import Estimate, Model
     from likeness.core.llm.prompt import Prompt
+    from likeness.core.usecases.topic_consent import Reach
 
 SAMPLE_CHARACTERS = 600
 
@@ -70,6 +72,28 @@ def confirm_estimate(model: "Model", estimate: "Estimate", *, yes: bool) -> None
         model.allow()
     elif yes:
         model.allow()
+
+
+def confirm_reading(
+    model: "Model", estimate: Callable[[], Work["Estimate"]], reach: "Reach", *, yes: bool, hold_back: bool
+) -> None:
+    """The same, for a run that may send withheld messages. It names their topics, and offers to hold them back."""
+    import typer
+
+    from likeness.core.usecases.topic_consent import topic_warning
+
+    model.holds_back = hold_back
+    expected = run(estimate())
+    if expected.calls:
+        warning = topic_warning(reach, model)
+        for line in warning.lines:
+            note(line)
+        if warning.pending and (yes or not has_terminal()):
+            note("To keep them from it, add --hold-back.")
+        elif warning.pending and typer.confirm("Hold them back?", default=True, err=True):
+            model.holds_back = True
+            expected = run(estimate())
+    confirm_estimate(model, expected, yes=yes)
 
 
 def _report_usage(model: "Model") -> None:

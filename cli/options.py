@@ -7,6 +7,9 @@ import typer
 Slug = Annotated[str | None, typer.Option("--slug", help="The dataset. Optional when there is only one.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Agree without being asked.")]
+HoldBack = Annotated[
+    bool, typer.Option("--hold-back", help="Send a hosted model no sensitive message that you have not kept.")
+]
 ModelName = Annotated[str | None, typer.Option("--model", help="A litellm model name, or none.")]
 ApiBase = Annotated[str | None, typer.Option("--api-base", help="The model's server.")]
 MaxCost = Annotated[float | None, typer.Option("--max-cost", min=0, help="Stop before spending more US dollars.")]

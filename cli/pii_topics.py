@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 State = Literal["pending", "keep", "redact", "drop"]
 FIRST_BURSTS = 3
+REVIEW = "What is withheld stays out of exports, sites and agents. Review it with `likeness pii topics`."
 ABOUT = {"persona": "the persona", "other": "someone else"}
 
 
@@ -65,13 +66,16 @@ def judged(slug: str | None) -> Dataset:
     return opened(slug)
 
 
-def note_waiting(dataset: Dataset) -> None:
+def note_waiting(dataset: Dataset, *, or_none: bool = False) -> None:
+    """With `or_none`, it also speaks when no message waits."""
     from likeness.core.usecases.topic_coverage import unchecked, waiting
     from likeness.core.usecases.topic_review import count_topics
 
     counts = count_topics(dataset)
     if words := f"{waiting(counts)} {unchecked(counts.unjudged)}".strip():
         note(f"{words} See `likeness pii topics`.")
+    elif or_none:
+        note("No sensitive message waits for review, but the check misses some. See `likeness pii topics`.")
 
 
 def _print_group(dataset: Dataset, group: "TopicGroup", *, every: bool) -> None:

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from likeness.cli.model_use import confirm_estimate, using_model
+from likeness.cli.model_use import confirm_reading, using_model
 from likeness.cli.opening import opened
-from likeness.cli.options import ApiBase, AsJson, MaxCalls, MaxCost, ModelName, ParallelCalls, Slug, Yes
+from likeness.cli.options import ApiBase, AsJson, HoldBack, MaxCalls, MaxCost, ModelName, ParallelCalls, Slug, Yes
 from likeness.cli.output import note, require_consent, run, say, say_json
 from likeness.core.base.dataset import Dataset
 
@@ -28,6 +29,7 @@ class ModelChoice:
     max_cost: float | None = None
     max_calls: int | None = None
     parallel_calls: int | None = None
+    hold_back: bool = False
 
 
 def build(
@@ -43,11 +45,12 @@ def build(
     reread: Annotated[
         bool, typer.Option("--reread", help="Have the model read old messages again, as after editing _schema.md.")
     ] = False,
+    hold_back: HoldBack = False,
     yes: Yes = False,
     as_json: AsJson = False,
 ) -> None:
     """Fill the wiki with cited claims. Your own lines and decisions stay."""
-    dataset, choice = opened(slug), ModelChoice(model, api_base, max_cost, max_calls, parallel_calls)
+    dataset, choice = opened(slug), ModelChoice(model, api_base, max_cost, max_calls, parallel_calls, hold_back)
     if only_estimate:
         _show_estimate(dataset, choice, reread=reread, as_json=as_json)
         return
@@ -64,11 +67,14 @@ def run_build(
     dataset: Dataset, choice: ModelChoice | None = None, *, reread: bool = False, yes: bool = False
 ) -> "BuildReport":
     """Nothing goes to stdout. Show `as_record()` or `as_text()` of the report, then raise any `failure`."""
+    from likeness.core.usecases.topic_consent import Reach
     from likeness.core.usecases.wiki_build import apply_build, estimate_build, plan_build
 
-    with _using(dataset, choice or ModelChoice()) as (settings, llm):
+    choice = choice or ModelChoice()
+    with _using(dataset, choice) as (settings, llm):
         if llm:
-            confirm_estimate(llm, run(estimate_build(dataset, settings, llm, reread=reread)), yes=yes)
+            estimate = partial(estimate_build, dataset, settings, llm, reread=reread)
+            confirm_reading(llm, estimate, Reach(dataset), yes=yes, hold_back=choice.hold_back)
         draft = run(plan_build(dataset, settings, llm, reread=reread))
         if draft.question:
             require_consent(draft.question, yes=yes)
@@ -82,6 +88,8 @@ def _show_estimate(dataset: Dataset, choice: ModelChoice, *, reread: bool, as_js
     from likeness.core.usecases.wiki_build import estimate_build
 
     with _using(dataset, choice) as (settings, llm):
+        if llm:
+            llm.holds_back = choice.hold_back
         expected = run(estimate_build(dataset, settings, llm, reread=reread)) if llm else None
     if as_json:
         say_json({"estimate": expected})

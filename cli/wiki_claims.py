@@ -6,6 +6,7 @@ import typer
 
 from likeness.cli.options import AsJson, Slug
 from likeness.cli.output import note, say, say_json
+from likeness.cli.pii_topics import REVIEW
 from likeness.cli.wiki_opening import WikiPath, chosen_subject, report
 from likeness.core.base.text import counted
 
@@ -30,9 +31,12 @@ def claims(
         say_json({"claims": [claim.as_record() for claim in found]})
         return
     for claim in found:
-        say(f"{claim.id}  {claim.page}:{claim.line}  {claim.level or '--'}  {claim.author}, {claim.status}")
+        status = claim.status + ", withheld as sensitive" * claim.withheld
+        say(f"{claim.id}  {claim.page}:{claim.line}  {claim.level or '--'}  {claim.author}, {status}")
         say(f"          {claim.text}")
     say(f"{counted(len(found), 'claim')}.")
+    if any(claim.withheld for claim in found):
+        note(REVIEW)
 
 
 @commands.command()

@@ -27,11 +27,24 @@ from likeness.core.readers.options import ReadOptions
 from likeness.core.usecases.datasets import list_library, start_dataset
 from likeness.core.usecases.embed import embed_messages
 from likeness.core.usecases.exporting import apply_export
+from likeness.core.usecases.flag_decisions import apply_decision, plan_decision
+from likeness.core.usecases.flag_review import State
 from likeness.core.usecases.importing import apply_import, plan_import
+from likeness.core.usecases.leaving import judge_if_possible
 from likeness.core.usecases.model_setup import use_model
 from likeness.core.usecases.opening import prepare
 from likeness.core.usecases.overview import overview
 from likeness.core.usecases.search import search
+from likeness.core.usecases.topic_listing import (
+    TopicFilter,
+    on_named_topics,
+    state_named,
+    topic_records,
+    topics_named,
+    waiting_record,
+)
+from likeness.core.usecases.topic_marks import load_marks
+from likeness.core.usecases.topic_review import Topic
 from likeness.core.usecases.wiki_build import build_wiki
 from likeness.core.usecases.wiki_claims import list_claims
 
@@ -85,14 +98,47 @@ class KnowledgeBase:
             report = finish(apply_import(dataset, plan, settings, read=embed))
         if embed and (warning := finish(embed_messages(dataset, settings)).warning):
             report.warnings.append(warning)
-        return _record(report)
+        return _record(report) | waiting_record(dataset)
+
+    def topics(self, *, topic: Topic | None = None, person: str | None = None, state: State | None = None) -> Record:
+        """The messages on sensitive topics, unmasked. Any that wait for it are checked first."""
+        finish(judge_if_possible(self._dataset))
+        return _record(topic_records(self._dataset, TopicFilter(topic, person, state)))
+
+    def decide_topics(
+        self,
+        decision: State | Literal["withhold"],
+        *,
+        topics: Sequence[str] = (),
+        person: str | None = None,
+        messages: Sequence[str] = (),
+        bursts: Sequence[str] = (),
+        yes: bool = False,
+    ) -> Record:
+        """As `likeness pii decide`. `yes` agrees to losing what holds them, such as a stored export."""
+        dataset = self._dataset
+        finish(judge_if_possible(dataset))
+        named, ids, whole = ([own] if isinstance(own, str) else own for own in (topics, messages, bursts))
+        choice = on_named_topics(
+            dataset, state_named(decision), topics=topics_named(named), person=person, messages=ids, bursts=whole
+        )
+        with dataset.writing():
+            consequences = finish(plan_decision(dataset, choice))
+            if consequences.needs_consent and not yes:
+                raise NeedsConsent("\n".join(consequences.describe()), hint="Pass yes=True to agree.")
+            pending = finish(apply_decision(dataset, choice))
+        return _record(consequences) | {"pending_flags": pending} | waiting_record(dataset)
 
     def search(self, query: str, *, limit: int = 10) -> list[Record]:
         found = finish(search(self._dataset, load_settings(), query, limit=limit))
-        return [_record(hit.as_record()) for hit in found.hits]
+        marks = load_marks(self._dataset)
+        return [_record(marks.record_of(hit)) for hit in found.hits]
 
-    def build_wiki(self, *, yes: bool = False) -> Record:
-        report = finish(build_wiki(self._dataset, load_settings(), self._model(yes), yes=yes))
+    def build_wiki(self, *, yes: bool = False, hold_back: bool = False) -> Record:
+        """`hold_back` keeps the sensitive messages that are still pending from a model on another machine."""
+        if model := self._model(yes):
+            model.holds_back = hold_back
+        report = finish(build_wiki(self._dataset, load_settings(), model, yes=yes))
         if report.failure:
             raise report.failure
         return _record(report.as_record())

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from likeness.cli.opening import opened
-from likeness.cli.options import ApiBase, AsJson, MaxCalls, MaxCost, ModelName, ParallelCalls, Slug, Yes
+from likeness.cli.options import ApiBase, AsJson, HoldBack, MaxCalls, MaxCost, ModelName, ParallelCalls, Slug, Yes
 from likeness.cli.output import note, run, say, say_json, say_table
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import BadInput, NotFound
@@ -194,13 +195,15 @@ def extend(
     max_cost: MaxCost = None,
     max_calls: MaxCalls = None,
     parallel_calls: ParallelCalls = None,
+    hold_back: HoldBack = False,
     yes: Yes = False,
     as_json: AsJson = False,
 ) -> None:
     """Let the model add facts from messages that it has not seen."""
-    from likeness.cli.model_use import confirm_estimate, using_model
+    from likeness.cli.model_use import confirm_reading, using_model
     from likeness.core.base.settings import load_settings
     from likeness.core.usecases.reading import estimate_reading, read_with_model
+    from likeness.core.usecases.topic_consent import Reach
 
     dataset = _dataset(context, slug)
     with using_model(
@@ -208,7 +211,8 @@ def extend(
     ) as llm:
         if llm is None:
             raise BadInput("No model is set.", hint="Give one with --model, or set LIKENESS_MODEL.")
-        confirm_estimate(llm, run(estimate_reading(dataset, load_settings(), llm)), yes=yes)
+        estimate = partial(estimate_reading, dataset, load_settings(), llm)
+        confirm_reading(llm, estimate, Reach(dataset), yes=yes, hold_back=hold_back)
         report = run(read_with_model(dataset, load_settings(), llm))
     if report.stopped and not report.failure:
         note(report.stopped)

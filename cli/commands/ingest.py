@@ -10,6 +10,7 @@ from likeness.cli import options, wiki_build
 from likeness.cli import reading as flags
 from likeness.cli.erasing import withdraw_with_consent
 from likeness.cli.output import note, run, say, say_json, say_table
+from likeness.cli.pii_topics import note_waiting
 from likeness.core.base.dataset import Dataset
 
 if TYPE_CHECKING:
@@ -35,6 +36,7 @@ def ingest(
     no_embed: Annotated[
         bool, typer.Option("--no-embed", help="Leave the vectors for `likeness embed`, and the facts for a build.")
     ] = False,
+    hold_back: options.HoldBack = False,
     yes: options.Yes = False,
     as_json: options.AsJson = False,
 ) -> None:
@@ -43,6 +45,7 @@ def ingest(
     from likeness.core.base.settings import load_settings
     from likeness.core.readers.options import ReadOptions
     from likeness.core.usecases.importing import apply_import, plan_import, rehearse_import
+    from likeness.core.usecases.topic_listing import waiting_record
 
     settings, dataset = load_settings(), open_dataset(slug)
     how = ReadOptions(adapter, since, entity, date_order, persona_role)
@@ -67,17 +70,22 @@ def ingest(
 
             if warning := run(embed_messages(dataset, settings)).warning:
                 note(warning)
+        result |= waiting_record(dataset)
+        if report.source and not as_json:
+            note_waiting(dataset, or_none=True)
     if build and not dry_run:
-        _build_and_report(dataset, result, yes=yes, as_json=as_json)
+        _build_and_report(dataset, result, yes=yes, hold_back=hold_back, as_json=as_json)
     elif as_json:
         say_json(result)
 
 
-def _build_and_report(dataset: Dataset, result: dict[str, object], *, yes: bool, as_json: bool) -> None:
+def _build_and_report(
+    dataset: Dataset, result: dict[str, object], *, yes: bool, hold_back: bool, as_json: bool
+) -> None:
     """The import is done whatever becomes of the build, so a script gets its report even then, with a null `wiki`."""
     built = None
     try:
-        built = wiki_build.run_build(dataset, yes=yes)
+        built = wiki_build.run_build(dataset, wiki_build.ModelChoice(hold_back=hold_back), yes=yes)
     finally:
         if as_json:
             say_json(result | {"wiki": built and built.as_record()})

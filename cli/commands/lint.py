@@ -1,11 +1,12 @@
 """`likeness lint`."""
 
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from likeness.cli.model_use import confirm_estimate, using_model
-from likeness.cli.options import ApiBase, AsJson, MaxCalls, MaxCost, ModelName, Slug, Yes
+from likeness.cli.model_use import confirm_reading, using_model
+from likeness.cli.options import ApiBase, AsJson, HoldBack, MaxCalls, MaxCost, ModelName, Slug, Yes
 from likeness.cli.output import Exit, note, run, say, say_json, say_table
 from likeness.cli.wiki_opening import WikiPath, chosen_subject
 from likeness.core.base.text import counted
@@ -28,10 +29,12 @@ def lint(
     api_base: ApiBase = None,
     max_cost: MaxCost = None,
     max_calls: MaxCalls = None,
+    hold_back: HoldBack = False,
     yes: Yes = False,
     as_json: AsJson = False,
 ) -> None:
     """Check a wiki's links, citations and pages. With a model, also look for outdated claims and gaps."""
+    from likeness.core.usecases.topic_consent import Reach
     from likeness.core.usecases.wiki_lint import estimate_lint, lint_wiki
     from likeness.core.usecases.wikis import home_of
 
@@ -41,7 +44,7 @@ def lint(
     subject = chosen_subject(slug, path)
     with using_model(home_of(subject), model, api_base, max_cost=max_cost, max_calls=max_calls) as judge:
         if judge:
-            confirm_estimate(judge, run(estimate_lint(subject, judge)), yes=yes)
+            confirm_reading(judge, partial(estimate_lint, subject, judge), Reach(subject), yes=yes, hold_back=hold_back)
         report = run(lint_wiki(subject, judge, fix=fix, log=log))
     if report.stopped:
         note(report.stopped)

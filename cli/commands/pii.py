@@ -96,7 +96,7 @@ def decide(
 ) -> None:
     """Decide on flags. A decision on a value, a kind, a topic or a person also holds for later imports."""
     from likeness.core.usecases.flag_decisions import all_of, on_kind, on_named
-    from likeness.core.usecases.topic_listing import on_named_topics, topics_named
+    from likeness.core.usecases.topic_listing import on_named_topics, state_named, topics_named
     from likeness.core.usecases.topic_review import on_unjudged
 
     on_topics = bool(topic or person or burst or message)
@@ -104,8 +104,7 @@ def decide(
         raise typer.BadParameter("Give ids from `likeness pii list`, --kind, --topic, --person, --burst or --message.")
     if unjudged and decision not in ("keep", "pending"):
         raise typer.BadParameter("It goes with keep, or with pending to take that back.", param_hint="--unjudged")
-    state: State = "redact" if decision == "withhold" else decision
-    topics = topics_named(topic or ())
+    state, topics = state_named(decision), topics_named(topic or ())
     dataset = judged(slug) if on_topics else opened(slug)
     chosen = [on_named(dataset, name, state) for name in ids or ()] + ([on_kind(kind, state)] if kind else [])
     if on_topics:

@@ -1,6 +1,7 @@
 """`search` and `embed`."""
 
 import sys
+from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -10,11 +11,14 @@ import typer
 from likeness.cli.opening import opened
 from likeness.cli.options import AsJson, Slug
 from likeness.cli.output import note, run, say, say_json
+from likeness.cli.pii_topics import REVIEW
 from likeness.core.base.errors import BadInput, LikenessError
 from likeness.core.base.text import Span, counted, one_line, printable, shorten
 
 if TYPE_CHECKING:
+    from likeness.core.privacy.cleared import ClearedMessage
     from likeness.core.search.results import DocumentHit, Hit
+    from likeness.core.usecases.topic_marks import Marks
 
 app = typer.Typer()
 
@@ -55,17 +59,19 @@ def search(
     from likeness.core.base.settings import load_settings
     from likeness.core.search.results import Filters
     from likeness.core.usecases.search import open_search
+    from likeness.core.usecases.topic_marks import load_marks
 
     filters = Filters(speaker=speaker, source=source, hall=hall.value if hall else None, since=since, until=until)
     with run(open_search(dataset, load_settings(), rerank=rerank, wiki=wiki)) as searching:
+        marks = load_marks(dataset)
         for text in texts:
             hits = searching.messages(text, limit=limit, filters=filters, context=context)
             pages = searching.pages(text, limit=limit)
             if as_json:
-                found = {"query": text, "results": [hit.as_record() for hit in hits]}
+                found = {"query": text, "results": [marks.record_of(hit) for hit in hits]}
                 say_json(found | {"pages": [page.as_record() for page in pages]} if wiki else found)
             else:
-                _show(text if queries else "", hits, pages)
+                _show(text if queries else "", hits, pages, marks)
         if notice := searching.notice:
             note(notice)
 
@@ -110,7 +116,12 @@ def _read_queries(path: Path) -> list[str]:
     return texts
 
 
-def _show(heading: str, hits: "list[Hit]", pages: "list[DocumentHit]") -> None:
+def _show(heading: str, hits: "list[Hit]", pages: "list[DocumentHit]", marks: "Marks") -> None:
+    def say_neighbours(messages: "Iterable[ClearedMessage]") -> None:
+        for other in messages:
+            aside = " (withheld)" * bool(marks.on(other.id))
+            say(f"    {shorten(f'{other.speaker}{aside}: {other.content}', CONTEXT_WIDTH)}")
+
     if heading:
         say(f"# {heading}\n")
     for page in pages:
@@ -119,13 +130,13 @@ def _show(heading: str, hits: "list[Hit]", pages: "list[DocumentHit]") -> None:
     for hit in hits:
         message = hit.message
         place = message.title if message.is_document and message.title else message.source
-        say(one_line(f"{message.when} · {place} · {message.id[:8]}"))
-        for other in hit.before:
-            say(f"    {shorten(f'{other.speaker}: {other.content}', CONTEXT_WIDTH)}")
+        say(one_line(f"{message.when} · {place} · {message.id[:8]} · {marks.on_hit(hit)}").removesuffix(" ·"))
+        say_neighbours(hit.before)
         print(f"  > {one_line(printable(message.speaker))}: {_marked(hit.text, hit.matches)}")
-        for other in hit.after:
-            say(f"    {shorten(f'{other.speaker}: {other.content}', CONTEXT_WIDTH)}")
+        say_neighbours(hit.after)
         say()
+    if any(marks.on_hit(hit) for hit in hits):
+        note(REVIEW)
     if not hits and not pages:
         note("Nothing was found. Try other words, or fewer filters.")
 

@@ -7,6 +7,7 @@ import typer
 from likeness.cli import wiki_build, wiki_claims, wiki_history, wiki_research
 from likeness.cli.options import AsJson, Slug
 from likeness.cli.output import note, run, say, say_json, say_table
+from likeness.cli.pii_topics import REVIEW
 from likeness.cli.wiki_opening import PageName, WikiPath, chosen_subject, report
 from likeness.core.base.text import one_line
 
@@ -43,7 +44,10 @@ def show(page: PageName, slug: Slug = None, path: WikiPath = None, as_json: AsJs
     from likeness.core.usecases.wiki_reading import masked_page
 
     found = masked_page(chosen_subject(slug, path), page)
-    report(found, found.text.rstrip("\n"), as_json)
+    lines = enumerate(found.text.rstrip("\n").split("\n"), 1)
+    report(found, "\n".join(line + "  <!-- withheld -->" * (n in found.withheld) for n, line in lines), as_json)
+    if found.withheld and not as_json:
+        note(REVIEW)
 
 
 @wiki_app.command()

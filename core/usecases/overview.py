@@ -9,6 +9,7 @@ from likeness.core.base.text import counted
 from likeness.core.export.history import ExportRow, list_exports
 from likeness.core.graph import upkeep as graph
 from likeness.core.privacy.catalog import Catalog, Source
+from likeness.core.privacy.topic_records import count_unjudged
 from likeness.core.search.upkeep import embedded_messages
 from likeness.core.wiki.build.freshness import is_behind
 from likeness.core.wiki.upkeep import page_count
@@ -37,6 +38,8 @@ class Overview:
     assistant_turns: int
     embedded_messages: int
     pending_flags: int
+    pending_topics: int
+    unjudged_messages: int
     kg_entities: int
     kg_relationships: int
     wiki_pages: int
@@ -51,11 +54,13 @@ class Overview:
     def rows(self) -> list[tuple[str, str]]:
         unreviewed = f", {self.unreviewed_claims:,} unreviewed" if self.unreviewed_claims else ""
         last = self.last_export
+        unjudged = f", {self.unjudged_messages:,} not checked" if self.unjudged_messages else ""
         return [
             ("Messages", f"{self.total_messages:,} in {counted(self.sources, 'source')}"),
             ("Persona's", f"{self.assistant_turns:,}"),
             ("Embedded", f"{self.embedded_messages:,}"),
             ("Flags", f"{self.pending_flags:,} pending"),
+            ("Sensitive", f"{self.pending_topics:,} pending{unjudged}"),
             (
                 "Graph",
                 f"{counted(self.kg_entities, 'entity', 'entities')}, {counted(self.kg_relationships, 'relation')}",
@@ -70,6 +75,7 @@ def overview(dataset: Dataset) -> Overview:
         sources, halls, pending = catalog.sources(), catalog.count_by("hall"), catalog.pending_flags()
         claims, exports = persona_wiki(catalog).claims(), list_exports(catalog)
         entities, relations = graph.counts(dataset)
+        topics = catalog.topics.count("pending").total()
         return Overview(
             slug=dataset.slug,
             name=dataset.manifest().name,
@@ -80,6 +86,8 @@ def overview(dataset: Dataset) -> Overview:
             assistant_turns=catalog.count(PERSONA),
             embedded_messages=embedded_messages(catalog),
             pending_flags=pending,
+            pending_topics=topics,
+            unjudged_messages=count_unjudged(catalog),
             kg_entities=entities,
             kg_relationships=relations,
             wiki_pages=page_count(dataset),
@@ -89,17 +97,19 @@ def overview(dataset: Dataset) -> Overview:
             months=dict(catalog.count_by("month")),
             imports=sources,
             last_export=exports[-1] if exports else None,
-            next_step=_next_step(bool(sources), pending, not is_behind(catalog), exports),
+            next_step=_next_step(bool(sources), pending, topics, not is_behind(catalog), exports),
         )
 
 
-def _next_step(has_sources: bool, pending: int, wiki_is_current: bool, exports: list[ExportRow]) -> Step:
+def _next_step(has_sources: bool, pending: int, topics: int, wiki_is_current: bool, exports: list[ExportRow]) -> Step:
     if not has_sources:
         return Step("ingest", "Import a chat export or some writings.", "likeness ingest --source PATH")
     if exposed := next((row.version for row in exports if row.state == "exposed"), None):
         return Step("withdraw", f"Withdraw {exposed}: it holds masked text.", f"likeness export withdraw {exposed}")
     if pending:
         return Step("review", f"Decide on {counted(pending, 'privacy flag')}.", "likeness pii list")
+    if topics:
+        return Step("topics", f"Review {counted(topics, 'sensitive message')}.", "likeness pii topics")
     if not wiki_is_current:
         return Step("build", "Update the wiki.", "likeness wiki build")
     if not exports or exports[-1].state != "current":

@@ -3,11 +3,9 @@
 from typing import TYPE_CHECKING
 
 from likeness.core.base.text import counted
-from likeness.core.privacy.topics import TOPICS, Topic
+from likeness.core.privacy.topics import TOPICS
 
 if TYPE_CHECKING:
-    from collections import Counter
-
     from likeness.core.usecases.topic_review import TopicCounts
 
 DETAILS_SOUGHT = (
@@ -34,8 +32,3 @@ def waiting(counts: "TopicCounts") -> str:
         return ""
     subject = f"{counted(pending, 'message')} on {'a sensitive topic is' if pending == 1 else 'sensitive topics are'}"
     return f"{subject} withheld until you decide."
-
-
-def by_topic(counts: "Counter[Topic]") -> str:
-    """As in "health and medication 12, pregnancy 3"."""
-    return ", ".join(f"{TOPICS[topic].lower()} {number:,}" for topic, number in counts.most_common())

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import BadInput, NotFound
 from likeness.core.privacy.catalog import Catalog
-from likeness.core.privacy.decisions import State
+from likeness.core.privacy.decisions import BY_STRICTNESS, State
 from likeness.core.usecases.flag_decisions import Choice, all_of
 from likeness.core.usecases.topic_review import (
     TOPICS,
@@ -83,6 +83,19 @@ def topic_records(dataset: Dataset, wanted: TopicFilter) -> dict[str, object]:
     return {"messages": messages, "unjudged": count_topics(dataset).unjudged, "looked_for": list(TOPICS)}
 
 
+def waiting_record(dataset: Dataset) -> dict[str, int]:
+    counts = count_topics(dataset)
+    return {"pending_topics": counts.pending.total(), "unjudged_messages": counts.unjudged}
+
+
+def state_named(decision: str) -> State:
+    """To withhold a message is to redact it."""
+    states: dict[str, State] = {"withhold": "redact", **{state: state for state in BY_STRICTNESS}}
+    if decision not in states:
+        raise BadInput(f"There is no decision called {decision}.", hint="Choose keep, withhold, drop or pending.")
+    return states[decision]
+
+
 def topics_named(names: Iterable[str]) -> list[Topic]:
     """`all` stands for every one."""
     wanted = {name.casefold() for name in names}
@@ -101,6 +114,8 @@ def on_named_topics(
     bursts: Sequence[str] = (),
 ) -> Choice:
     """Topics with a person are those topics of that person. A burst is named by any of its messages."""
+    if not (topics or person or messages or bursts):
+        raise BadInput("That decision is about nothing.", hint="Name a topic, a person or a message.")
     key = person_named(dataset, person) if person else None
     wide = [on_topic(dataset, state, topic=topic, person=key) for topic in topics]
     if key and not topics:

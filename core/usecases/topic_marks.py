@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.text import Span
@@ -9,7 +10,9 @@ from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.topic_standing import Flagged
 from likeness.core.privacy.topics import OWNER, TOPICS
 
-WITHHELD_CLAIM = "Withheld: it rests on a sensitive message"
+if TYPE_CHECKING:
+    from likeness.core.search.results import Hit
+    from likeness.core.wiki.answers.evidence import Evidence
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,16 @@ class Marks:
         hidden = self.paragraphs.get(message_id)
         is_elsewhere = hidden and pieces and not any(p in text or text in p for p in pieces for text in hidden)
         return "" if is_elsewhere else self.on(message_id)
+
+    def on_hit(self, hit: "Hit") -> str:
+        return self.on(hit.message.id, (hit.start, hit.end))
+
+    def record_of(self, hit: "Hit") -> dict[str, object]:
+        return hit.as_record() | {"withheld": bool(self.on_hit(hit))}
+
+    def on_evidence(self, item: "Evidence") -> str:
+        quotes = ((cited.id, item.text if item.kind == "message" else cited.quote) for cited in item.citations)
+        return self.on(first) if (first := self.first_of(quotes)) else ""
 
     def first_of(self, quotes: Iterable[tuple[str, str]]) -> str | None:
         """The id of the first that is withheld, of these ids with their quotes."""

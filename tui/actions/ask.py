@@ -11,11 +11,15 @@ from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
 from likeness.core.base.dataset import Dataset
+from likeness.core.base.progress import Work
 from likeness.core.base.text import shorten
 from likeness.core.usecases import asking
 from likeness.core.usecases.asking import Answer, AnswerPlan, Evidence
+from likeness.core.usecases.topic_consent import Reach
+from likeness.core.usecases.topic_marks import Marks, load_marks
 from likeness.core.usecases.wikis import Subject
 from likeness.tui.actions.consent import with_model
+from likeness.tui.actions.review_topics import REVIEW, go_to_review, mark_line
 from likeness.tui.dialogs.conversation import Conversation
 from likeness.tui.dialogs.dialog import Dialog, Field, Form, Notice, Pick
 from likeness.tui.literal import literal
@@ -35,11 +39,14 @@ def ask(shell: Shell, question: str) -> None:
     subject = shell.research or shell.require_dataset()
 
     def planned(plan: AnswerPlan) -> None:
-        with_model(shell, plan.home, partial(start, plan), partial(asking.estimate_answer, plan))
+        reach = Reach(subject, plan.message_ids)
+        with_model(shell, plan.home, partial(start, plan), partial(asking.estimate_answer, plan), reach)
 
     def start(plan: AnswerPlan, model: "Model | None") -> None:
-        work = partial(asking.answer, plan, model)
-        shell.start("Asking", work, lambda answer: shell.push_screen(AnswerDialog(subject, answer)), writes=False)
+        def work() -> Work[tuple[Answer, Marks]]:
+            return (yield from asking.answer(plan, model)), load_marks(subject)
+
+        shell.start("Asking", work, lambda found: shell.push_screen(AnswerDialog(subject, *found)), writes=False)
 
     # The app embeds new messages in the background.
     find = partial(asking.plan_answer, subject, question, shell.settings, embed=False)
@@ -49,19 +56,24 @@ def ask(shell: Shell, question: str) -> None:
 class AnswerDialog(Dialog[None]):
     HELP = """Each number in the answer is one of the passages or claims below it. Enter opens that one. With no
     language model, the passages are the answer."""
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("f", "file", "File it in the wiki", id="answer.file")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("f", "file", "File it in the wiki", id="answer.file"), REVIEW]
 
-    def __init__(self, subject: Subject, answer: Answer) -> None:
+    def __init__(self, subject: Subject, answer: Answer, marks: Marks) -> None:
         super().__init__(answer.question, classes="wide")
-        self._subject, self._answer = subject, answer
+        self._subject, self._answer, self._marks = subject, answer, marks
 
     def compose_body(self) -> ComposeResult:
         yield Static(literal(self._answer.text, "bold"), classes="lead")
-        options = (Option(_drawn(number, item)) for number, item in self._answer.cited.items())
+        options = (
+            Option(_drawn(number, item, mark_line(self.shell, self._marks.on_evidence(item))))
+            for number, item in self._answer.cited.items()
+        )
         yield OptionList(*options, compact=True, classes="fill conversation")
         yield Static(literal(self._answer.notice), classes="hint")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action == "review":
+            return any(map(self._marks.on_evidence, self._answer.cited.values()))
         return action != "file" or bool(self._answer.evidence)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
@@ -75,6 +87,12 @@ class AnswerDialog(Dialog[None]):
             self.app.push_screen(Conversation(self._subject, item.citations[0].id, item.citations[0].quote))
         else:
             self.app.push_screen(Notice(item.citations[0].source, item.text))
+
+    def action_review(self) -> None:
+        items = list(self._answer.cited.values())
+        here = self.query_one(OptionList).highlighted or 0
+        cited = ((own.id, own.quote) for item in [*items[here:], *items] for own in item.citations)
+        go_to_review(self.shell, self._marks.first_of(cited))
 
     def action_file(self) -> None:
         shell, forms = self.shell, list(asking.Form)
@@ -96,11 +114,11 @@ class AnswerDialog(Dialog[None]):
             picked(0)
 
 
-def _drawn(number: int, item: Evidence) -> Text:
+def _drawn(number: int, item: Evidence, mark: Text) -> Text:
     origin: list[str] = ["wiki", item.page] if item.page else ["graph"]
     if item.kind == "message":
         cited = item.citations[0]
         origin = [cited.speaker, cited.timestamp[:10], cited.source]
     place = " · ".join(filter(None, [*origin, "may be out of date" * item.is_over]))
     body = literal(shorten(item.text, CHARACTERS_SHOWN))
-    return Text.assemble((f"[{number}] ", "bold"), literal(place, "dim"), "\n", body, "\n")
+    return Text.assemble((f"[{number}] ", "bold"), literal(place, "dim"), "\n", mark, body, "\n")

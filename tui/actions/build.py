@@ -5,6 +5,7 @@ from functools import partial
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.text import counted
 from likeness.core.llm.model import Model
+from likeness.core.usecases.topic_consent import Reach
 from likeness.core.usecases.wiki_build import BuildReport, Draft, apply_build, estimate_build, plan_build
 from likeness.tui.dialogs.conversation import Conversation
 from likeness.tui.shell import Navigate, Shell
@@ -30,9 +31,8 @@ class Update:
         self._shell, self._dataset = shell, dataset
 
     def begin(self) -> None:
-        with_limited_model(
-            self._shell, self._dataset, self._propose, partial(estimate_build, self._dataset, self._shell.settings)
-        )
+        estimate = partial(estimate_build, self._dataset, self._shell.settings)
+        with_limited_model(self._shell, self._dataset, self._propose, estimate, Reach(self._dataset))
 
     def _propose(self, model: Model | None) -> None:
         work = partial(plan_build, self._dataset, self._shell.settings, model)

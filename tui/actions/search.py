@@ -19,6 +19,8 @@ from likeness.core.base.progress import finish
 from likeness.core.base.settings import Settings
 from likeness.core.base.text import counted, shorten
 from likeness.core.search.results import Filters, Hit
+from likeness.core.usecases.topic_marks import Marks, load_marks
+from likeness.tui.actions.review_topics import REVIEW, go_to_review, mark_line, withhold
 from likeness.tui.dialogs.conversation import Conversation, byline
 from likeness.tui.dialogs.dialog import Dialog, ListFromInput
 from likeness.tui.literal import literal, marked
@@ -79,12 +81,15 @@ class SearchDialog(Dialog[Hit]):
     Asking answers from the wiki and the messages, with citations."""
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+g", "ask", "Ask instead", tooltip="Answer it as a question", priority=True, id="search.ask"),
+        Binding("ctrl+t", "withhold", "Withhold", tooltip="Withhold it as sensitive", id="search.withhold"),
+        REVIEW,
     ]
 
     def __init__(self, *, picking: bool = False) -> None:
         super().__init__("Choose a message to quote" if picking else "Search", classes="wide")
         self._picking = picking
         self._hits: list[Hit] = []
+        self._marks = Marks()
         self._pause: Timer | None = None
 
     def compose_body(self) -> ComposeResult:
@@ -95,7 +100,8 @@ class SearchDialog(Dialog[Hit]):
     def on_mount(self) -> None:
         self._dataset = self.shell.require_dataset()
         self._warm = _WarmSearch(self._dataset, self.shell.settings)
-        self.shell.data_changed.subscribe(self, lambda _: self._search())  # A result may be flagged or forgotten.
+        self.shell.data_changed.subscribe(self, lambda _: self._look_again())
+        self._load_marks()
 
     def on_screen_suspend(self) -> None:
         self.on_unmount()  # What is done from a result may rebuild the index.
@@ -104,7 +110,7 @@ class SearchDialog(Dialog[Hit]):
         self.app.run_worker(self._warm.close, thread=True, group="closing", exit_on_error=False)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return not (action == "ask" and self._picking)
+        return not (action in {"ask", "review"} and self._picking)
 
     def on_input_changed(self) -> None:
         if self._pause:
@@ -132,6 +138,36 @@ class SearchDialog(Dialog[Hit]):
             self.dismiss(None)
             ask(self.shell, question)
 
+    def action_withhold(self) -> None:
+        if hit := self._current():
+            passage = (hit.start, hit.end) if hit.message.is_document else None
+            withhold(self.shell, self._dataset, hit.message.id, passage)
+
+    def action_review(self) -> None:
+        hit = self._current()
+        go_to_review(self.shell, hit.message.id if hit else None)
+
+    def _current(self) -> Hit | None:
+        index = self.query_one(OptionList).highlighted
+        return None if index is None else self._hits[index]
+
+    def _look_again(self) -> None:
+        """A result may be flagged or forgotten."""
+        self._load_marks()
+        self._search()
+
+    def _load_marks(self) -> None:
+        def loaded(marks: Marks) -> None:
+            self._marks = marks
+            for index, hit in enumerate(self._hits):
+                self.query_one(OptionList).replace_option_prompt_at_index(index, self._drawn(hit))
+
+        self.shell.load(self, partial(load_marks, self._dataset), loaded, group="marks")
+
+    def _drawn(self, hit: Hit) -> Text:
+        mark = mark_line(self.shell, self._marks.on_hit(hit))
+        return _drawn(hit, mark, follows_withheld=any(self._marks.on(other.id) for other in hit.before[-1:]))
+
     def _search(self) -> None:
         if self._pause:
             self._pause.stop()
@@ -148,15 +184,17 @@ class SearchDialog(Dialog[Hit]):
             self._show(([], ADVICE))
 
     def _show(self, found: tuple[list[Hit], str]) -> None:
-        self._hits, notice = found
+        shown, (self._hits, notice) = [(hit.message.id, hit.start) for hit in self._hits], found
+        is_same = shown == [(hit.message.id, hit.start) for hit in self._hits]
         options = self.query_one(OptionList)
-        options.set_options(Option(_drawn(hit)) for hit in self._hits)
-        options.highlighted = 0 if self._hits else None
+        place = options.highlighted if is_same else 0
+        options.set_options(Option(self._drawn(hit)) for hit in self._hits)
+        options.highlighted = place if self._hits else None
         outcome = f"{counted(len(self._hits), 'result')}. Enter opens one." if self._hits else "Nothing was found."
         self.query_one(".hint", Static).update(literal(notice or outcome))
 
 
-def _drawn(hit: Hit) -> Text:
+def _drawn(hit: Hit, mark: Text, *, follows_withheld: bool) -> Text:
     message = hit.message
     start = max(0, hit.matches[0][0] - CHARACTERS_SHOWN // 4) if hit.matches and len(hit.text) > CHARACTERS_SHOWN else 0
     start = hit.text.rfind(" ", max(0, start - LONGEST_WORD), start) + 1 or start
@@ -165,5 +203,9 @@ def _drawn(hit: Hit) -> Text:
         shown = shown.rpartition(" ")[0]
     body = marked(shown, [(a - start, b - start) for a, b in hit.matches if a >= start], "bold underline")
     head = byline(message.speaker, f"{message.when} · {message.title or message.source}", is_persona=message.is_persona)
-    before = [literal(f"after {other.speaker}: {shorten(other.content, 90)}\n", "dim") for other in hit.before[-1:]]
-    return Text.assemble(head, "\n", *before, "…" * bool(start), body, "…" * (start + len(shown) < len(hit.text)), "\n")
+    aside = " (withheld)" * follows_withheld
+    before = [
+        literal(f"after {other.speaker}{aside}: {shorten(other.content, 90)}\n", "dim") for other in hit.before[-1:]
+    ]
+    more = "…" * (start + len(shown) < len(hit.text))
+    return Text.assemble(head, "\n", mark, *before, "…" * bool(start), body, more, "\n")

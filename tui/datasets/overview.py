@@ -23,6 +23,7 @@ STEPS = {
     "ingest": "show('ingest', 'import')",
     "withdraw": "show('exports')",
     "review": "show('ingest', 'review')",
+    "topics": "show('ingest', 'topics')",
     "build": "open('build')",
     "export": "export",
     "explore": "open('search')",

@@ -16,6 +16,8 @@ from likeness.core.language.sentences import paragraph_spans
 from likeness.core.privacy.cleared import ClearedMessage
 from likeness.core.privacy.erasure import Erasure
 from likeness.core.usecases.source_contents import messages_around
+from likeness.core.usecases.topic_marks import Marks, load_marks
+from likeness.tui.actions.review_topics import REVIEW, go_to_review, mark_line, withhold
 from likeness.tui.dialogs.dialog import Dialog, Field, Form
 from likeness.tui.literal import literal, literal_line, marked
 
@@ -30,15 +32,23 @@ class _Row:
     start: int
     end: int
 
+    def mark(self, marks: Marks | None) -> str:
+        return marks.on(self.message.id, (self.start, self.end)) if marks else ""
+
 
 class Conversation(Dialog[None]):
     """Opens on one message, with `quote` marked in it."""
 
     HELP = """The conversation around a message, with private details masked. The persona's messages carry a ●.
-    More is loaded as you reach either end."""
+    More is loaded as you reach either end.
+
+    A message that is marked as withheld is seen by you alone: exports, sites and agents do not get it. Withhold
+    does that to a message which no check caught, and Mask hides words of it from you too."""
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("p", "flag", "Flag as private", id="conversation.flag"),
-        Binding("f", "forget('message')", "Forget message", id="conversation.forget"),
+        Binding("w", "withhold", "Withhold", tooltip="Withhold it as sensitive", id="conversation.withhold"),
+        REVIEW,
+        Binding("p", "flag", "Mask", tooltip="Flag words as private", id="conversation.flag"),
+        Binding("f", "forget('message')", "Forget", tooltip="Forget message", id="conversation.forget"),
         Binding("F", "forget('conversation')", "Forget conversation", id="conversation.forget-all"),
     ]
 
@@ -46,6 +56,7 @@ class Conversation(Dialog[None]):
         super().__init__("Conversation", classes="wide")
         self._dataset, self._cited, self._quote = dataset, message_id, quote
         self._rows: list[_Row] = []
+        self._marks: Marks | None = None
 
     def compose_body(self) -> ComposeResult:
         yield OptionList(compact=True, classes="fill conversation")
@@ -63,6 +74,15 @@ class Conversation(Dialog[None]):
             and not message.is_document
         ):
             self._centre_on(message.id)
+
+    def action_withhold(self) -> None:
+        if row := self._current():
+            paragraph = (row.start, row.end) if row.message.is_document else None
+            withhold(self.shell, self._dataset, row.message.id, paragraph, self._mark_again)
+
+    def action_review(self) -> None:
+        row = self._current()
+        go_to_review(self.shell, row.message.id if row else None)
 
     def action_flag(self) -> None:
         from likeness.tui.actions.decide import flag_by_hand
@@ -95,24 +115,42 @@ class Conversation(Dialog[None]):
         return None if index is None else self._rows[index]
 
     def _centre_on(self, message_id: str) -> None:
-        self._centre = message_id
-        self.shell.load(self, partial(messages_around, self._dataset, message_id, REACH), self._show)
+        def read() -> tuple[list[ClearedMessage], Marks]:
+            return messages_around(self._dataset, message_id, REACH), self._marks or load_marks(self._dataset)
 
-    def _show(self, messages: list[ClearedMessage]) -> None:
+        self._centre = message_id
+        self.shell.load(self, read, self._show)
+
+    def _mark_again(self) -> None:
+        def redraw(marks: Marks) -> None:
+            earlier, self._marks = self._marks, marks
+            for index, row in enumerate(self._rows):
+                if row.mark(marks) != row.mark(earlier):
+                    self.query_one(OptionList).replace_option_prompt_at_index(index, self._drawn(row))
+
+        if self.is_attached:
+            self.shell.load(self, partial(load_marks, self._dataset), redraw, group="marks")
+
+    def _drawn(self, row: _Row) -> Text:
+        mark = mark_line(self.shell, row.mark(self._marks))
+        return _drawn(row, self._quoted if row.message.id == self._centre else [], mark)
+
+    def _show(self, found: tuple[list[ClearedMessage], Marks]) -> None:
+        messages, self._marks = found
         centre = next(message for message in messages if message.id == self._centre)
         self._rows = [
             _Row(message, *span)
             for message in messages
             for span in (paragraph_spans(message.content) if message.is_document else [(0, len(message.content))])
         ]
-        quoted = quote_spans(centre.content, self._quote) if centre.id == self._cited else []
+        quoted = self._quoted = quote_spans(centre.content, self._quote) if centre.id == self._cited else []
         place = quoted[0][0] if quoted else 0
         name = centre.title or centre.source_file
         self.query_one("#dialog").border_title = literal_line(
             name if name.startswith(centre.source) else f"{name} · {centre.source}"
         )
         options = self.query_one(OptionList)
-        options.set_options(Option(_drawn(row, quoted if row.message is centre else [])) for row in self._rows)
+        options.set_options(Option(self._drawn(row)) for row in self._rows)
         options.highlighted = next(n for n, row in enumerate(self._rows) if row.message is centre and row.end > place)
         self.call_after_refresh(self._scroll_to_middle)
 
@@ -133,12 +171,12 @@ def byline(speaker: str, when: str, *, is_persona: bool) -> Text:
     return Text.assemble(literal(f"{'●' if is_persona else '○'} {speaker}", "bold"), literal(f"  {when}", "dim"))
 
 
-def _drawn(row: _Row, quoted: list[Span]) -> Text:
+def _drawn(row: _Row, quoted: list[Span], mark: Text) -> Text:
     message = row.message
     spans = [
         (max(0, start - row.start), end - row.start) for start, end in quoted if start < row.end and end > row.start
     ]
     body = marked(message.content[row.start : row.end], spans)
     if message.is_document and row.start:
-        return body + "\n"
-    return Text.assemble(byline(message.speaker, message.when, is_persona=message.is_persona), "\n", body, "\n")
+        return Text.assemble(mark, body, "\n")
+    return Text.assemble(byline(message.speaker, message.when, is_persona=message.is_persona), "\n", mark, body, "\n")

@@ -89,8 +89,12 @@ class Confirm(Dialog[bool]):
         with VerticalScroll(classes="text", can_focus=False):
             yield Static(literal_block(self._text))
         with Horizontal(classes="buttons"):
+            yield from self.more_buttons()
             yield Button(literal(self._verb), "error" if self._dangerous else "primary", id="yes", compact=True)
             yield Button("Close" if self._offer else "Cancel", id="no", compact=True)
+
+    def more_buttons(self) -> ComposeResult:
+        return ()
 
     def on_mount(self) -> None:
         self.query_one("#no" if self._dangerous or self._offer else "#yes").focus()

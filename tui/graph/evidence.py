@@ -9,9 +9,12 @@ from textual.widgets import Static
 
 from likeness.core.base.text import counted, one_line
 from likeness.core.graph.elements import Citation, Event
+from likeness.core.usecases.topic_marks import Marks
+from likeness.tui.actions.review_topics import mark_line
 from likeness.tui.dialogs.conversation import byline
 from likeness.tui.graph.web import Edge
 from likeness.tui.literal import literal, literal_line
+from likeness.tui.shell import shell_of
 from likeness.tui.widgets.empty import hint, key_for
 
 QUOTES_SHOWN = 5
@@ -20,6 +23,9 @@ QUOTES_SHOWN = 5
 class Evidence(VerticalScroll):
     def __init__(self) -> None:
         super().__init__(id="evidence", classes="box")
+        self.marks = Marks()
+        self.withheld: str | None = None
+        """The id of the first withheld message that is cited here."""
 
     def compose(self) -> ComposeResult:
         yield Static()
@@ -28,7 +34,7 @@ class Evidence(VerticalScroll):
         if edge and (relation := edge.relation):
             citations = counted(len(relation.citations), "citation")
             about = [relation.dates, f"{relation.confidence:.0%} sure", f"by {relation.author}", citations]
-            self._show(relation.sentence, _quoted(relation.citations), about)
+            self._show(relation.sentence, _quoted(relation.citations), about, relation.citations)
         elif edge:
             self._show(edge.other, hint("Press", key_for(self, "graph.evidence", "e"), "to read the page."))
         else:
@@ -37,14 +43,15 @@ class Evidence(VerticalScroll):
     def show_event(self, event: Event | None) -> None:
         if event:
             about = ["planned" * event.planned, f"by {event.author}"]
-            self._show(f"{event.who}, {event.when}", _quoted([event.citation]), about)
+            self._show(f"{event.who}, {event.when}", _quoted([event.citation]), about, [event.citation])
         else:
             self._show("", Text("No dated event is known here.", "dim"))
 
-    def _show(self, title: str, text: Text, about: Sequence[str] = ()) -> None:
+    def _show(self, title: str, text: Text, about: Sequence[str] = (), cited: Sequence[Citation] = ()) -> None:
+        self.withheld = self.marks.first_of((own.message_id, own.quote) for own in cited)
         self.border_title = literal_line(title)
         self.border_subtitle = literal_line(" · ".join(filter(None, about)))
-        self.query_one(Static).update(text)
+        self.query_one(Static).update(mark_line(shell_of(self), self.marks.on(self.withheld or "")) + text)
         self.scroll_home(animate=False)
 
 

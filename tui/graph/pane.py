@@ -1,6 +1,7 @@
 """The Graph pane: walk from entity to entity, through time, with the evidence for each edge."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
@@ -11,6 +12,7 @@ from textual.widgets import ContentSwitcher
 
 from likeness.core.base.text import counted
 from likeness.core.graph.elements import Event
+from likeness.tui.actions.review_topics import REVIEW, go_to_review
 from likeness.tui.dialogs.conversation import Conversation
 from likeness.tui.dialogs.dialog import Notice, Pick
 from likeness.tui.graph.correcting import Corrector
@@ -24,7 +26,7 @@ from likeness.tui.shell import Navigate, Pane
 from likeness.tui.widgets.empty import Empty, hint, key_for
 from likeness.tui.widgets.long_list import LongList
 
-FOR_A_PERSONA = {"timeline", "correct", "step", "undo", "save"}
+FOR_A_PERSONA = {"timeline", "correct", "step", "undo", "save", "review"}
 FOR_THE_PICTURE = {"step", "filter"}
 FOR_AN_ENTITY = {"back", "find", "evidence", "path", "timeline", "correct", "step", "filter", "home", "save"}
 
@@ -49,6 +51,7 @@ class GraphPane(Pane):
         Binding("h", "home", "Go to the persona", show=False, id="graph.home"),
         Binding("u", "undo", "Undo the last correction", show=False, id="graph.undo"),
         Binding("s", "save", "Save as GraphML or Mermaid", show=False, id="graph.save"),
+        replace(REVIEW, show=False),
     ]
 
     def __init__(self) -> None:
@@ -165,6 +168,9 @@ class GraphPane(Pane):
         elif found:
             picked(0)
 
+    def action_review(self) -> None:
+        go_to_review(self.shell, self.query_one(Evidence).withheld)
+
     def action_correct(self) -> None:
         corrector = Corrector(self.shell, self.shell.require_dataset())
         if not self._on_timeline:
@@ -200,6 +206,7 @@ class GraphPane(Pane):
 
     def _show(self, web: Web) -> None:
         self._web, switcher, dataset = web, self.query_one(ContentSwitcher), self.shell.dataset
+        self.query_one(Evidence).marks = web.marks
         is_empty = self.can_focus = not (web.edges or web.story)  # With the focus, it can still undo.
         self._trail = [] if is_empty else list(filter(None, map(web.now_called, self._trail)))
         self.query_one("#evidence").display = not is_empty

@@ -9,6 +9,7 @@ from likeness.core.base.dataset import Dataset
 from likeness.core.facts.relations import TYPES
 from likeness.core.graph.elements import Event, Relation
 from likeness.core.usecases.graph_queries import KnowledgeGraph, page_links, read_graph, shortest_chain
+from likeness.core.usecases.topic_marks import Marks, load_marks
 
 PAGE = "page"
 
@@ -45,6 +46,7 @@ class Web:
     edges: defaultdict[str, list[Edge]] = field(default_factory=lambda: defaultdict(list))
     graph: KnowledgeGraph | None = None
     story: list[Event] = field(default_factory=list)
+    marks: Marks = field(default_factory=Marks)
 
     def join(self, subject: str, label: str, other: str, relation: Relation | None = None) -> None:
         is_over = relation is not None and relation.is_over
@@ -103,6 +105,7 @@ def load_web(dataset: Dataset | None, research: Path | None) -> Web:
         return Web()
     graph = read_graph(dataset)
     web = Web({entity.name: entity.type for entity in graph.entities()}, graph=graph, story=graph.timeline())
+    web.marks = load_marks(dataset)
     related: set[frozenset[str]] = set()
     for relation in graph.relations():
         ends = frozenset((relation.subject, relation.object))

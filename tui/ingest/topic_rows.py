@@ -15,7 +15,7 @@ from likeness.core.usecases.topic_review import TOPICS, Burst, Flagged, Topic, T
 from likeness.tui.literal import literal_line
 
 PAGE = 60
-STATE_WIDTH, SPEAKER_WIDTH, ROOM_FOR_CERTAINTY = 11, 14, 90
+STATE_WIDTH, ROOM_FOR_CERTAINTY = 11, 90
 LOOKS = {
     "pending": ("? pending", "text-warning"),
     "redact": ("■ withheld", "text-primary"),
@@ -45,6 +45,10 @@ class Heading:
     def top(self) -> "Heading":
         return self.above or self
 
+    @property
+    def group(self) -> "Heading":
+        return self
+
 
 @dataclass(frozen=True, slots=True)
 class BurstRow:
@@ -58,6 +62,10 @@ class BurstRow:
     @property
     def top(self) -> Heading:
         return self.above.top
+
+    @property
+    def group(self) -> Heading:
+        return self.above
 
 
 Row = Heading | BurstRow
@@ -117,10 +125,8 @@ class TopicRows:
         lead, more = row.burst.lead, len(row.burst.messages) - 1
         if lead.id not in self.texts:
             self._read_page(index - index % PAGE)
-        speaker = literal_line(lead.speaker, "bold")
-        speaker.truncate(SPEAKER_WIDTH, overflow="ellipsis")
-        about = "on persona " if lead.flags[0].about == "persona" else "on other   "
-        words = Text.assemble(state, "  ", (about, "italic"), speaker, ": ", literal_line(self.texts[lead.id]))
+        about = "about persona " if lead.flags[0].about == "persona" else "about other   "
+        words = Text.assemble(state, "  ", (about, "dim italic"), literal_line(self.texts[lead.id]))
         end = f" +{more:,}" * bool(more) + f" {lead.confidence:4.0%}" * (width >= ROOM_FOR_CERTAINTY) + " "
         words.truncate(max(1, width - len(end)), overflow="ellipsis", pad=True)
         return words + Text(end, "dim")
@@ -149,8 +155,7 @@ class TopicRows:
         """Without the rows under headings where nothing waits."""
         for index, end in ((after + 1, len(self.rows)), (0, after + 1)) if self.pending else ():
             while index < end:
-                row = self.rows[index]
-                heading = row if isinstance(row, Heading) else row.above
+                heading = self.rows[index].group
                 yield index
                 index = index + 1 if heading.states["pending"] else heading.end
 
@@ -185,15 +190,16 @@ def load_rows(dataset: Dataset, wanted: Arrangement, shown: TopicRows | None) ->
         groups.sort(key=lambda own: -own[1][0].lead.confidence)
         first = groups[0][0]
         if wanted.by_person:
-            top = rows.add_heading(_writer(first), None, first.person)
+            top = rows.add_heading(f"From {_writer(first)}", None, first.person)
         else:
-            top = rows.add_heading(TOPICS[first.topic], first.topic, None)
+            alone = "" if groups[1:] else f", from {_writer(first)}"
+            top = rows.add_heading(TOPICS[first.topic] + alone, first.topic, None)
         for group, bursts in groups:
-            title = TOPICS[group.topic] if wanted.by_person else _writer(group)
+            title = TOPICS[group.topic] if wanted.by_person else f"From {_writer(group)}"
             needs_own = wanted.by_person or len(groups) > 1
             rows.add_bursts(bursts, rows.add_heading(title, group.topic, group.person, top) if needs_own else top)
     return rows
 
 
 def _writer(group: TopicGroup) -> str:
-    return f"From {group.speaker}" + ", the persona" * group.bursts[0].lead.is_persona
+    return group.speaker + " (the persona)" * group.bursts[0].lead.is_persona

@@ -41,7 +41,7 @@ class _Before:
 
 
 class Topics(Vertical):
-    HELP = f"""Each row is a burst of messages that seems to disclose something, on the persona or on someone else. The
+    HELP = f"""Each row is a burst of messages that seems to disclose something about the persona or someone else. The
     most certain come first. Until you decide, it is withheld from exports, sites and agents; you still see it.
 
     Keep lets it leave. Withhold keeps it here for good. Drop takes it out of search and the wiki too. On a heading,
@@ -59,7 +59,7 @@ class Topics(Vertical):
                 key.upper(),
                 f"decide_rest('{state}')",
                 f"{verb.title()} rest",
-                tooltip=f"{verb.title()} the rest of this topic or person",
+                tooltip=f"{verb.title()} the rest of this group",
                 show=state == "keep",
                 id=f"topics.{verb}-rest",
             )
@@ -129,7 +129,7 @@ class Topics(Vertical):
         self._apply(ids, state, [on_topic(self._rows.dataset, state, topic=row.topic, person=row.person)], like=row)
 
     def action_decide_rest(self, state: State) -> None:
-        if self._rows and self._row and (ids := self._rows.ids_under(self._row.top, "pending")):
+        if self._rows and self._row and (ids := self._rows.ids_under(self._row.group, "pending")):
             self._apply(ids, state)
         else:
             shell_of(self).tell("Nothing is pending in this group.")
@@ -161,7 +161,7 @@ class Topics(Vertical):
         if step < 0:
             earlier = self._rows.rows[max(0, row.top.start - 1)].top
             self._go((row.above or earlier).start)
-        elif (end := (row if isinstance(row, Heading) else row.above).end) < len(self._rows.rows):
+        elif (end := row.group.end) < len(self._rows.rows):
             self._go(end)
 
     def action_open(self) -> None:
@@ -228,7 +228,7 @@ class Topics(Vertical):
         has_moved = place != flags.cursor
         flags.show(len(rows.rows), place)
         if has_moved:
-            self.call_after_refresh(self._go, None)
+            self.call_after_refresh(lambda: self._go(flags.cursor))
         self.query_one(Empty).display = False
         self.set_class(not rows.rows, "-empty")
         self.refresh_bindings()
@@ -268,7 +268,7 @@ class Topics(Vertical):
         keys = Text("  ").join(hint("", self._key(verb, key), verb) for verb, key in VERBS.values())
         rest = hint("To decide only on these, press", self._key("keep-rest", "K"), "or another capital.")
         scope = f"A key here decides {these} under this heading, and such messages in later imports."
-        return Text("\n\n").join([Text(scope), keys, *[rest] * bool(pending and not heading.above)])
+        return Text("\n\n").join([Text(scope), keys, *[rest] * bool(pending)])
 
     def _key(self, name: str, default: str) -> str:
         return key_for(self, f"topics.{name}", default)

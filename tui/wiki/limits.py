@@ -5,13 +5,18 @@ from collections.abc import Callable
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.progress import Work
 from likeness.core.llm.model import Budget, Estimate, Model
+from likeness.core.usecases.topic_consent import Reach
 from likeness.tui.actions.consent import with_model
 from likeness.tui.dialogs.dialog import Field, Form
 from likeness.tui.shell import Shell
 
 
 def with_limited_model(
-    shell: Shell, home: Dataset, then: Callable[[Model | None], object], estimate: Callable[[Model], Work[Estimate]]
+    shell: Shell,
+    home: Dataset,
+    then: Callable[[Model | None], object],
+    estimate: Callable[[Model], Work[Estimate]],
+    reach: Reach | None = None,
 ) -> None:
     """A model on this machine costs nothing and can be stopped at any time, so it starts without a question."""
     estimates: list[Estimate] = []
@@ -40,7 +45,7 @@ def with_limited_model(
         text = f"Expected: {estimates[0]}. At a limit, what is done is kept and is not paid for again."
         shell.push_screen(Form("Limits", *fields, text=text), answered)
 
-    with_model(shell, home, limit, noted)
+    with_model(shell, home, limit, noted, reach)
 
 
 def _budget(cost: str, calls: str) -> Budget | None:

@@ -1,20 +1,27 @@
 """The reader in its frame: the page's status above, and below it what the cursor is on, and the legend."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import ClassVar
 
 from rich.text import Text
 from textual.app import ComposeResult
+from textual.binding import BindingType
 from textual.containers import Vertical
 from textual.widgets import Static
 
 from likeness.core.base.text import counted
 from likeness.core.facts.fact import RULE, USER
+from likeness.core.usecases.topic_marks import load_marks
 from likeness.core.usecases.wiki_lint import Finding
 from likeness.core.usecases.wiki_pages import PageStatus
 from likeness.core.usecases.wiki_reading import Surroundings
 from likeness.core.wiki import markup
 from likeness.core.wiki.layout import is_candidate
+from likeness.tui.actions.review_topics import REVIEW, go_to_review
 from likeness.tui.literal import literal_line
+from likeness.tui.shell import shell_of
 from likeness.tui.widgets.empty import hint, key_for
 from likeness.tui.wiki.page_view import PageView
 from likeness.tui.wiki.reader import UNREVIEWED, Reader
@@ -25,6 +32,8 @@ AUTHORS = {USER: "you", RULE: "Likeness"}
 
 
 class PageFrame(Vertical):
+    BINDINGS: ClassVar[list[BindingType]] = [replace(REVIEW, show=False)]
+
     def __init__(self) -> None:
         super().__init__(classes="box")
         self.reader = Reader()
@@ -66,10 +75,17 @@ class PageFrame(Vertical):
         if claim and (about or claim.author != USER):
             about.append(f"by {AUTHORS.get(claim.author, claim.author)}")
             about += [] if claim.author == USER else ["unreviewed" if claim.unreviewed else "accepted"]
+        if claim and claim.withheld:
+            about.insert(0, f"Withheld as sensitive: {key_for(self, 'app.topics', 'f4')} reviews it")
         found = [finding.message for finding in self._findings if finding.line in lines]
         first = literal_line(f"! {found[0]}", "bold") if found else literal_line(" · ".join(about))
         rows = [row for row in (first, literal_line(self._leads_to(spot) if spot else "")) if row]
         self._caption.update(Text("\n").join(rows) if rows else self._tip(), layout=False)
+
+    def action_review(self) -> None:
+        shell, spots = shell_of(self), self.reader.block.spots if self.reader.block else []
+        cited = [(message.id, "") for spot in spots if (message := self._around.cited.get(spot.name))]
+        shell.load(self, lambda: load_marks(shell.dataset).first_of(cited), partial(go_to_review, shell), "review")
 
     def _tip(self) -> Text:
         """For when there is nothing to say about the cursor's line."""

@@ -30,4 +30,8 @@ def view_of(subject: Subject, name: str) -> PageView:
     blocks = Typesetter(found.page, lambda link: found.resolve(link.target), found.layout.content_heading).blocks()
     extents = {(block.first, block.last) for block in blocks if block.source}
     claims = {first: mark for (first, last), mark in found.claims.items() if (first, last) in extents}
+    for block in blocks:
+        if block.source and (mark := claims.get(block.first)) and mark.withheld:
+            block.add(" ")
+            block.add("■\N{NO-BREAK SPACE}withheld", "withheld")
     return PageView(found.page, found.path, blocks, claims, found.draft, found.is_missing)

@@ -41,9 +41,12 @@ class Reader(ScrollView, can_focus=True):
 
     The mark before a claim is its evidence: ● L1 a quote, ◐ L2 a paraphrase, ○ L3 inferred from several messages,
     ◌ L4 an impression. A dotted line in the margin means that you have not reviewed it, and ! that lint has found
-    something. What you accept, reword or write yourself is never changed by an update."""
+    something. What you accept, reword or write yourself is never changed by an update.
+
+    A line that is marked as withheld rests on a sensitive message. Only you see it, until you keep that message."""
     COMPONENT_CLASSES: ClassVar[set[str]] = {
-        f"reader--{role}" for role in (*ROLES, *LEVELS, "citation", "cursor", "bar", "spot", "unreviewed", "finding")
+        f"reader--{role}"
+        for role in (*ROLES, *LEVELS, "citation", "cursor", "bar", "spot", "unreviewed", "finding", "withheld")
     }
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "follow", "Follow", tooltip="Follow the link or citation", id="wiki.follow"),
