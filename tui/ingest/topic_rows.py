@@ -160,10 +160,7 @@ class TopicRows:
                 index = index + 1 if heading.states["pending"] else heading.end
 
     def _state_of(self, row: Row) -> str:
-        if isinstance(row, Heading):
-            states = set(+row.states)
-        else:
-            states = {self.states[own.id] for own in row.burst.messages}
+        states = set(+row.states) if isinstance(row, Heading) else {self.states[id_] for id_ in self.ids_under(row)}
         return "pending" if "pending" in states else states.pop() if len(states) == 1 else "mixed"
 
     def _read_page(self, start: int) -> None:
