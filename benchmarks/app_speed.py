@@ -30,8 +30,13 @@ from speed import HEAVY, PERSONA, generated_lines, processor
 from textual import events
 
 from likeness.cli.main import main as likeness
+from likeness.core.base.dataset import Dataset
+from likeness.core.privacy.catalog import Catalog
+from likeness.core.privacy.topic_records import record_judged
+from likeness.core.privacy.topics import TOPICS, TopicFlag
 from likeness.core.usecases.datasets import start_dataset
 from likeness.tui import app as frame
+from likeness.tui.widgets.long_list import LongList
 
 STARTS = 15
 PRESSES = 60
@@ -143,6 +148,12 @@ class Session:
         await self.until(lambda: getattr(app.focused, "length", 0) >= self.flags)
         await self.measure(f"reviewing {self.flags:,} flags", ["r", "down", "pagedown", "r", "up"] * (PRESSES // 5))
 
+        flagged = await asyncio.to_thread(flag_topics, app.require_dataset())
+        await app.action_show("ingest", "topics")
+        await self.until(lambda: app.screen.query_one("Topics LongList", LongList).length >= flagged // 2)
+        keys = ["w", "down", "pagedown", "k", "up"] * (PRESSES // 5)
+        await self.measure(f"reviewing {flagged:,} sensitive messages", [*keys, "K", "u"])
+
     async def until(self, condition: Callable[[], object]) -> None:
         async with asyncio.timeout(LONGEST_WAIT):
             while not condition():
@@ -180,6 +191,16 @@ class Session:
 
 def sizes(scale: float) -> tuple[int, int, int]:
     return max(1000, int(100_000 * scale)), max(500, int(50_000 * scale)), max(200, int(5_000 * scale))
+
+
+def flag_topics(dataset: Dataset) -> int:
+    """Every third message, in place of what the judge would find. Returns how many."""
+    with Catalog(dataset) as catalog:
+        messages = list(catalog.messages())
+        chosen = zip(messages[::3], cycle(TOPICS))
+        flags = [TopicFlag(own.id, topic, "persona", 0.3 + own.seq % 70 / 100) for own, topic in chosen]
+        record_judged(catalog, messages, flags)
+    return len(flags)
 
 
 def write_inputs(work: Path, scale: float) -> None:

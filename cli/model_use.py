@@ -96,6 +96,13 @@ def confirm_reading(
     confirm_estimate(model, expected, yes=yes)
 
 
+def note_unjudged(model: "Model | None", subject: object) -> None:
+    from likeness.core.usecases.topic_consent import Reach, topic_warning
+
+    if model and (words := topic_warning(Reach(subject, ids=()), model).unjudged):
+        note(words)
+
+
 def _report_usage(model: "Model") -> None:
     usage = model.usage
     if usage.awaiting:

@@ -54,16 +54,12 @@ def list_topics(
 
 def judged(slug: str | None) -> Dataset:
     """Opened, and checked for topics if that can be done here."""
-    from likeness.core.base.errors import LikenessError
-    from likeness.core.base.settings import load_settings
-    from likeness.core.usecases.topic_judging import judge_pending
+    from likeness.core.usecases.leaving import judge_if_possible
 
     dataset = opened(slug)
-    try:
-        run(judge_pending(dataset, load_settings()))
-    except LikenessError as trouble:
+    if trouble := run(judge_if_possible(dataset)):
         note(str(trouble))
-    return opened(slug)
+    return dataset
 
 
 def note_waiting(dataset: Dataset, *, or_none: bool = False) -> None:

@@ -36,6 +36,7 @@ async def tour(pilot):
     await enter_text(pilot, DATA / "family.txt")
     await shoot("ingest")
     await shoot("review", "f3")
+    await shoot("topics", "f4")
     await shoot("wiki", "3", "down", "down", "down")
     await shoot("graph", "4")
     await press(pilot, "slash")

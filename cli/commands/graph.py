@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from likeness.core.graph.elements import Entity, Relation
     from likeness.core.usecases.graph_corrections import Correction
     from likeness.core.usecases.graph_queries import KnowledgeGraph
+    from likeness.core.usecases.topic_marks import Marks
 
 app = typer.Typer()
 kg = typer.Typer()
@@ -59,17 +60,20 @@ def query(
         raise typer.BadParameter("Choose one of --entity, --events, --path, --stats and --list.")
     if form and (as_json or stats or listing or events):
         raise typer.BadParameter("--format goes only with --entity, --path and --as-of.")
-    graph = _graph(slug, needs_facts=not events, leaves=form is not None)
+    from likeness.core.usecases.topic_marks import load_marks
+
+    dataset = _read(opened(slug))
+    graph, marks = _graph(dataset, needs_facts=not events, leaves=form is not None), load_marks(dataset)
     if stats:
         _show_stats(graph, as_of, as_json)
     elif events:
-        _show_events(graph, entity, as_of, as_json)
+        _show_events(graph, marks, entity, as_of, as_json)
     elif path:
-        _show_path(graph, *path, as_of, form, as_json)
+        _show_path(graph, marks, *path, as_of, form, as_json)
     elif listing:
         _show_entities(graph, as_of, as_json)
     else:
-        _show_relations(graph, entity, as_of, form, as_json)
+        _show_relations(graph, marks, entity, as_of, form, as_json)
 
 
 @kg.command()
@@ -257,10 +261,9 @@ def _correction_record(correction: "Correction") -> dict[str, object]:
     return {**correction.model_dump(include={"number", "made_at", "action"}), "text": str(correction)}
 
 
-def _graph(slug: str | None, *, needs_facts: bool, leaves: bool = False) -> "KnowledgeGraph":
+def _graph(dataset: Dataset, *, needs_facts: bool, leaves: bool = False) -> "KnowledgeGraph":
     from likeness.core.usecases.graph_queries import read_graph, shared_graph
 
-    dataset = _read(opened(slug))
     graph = run(shared_graph(dataset)) if leaves else read_graph(dataset)
     if needs_facts and graph.is_empty:
         raise NotFound("The graph is empty.", hint="Import a chat or some notes with `likeness ingest`.")
@@ -288,7 +291,7 @@ def _show_entities(graph: "KnowledgeGraph", as_of: str | None, as_json: bool) ->
     return say_table((entity.name, entity.type, ", ".join(entity.aliases)) for entity in entities)
 
 
-def _show_events(graph: "KnowledgeGraph", name: str | None, as_of: str | None, as_json: bool) -> None:
+def _show_events(graph: "KnowledgeGraph", marks: "Marks", name: str | None, as_of: str | None, as_json: bool) -> None:
     from likeness.core.graph.formats import event_record
 
     events = graph.events(name, as_of)
@@ -299,11 +302,20 @@ def _show_events(graph: "KnowledgeGraph", name: str | None, as_of: str | None, a
         return say_json({"events": [event_record(event) for event in events]})
     if not events:
         note("No events were found.")
-    return say_table((event.id, event.when, event.who, shorten(event.quote, QUOTE_WIDTH)) for event in events)
+    return say_table(
+        (own.id, own.when, own.who, shorten(own.quote, QUOTE_WIDTH), marks.on_quote(own.message_id, own.quote))
+        for own in events
+    )
 
 
 def _show_path(
-    graph: "KnowledgeGraph", start: str, goal: str, as_of: str | None, form: Format | None, as_json: bool
+    graph: "KnowledgeGraph",
+    marks: "Marks",
+    start: str,
+    goal: str,
+    as_of: str | None,
+    form: Format | None,
+    as_json: bool,
 ) -> None:
     from likeness.core.graph.formats import relation_record
     from likeness.core.usecases.graph_queries import find_path
@@ -320,11 +332,11 @@ def _show_path(
         say_json({"from": first.name, "to": last.name, "path": names, "hops": len(steps), "relationships": records})
     else:
         say(f"{' - '.join(names)} ({counted(len(steps), 'hop')})")
-        _list(steps, quotes=True)
+        _list(steps, marks, quotes=True)
 
 
 def _show_relations(
-    graph: "KnowledgeGraph", name: str | None, as_of: str | None, form: Format | None, as_json: bool
+    graph: "KnowledgeGraph", marks: "Marks", name: str | None, as_of: str | None, form: Format | None, as_json: bool
 ) -> None:
     from likeness.core.graph.formats import entities_in, entity_record, relation_record
 
@@ -341,14 +353,16 @@ def _show_relations(
     else:
         if entity:
             say(f"{entity.name} ({entity.type})" + (f", also {', '.join(entity.aliases)}" if entity.aliases else ""))
-        _list(relations, quotes=entity is not None)
+        _list(relations, marks, quotes=entity is not None)
 
 
-def _list(relations: Sequence["Relation"], *, quotes: bool) -> None:
+def _list(relations: Sequence["Relation"], marks: "Marks", *, quotes: bool) -> None:
     if not relations:
         note("No relations.")
     for relation in relations:
-        say(f"{relation.id}  {shorten(relation.sentence, 200)}" + (f" ({relation.dates})" if relation.dates else ""))
+        mark = marks.on(marks.first_of((cited.message_id, cited.quote) for cited in relation.citations) or "")
+        dates = f" ({relation.dates})" if relation.dates else ""
+        say(f"{relation.id}  {shorten(relation.sentence, 200)}{dates}  {mark}".rstrip())
         for citation in relation.citations[:2] if quotes else ():
             said = f"{citation.speaker}, {(citation.timestamp or 'undated')[:10]}"
             say(f'          "{shorten(citation.quote, QUOTE_WIDTH)}" ({shorten(said, 80)})')

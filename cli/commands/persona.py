@@ -11,7 +11,7 @@ import typer
 
 from likeness.cli import reading as flags
 from likeness.cli.exporting import PromptsOnly, Pseudonyms, Without, announce, export_with_consent
-from likeness.cli.model_use import confirm_estimate, confirm_sending, using_model
+from likeness.cli.model_use import confirm_estimate, confirm_sending, note_unjudged, using_model
 from likeness.cli.opening import opened
 from likeness.cli.options import ApiBase, AsJson, MaxCalls, MaxCost, ModelName, Slug, Yes
 from likeness.cli.output import has_terminal, note, run, say, say_json, say_table
@@ -131,6 +131,7 @@ def chat(
     ):
         if talk.notice:
             note(talk.notice)
+        note_unjudged(llm, subject)
         confirm_sending(llm, yes=yes)
         if message is not None:
             _exchange(talk, message, as_json=as_json)
@@ -167,6 +168,7 @@ def evaluate(
     ):
         if plan.notice:
             note(plan.notice)
+        note_unjudged(llm, subject)
         if llm:
             confirm_estimate(llm, plan.estimate(llm), yes=yes)
         result = run(apply_evaluation(plan))

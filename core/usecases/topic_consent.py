@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.text import counted
 from likeness.core.privacy.topics import TOPICS
-from likeness.core.usecases.leaving import topics_to_send
-from likeness.core.usecases.topic_review import count_topics
+from likeness.core.usecases.leaving import topics_to_send, unjudged_to_send
 
 if TYPE_CHECKING:
     from likeness.core.llm.model import Model
@@ -16,7 +15,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Reach:
-    """The messages that a run draws on: those of a dataset, or only these `ids`. A research wiki has no topics."""
+    """The messages that a run draws on: those of a dataset, or only these `ids`. A research wiki has no topics.
+
+    A run that never sees a flagged message, such as a chat, has no `ids` at all: it may still send unchecked ones.
+    """
 
     subject: object
     ids: Collection[str] | None = None
@@ -35,10 +37,10 @@ class TopicWarning:
 
 
 def topic_warning(reach: Reach | None, model: "Model") -> TopicWarning:
-    """Ask after the estimate, which judges the messages that wait for it."""
-    if reach is None or not isinstance(dataset := reach.subject, Dataset) or model.is_local:
+    """Ask once the waiting messages have been judged, as an estimate does."""
+    if reach is None or not isinstance(dataset := reach.subject, Dataset):
         return TopicWarning()
-    topics, unjudged = topics_to_send(dataset, model, reach.ids), count_topics(dataset).unjudged
+    topics, unjudged = topics_to_send(dataset, model, reach.ids), unjudged_to_send(dataset, model)
     named = ", ".join(f"{TOPICS[topic].lower()} {number:,}" for topic, number in topics.most_common())
     return TopicWarning(
         f"It may be sent {counted(topics.total(), 'sensitive message')} that you have not reviewed: {named}."

@@ -14,6 +14,7 @@ from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import explain
 from likeness.core.llm.model import Model
 from likeness.core.usecases.persona_chat import LONGEST_MESSAGE, ChatSession, Memory, Reply, open_chat
+from likeness.core.usecases.topic_consent import Reach
 from likeness.tui.actions.consent import with_model
 from likeness.tui.dialogs.conversation import Conversation, byline
 from likeness.tui.dialogs.dialog import Dialog
@@ -31,7 +32,7 @@ def begin(shell: Shell) -> None:
         work = partial(open_chat, dataset, shell.settings, model)
         shell.start("Chat", work, lambda chat: shell.push_screen(ChatScreen(dataset, chat)), writes=False)
 
-    with_model(shell, None, load)  # With no dataset, the model keeps no reply on disk.
+    with_model(shell, None, load, reach=Reach(dataset, ids=()))  # With no dataset, the model keeps no reply on disk.
 
 
 class ChatScreen(Dialog[None]):

@@ -13,6 +13,7 @@ from likeness.core.base.progress import Work
 from likeness.core.base.text import counted
 from likeness.core.llm.model import Estimate, Model
 from likeness.core.usecases.persona_evaluation import Evaluation, Item, apply_evaluation, plan_evaluation
+from likeness.core.usecases.topic_consent import Reach
 from likeness.tui.actions.consent import with_model
 from likeness.tui.dialogs.dialog import Dialog
 from likeness.tui.literal import literal
@@ -36,7 +37,7 @@ def begin(shell: Shell) -> None:
     def start(model: Model | None) -> None:
         shell.start("Evaluating", partial(work, model), lambda got: shell.push_screen(ScoresScreen(got)), writes=False)
 
-    with_model(shell, dataset, start, estimate)
+    with_model(shell, dataset, start, estimate, Reach(dataset, ids=()))
 
 
 class ScoresScreen(Dialog[None]):

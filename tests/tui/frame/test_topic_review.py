@@ -27,8 +27,11 @@ CHAT = (
     "Ada: This traffic is killing me [/oops]",
     "Ben: Shall we meet on Friday?",
     "Ben: My knee needs surgery in May.",
+    "Ben: Who else is coming?",
     "Ada: My sister Ines lives in Porto and teaches the cello.",
+    "Ben: Good.",
     "Ada: Lunch is on me.",
+    "Ben: Are you sure?",
     "Ada: I owe the bank nine thousand pounds.",
 )
 FLAGS = {
