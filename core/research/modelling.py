@@ -21,7 +21,7 @@ from likeness.core.facts.model.findings import Findings, findings_of
 from likeness.core.facts.model.forecast import reading_calls
 from likeness.core.facts.model.restating import Restating
 from likeness.core.facts.model.session import ALL_REJECTED, Session, failure_in, is_final
-from likeness.core.facts.model.stretches import Stretch, cut, numbered, room_in
+from likeness.core.facts.model.stretches import Stretch, cut, numbered, reads_stretches, room_in
 from likeness.core.llm.model import Model
 from likeness.core.llm.prompt import Prompt, count_tokens
 from likeness.core.privacy.cleared import Cleared, compose, excerpt, join
@@ -108,7 +108,7 @@ class SourceReading(Reading):
 
 def prompts(wiki: ResearchWiki, staged: Staged, model: Model, settings: Settings) -> Work[list[Prompt]]:
     subjects = SubjectPages(wiki)
-    if model.is_small:
+    if not reads_stretches(model):
         return [_restating(note).prompt for note in (yield from extract(wiki, staged, subjects, settings)).takeaways]
     asked: list[Prompt] = []
     for reading in _readings(wiki, staged, subjects, Session(model)):
@@ -123,7 +123,7 @@ def read_with_model(
 ) -> Work[Digest]:
     """A small model restates the selector's takeaways. A strong one's claims stand alone, unless it gave none."""
     session = Session(model)
-    if model.is_small:
+    if not reads_stretches(model):
         found = yield from extract(wiki, staged, subjects, settings)
         yield from _restate(found.takeaways, session, wiki, settings)
     elif not (found := (yield from _read(_readings(wiki, staged, subjects, session), subjects, session))).takeaways:
@@ -206,7 +206,7 @@ def _home(claim: SourceClaim, note: Note, subjects: SubjectPages) -> Home | None
 def _readings(wiki: ResearchWiki, staged: Staged, subjects: SubjectPages, session: Session) -> list[SourceReading]:
     placed = (((passage.message.seq, n), passage) for n, passage in enumerate(prose(staged.paragraphs)))
     readings, request = [], _request(wiki)
-    for lead_in, run in cut(placed, room_in(session.context_tokens)):
+    for lead_in, run in cut(placed, room_in(session.model, session.context_tokens)):
         stretch = Stretch(tuple(passage for _, passage in (*lead_in[-1:], *run)), len(lead_in[-1:]))
         held = known_claims(wiki, staged, subjects, "\n".join(passage.text for passage in stretch.passages))
         readings.append(SourceReading(session, wiki.raw.dataset, wiki.gate, stretch, (), request, READ, held=held))

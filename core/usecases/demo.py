@@ -6,6 +6,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from likeness.core.base.dataset import Dataset
+from likeness.core.base.errors import LikenessError
 from likeness.core.base.files import read_json, write_text
 from likeness.core.base.library import create_at, demo_dataset
 from likeness.core.base.progress import Work
@@ -36,6 +37,7 @@ def build_demo(settings: Settings, *, reset: bool = False) -> Work[Dataset]:
     for source in persona.sources:
         with (yield from plan_import(dataset, DATA / source, ReadOptions())) as plan:
             yield from apply_import(dataset, plan, settings, read=False)
-    yield from build_wiki(dataset, settings)
+    if warning := (yield from build_wiki(dataset, settings)).warning:
+        raise LikenessError(warning)
     write_text(finished, "")
     return dataset

@@ -7,6 +7,7 @@ import pytest
 
 from likeness.core.base.progress import finish
 from likeness.core.base.settings import Settings
+from likeness.core.embedding import encoder, models
 from likeness.core.facts.current import load_facts
 from likeness.core.facts.kinds import MENTION
 from likeness.core.facts.model import model_reader
@@ -114,6 +115,21 @@ def test_a_limited_run_gives_a_portrait_of_what_promises_most_and_the_next_goes_
     later = build_with(dataset, server, yes=True, **NARROW, **PRICE)
     assert (later.reading.read_now, later.reading.left) == (report.reading.left, 0)
     assert all(sum(f"ok {day}.1 " in material for material in readings(server)) == 1 for day in range(1, DAYS + 1))
+
+
+def test_without_the_selector_a_middling_model_reads_first_where_the_persona_says_most(server, monkeypatch):
+    def unavailable(repository, _name):
+        raise models.ModelUnavailable(repository)
+
+    monkeypatch.setattr(encoder, "_encoders", {})
+    monkeypatch.setattr(encoder, "model_file", unavailable)
+    dataset = make_dataset(chat("Ada: hi", "Ben: " + "ha " * 330, start="2024-01-01T08:00:00") + chat(*SPRING))
+    doubt(dataset, "saint")
+    report = build_with(dataset, server, "auto", model="openai/plain-8b", max_calls=4)
+    assert (report.reading.read_now, report.reading.left, report.failure) == (8, 2, None)
+    assert texts(dataset, "overview", "openai/plain-8b")[0] == INTRODUCTION
+    assert "cannot be downloaded" in report.warning
+    assert list(flags_of(dataset)) == ["my boss Gwen is a saint"]
 
 
 def test_a_run_that_is_cancelled_among_its_calls_pays_for_none_again(server, monkeypatch):

@@ -212,11 +212,14 @@ def test_without_the_encoder_a_build_says_one_sentence_and_changes_no_file(monke
     with monkeypatch.context() as patch:
         patch.setattr(encoder, "_encoders", {})
         patch.setattr(encoder, "model_file", unavailable)
-        failed = likeness("wiki", "build", code=1)
-    assert (failed.out, failed.err) == (
-        "",
+        said, report = likeness("wiki", "build").out, likeness("wiki", "build", "--json").json
+    assert report["warning"] == (
         f"The model {encoder.ONNX_REPOSITORY} cannot be downloaded or loaded, and messages cannot be read without it. "
-        "Check the connection.\n",
+        "Check the connection."
+    )
+    assert report["reading"]["left"] == len(messages())
+    assert said.startswith(
+        f"No page changed.\nRead 0 of {len(messages())} messages with no model.\n{report['warning']}"
     )
     assert snapshot(dataset.path) == before
     assert likeness("wiki", "build", "--json").json["added"] > 0

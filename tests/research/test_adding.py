@@ -1,4 +1,5 @@
 import gzip
+import json
 import re
 import subprocess
 import sys
@@ -19,7 +20,7 @@ from likeness.core.research.fetching import Limits, download
 from likeness.core.research.storing import stage
 from likeness.core.wiki.research_wiki import open_wiki
 from support.command import likeness
-from support.model_server import ModelServer
+from support.model_server import ModelServer, Say
 from support.wikis import FERRY, LIGHTHOUSE, PILOTS, add_text, research_wiki, snapshot, write_files
 
 SENTENCES = FERRY.strip().split("\n\n")
@@ -395,6 +396,19 @@ def test_a_long_source_is_read_in_stretches_and_a_repair_is_kept(base, monkeypat
     assert 1 < len(read) == len(server.requests) / 2
     assert all(f"Crossing {n}:" in "".join(read) for n in range(100))
     assert set(added["takeaways"]) == {"The barge was hauled by horses."}
+
+
+def test_a_source_that_gives_nothing_usable_fails_and_a_cut_reply_keeps_its_claims(base, monkeypatch):
+    claims = [{"text": text, "paragraph": n, "takeaway": True} for n, text in enumerate(SENTENCES, 1)]
+    with ModelServer(lambda _: "Purple monkey dishwasher.") as server:
+        server.use(monkeypatch, model_size="large")
+        failed = likeness("wiki", "add", "--text", FERRY, "--dry-run", code=1)
+        assert "read 0 of 2 paragraphs: 2 left" in failed.out
+        assert "Nothing usable came back" in failed.err
+        cut = Say(json.dumps({"claims": claims})[:-20], finish="length")
+        server.script(cut, {"claims": []}, {"claims": claims[1:]}, {"supported": [1, 2]})
+        added = add("--text", FERRY)
+    assert (added["takeaways"], added["reading"]["left"]) == (SENTENCES, 0)
 
 
 def test_a_spent_budget_keeps_what_the_selector_found(base, monkeypatch):

@@ -55,7 +55,8 @@ class Coverage:
         if not self.total:
             return []
         if self.by == SELECTOR:
-            return [f"Read {counted(self.total, self.unit)} with no model."]
+            left = f"{self.read:,} of " * bool(self.left)
+            return [f"Read {left}{counted(self.total, self.unit)} with no model."]
         earlier, unnamed = self.read - self.read_now, len(self.skipped) - MOST_NAMED
         others = {
             "read before": earlier,

@@ -33,13 +33,16 @@ def flags_in(found: Findings, persona: str) -> Iterator[TopicFlag]:
 
 
 def screened_in(found: Findings) -> list[ClearedMessage]:
-    """The messages that it saw whole and answered for, so that its silence on one means that it discloses nothing."""
+    """The messages that it saw whole and answered for, so that its silence on one means that it discloses nothing.
+
+    Only a large model's silence is trusted so.
+    """
     read = {id(passage) for passage in found.read}
     seen: dict[str, dict[int, Passage]] = defaultdict(dict)
     for piece, reply, is_cut in found.answers:
         is_whole = reply.is_whole("disclosures", is_cut=is_cut)
         is_placed = all(one.lines and max(one.lines) <= len(piece.stretch.passages) for one in reply.disclosures)
-        for passage in piece.stretch.fresh if is_whole and is_placed else ():
+        for passage in piece.stretch.fresh if is_whole and is_placed and not piece.session.model.is_small else ():
             if id(passage) in read and not ADDRESSES_A_MODEL.search(passage.text):
                 seen[passage.message.id][id(passage)] = passage
     messages = ((next(iter(own.values())).message, " ".join(p.text for p in own.values())) for own in seen.values())

@@ -134,7 +134,7 @@ class ModelReader:
     def _plan(self) -> Work[Plan]:
         model, progress = self.session.model, self._keeper.store.model_progress()
         read = set() if self.reread else progress.read | progress.for_claims | progress.barren
-        room = room_in(self.session.context_tokens)
+        room = room_in(model, self.session.context_tokens)
         fresh = Backlog(reader=f"{model.name} {room}", waves=int(bool(read)))
         self._backlog = progress.backlog if progress.backlog.reader == fresh.reader and not self.reread else fresh
         with catalog_for(self.catalog.dataset, model) as shown:

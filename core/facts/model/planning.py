@@ -9,11 +9,13 @@ from likeness.core.facts.kinds import KINDS
 from likeness.core.facts.model.stretches import Place, Stretch, cut
 from likeness.core.facts.passages import Passage, is_own, passages, unit_of
 from likeness.core.facts.store import Backlog, Store
+from likeness.core.language.terms import length_in_words
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.screen import Screen
 
 WAVES = (1, 16, 128, 512)
 """Stretches. Each wave knows the facts of those before it. No setting changes these, and so none changes a prompt."""
+PROMISE_A_WORD = 0.015
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,7 @@ class Planned:
     """A stretch without its text, so that a plan for a whole archive is small.
 
     `key` is the hash of its first fresh passage, and `promise` the importance of all that the selector found in it.
+    Where the selector has not read, the persona's words stand in for that.
     """
 
     key: str
@@ -64,6 +67,7 @@ class Plan:
 def plan_reading(catalog: Catalog, screen: Screen, room: int, read: Container[str], cuts: Container[str]) -> Work[Plan]:
     """The stretches in which the persona says something that is not `read`. What the screen hides is in none."""
     plan, promises = Plan(total=catalog.count()), _promises(catalog)
+    selected = Store(catalog.dataset).progress().selected
     unread: dict[Place, str] = {}
     read_cuts: set[Place] = set()
 
@@ -90,7 +94,9 @@ def plan_reading(catalog: Catalog, screen: Screen, room: int, read: Container[st
         yield Progress("Choosing what to read", min(done := done + len(run), plan.total), plan.total)
         if any(is_own(passage.message) and place in unread for place, passage in run):
             places = tuple(place for place, _ in run)
-            promise = sum(promises[unread[place]] for place in places)
+            unselected = (passage for (seq, _), passage in run if seq > selected and is_own(passage.message))
+            promise = sum(promises.get(unread[place], 0) for place in places)
+            promise += PROMISE_A_WORD * sum(length_in_words(passage.text) for passage in unselected)
             plan.stretches.append(Planned(unread[places[0]], tuple(place for place, _ in lead_in), places, promise))
     wanted = {seq for planned in plan.stretches for seq, _ in planned.fresh}
     plan.unneeded += len({seq for seq, _ in unread} - wanted - plan.held_back)

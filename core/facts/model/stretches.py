@@ -6,11 +6,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from likeness.core.facts.passages import Passage, flat, is_own
+from likeness.core.llm.model import Model
 from likeness.core.llm.prompt import count_tokens
 from likeness.core.privacy.cleared import Cleared, compose, excerpt
 
 LONGEST_STRETCH = 7_500
 """Tokens. The facts in a longer one would not fit the reply that most models allow."""
+SHORT_STRETCH, FEWEST_BILLIONS = 1_500, 7
+"""For a model below the large class."""
 TOKENS_A_LINE = 5
 LEAD_IN = 4
 """Lines that were read before, shown again so that the first new ones can be understood."""
@@ -45,9 +48,14 @@ class Stretch:
         return [self.part(self.lead_in, middle), self.part(middle)] if self.fresh[1:] else []
 
 
-def room_in(context_tokens: int) -> int:
+def reads_stretches(model: Model) -> bool:
+    """A smaller model loses its way in one. The user's word that a model is small goes before its name."""
+    return not model.is_small or (model.settings.model_size == "auto" and (model.billions or 0) >= FEWEST_BILLIONS)
+
+
+def room_in(model: Model, context_tokens: int) -> int:
     """The reply can be as long as the stretch, and the instructions and known facts need their share."""
-    return max(300, min(LONGEST_STRETCH, (context_tokens - 3_500) // 2))
+    return max(300, min(SHORT_STRETCH if model.is_small else LONGEST_STRETCH, (context_tokens - 3_500) // 2))
 
 
 def cut(

@@ -16,8 +16,10 @@ from likeness.core.facts.model.coverage import SELECTOR, Coverage
 from likeness.core.facts.model.model_reader import ModelReader
 from likeness.core.facts.model.session import Session, failure_in
 from likeness.core.facts.model.small_reader import SmallReader
+from likeness.core.facts.model.stretches import reads_stretches
 from likeness.core.facts.passages import sample_passages
-from likeness.core.facts.selector.reading import select
+from likeness.core.facts.selector.reading import EncoderUnavailable, select
+from likeness.core.facts.upkeep import unread
 from likeness.core.facts.voice import voice_of
 from likeness.core.graph import upkeep as graph
 from likeness.core.graph.corrected import corrected
@@ -45,6 +47,7 @@ class Draft:
     """What a build would do. Set each change's `decision` in `plan` before `commit`.
 
     `rejected` counts by reason, `unread` is the calls still to make, and `stopped` says why they were not made.
+    `warning` says why the selector could not read. If no model read in its place, the draft `is_void`.
     """
 
     plan: Plan
@@ -56,6 +59,8 @@ class Draft:
     sources: str = ""
     basis: Basis = field(default_factory=Basis)
     reading: Coverage = field(default_factory=lambda: Coverage(SELECTOR))
+    warning: str = ""
+    is_void: bool = False
 
     @property
     def by_model(self) -> list[Change]:
@@ -87,6 +92,7 @@ class BuildReport:
     stopped: LikenessError | None
     revision: int | None
     reading: Coverage
+    warning: str = ""
 
     @property
     def failure(self) -> LikenessError | None:
@@ -95,7 +101,7 @@ class BuildReport:
 
     @property
     def is_finished(self) -> bool:
-        return not (self.stopped or self.unread or self.reading.skipped)
+        return not (self.stopped or self.unread or self.reading.skipped or (self.warning and self.reading.left))
 
     @property
     def next_step(self) -> str:
@@ -106,8 +112,12 @@ class BuildReport:
             return "Build again once your agent has answered."
         calls = f"About {counted(self.unread, 'call')} still to make: build" if self.unread else "Build"
         other = ", perhaps with another model" * bool(self.failure or self.reading.skipped)
-        meanwhile = " Until then the selector's quotes stand for what is left." * bool(self.reading.left)
+        meanwhile = " Until then the selector's quotes stand for what is left." * self._has_quotes_left
         return f"{calls} again to go on{other}.{meanwhile}"
+
+    @property
+    def _has_quotes_left(self) -> bool:
+        return bool(self.reading.left) and not self.warning
 
     def as_record(self) -> dict[str, Any]:
         told = {"rejected": dict(self.rejected), "stopped": self.stopped and self.stopped.message}
@@ -116,7 +126,7 @@ class BuildReport:
     def as_text(self) -> str:
         """The summary, what was read, each reason of rejection, and how to go on."""
         rejected = (f"Rejected {n:,}: {reason}." for reason, n in self.rejected.most_common())
-        return "\n".join(filter(None, [str(self), *self.reading.lines(), *rejected, self.next_step]))
+        return "\n".join(filter(None, [str(self), *self.reading.lines(), *rejected, self.warning, self.next_step]))
 
     def __str__(self) -> str:
         if not (self.added or self.retired or self.contradictions):
@@ -145,9 +155,9 @@ def estimate(
 ) -> Work[Estimate]:
     """What `read_with` would ask of the model, within its limits. It sends nothing."""
     with Catalog(dataset) as catalog:
-        yield from select(catalog, settings)
+        yield from _select(catalog, settings)
         current, session = corrected(catalog).current, Session(model)
-        if model.is_small:
+        if not reads_stretches(model):
             return model.estimate(_small_reader(catalog, settings, session, reread).prompts(chosen_facts(current)))
         prompts = yield from _strong_reader(catalog, session, reread).prompts(current.facts, edits=edits)
         yield Progress("Estimating")
@@ -157,9 +167,9 @@ def estimate(
 def read_with(
     catalog: Catalog, settings: Settings, model: Model, *, reread: bool = False, edits: bool = True
 ) -> Work[Session]:
-    """The selector has to have read first. Without `edits`, facts are neither compared nor written up."""
+    """Have the selector read first, if it can. Without `edits`, facts are neither compared nor written up."""
     session = Session(model)
-    if model.is_small:
+    if not reads_stretches(model):
         yield from _small_reader(catalog, settings, session, reread).read(chosen_facts(corrected(catalog).current))
         return session
     reader = _strong_reader(catalog, session, reread)
@@ -168,6 +178,22 @@ def read_with(
         yield from reader.edit(corrected(catalog).current.facts)
     reader.close()
     return session
+
+
+def _select(catalog: Catalog, settings: Settings) -> Work[str]:
+    """Returns why it could not, if so. A model that reads stretches does without it."""
+    try:
+        yield from select(catalog, settings)
+    except EncoderUnavailable as error:
+        return str(error)
+    return ""
+
+
+def _selectors_coverage(catalog: Catalog, waiting: int) -> Coverage:
+    """`waiting` is how many it had yet to read before this build."""
+    total = catalog.count()
+    left = min(total, unread(catalog))
+    return Coverage(SELECTOR, total=total, read=total - left, read_now=max(0, min(total, waiting) - left), left=left)
 
 
 def _small_reader(catalog: Catalog, settings: Settings, session: Session, reread: bool) -> SmallReader:
@@ -187,15 +213,18 @@ def propose(dataset: Dataset, settings: Settings, model: Model | None = None, *,
     With `reread`, the model reads old messages again and replaces its unreviewed claims.
     """
     with Catalog(dataset) as catalog:
-        bookmark = catalog.bookmark()
-        yield from select(catalog, settings)
+        bookmark, waiting = catalog.bookmark(), unread(catalog)
+        warning = yield from _select(catalog, settings)
+        if warning and not (model and reads_stretches(model)):
+            return Draft(Plan(), reading=_selectors_coverage(catalog, waiting), warning=warning, is_void=True)
         session = (yield from read_with(catalog, settings, model, reread=reread)) if model else None
         yield Progress("Measuring the voice")
         voice = list(voice_lines(voice_of(sample_passages(catalog), avoid=private_messages(dataset))))
         yield Progress("Arranging pages")
         draft = _drafted(catalog, voice)
         draft.basis = draft.basis.model_copy(update={"bookmark": bookmark})
-        draft.reading = session.coverage if session else Coverage(SELECTOR, total=(n := catalog.count()), read=n)
+        draft.reading = session.coverage if session else _selectors_coverage(catalog, waiting)
+        draft.warning = warning
         if session:
             draft.rejected += session.rejected
             draft.usage, draft.unread, draft.stopped = replace(session.model.usage), session.unread, session.stopped
@@ -204,6 +233,9 @@ def propose(dataset: Dataset, settings: Settings, model: Model | None = None, *,
 
 def commit(dataset: Dataset, draft: Draft) -> BuildReport:
     """Write a draft as one build, which can be undone."""
+    told = (draft.rejected, draft.usage, draft.unread, draft.stopped)
+    if draft.is_void:
+        return BuildReport(0, 0, 0, 0, [], [], 0, *told, None, draft.reading, draft.warning)
     batch = changes.new_batch()
     with dataset.writing(), Catalog(dataset) as catalog:
         wiki = persona_wiki(catalog)
@@ -213,7 +245,7 @@ def commit(dataset: Dataset, draft: Draft) -> BuildReport:
         graph.update(catalog)
         update_stats(catalog)
     counts = (done.added, done.retired, done.kept, done.withheld, done.created, done.updated, noted)
-    return BuildReport(*counts, draft.rejected, draft.usage, draft.unread, draft.stopped, done.revision, draft.reading)
+    return BuildReport(*counts, *told, done.revision, draft.reading, draft.warning)
 
 
 def follow_corrections(catalog: Catalog) -> None:
