@@ -78,9 +78,11 @@ def prepare_export(dataset: Dataset, options: ExportOptions) -> Work[Outlook]:
     """Do what the export would do first, and refuse what it would refuse, so that the counts are final."""
     from likeness.core.export.exporter import WIKI_BUILT, check_export
     from likeness.core.export.knowledge import build_missing_wiki
+    from likeness.core.usecases.leaving import prepare_to_leave
 
     yield from prepare(dataset)
     check_export(dataset, options.model_copy(update={"without": ()}))
+    yield from prepare_to_leave(dataset)
     # Only a reading knows who is talked about, and which questions the facts answer.
     built = bool(options.without or options.wiki_only) and (yield from build_missing_wiki(dataset))
     return replace((yield from foresee_export(dataset, options)), notes=(WIKI_BUILT,) * built)

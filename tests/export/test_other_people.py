@@ -83,7 +83,7 @@ def test_with_prompts_only_their_words_stand_nowhere_else(dataset):
 
 
 def test_the_count_comes_first_and_is_what_the_export_holds(dataset):
-    said = "8 messages written by Cleo (6) and Zephyrin Okafor (2), under their real names."
+    said = "The export holds 8 messages written by Cleo (6) and Zephyrin Okafor (2), under their real names."
     assert (said in likeness("export", "--dry-run").out, dataset.manifest().export_history) == (True, [])
     assert said in likeness("export").err
     report = likeness("export", "--without", "Zephyrin", "--json").json
