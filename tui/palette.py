@@ -54,7 +54,7 @@ COMMANDS = (
     Command("persona: voice", "Charts of how the person writes", "open('voice')"),
     Command("persona: evaluate", "Score the persona on held-out replies", "open('evaluate')"),
     Command("site: publish", "Build a static site from the wiki", "open('site')", _with_wiki),
-    Command("model: settings", "Choose and test the language model", "open('settings')", _always),
+    Command("model: set up", "Find a language model, try it, and save it in the settings", "open('settings')", _always),
     Command("app: help", "What the focused widget does, and its keys", "help", _always),
     Command("app: quit", "Leave Likeness", "quit", _always),
 )

@@ -1,4 +1,4 @@
-"""What the app does unasked: finish what was left undone in a dataset, and embed and read its messages."""
+"""What the app does unasked: finish what was left undone in a dataset, and embed, read and judge its messages."""
 
 from collections.abc import Callable
 from functools import partial
@@ -82,9 +82,16 @@ class Upkeep:
 
     def _work_off(self, dataset: Dataset, backlog: int) -> Work[tuple[int, str]]:
         from likeness.core.usecases.embed import work_off_backlog
+        from likeness.core.usecases.topic_review import count_topics
 
-        shell = self._shell
-        return work_off_backlog(dataset, shell.settings, backlog, lambda: shell.post_message(DataChanged()))
+        shell, unjudged = self._shell, count_topics(dataset).unjudged
+        outcome = yield from work_off_backlog(
+            dataset, shell.settings, backlog, lambda: shell.post_message(DataChanged())
+        )
+        if count_topics(dataset).unjudged < unjudged:
+            yield from _prepare(dataset)  # An earlier decision may drop what was just flagged.
+            shell.post_message(DataChanged())
+        return outcome
 
 
 def _prepare(dataset: Dataset) -> Work[None]:
