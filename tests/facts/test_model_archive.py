@@ -53,9 +53,9 @@ def archive(slug="ada"):
     """A stretch for each day. Only the fifth and the last tell anything."""
     messages = []
     for day in range(1, DAYS + 1):
-        lines = [f"{'Ada' if n % 2 else 'Ben'}: ok {day}.{n} " + "ha " * 125 for n in range(6)]
+        lines = [f"{'Ada' if n % 2 else 'Ben'}: ok {day}.{n} it is s" + "o" * 570 for n in range(4)]
         told = {5: SPRING, DAYS: AUTUMN}.get(day, ())
-        messages += chat(*told, *lines[bool(told) :], start=f"2024-03-0{day}T08:00:00")
+        messages += chat(*told, *lines[: 4 - bool(told)], start=f"2024-03-0{day}T08:00:00")
     return make_dataset(messages, slug=slug)
 
 
