@@ -193,7 +193,6 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder, Server(options.seconds) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         os.environ |= {"LIKENESS_CONFIG": str(Path(folder, "config.toml")), "LIKENESS_MODEL": "none"}
-        os.environ["LIKENESS_CONTEXT_TOKENS"] = "128000"
         rows = measure(Path(folder), options.messages, server)
         server.shutdown()
     print("| Measure | Target | Result |\n|---|---|---|")

@@ -59,6 +59,8 @@ def spots_of(dataset: Dataset, message: ClearedMessage, quote: str) -> list[str]
 
 def flat(text: Cleared) -> Cleared:
     """On one line, so that no text can pose as another line of a prompt."""
+    if " ".join(text.split()) == text:
+        return text
     return join(" ", (excerpt(text, *word.span()) for word in re.finditer(r"\S+", text)))
 
 

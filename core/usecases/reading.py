@@ -1,6 +1,5 @@
 """Read new messages into facts, outside a build."""
 
-from contextlib import suppress
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +11,7 @@ from likeness.core.base.text import counted
 from likeness.core.facts import upkeep as facts
 from likeness.core.graph import upkeep as graph
 from likeness.core.privacy.catalog import Catalog
+from likeness.core.usecases.leaving import prepare_for
 from likeness.core.usecases.topic_judging import embed_and_judge
 from likeness.core.usecases.update_stores import update_stats
 
@@ -102,21 +102,11 @@ def read_again(dataset: Dataset, settings: Settings) -> Work[tuple[int, int]]:
     return graph.counts(dataset)
 
 
-def judge_before_sending(dataset: Dataset, settings: Settings, model: "Model | None") -> Work[None]:
-    """So that consent can name the topics, and decisions on them hold. Without the judge, only holding back fails."""
-    from likeness.core.facts.selector.reading import EncoderUnavailable
-    from likeness.core.usecases.topic_judging import judge_pending
-
-    if model and not model.is_local:
-        with suppress(EncoderUnavailable):
-            yield from judge_pending(dataset, settings)
-
-
 def estimate_reading(dataset: Dataset, settings: Settings, model: "Model") -> Work["Estimate"]:
     from likeness.core.wiki.build.builder import estimate
 
     yield from read_pending(dataset, settings)
-    yield from judge_before_sending(dataset, settings, model)
+    yield from prepare_for(dataset, model)
     return (yield from estimate(dataset, settings, model, edits=False))
 
 
@@ -127,7 +117,7 @@ def read_with_model(dataset: Dataset, settings: Settings, model: "Model") -> Wor
     from likeness.core.wiki.build.builder import read_with
 
     yield from read_pending(dataset, settings)
-    yield from judge_before_sending(dataset, settings, model)
+    yield from prepare_for(dataset, model)
     with Catalog(dataset) as catalog:
         before = load_graph(catalog)
         session = yield from read_with(catalog, settings, model, edits=False)

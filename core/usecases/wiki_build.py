@@ -6,8 +6,8 @@ from likeness.core.base.progress import Progress, Work
 from likeness.core.base.settings import Settings
 from likeness.core.llm.model import Estimate, Model
 from likeness.core.privacy.catalog import Catalog
+from likeness.core.usecases.leaving import prepare_for
 from likeness.core.usecases.opening import prepare
-from likeness.core.usecases.reading import judge_before_sending
 from likeness.core.usecases.update_stores import update_stats
 from likeness.core.wiki.build import builder
 from likeness.core.wiki.build.builder import BuildReport, Draft
@@ -18,7 +18,7 @@ __all__ = ["BuildReport", "Draft", "apply_build", "build_wiki", "estimate_build"
 def estimate_build(dataset: Dataset, settings: Settings, model: Model, *, reread: bool = False) -> Work[Estimate]:
     """What `plan_build` would ask of the model. It sends nothing."""
     yield from prepare(dataset)
-    yield from judge_before_sending(dataset, settings, model)
+    yield from prepare_for(dataset, model)
     return (yield from builder.estimate(dataset, settings, model, reread=reread))
 
 
@@ -27,7 +27,8 @@ def plan_build(
 ) -> Work[Draft]:
     """It writes no page. If the draft has a `question`, ask it before applying the draft unseen."""
     yield from prepare(dataset)
-    yield from judge_before_sending(dataset, settings, model)
+    if model:
+        yield from prepare_for(dataset, model)
     return (yield from builder.propose(dataset, settings, model, reread=reread))
 
 

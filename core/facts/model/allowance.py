@@ -1,7 +1,8 @@
 """Share out a limit on calls or cost, so that what is read also gets checked and written up."""
 
 import math
-from collections.abc import Sequence
+from bisect import bisect
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from likeness.core.base.text import counted
@@ -65,6 +66,11 @@ class Allowance:
             shares.append(spare / each.cost)
         return min(shares)
 
+    def has_room(self, need: Need) -> bool:
+        budget, taken = self.model.budget, self.spent + need
+        cost = self.spent.cost + MARGIN * need.cost + taken.headroom
+        return all(most is None or n <= most for n, most in ((taken.calls, budget.max_calls), (cost, budget.max_cost)))
+
     def is_modest(self, need: Need) -> bool:
         budget = self.model.budget
         limits = ((need.calls, budget.max_calls), (need.cost, budget.max_cost))
@@ -75,3 +81,8 @@ class Allowance:
         limits = [counted(budget.max_calls, "model call")] if budget.max_calls is not None else []
         limits += [f"${budget.max_cost:g}"] if budget.max_cost is not None else []
         return BudgetSpent(f"Stopped at the limit of {' or '.join(limits)}.", hint=RESUME)
+
+
+def most_that_fit(most: int, fits: Callable[[int], bool]) -> int:
+    """The largest number up to `most` that fits; -1 if not even 0 does."""
+    return most if fits(most) else bisect(range(most), False, key=lambda number: not fits(number)) - 1

@@ -47,6 +47,8 @@ class Draft:
     facts: Sequence[Fact] = ()
 
     def fault(self, text: str) -> Fault | None:
+        if exact_fault(text, [], derives_years=True) is None:
+            return None  # It has no number or link to look up.
         shown = [part for passage in self.around for part in (passage.text, passage.message.when[:10])]
         shown += [part for fact in (*self.known, *self.facts) for part in (fact.text, dated(fact))]
         return exact_fault(text, [*shown, self.fact.since or "", self.fact.until or ""], derives_years=True)

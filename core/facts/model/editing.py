@@ -1,14 +1,13 @@
 """Run the last two steps within the limits, check what they wrote, and store it."""
 
-from bisect import bisect
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 from likeness.core.base.progress import Progress, Work
 from likeness.core.facts.fact import PERSONA_MARK, RULE, Fact
 from likeness.core.facts.kinds import KINDS, LEAD, OVERVIEW
-from likeness.core.facts.model.allowance import Allowance, Need
+from likeness.core.facts.model.allowance import Allowance, Need, most_that_fit
 from likeness.core.facts.model.checking import Draft, Verdicts, batches, checked, gives_orders
 from likeness.core.facts.model.consolidating import Editor, Edits
 from likeness.core.facts.model.forecast import editing_calls
@@ -62,7 +61,7 @@ class Editing:
     def reserve(self, facts: int) -> Need:
         """Enough to write the portrait, and to compare the facts unless that would take much of the limit."""
         allowance, calls = self.allowance, partial(editing_calls, self.editor, max(facts, 1))
-        groups = _most(self._groups_for(facts), lambda n: allowance.is_modest(allowance.need(calls(n)[:n])))
+        groups = most_that_fit(self._groups_for(facts), lambda n: allowance.is_modest(allowance.need(calls(n)[:n])))
         return allowance.need(calls(max(0, groups)))
 
     def _groups_for(self, facts: int) -> int:
@@ -73,7 +72,7 @@ class Editing:
         allowance = self.allowance
         if not allowance.is_limited:
             return groups
-        return _most(
+        return most_that_fit(
             groups, lambda n: allowance.times(allowance.need(editing_calls(self.editor, facts, n)), Need()) >= 1
         )
 
@@ -153,11 +152,6 @@ class Editing:
             store.kept.remove(lambda fact: fact.kind in outdated or not gone.isdisjoint(fact.made_from))
             store.kept.add(passed)
             progress.compared |= {source for fact in facts for source in fact.sources} - uncompared
-
-
-def _most(most: int, fits: Callable[[int], bool]) -> int:
-    """The largest number up to `most` that fits; -1 if not even 0 does."""
-    return most if fits(most) else bisect(range(most), False, key=lambda number: not fits(number)) - 1
 
 
 def _before_merging(draft: Draft, facts: Sequence[Fact]) -> list[Fact]:

@@ -40,7 +40,10 @@ def findings_of(reading: Reading) -> Task[Findings]:
     if found.fault and not is_final(found.fault):
         return Findings(unread=fresh, fault=found.fault)
     written = list(_drafted(found))
-    drafts = {draft.fact.id: (draft, fact) for draft, fact in written if draft}
+    drafts: dict[str, tuple[Draft, WrittenFact]] = {}
+    for draft, fact in written:
+        if draft:
+            drafts.setdefault(draft.fact.id, (draft, fact))
     verdicts = yield from checked(session, reading.gate, [draft for draft, _ in drafts.values()], reading.request)
     if not verdicts.fault:
         session.rejected.update(verdicts.reasons)

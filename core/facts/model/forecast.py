@@ -1,6 +1,7 @@
 """What a reading is likely to take. A call that depends on a reply has a stand-in of about its size."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 from likeness.core.facts.model.checking import CHECK, MOST_A_CALL, Checked, longest_verdicts
@@ -9,6 +10,7 @@ from likeness.core.facts.model.drafting import Reading
 from likeness.core.facts.model.known import room_for_known
 from likeness.core.facts.model.planning import Planned
 from likeness.core.facts.model.stretches import numbered
+from likeness.core.llm.model import Estimate, Model
 from likeness.core.llm.prompt import Prompt, count_tokens
 from likeness.core.privacy.cleared import Cleared, compose, excerpt, join
 
@@ -22,6 +24,7 @@ ROW, CLAIM, VERDICT = 32, 60, 5
 LINES_SHOWN_A_FACT, FACTS_A_CLAIM = 7, 2.5
 MERGED_SHARE, MERGED = 0.12, 85
 SENTENCES_A_FACT, FEWEST_SENTENCES, MOST_SENTENCES, SENTENCE = 0.2, 4, 47, 60
+COUNTS = ("calls", "cached", "input_tokens", "output_tokens")
 FILLER = "{n} (told 2024-03-14) Sam has worked as a nurse at the clinic by the harbour since the spring of 2021."
 
 
@@ -58,6 +61,21 @@ def editing_calls(editor: Editor, facts: int, groups: int) -> list[Prompt]:
     prompts += [_check(material, claims // checks, editor.request)] * checks
     numbered_calls = (replace(one, instructions=f"{one.instructions}{n}") for n, one in enumerate(prompts))
     return [_fitted(one, editor.session.context_tokens) for one in numbered_calls]  # Like prompts would count as one.
+
+
+def summed(model: Model, parts: Sequence[Estimate]) -> Estimate:
+    """A part that is there several times counts as often."""
+    counts = {name: sum(getattr(part, name) for part in parts) for name in COUNTS}
+    calls, read, written = counts["calls"], counts["input_tokens"], counts["output_tokens"]
+    is_priced, is_timed = all(part.cost is not None for part in parts), any(part.seconds for part in parts)
+    return replace(
+        model.estimate([]),
+        **counts,
+        cost=sum(part.cost or 0.0 for part in parts) if is_priced else None,
+        most_cost=sum(part.most_cost or 0.0 for part in parts) if is_priced else None,
+        seconds=model.pace.seconds(read, written, calls) / min(calls, model.parallel_calls) if is_timed else None,
+        sample=next((part.sample for part in parts if part.sample), ""),
+    )
 
 
 def _check(material: Cleared, claims: int, request: Cleared) -> Prompt:

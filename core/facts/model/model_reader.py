@@ -4,16 +4,18 @@ import math
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
+from weakref import WeakKeyDictionary
 
 from likeness.core.base.progress import Progress, Work
 from likeness.core.facts.fact import Fact, Trace
-from likeness.core.facts.model.allowance import Allowance, Need
+from likeness.core.facts.model.allowance import Allowance, Need, most_that_fit
 from likeness.core.facts.model.consolidating import Editor
 from likeness.core.facts.model.coverage import Skipped
 from likeness.core.facts.model.drafting import Reading
 from likeness.core.facts.model.editing import Editing, editable
 from likeness.core.facts.model.findings import Findings, findings_of
-from likeness.core.facts.model.forecast import likely_facts, reading_calls
+from likeness.core.facts.model.forecast import likely_facts, reading_calls, summed
 from likeness.core.facts.model.keeping import Keeper
 from likeness.core.facts.model.known import Known
 from likeness.core.facts.model.planning import Plan, Planned, plan_reading
@@ -22,8 +24,7 @@ from likeness.core.facts.model.stretches import room_in
 from likeness.core.facts.passages import unit_of
 from likeness.core.facts.store import Backlog
 from likeness.core.llm.audience import catalog_for
-from likeness.core.llm.model import Refused
-from likeness.core.llm.prompt import Prompt
+from likeness.core.llm.model import Estimate, Model, Refused
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared, compose, excerpt
 
@@ -31,8 +32,12 @@ STAGE = "Asking the model"
 LONGEST_RULES = 6_000
 SECONDS_BETWEEN_SAVES = 10
 """A save rewrites the list of what is read. Until then the cache has the replies."""
+ESTIMATED = 16
+"""An estimate sizes the first so many stretches, and as many of the rest."""
 MOST_USELESS = 12
 """Stretches, after which a model that has given nothing usable is given up on."""
+_PLANS: WeakKeyDictionary[Model, tuple[object, Plan]] = WeakKeyDictionary()
+"""The last plan with what it rests on. A run follows its estimate, and planning takes a pass over the archive."""
 
 
 @dataclass
@@ -99,37 +104,44 @@ class ModelReader:
             with self._keeper.storing() as progress:
                 progress.backlog = backlog
 
-    def prompts(self, facts: Sequence[Fact], *, edits: bool = True) -> Work[Iterator[Prompt]]:
-        """What a run would send, for an estimate."""
-        plan = yield from self._plan()
+    def estimate(self, facts: Sequence[Fact], *, edits: bool = True) -> Work[Estimate]:
+        """What a run would take, within its limits. In a long plan, one stretch stands for several of like promise."""
+        model, plan = self.session.model, (yield from self._plan())
+        with catalog_for(self.catalog.dataset, model) as shown:
+            standing, foreseen = editable(shown, facts), list(self._foreseen(plan, shown))
+            step, parts, headroom = -(-len(foreseen) // ESTIMATED), list[Estimate](), 0.0
+            for number, (planned, known, likely, earlier) in enumerate(foreseen):
+                if number > ESTIMATED and number % step:
+                    parts.append(parts[-1])
+                    continue
+                yield Progress("Estimating", number, len(foreseen), "stretches")
+                reading = self._reading(planned, known, shown)
+                prompts = reading_calls(reading, likely, known=earlier) if reading else []
+                parts.append(model.estimate(prompts))
+                headroom = headroom or self._allowance.need(prompts).headroom
+        found = [0.0, *accumulate(likely for _, _, likely, _ in foreseen)]
 
-        def each() -> Iterator[Prompt]:
-            with catalog_for(self.catalog.dataset, self.session.model) as shown:
-                standing, found, read, allowance = editable(shown, facts), 0.0, 0, self._allowance
-                for reading, likely, known in self._foreseen(plan, shown):
-                    prompts = reading_calls(reading, likely, known=known)
-                    if allowance.is_limited:
-                        need, reserve = allowance.need(prompts), self._reserve(len(standing) + found + likely, edits)
-                        if read and allowance.times(need, reserve) < 1:
-                            break
-                        allowance = replace(allowance, foreseen=allowance.foreseen + need)
-                    yield from prompts
-                    found, read = found + likely, read + 1
-            if edits:
-                yield from replace(self._editing, allowance=allowance).prompts(standing, math.ceil(found), read)
+        def after(stretches: int) -> Allowance:
+            taken = summed(model, parts[:stretches])
+            return replace(self._allowance, foreseen=Need(taken.calls, taken.cost or 0.0, headroom))
 
-        return each()
+        def fits(stretches: int) -> bool:
+            return after(stretches).has_room(self._reserve(len(standing) + found[stretches], edits))
 
-    def _foreseen(self, plan: Plan, shown: Catalog) -> Iterator[tuple[Reading, float, float]]:
-        """Each reading, with the facts that it is likely to give, and those that earlier waves will have added."""
-        kept, found, likely = self._kept(shown), 0.0, []
+        read = max(min(1, len(parts)), most_that_fit(len(parts), fits)) if self._allowance.is_limited else len(parts)
+        editing = replace(self._editing, allowance=after(read))
+        last = editing.prompts(standing, math.ceil(found[read]), read) if edits else []
+        return summed(model, [*parts[:read], model.estimate(last)])
+
+    def _foreseen(self, plan: Plan, shown: Catalog) -> Iterator[tuple[Planned, Known, float, float]]:
+        """Each stretch, with the facts that it is likely to give, and those that earlier waves will have added."""
+        kept, found = self._kept(shown), 0.0
+        everything = Known(kept, self.session.context_tokens)
         for wave, is_begun in plan.waves(self._backlog):
-            known = self._known(kept) if is_begun else Known(kept, self.session.context_tokens)
-            for planned in wave:
-                if reading := self._reading(planned, known, shown):
-                    likely.append(likely_facts(planned, is_first=not (kept or found)))
-                    yield reading, likely[-1], found
-            found = sum(likely)
+            known = self._known(kept) if is_begun else everything
+            likely = [likely_facts(planned, is_first=not (kept or found)) for planned in wave]
+            yield from ((planned, known, facts, found) for planned, facts in zip(wave, likely, strict=True))
+            found += sum(likely)
 
     def _plan(self) -> Work[Plan]:
         model, progress = self.session.model, self._keeper.store.model_progress()
@@ -138,7 +150,12 @@ class ModelReader:
         fresh = Backlog(reader=f"{model.name} {room}", waves=int(bool(read)))
         self._backlog = progress.backlog if progress.backlog.reader == fresh.reader and not self.reread else fresh
         with catalog_for(self.catalog.dataset, model) as shown:
-            plan = yield from plan_reading(self.catalog, shown.screen, room, read, self._backlog.cuts)
+            hidden = {id_: own.spans for id_, own in shown.screen.hidden.items()}
+            basis = (self.catalog.bookmark(), self._keeper.store.stamp(), hidden, room, self.reread)
+            if model not in _PLANS or _PLANS[model][0] != basis:
+                plan = yield from plan_reading(self.catalog, shown.screen, room, read, self._backlog.cuts)
+                _PLANS[model] = basis, plan
+        _, plan = _PLANS[model]
         self._backlog.cuts |= {planned.key for planned in plan.stretches}
         return plan
 

@@ -98,12 +98,12 @@ def cut(
 
 def numbered(shown: Sequence[Passage]) -> Iterator[Cleared]:
     """A line for each passage, under a heading for each day. The persona's are starred."""
-    heading = compose("")
+    last = None
     for number, passage in enumerate(shown, 1):
         message = passage.message
-        now = compose("[{day}] {title}", day=excerpt(message.when, 0, 10), title=flat(message.title))
-        if now != heading:
-            yield (heading := now)
+        if (now := (excerpt(message.when, 0, 10), message.title)) != last:
+            yield compose("[{day}] {title}", day=now[0], title=flat(now[1]))
+        last = now
         star, who = "*" * is_own(message), flat(message.speaker)
         yield compose(f"{{n}}{star} {{who}}: {{text}}", n=number, who=who, text=flat(passage.text))
 

@@ -19,6 +19,7 @@ from likeness.core.facts.model.small_reader import SmallReader
 from likeness.core.facts.model.stretches import reads_stretches
 from likeness.core.facts.passages import sample_passages
 from likeness.core.facts.selector.reading import EncoderUnavailable, select
+from likeness.core.facts.store import Store
 from likeness.core.facts.upkeep import unread
 from likeness.core.facts.voice import voice_of
 from likeness.core.graph import upkeep as graph
@@ -156,12 +157,12 @@ def estimate(
     """What `read_with` would ask of the model, within its limits. It sends nothing."""
     with Catalog(dataset) as catalog:
         yield from _select(catalog, settings)
-        current, session = corrected(catalog).current, Session(model)
+        session = Session(model)
         if not reads_stretches(model):
-            return model.estimate(_small_reader(catalog, settings, session, reread).prompts(chosen_facts(current)))
-        prompts = yield from _strong_reader(catalog, session, reread).prompts(current.facts, edits=edits)
-        yield Progress("Estimating")
-        return model.estimate(prompts)
+            quotes = chosen_facts(corrected(catalog).current)
+            return model.estimate(_small_reader(catalog, settings, session, reread).prompts(quotes))
+        facts = corrected(catalog).current.facts if Store(dataset).kept.parts() else []
+        return (yield from _strong_reader(catalog, session, reread).estimate(facts, edits=edits))
 
 
 def read_with(
