@@ -10,6 +10,7 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 RARE_COLLECTIONS = (200_000, 10, 1_000)
+PREFIXES = ("LIKENESS_", "OLLAMA_", "XDG_")
 
 
 @pytest.fixture(autouse=True)
@@ -25,8 +26,9 @@ def _apart_from_the_user(tmp_path_factory):
         cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
         patch.setenv("HF_HOME", os.environ.get("HF_HOME") or os.path.join(cache, "huggingface"))
         for name in list(os.environ):
-            if name.startswith(("LIKENESS_", "XDG_")) or name.endswith(("_API_KEY", "WIKI_PATH")) or name == "NO_COLOR":
+            if name.startswith(PREFIXES) or name.endswith(("_API_KEY", "WIKI_PATH")) or name == "NO_COLOR":
                 patch.delenv(name)
+        patch.setenv("LIKENESS_MODEL_SERVERS", "none")  # Set-up would look at the usual ports.
         move_home(patch, tmp_path_factory.mktemp("home"))
         yield
 
