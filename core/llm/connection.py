@@ -50,7 +50,7 @@ class Connection:
         self._profile: Profile | None = None
         self._backoff = backoff.Backoff(1)
         self._lock = threading.RLock()
-        self._has_answered = False
+        self._has_answered = self._is_sound = False
         self._can_stream = True
         self._seconds_taken = self._seconds_guessed = 0.0
 
@@ -108,9 +108,8 @@ class Connection:
             response = load_litellm().completion(**request)
             choice = response.choices[0]
             message, extras = choice.message, getattr(choice.message, "provider_specific_fields", None) or {}
-            finish = (
-                "content_filter" if extras.get("refusal") or getattr(message, "refusal", 0) else choice.finish_reason
-            )
+            is_refusal = extras.get("refusal") or getattr(message, "refusal", None)
+            finish = "content_filter" if is_refusal else choice.finish_reason
             ending = _Ending(message.content or "", _reasoning(message), finish, getattr(response, "usage", None))
             return self._reply(prompt, request, ending, monotonic() - began)
 
@@ -177,12 +176,10 @@ class Connection:
                 try:
                     result = call(request)
                 except Exception as error:  # Besides openai.OpenAIError, litellm lets httpx and parsing errors through.
-                    complaint, failure = (
-                        complaint_in(error),
-                        diagnose(error, self.route, has_answered=self._has_answered),
-                    )
+                    complaint = complaint_in(error)
+                    failure = diagnose(error, self.route, has_answered=self._has_answered)
                 else:
-                    self._has_answered = True
+                    self._has_answered = self._is_sound = True
                     self._backoff.passed(round_)
                     return result
                 if failure.is_shared:
@@ -198,6 +195,9 @@ class Connection:
                     break
                 backoff.pause(failure.pauses[retries], stop)
                 retries += 1
+        if failure.may_be_the_prompt and self._is_sound:
+            self._is_sound = False  # One prompt can trip a server. If the next does too, it is the server.
+            raise UnusableReply(f"{self.route.host} kept failing on one prompt.", hint="See the server's log.")
         raise failure.error  # Outside the handler, so that no traceback carries the server's words.
 
     def _learn_limits(self, prompt: Prompt, longest: int, complaint: Complaint, failure: Failure) -> int | None:

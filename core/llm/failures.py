@@ -60,6 +60,7 @@ class Failure:
     error: LikenessError
     pauses: tuple[float, ...] = ()
     is_shared: bool = False
+    may_be_the_prompt: bool = False
 
 
 def overlong() -> TooLong:
@@ -169,7 +170,7 @@ def _server_failure(complaint: Complaint, status: int, route: Route) -> Failure:
     hint = f"Check --api-base and the server's log, then run it again; {KEPT}"
     error = ModelUnavailable(f"{route.host} failed to answer as a model server should.", hint=hint)
     is_fault = status == 500 and "HTTPStatusError" in complaint.kinds
-    return Failure(error, _pauses(complaint, FAULT_PAUSES if is_fault else BRIEF_PAUSES))
+    return Failure(error, _pauses(complaint, FAULT_PAUSES if is_fault else BRIEF_PAUSES), may_be_the_prompt=is_fault)
 
 
 def _pauses(complaint: Complaint, usual: tuple[float, ...]) -> tuple[float, ...]:

@@ -7,6 +7,7 @@ from email.utils import format_datetime
 
 import pytest
 
+from likeness.core.base.progress import finish
 from likeness.core.base.settings import Settings
 from likeness.core.llm.exchange import MOST_UNUSABLE_IN_A_ROW
 from likeness.core.llm.model import ModelUnavailable, UnusableReply, open_model
@@ -98,6 +99,12 @@ def test_other_failures_get_a_sentence(server, model, reply, sentence, attempts)
     with pytest.raises(ModelUnavailable, match=sentence):
         model.ask(prompt(), Fact)
     assert len(server.requests) == attempts
+
+
+def test_one_prompt_that_trips_a_working_server_is_skipped_but_two_in_a_row_stop_the_work(server, model):
+    server.respond = lambda request: "fine" if request.material.islower() else Fail(500)
+    outcomes = finish(model.say_all([prompt(text) for text in "aBcDEf"], "Asking"))
+    assert list(map(type, outcomes)) == [str, UnusableReply, str, UnusableReply, ModelUnavailable, ModelUnavailable]
 
 
 def test_an_overlong_prompt_is_not_sent(server, call, model):
