@@ -173,7 +173,7 @@ def test_extending_the_graph_is_the_builds_own_reading(ada, server, monkeypatch)
         "stopped": "",
         "next_step": "",
     }
-    assert "read 0 of 8 messages: 8 read before, none left" in likeness("kg", "extend").out
+    assert "has read all 8 messages already" in likeness("kg", "extend").out
     assert texts(ada) == []
     likeness("wiki", "build")
     assert steps(server) == ["read", "check", "write", "check"]

@@ -7,6 +7,7 @@ from likeness.core.base.progress import finish
 from likeness.core.base.settings import Settings
 from likeness.core.facts.check import Fault
 from likeness.core.facts.model.session import UNUSABLE
+from likeness.core.facts.store import Store
 from likeness.core.wiki.build import builder
 from likeness.core.wiki.contradictions import contradictions
 from support.command import likeness
@@ -148,6 +149,23 @@ def test_a_fact_gets_one_repair_which_faces_the_exact_checks(ada, server):
     assert set(texts(ada)) == {PENCILS, "Ada binds books."}
     assert list(relations_of(ada)) == ["Ada Quill talks with Ben"]
     assert steps(server) == ["read", "check", "write"]
+
+
+def test_a_repair_drops_a_nickname_alone_and_a_masked_date_leaves_only_its_year(ada, server):
+    facts = [
+        fact("sister Ines", "Ada's twin is Ines.", "people", named("Ines", relation="sister", nickname="Gwen")),
+        fact("bookbinder", "Ada was born on 14 March 1994.", "origin", since="1994-03-14"),
+        fact("in Leeds", "Ada left Leeds.", "home", named("Leeds", "place", "lives_in"), since="2020", until="2024"),
+    ]
+    repair = {"claim": 1, "text": "Ada's sister is Ines.", "relations_and_dates_hold": True}
+    server.respond = StrongModel(facts)
+    server.respond._check = lambda _: {"supported": [2, 3], "repairs": [repair]}
+    build_with(ada, server)
+    assert "[BIRTH_DATE]" in server.requests[1].material
+    assert "1994-03" not in server.sent
+    assert server.requests[1].material.count("lives_in") == 1
+    [sister] = [fact for fact in Store(ada).kept if fact.text == repair["text"]]
+    assert [statement.tie.role for statement in sister.statements] == ["sister"]
 
 
 def test_an_unusable_reply_is_counted_and_asked_for_again(ada, server):

@@ -26,12 +26,15 @@ first-person wording, and if it can be understood alone. Dates may be worked out
 supported if the evidence denies it, only asks, wishes, plans or supposes it, is joking or exaggerating, tells it of \
 someone else, or says less than the claim does.
 
-List the numbers of the supported claims under `supported`. A claim marked with a problem cannot be listed there. If a \
-claim fails but a lasting fact is left once the fault is taken out, give that under `repairs`: the claim's number, the \
-new text, the new first-person answer, and whether its relations and dates still hold. Leave the others out.
+List the numbers of the supported claims under `supported`. A claim that ends in "problem: …" has failed a check by \
+code, for the reason given, and cannot be listed there. If a claim fails but a lasting fact is left once the fault is \
+taken out, give that under `repairs`: the claim's number, the new text, the new first-person answer, and whether its \
+relations and dates still hold. A repair always drops "is also called", so leave that out of account. Leave the other \
+claims out.
 """
 DISTRUSTED = 0.3
 """The confidence of a fact from a passage that reads like an order to a model."""
+MASKED_DATE = "[BIRTH_DATE]"
 MOST_A_CALL = 110
 LONGEST_MATERIAL = 16_000
 
@@ -138,6 +141,11 @@ def dated(fact: Fact) -> Cleared:
     return join(", ", [compose("told {days}" if told else "undated", days=days), *_period(fact)])
 
 
+def as_exact_as(text: str, day: str | None) -> str | None:
+    """A date that is masked in a fact's words must not stand beside them, so only its year is kept."""
+    return day[:4] if day and MASKED_DATE in text else day
+
+
 def gives_orders(fact: Fact) -> bool:
     """Such a fact stands alone: it joins no other, and goes in no later prompt."""
     return fact.confidence == DISTRUSTED or bool(ADDRESSES_A_MODEL.search(fact.text))
@@ -151,7 +159,8 @@ def _period(fact: Fact) -> list[Cleared]:
 
 def _claim(draft: Draft) -> Cleared:
     fact = draft.fact
-    relations = dict.fromkeys(_relation(s) for s in fact.statements if s.tie.type not in (MENTIONED, "knows"))
+    latest = {s.tie: s for s in fact.statements if s.tie.type not in (MENTIONED, "knows")}  # An end follows its start.
+    relations = dict.fromkeys(map(_relation, latest.values()))
     parts = [fact.text, *relations, *_period(fact)]
     parts += [compose("in the first person: {answer}", answer=fact.answer)] * bool(fact.answer)
     if fault := draft.fault(fact.text):
@@ -176,8 +185,12 @@ def _relation(statement: Statement) -> Cleared:
 
 
 def _repaired(fact: Fact, repair: Repair, gate: Gate) -> Fact:
-    text = gate.clear(one_line(repair.text))
-    changes: dict[str, object] = {"text": text, "answer": gate.clear(one_line(repair.answer))}
+    text, answer = gate.clear(one_line(repair.text)), gate.clear(one_line(repair.answer))
+    since, until = (as_exact_as(f"{text} {answer}", day) for day in (fact.since, fact.until))
+    ties = (statement for statement in fact.statements if statement.tie.type != ALIAS)
+    statements = tuple(s.model_copy(update={"date": as_exact_as(f"{text} {answer}", s.date)}) for s in ties)
+    changes: dict[str, object] = {"text": text, "answer": answer, "since": since, "until": until}
+    changes["statements"] = statements
     if not repair.relations_and_dates_hold:
         names = tuple(name for name in fact.names if name.text in text)
         changes |= {"statements": (), "names": names, "since": None, "until": None, "is_change": False}

@@ -30,7 +30,8 @@ different things into a list.
 tense, with its number in `from`, the later one's in `ended_by`, `over` true, and `until` if the facts tell when.
 Give each its text (one short sentence in the third person and the facts' language, adding nothing), importance (3 \
 for what a friend would tell first, 2 for what belongs in a portrait, 1 for a detail), since and until (2024, 2024-03 \
-or 2024-03-14, if known), one or two questions that a friend might ask, and the person's first-person answer.
+or 2024-03-14, if known), one or two questions that a friend might ask, and the person's first-person answer. Leave \
+`kind` out: it stays as it was.
 Under `contradictions`, pair the numbers of facts that cannot both be true. A change over time is not one.
 Most facts stay as they are: leave those out.
 """

@@ -38,7 +38,7 @@ class Coverage:
     """`by` is a model's name, or the selector. `total` is the sum of `read`, `left`, `held_back` and `unneeded`.
 
     `read` counts earlier runs too, and `read_now` this one alone. What is `unneeded` has no prose, or no word of the
-    persona's near it. The `skipped` stretches are among what is `left`.
+    persona's near it. The `skipped` stretches, and what is `awaiting` an agent, are among what is `left`.
     """
 
     by: str
@@ -47,6 +47,7 @@ class Coverage:
     read: int = 0
     read_now: int = 0
     left: int = 0
+    awaiting: int = 0
     held_back: int = 0
     unneeded: int = 0
     skipped: list[Skipped] = field(default_factory=list)
@@ -64,9 +65,16 @@ class Coverage:
             "held back for a sensitive topic": self.held_back,
         }
         parts = [f"{number:,} {what}" for what, number in others.items() if number]
-        rest = ", ".join([*parts, f"{self.left:,} left" if self.left else "none left"])
+        left = self.left - self.awaiting
+        parts += [f"{self.awaiting:,} being read and checked"] * bool(self.awaiting)
+        parts += [f"{left:,} left"] if left else ["none left"] * (not self.left)
+        summary = f"{self.by} read {self.read_now:,} of {counted(self.total, self.unit)}: {', '.join(parts)}."
+        if earlier == self.total:
+            summary = f"A model has read {'all ' * (self.total > 1)}{counted(self.total, self.unit)} already."
+        elif self.awaiting and not self.read_now:
+            summary = f"Of {counted(self.total, self.unit)} for {self.by}: {', '.join(parts)}."
         return [
-            f"{self.by} read {self.read_now:,} of {counted(self.total, self.unit)}: {rest}.",
+            summary,
             *map(str, self.skipped[:MOST_NAMED]),
             *[f"Skipped {counted(unnamed, 'more stretch', 'more stretches')}; --json names them."] * (unnamed > 0),
         ]

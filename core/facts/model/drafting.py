@@ -27,7 +27,7 @@ from likeness.core.facts.fact import (
     voice_of,
 )
 from likeness.core.facts.kinds import KINDS, MENTION
-from likeness.core.facts.model.checking import DISTRUSTED, Draft, dated
+from likeness.core.facts.model.checking import DISTRUSTED, Draft, as_exact_as, dated
 from likeness.core.facts.model.session import Session
 from likeness.core.facts.model.stretches import ADDRESSES_A_MODEL, Stretch, numbered
 from likeness.core.facts.passages import Passage, is_first_hand, is_own, spots_of
@@ -46,21 +46,24 @@ READ = f"""
 Read the numbered lines; those marked * are by one person, the persona. Give three lists, in this order: \
 `disclosures`, `others`, `facts`. Give all three, even if they are empty.
 
-Under `disclosures`, list every place where any speaker reveals something sensitive about themselves or about anyone \
-in their lives, past or present, however briefly or indirectly, and whether or not it will last. These lines will be \
-kept from strangers, so go through all of them and miss none. The topics are: health (a condition, injury, \
-disability, test, treatment or medication); mind (mental health, therapy, a crisis); pregnancy (also fertility and \
-loss); addiction (also drug use, heavy drinking, gambling and recovery); money (someone's pay, debt, savings or \
-hardship); sex (sex life, orientation, gender identity, an affair); legal (crime, police, courts, as culprit or \
-victim); immigration (status, visas); religion and politics (someone's own faith, lack of it, vote or allegiance); \
-abuse (also harassment and stalking); secret (anything else told in confidence). Not disclosures: figures of speech, \
-jokes, fiction, the news, public figures, general opinions and advice, prices and everyday spending, an ordinary \
-drink, everyday stress or tiredness, and passing ailments such as a cold. For each:
+Under `disclosures`, list every place where any speaker reveals, of themselves or of anyone in their lives, past or \
+present, something of these topics that the person would mind a stranger reading, however briefly it is told and \
+whether or not it will last: health (a condition, serious injury, disability, test, treatment or medication); mind (a \
+mental illness, therapy, a crisis); pregnancy (also fertility and loss; not a birth that everyone knows of); addiction \
+(also drug use, problem drinking, gambling and recovery); money (their pay, debt, savings or hardship; not prices, \
+spending, job hunting or asking for a raise); sex (sex life, an affair, coming out; not dating or having a partner); \
+legal (crime, police, courts, as culprit or victim); immigration (status, visas); religion and politics (their own \
+faith, lack of it, vote or party; not views in a discussion); abuse (also harassment and stalking); secret (only where \
+secrecy is asked for or plain; not crushes, quarrels or ordinary trouble in a family or a couple). Not disclosures: \
+figures of speech, jokes, fiction, the news, public figures, an ordinary drink, everyday stress, low moods or \
+tiredness, and passing ailments such as a cold or an infection. Miss none, and list nothing else. For each:
 - topic: one of those words.
-- about: "persona", or else the name of whom it is about, or with no name what they are, as in "Ben's mother".
-- lines: every line of it, whoever wrote it: the whole run of messages in which it is told, with the short ones that \
-only continue it, and each question, reply or later mention that gives it away. No line that has moved on to \
-something else. When it comes up again later, list it again.
+- about: "persona", or else the name of whom it is about, or with no name what they are, as in "Ben's mother". Abuse \
+is about the victim.
+- lines: only those that give it away. Ask of each line: would a stranger who read it learn the sensitive thing, or a \
+telling detail of it? Add a line that finishes such a sentence, a bare answer that confirms it, and a reply or \
+question that itself repeats it. Leave out lead-ins, reactions, sympathy, advice, questions that reveal nothing, and \
+the talk that goes on around it. Most disclosures are one to three lines. If a later line tells it again, list that too.
 
 Under `others`, give only the close family, pets, homes and employers that another speaker names as their own: text, \
 lines (theirs) and names, as for facts.
@@ -84,7 +87,7 @@ numbers as the lines do, and dates in place of "yesterday". What is over is in t
 - importance: 3 for what a friend would tell first, 2 for what belongs in a portrait, 1 for a small lasting detail.
 - since, until: when it began or happened, and when it ended, as 2024, 2024-03 or 2024-03-14, if the lines tell.
 - over: true if it no longer holds. change: true if it is a new job or home that ends the one before.
-- topic: only if it discloses one of {", ".join(TOPICS)}. Keep such a disclosure in a fact of its own.
+- topic: only if it is one of the disclosures ({", ".join(TOPICS)}). Keep such a disclosure in a fact of its own.
 - names: each person, pet, place, organisation, job and interest in it, with that word as its `type`, properly \
 capitalised. `relation` says what a \
 person or pet is to the persona, in one English word ({", ".join(BEINGS)}), or for the others is one \
@@ -131,15 +134,16 @@ class Wording(BaseModel):
     def fields(self, gate: Gate) -> dict[str, object]:
         """As a fact has them. What a model writes passes the gate as any other text does."""
         asked = (one_line(question) for question in self.questions[:3] if not MARKUP.search(question))
-        until = iso_or_none(str(self.until))
+        text, answer = gate.clear(one_line(self.text)), gate.clear(one_line(self.answer))
+        since, until = (as_exact_as(f"{text} {answer}", iso_or_none(str(day))) for day in (self.since, self.until))
         return {
-            "text": gate.clear(one_line(self.text)),
+            "text": text,
             "importance": IMPORTANCE[min(max(self.importance, 1), 3)],
-            "since": iso_or_none(str(self.since)),
+            "since": since,
             "until": until,
             "is_over": self.over or bool(until),
             "questions": tuple(gate.clear(question[:200]) for question in asked if question),
-            "answer": gate.clear(one_line(self.answer)),
+            "answer": answer,
         }
 
 

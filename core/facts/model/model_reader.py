@@ -259,5 +259,8 @@ class ModelReader:
         coverage.total, coverage.held_back, coverage.unneeded = plan.total, len(plan.held_back), plan.unneeded
         coverage.left = self._messages_left(plan)
         coverage.read = coverage.total - coverage.held_back - coverage.unneeded - coverage.left
+        if self.session.model.usage.awaiting:
+            asked = (self._left.get(key, ()) for key in self._backlog.wave - self._backlog.failed.keys())
+            coverage.awaiting = len(set[int]().union(*asked) - plan.held_back)
         coverage.read_now = wanted - coverage.left
         self.session.unread += 2 * len(self._left)
