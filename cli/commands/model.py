@@ -1,15 +1,17 @@
-"""`likeness model`: show, choose, list and test language models."""
+"""`likeness model`: set up, show, choose, list and test language models."""
 
 from enum import StrEnum
 from typing import Annotated
 
 import typer
 
-from likeness.cli.options import ApiBase, AsJson, ModelName, Yes
-from likeness.cli.output import note, say, say_json, say_table
+from likeness.cli.options import ApiBase, AsJson, ModelName, Slug, Yes
+from likeness.cli.output import Exit, has_terminal, note, say, say_json, say_table
 
 app = typer.Typer()
-group = typer.Typer(help="Choose and test the language model. Likeness also works with none.", no_args_is_help=True)
+group = typer.Typer(
+    help="Set up the language model. With no command, find one, try it and save it. Likeness also works with none."
+)
 app.add_typer(group, name="model")
 
 
@@ -17,6 +19,46 @@ class Size(StrEnum):
     AUTO = "auto"
     SMALL = "small"
     LARGE = "large"
+
+
+@group.callback(invoke_without_command=True)
+def set_up(context: typer.Context, slug: Slug = None) -> None:
+    if context.invoked_subcommand:
+        return
+    if not has_terminal():
+        note(context.get_help())
+        raise typer.Exit(Exit.BAD_USAGE)
+    from likeness.cli.model_guide import guide
+
+    guide(slug)
+
+
+@group.command("find")
+def find(as_json: AsJson = False) -> None:
+    """Look for running model servers and for keys, and suggest a model."""
+    from likeness.cli.model_guide import show_offers
+    from likeness.cli.output import run
+    from likeness.core.base.settings import load_settings
+    from likeness.core.usecases.model_offers import find_offers
+
+    found = run(find_offers(load_settings()))
+    if as_json:
+        say_json(found)
+    else:
+        show_offers(found, numbered=False)
+
+
+@group.command("try")
+def read_sample(
+    model: ModelName = None, api_base: ApiBase = None, slug: Slug = None, yes: Yes = False, as_json: AsJson = False
+) -> None:
+    """Have a model read an invented chat, and give the time and cost for your dataset. None of your text is sent."""
+    from likeness.cli.model_guide import dataset_for, run_trial
+    from likeness.core.base.settings import load_settings
+
+    if not run_trial(load_settings(model=model, api_base=api_base), dataset_for(slug), yes=yes, as_json=as_json):
+        note("The trial did not go well. Run `likeness model` to choose another model.")
+        raise typer.Exit(Exit.FAILURE)
 
 
 @group.command("show")
@@ -39,6 +81,7 @@ def show(model: ModelName = None, api_base: ApiBase = None, as_json: AsJson = Fa
         rows += [
             ("Calls go to", f"{found.host} ({'local' if found.is_local else 'Likeness asks first'})"),
             ("Size", f"{found.size}, with a context of {found.context_tokens:,} tokens"),
+            ("Calls at once", str(found.parallel_calls)),
             ("Price", price),
         ]
     say_table([*rows, ("Settings", str(config_path()))])

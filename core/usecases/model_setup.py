@@ -40,6 +40,7 @@ class Description:
     context_tokens: int | None = None
     input_price: float | None = None
     output_price: float | None = None
+    parallel_calls: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,9 +73,11 @@ def describe_model(settings: Settings) -> Description:
     model = open_model(settings, None)
     if model is None:
         return Description(NO_MODEL)
-    prices = [round(rate * 1e6, 6) for rate in (model.price.input, model.price.output)] if model.price else []
-    size = "small" if model.is_small else "large"
-    return Description(model.name, model.host, model.is_local, size, model.context_tokens, *prices)
+    price, size = model.price, "small" if model.is_small else "large"
+    prices = (round(price.input * 1e6, 6), round(price.output * 1e6, 6)) if price else (None, None)
+    return Description(
+        model.name, model.host, model.is_local, size, model.context_tokens, *prices, model.parallel_calls
+    )
 
 
 def choose_model(
@@ -94,6 +97,18 @@ def choose_model(
     return [variable for field in choice if os.environ.get(variable := f"LIKENESS_{field.upper()}")]
 
 
+def settings_with(settings: Settings, name: str, api_base: str | None) -> Settings:
+    """For trying a model before it is saved. The size and context that were set for another model do not carry over."""
+    reset = {} if name == settings.model else {"model_size": "auto", "context_tokens": None}
+    return settings.model_copy(update={"model": name, "api_base": api_base} | reset)
+
+
+def keep_choice(tried: Settings) -> list[str]:
+    """Save the model as `settings_with` gave it. Returns the environment variables that still override it."""
+    size = None if tried.model_size == "auto" else tried.model_size
+    return choose_model(tried.model, tried.api_base, size=size, context_tokens=tried.context_tokens)
+
+
 def list_ollama_models(settings: Settings, api_base: str | None = None) -> list[OllamaModel]:
     """At `api_base`, else at the server in the settings unless it is another provider's, else at the usual one."""
     is_ollama = not settings.has_model or settings.model.startswith("ollama")
@@ -104,7 +119,7 @@ def open_for_trial(settings: Settings) -> Model:
     """Without a cache, so that the server is really called."""
     model = open_model(settings, None)
     if model is None or model.is_delegated:
-        raise BadInput("No model with a server is set.", hint="Choose one with `likeness model set NAME`.")
+        raise BadInput("No model with a server is set.", hint="Run `likeness model`, or `likeness model set NAME`.")
     return model
 
 
