@@ -1,9 +1,9 @@
 """Which model this machine has the memory for, and the commands that get it."""
 
 import os
-import shutil
 import sys
 from dataclasses import dataclass
+from shutil import which
 
 MEMORY_SHARE = 2 / 3
 """For a model's weights. Its context, Likeness and the system need the rest."""
@@ -58,6 +58,6 @@ def commands_for(model: Download, *, has_running_ollama: bool) -> list[str]:
     pull = f"ollama pull {model.name}"
     if has_running_ollama:
         return [pull]
-    if shutil.which("ollama"):
+    if which("ollama"):
         return ["ollama serve", pull]
     return [INSTALL_ON_WINDOWS if sys.platform == "win32" else INSTALL, pull]

@@ -25,6 +25,7 @@ def test_set_then_show(server):
         "context_tokens": 9000,
         "input_price": 0,
         "output_price": 0,
+        "parallel_calls": 1,
         "config_file": str(config_path()),
     }
 

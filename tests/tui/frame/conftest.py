@@ -5,12 +5,18 @@ import pytest
 from likeness.core.base.library import library_path, open_dataset
 from support.command import likeness
 from support.journeys import LIFE, whatsapp
+from support.model_setup import pretend_machine
 
 PRIVATE = (
     "Ben: Where shall I send the proofs?",
     "Ada: Write to ada.quill@example.org, or ring me on +44 20 7946 0958.",
     "Ben: Was that ada.quill@example.org? Mine is ben@example.net.",
 )
+
+
+@pytest.fixture(autouse=True)
+def _no_model_servers(monkeypatch):
+    pretend_machine(monkeypatch)
 
 
 @pytest.fixture(scope="session")

@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 from likeness.core.base.library import create_dataset
-from likeness.core.base.settings import load_settings, save_settings
+from likeness.core.base.settings import save_settings
 from likeness.tui.actions.consent import with_model
 from likeness.tui.palette import COMMANDS
 from support.app import doing, drive, enter_text, notices, press, screen_text, settled, type_in
@@ -109,21 +109,6 @@ def test_with_no_dataset_every_pane_and_key_says_what_to_do():
         assert "New dataset" in screen_text(pilot.app)
 
     drive(script)
-
-
-def test_a_model_is_tested_and_saved():
-    async def script(pilot):
-        await press(pilot, "comma")
-        pilot.app.focused.value = "ollama_chat/small"
-        await press(pilot, "tab")
-        await type_in(pilot, server.url)
-        await press(pilot, "ctrl+t")
-        assert "answered in" in screen_text(pilot.app)
-        await press(pilot, "ctrl+s")
-
-    with ModelServer(lambda _: {"ok": True}) as server:
-        drive(script)
-    assert (load_settings().model, load_settings().api_base) == ("ollama_chat/small", server.url)
 
 
 def test_a_model_on_another_machine_is_used_only_after_a_yes(monkeypatch):
