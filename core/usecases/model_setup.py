@@ -2,7 +2,7 @@
 
 import os
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pydantic import BaseModel
 
@@ -74,10 +74,10 @@ def describe_model(settings: Settings) -> Description:
     if model is None:
         return Description(NO_MODEL)
     price, size = model.price, "small" if model.is_small else "large"
-    prices = (round(price.input * 1e6, 6), round(price.output * 1e6, 6)) if price else (None, None)
-    return Description(
-        model.name, model.host, model.is_local, size, model.context_tokens, *prices, model.parallel_calls
-    )
+    found = Description(model.name, model.host, model.is_local, size, model.context_tokens)
+    if price:
+        found = replace(found, input_price=round(price.input * 1e6, 6), output_price=round(price.output * 1e6, 6))
+    return replace(found, parallel_calls=model.parallel_calls)
 
 
 def choose_model(
