@@ -59,8 +59,14 @@ def build(
         say_json(report.as_record())
     else:
         say(report.as_text())
+        suggest_model(report)
     if report.failure:
         raise report.failure
+
+
+def suggest_model(report: "BuildReport") -> None:
+    if report.added and report.reading.by == "selector":
+        note("A language model reads far better. Run `likeness model` to find one and try it.")
 
 
 def run_build(

@@ -92,3 +92,9 @@ def test_the_guide_tries_until_one_is_kept(server, monkeypatch, capsys):
     assert out.index("too small to help with reading") < out.index("That is a good reading")
     saved = load_settings()
     assert (saved.model, saved.api_base, saved.context_tokens) == (LARGE, server.url, None)
+
+
+def test_a_build_with_no_model_points_to_set_up_when_it_adds_something():
+    own_dataset()
+    assert "`likeness model`" in likeness("wiki", "build").err
+    assert "`likeness model`" not in likeness("wiki", "build").err

@@ -63,6 +63,9 @@ class Update:
     def _report(self, report: BuildReport) -> None:
         reason = str(report.failure or (report.stopped.message if report.stopped else ""))
         text = f"{reason}\n{report.as_text()}".strip()
+        if report.added and not self._shell.settings.has_model:
+            key = key_for(self._shell, "app.settings", "the comma key")
+            text += f"\nA language model reads far better. Press {key} to set one up."
         self._shell.tell(text, "error" if report.failure else "information" if report.is_finished else "warning")
         if self._shell.dataset == self._dataset and len(self._shell.screen_stack) == 1:
             self._shell.post_message(Navigate("wiki"))

@@ -20,8 +20,11 @@ def server(monkeypatch):
         yield running
 
 
-def test_three_keys_find_try_and_save_a_model(ada, server):
+def test_a_build_with_no_model_points_to_three_keys_that_find_try_and_save_one(ada, server):
     async def script(pilot):
+        await press(pilot, "b")
+        assert "Press the comma key" in notices(pilot.app)[-1]
+        pilot.app.clear_notifications()
         await press(pilot, "comma", "enter")
         shown = screen_text(pilot.app)
         assert all(words in shown for words in ("Wren works as a baker.", "5 of the 5", "dataset ada would take"))
