@@ -57,7 +57,7 @@ class LikenessApp(Shell):
         Binding("/", "open('search')", "Search", tooltip="Search the messages, or ask", id="app.search"),
         Binding("b", "open('build')", "Update the wiki", show=False, id="app.build"),
         Binding("x", "export", "Make the next export", show=False, id="app.export"),
-        Binding("f4", "show('ingest', 'topics')", "Review sensitive topics", show=False, id="app.topics"),
+        Binding("f4", "review_topics", "Review sensitive topics", show=False, id="app.topics"),
         Binding("comma", "open('settings')", "Model settings", show=False, id="app.settings"),
         Binding("f8", "cancel_job", "Stop the running job", show=False, priority=True, id="app.cancel"),
         Binding("question_mark,f1", "help", "Help", id="app.help"),
@@ -112,6 +112,8 @@ class LikenessApp(Shell):
         yield SystemCommand("app: theme", "Choose a light or dark theme", self.search_themes)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action == "review_topics":
+            return self.dataset is not None
         return action != "command_palette" or len(self.screen_stack) == 1  # Its commands would act behind a dialog.
 
     @on(Tabs.TabActivated, "#pane-tabs")
@@ -159,6 +161,9 @@ class LikenessApp(Shell):
 
     async def action_export(self) -> None:
         await self.action_show("exports", "new")
+
+    async def action_review_topics(self) -> None:
+        await self.action_show("ingest", "topics")
 
     def action_open(self, name: str) -> None:
         """Each module in `actions` opens one dialog or starts one job."""

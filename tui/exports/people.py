@@ -82,7 +82,7 @@ class BeforeExport(Dialog[ExportOptions]):
         self.shell.load(self, partial(people_to_leave_out, self._dataset), offer, group="people")
 
     def action_review(self) -> None:
-        self.shell.post_message(Navigate("ingest", "review"))
+        self.shell.post_message(Navigate("ingest", "topics" if self._outlook and self._outlook.withheld else "review"))
         self.dismiss(None)
 
     def _change(self, **changes: object) -> None:

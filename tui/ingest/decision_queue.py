@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from likeness.core.base.dataset import Dataset
-from likeness.core.usecases.decision_undo import undone
 from likeness.core.usecases.flag_decisions import Choice, all_of
 from likeness.core.usecases.flag_review import Decisions
+from likeness.core.usecases.quick_decisions import settling, undone
 from likeness.tui.actions.decide import decide
 from likeness.tui.shell import DataChanged, Shell
 
@@ -16,7 +16,6 @@ Place = TypeVar("Place")
 
 @dataclass
 class _Step(Generic[Place]):
-    dataset: Dataset
     choice: Choice
     place: Place
     before: Decisions | None = None
@@ -29,7 +28,7 @@ class _Step(Generic[Place]):
     def revert(self, decisions: Decisions) -> Decisions:
         if self.before is None or self.after is None:
             return decisions
-        return undone(self.dataset, decisions, self.before, self.after)
+        return undone(decisions, self.before, self.after)
 
 
 class DecisionQueue(Generic[Place]):
@@ -41,7 +40,7 @@ class DecisionQueue(Generic[Place]):
         self.is_busy = False
 
     def apply(self, choice: Choice, place: Place) -> None:
-        step = _Step(self._dataset, choice, place)
+        step = _Step(choice, place)
         self._history = [*self._history[-MOST_UNDOS:], step]
         self._queue(step.run)
 
@@ -67,4 +66,4 @@ class DecisionQueue(Generic[Place]):
         if not batch:
             self._shell.post_message(DataChanged())
             return
-        decide(self._shell, self._dataset, all_of(batch), self._next)
+        decide(self._shell, self._dataset, all_of([*batch, settling(self._dataset)]), self._next)

@@ -295,4 +295,4 @@ class Importer(Vertical):
         self.query_one("#figures", Static).update(Group(title, table))
         review = self.query_one("#to-review", Button)
         review.label, review.display = f"Review {counted(sum(report.flags.values()), 'flag')}", bool(report.flags)
-        self.query_one("#to-topics").display = bool(report.source)
+        self.query_one("#to-topics").display = bool(report.source and not report.flags)  # Else they come next.

@@ -126,7 +126,9 @@ class TopicRows:
         if lead.id not in self.texts:
             self._read_page(index - index % PAGE)
         about = "about persona " if lead.flags[0].about == "persona" else "about other   "
-        words = Text.assemble(state, "  ", (about, "dim italic"), literal_line(self.texts[lead.id]))
+        words = Text.assemble(
+            state, "  ", (about, f"italic {colours['text-secondary']}"), literal_line(self.texts[lead.id])
+        )
         end = f" +{more:,}" * bool(more) + f" {lead.confidence:4.0%}" * (width >= ROOM_FOR_CERTAINTY) + " "
         words.truncate(max(1, width - len(end)), overflow="ellipsis", pad=True)
         return words + Text(end, "dim")

@@ -1,6 +1,5 @@
 """The review of sensitive topics: one key for a burst, a topic or a person."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import ClassVar
@@ -14,9 +13,8 @@ from textual.widgets import Static
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.text import counted
 from likeness.core.usecases import topic_coverage as coverage
-from likeness.core.usecases.flag_decisions import Choice, all_of
 from likeness.core.usecases.flag_review import State
-from likeness.core.usecases.topic_review import on_messages, on_topic
+from likeness.core.usecases.quick_decisions import on_listed
 from likeness.tui.dialogs.conversation import Conversation
 from likeness.tui.dialogs.dialog import Confirm
 from likeness.tui.ingest.decision_queue import DecisionQueue
@@ -126,7 +124,7 @@ class Topics(Vertical):
             return
         # What was decided one by one stays, unless nothing else is left to decide.
         ids = self._rows.ids_under(row, "pending" if row.states["pending"] and state != "pending" else None)
-        self._apply(ids, state, [on_topic(self._rows.dataset, state, topic=row.topic, person=row.person)], like=row)
+        self._apply(ids, state, row)
 
     def action_decide_rest(self, state: State) -> None:
         if self._rows and self._row and (ids := self._rows.ids_under(self._row.group, "pending")):
@@ -199,20 +197,22 @@ class Topics(Vertical):
         rows, cursor = self._rows.rows if self._rows else [], self.query_one(LongList).cursor
         return rows[cursor] if cursor < len(rows) else None
 
-    def _apply(self, ids: list[str], state: State, rules: Sequence[Choice] = (), like: Heading | None = None) -> None:
+    def _apply(self, ids: list[str], state: State, heading: Heading | None = None) -> None:
         if not (self._rows and self._queued and (row := self._row)):
             return
         before = _Before(row.key, self._rows.assume(dict.fromkeys(ids, state)))
-        self._queued.apply(all_of([*rules, on_messages(self._rows.dataset, ids, state)]), before)
-        self._go(None if state == "pending" else self._rows.next_pending(self.query_one(LongList).cursor, like))
+        scope = (heading.topic, heading.person) if heading else (None, None)
+        self._queued.apply(on_listed(ids, state, *scope), before)
+        self._go(None if state == "pending" else self._rows.next_pending(self.query_one(LongList).cursor, heading))
         self._draw_tally()
 
     def _go(self, index: int | None) -> None:
-        """As much of its group as fits is brought into view, so that it can be read with no further key."""
+        """What follows is brought into view, so that it can be read with no further key."""
         flags = self.query_one(LongList)
         flags.move_to(flags.cursor if index is None else index)
-        if index is not None and (row := self._row) and row.top.end > flags.scroll_offset.y + flags.size.height:
-            top = min(flags.cursor - ROWS_ABOVE, row.top.end - flags.size.height)
+        if index is not None and (row := self._row):
+            end = max(row.group.end, flags.cursor + flags.size.height // 2)
+            top = min(flags.cursor - ROWS_ABOVE, end - flags.size.height)
             flags.scroll_to(y=max(top, flags.scroll_offset.y), animate=False, force=True, immediate=True)
 
     def _load(self, shown: TopicRows | None) -> None:
@@ -266,7 +266,8 @@ class Topics(Vertical):
         pending, total = heading.states["pending"], heading.states.total()
         these = f"the {counted(pending, 'pending message')}" if pending else f"all {counted(total, 'message')}"
         keys = Text("  ").join(hint("", self._key(verb, key), verb) for verb, key in VERBS.values())
-        rest = hint("To decide only on these, press", self._key("keep-rest", "K"), "or another capital.")
+        capitals = " ".join(self._key(f"{verb}-rest", key.upper()) for verb, key in VERBS.values())
+        rest = Text(f"{capitals} decide the same messages, and leave later imports open.")
         scope = f"A key here decides {these} under this heading, and such messages in later imports."
         return Text("\n\n").join([Text(scope), keys, *[rest] * bool(pending)])
 

@@ -30,7 +30,10 @@ class KeyBar(Widget):
         palette = shown.pop("command_palette", None)
         line = Text("  ", no_wrap=True, overflow="crop").join(map(self._entry, shown.values()))
         if line.cell_len > self.size.width:
-            line = Text(" ", no_wrap=True, overflow="crop").join(map(self._entry, shown.values()))
+            entries = list(map(self._entry, shown.values()))
+            while entries[1:] and sum(entry.cell_len + 1 for entry in entries) - 1 > self.size.width:
+                del entries[-2]  # The last is Help, which lists the others.
+            line = Text(" ", no_wrap=True, overflow="crop").join(entries)
         if palette and self.size.width >= ROOM_FOR_THE_PALETTE:
             last = self._entry(palette)
             if (gap := self.size.width - line.cell_len - last.cell_len) > 1:

@@ -38,7 +38,7 @@ class StatusLine(Horizontal):
         self.query_one(ProgressBar).display = self.query_one("#stop").display = bool(jobs)
         if not jobs:
             self.query_one(ProgressBar).update(total=1, progress=0)  # Without a total it would keep animating.
-            words = f"{self._waiting} {key_for(self, 'app.topics', 'f4')} reviews."
+            words = f"{self._waiting} Review: {key_for(self, 'app.topics', 'f4')}"
             self.query_one("#job", Static).update(literal_line(words), layout=False)
             return
         job = next((job for job in reversed(jobs) if job.progress.stage != "Waiting"), jobs[-1])

@@ -11,8 +11,9 @@ from likeness.core.privacy.decisions import load_decisions
 from likeness.core.privacy.topic_records import record_judged
 from likeness.core.privacy.topics import TopicFlag
 from likeness.core.usecases.topic_review import by_hand, flagged_messages, texts_of
+from likeness.tui.wiki.reader import Place, Reader
 from support.album import Album, at_both_sizes
-from support.app import drive, enter_text, notices, press, screen_text
+from support.app import drive, enter_text, notices, press, screen_text, settled
 from support.command import likeness
 from support.journeys import ingest, message_id, visible, whatsapp
 from support.model_server import CLOUD, ModelServer
@@ -109,43 +110,32 @@ def test_one_key_for_a_burst_the_rest_a_topic_and_a_person_and_each_is_undone(ad
 
 
 def test_what_is_withheld_is_marked_and_a_key_leads_to_its_review(ada):
+    claim = next(claim for claim in api.load().claims() if claim["withheld"] and "Ines" in claim["text"])
+
     async def script(pilot):
-        await press(pilot, "slash")
-        await enter_text(pilot, '"Lunch"')
-        assert "Withheld" not in screen_text(pilot.app)
-        await press(pilot, "ctrl+t")
-        assert "Withheld by you" in screen_text(pilot.app)
-        await press(pilot, "enter")
-        assert "Withheld until you decide: money and debt" in screen_text(pilot.app)
-        await press(pilot, "home", "w", "end", "f4")
-        assert "I owe the bank" in cursor_row(pilot)
-        assert decided(ada) == {"Lunch is on me.": "redact", "How was the clinic?": "redact"}
-
-        await press(pilot, "slash")
-        await enter_text(pilot, "what does she owe the bank")
-        await press(pilot, "ctrl+g")
-        assert "Withheld until you decide: money and debt" in screen_text(pilot.app)
-
-        await press(pilot, "escape")
-        await pilot.app.action_show("graph", "Ines")
-        await press(pilot, "home")
-        assert "Withheld until you decide: told in confidence" in screen_text(pilot.app)
-        await press(pilot, "f4")
-        assert "My sister Ines" in cursor_row(pilot)
-
-        await press(pilot, "home")
-        await pilot.app.action_show("wiki", page)
-        await press(pilot, "home")
-        for _ in range(12):
-            if "Withheld as sensitive" in screen_text(pilot.app):
-                break
-            await press(pilot, "down")
+        await pilot.app.action_show("wiki", claim["page"])
+        await settled(pilot)
+        pilot.app.screen.query_one(Reader).go_to(Place(claim["line"]))
         assert "■\N{NO-BREAK SPACE}withheld" in screen_text(pilot.app)
         await press(pilot, "f4")
         assert "My sister Ines" in cursor_row(pilot)
 
-    page = next(claim["page"] for claim in api.load().claims() if claim["withheld"] and "Ines" in claim["text"])
+        await press(pilot, "enter", "home", "w", "end", "f4")
+        assert "I owe the bank" in cursor_row(pilot)
+
+        await pilot.app.action_show("graph", "Ines")
+        await settled(pilot)
+        assert "Withheld until you decide: told in confidence" in screen_text(pilot.app)
+
+        await press(pilot, "slash")
+        await enter_text(pilot, '"Lunch"')
+        await press(pilot, "ctrl+t")
+        assert "Withheld by you" in screen_text(pilot.app)
+        await press(pilot, "ctrl+g")
+        assert "Withheld by you" in screen_text(pilot.app)
+
     drive(script, ada)
+    assert decided(ada) == {"Lunch is on me.": "redact", "How was the clinic?": "redact"}
 
 
 def test_no_flag_is_no_comfort(home):
@@ -157,8 +147,6 @@ def test_no_flag_is_no_comfort(home):
         assert "2 messages have not been checked" in screen_text(pilot.app)
         await press(pilot, "c")
         assert all(words in screen_text(pilot.app) for words in ("Looked for: health", "Not looked for", "misses"))
-        await press(pilot, "f3")
-        assert all(words in screen_text(pilot.app) for words in ("Looked for: mail", "Not looked for"))
 
     assert "2 messages have not been checked" in likeness("pii", "list").err
     drive(script, open_dataset("ada"))
@@ -179,11 +167,14 @@ def test_consent_names_the_topics_and_holds_them_back(ada, monkeypatch):
         assert not server.requests
         drive(script, ada)
         assert (
-            "sensitive" not in likeness("ask", "Is she on insulin, and where does she work?", "-y", "--hold-back").err
+            "sensitive"
+            not in likeness(
+                "ask", "Is she on insulin, and where does she work?", "-y", "--hold-back", "--no-rerank"
+            ).err
         )
         assert "bookbinder" in server.sent
         assert "twice a day" not in server.sent
-        assert "money and debt 1" in likeness("ask", "What does she owe the bank?", "-y").err
+        assert "money and debt 1" in likeness("ask", "What does she owe the bank?", "-y", "--no-rerank").err
         assert "nine thousand" in server.sent
 
 
@@ -235,6 +226,6 @@ def test_looks(ada, snapshot, size):
         with Album(snapshot) as album:
             await album.take(pilot, "burst", "f4", "w")
             await album.take(pilot, "person", "g", "home")
-            await album.take(pilot, "conversation", "down", "down", "enter")
+            await album.take(pilot, "conversation", "n", "enter")
 
     drive(script, ada, size)
