@@ -14,7 +14,9 @@ from likeness.core.llm.spending import Price
 
 SMALL_BELOW_BILLIONS = 20
 SIZE = re.compile(r"(?<![a-z\d.])(?:(\d+)x)?(\d+(?:\.\d+)?)([mbt])(?![a-z\d])")
-SMALL_CONTEXT, LARGE_CONTEXT = 4_096, 16_384
+SMALL_CONTEXT, MIDDLING_CONTEXT, LARGE_CONTEXT = 4_096, 8_192, 16_384
+MIDDLING_FROM_BILLIONS = 6.5
+"""What is sold as 7B may be a little under."""
 THINKING_TOKENS = 4_000
 USUAL_OUTPUT = 8_192
 HOSTED_PARALLEL_CALLS = 8
@@ -82,7 +84,8 @@ def _ollama_profile(settings: Settings, route: Route, server: Findings) -> Profi
     size = billions(details.size) or billions(route.model)
     is_small = _is_small(settings, size, otherwise=not is_cloud)
     thinking = THINKING_TOKENS if details.thinks or not is_local else 0  # Some cannot be told not to.
-    wanted = settings.context_tokens or (SMALL_CONTEXT if is_small else LARGE_CONTEXT)
+    if_small = MIDDLING_CONTEXT if size and size >= MIDDLING_FROM_BILLIONS else SMALL_CONTEXT
+    wanted = settings.context_tokens or (if_small if is_small else LARGE_CONTEXT)
     most = details.context_tokens or sys.maxsize
     return Profile(
         host=server.elsewhere or route.host,
@@ -102,6 +105,7 @@ def _listed_profile(settings: Settings, route: Route, server: Findings) -> Profi
     entry = own or ({} if is_local else listed_by_maker(route.model))  # A gateway may have its own prices.
     price = Price(*(own[name] for name in PRICE_OPTIONS)) if own.keys() >= set(PRICE_OPTIONS) else None
     size = None if entry and not re.search(r"\db", route.model.lower()) else billions(route.model)
+    size = size or server.billions
     is_small = _is_small(settings, size, otherwise=is_local)
     usual = SMALL_CONTEXT if is_small and is_local else LARGE_CONTEXT
     window = server.loaded_context or settings.context_tokens or entry.get("max_input_tokens")

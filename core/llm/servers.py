@@ -14,8 +14,6 @@ from likeness.core.llm.route import Route
 CLOSED_MODELS = re.compile(r"(?:^|/)(?:claude|gemini|grok|chatgpt|gpt-[3-9]|o[1-9])\b[^/]*$|^openrouter/")
 CLOSED_MAKERS = frozenset({"openai", "anthropic", "deepseek"})
 """Of litellm's rows without a prefix, these name a service. No file of weights goes by such a name."""
-OWN_WEIGHTS = frozenset({"llamacpp", "vllm", "sglang"})
-"""As `owned_by` in a list of models."""
 STARTING = 503
 
 
@@ -29,6 +27,7 @@ class Findings:
     elsewhere: str | None = None
     details: ollama.Details = field(default_factory=ollama.Details)
     loaded_context: int | None = None
+    billions: float | None = None
     is_ollama: bool = False
     obstacle: Failure | None = None
 
@@ -61,21 +60,24 @@ def _ask_about(route: Route, root: str) -> Findings:
         if details:
             return Findings(None, details, is_ollama=True)
         return unknown if models is None else Findings(obstacle=missing_model(route))
-    context, has_weights = _loaded(route, root)
-    if not (has_weights or details) and (_is_a_service(route) or _is_a_gateway(route, root)):
-        return unknown
-    return Findings(None, loaded_context=context, is_ollama=details is not None)
+    if loaded := _loaded(route, root):
+        return loaded
+    if details:
+        return Findings(is_ollama=True)
+    return unknown if _is_a_service(route) or _is_a_gateway(route, root) else Findings()
 
 
-def _loaded(route: Route, root: str) -> tuple[int | None, bool]:
-    """The context that llama.cpp, LM Studio or vLLM has loaded the model with, and whether it is one of these."""
-    settings = _page(route, f"{root}/props").get("default_generation_settings")
-    if isinstance(settings, dict):
-        return _size(settings.get("n_ctx")), True
-    if entry := _entry(route, f"{root}/api/v0/models"):
-        return _size(entry.get("loaded_context_length")), "max_context_length" in entry
+def _loaded(route: Route, root: str) -> Findings | None:
+    """How llama.cpp, LM Studio or vLLM has loaded the model. None if the server is none of these."""
     entry = _entry(route, f"{route.api_base}/models")
-    return _size(entry.get("max_model_len")), str(entry.get("owned_by")) in OWN_WEIGHTS
+    settings = _page(route, f"{root}/props").get("default_generation_settings")
+    if isinstance(settings, dict) or entry.get("owned_by") == "llamacpp":
+        context = _size(settings.get("n_ctx")) if isinstance(settings, dict) else None
+        weights = _size(meta.get("n_params")) if isinstance(meta := entry.get("meta"), dict) else None
+        return Findings(loaded_context=context, billions=round(weights / 1e9, 1) if weights else None)
+    if (studio := _entry(route, f"{root}/api/v0/models")).keys() & {"max_context_length", "loaded_context_length"}:
+        return Findings(loaded_context=_size(studio.get("loaded_context_length")))
+    return Findings(loaded_context=_size(entry["max_model_len"])) if "max_model_len" in entry else None
 
 
 def _is_a_service(route: Route) -> bool:

@@ -223,6 +223,10 @@ def test_size_and_context_come_from_ollama_unless_they_are_set(server):
     assert described("ollama_chat/big") == (False, 8192)
     assert described("ollama_chat/big", model_size="small", context_tokens=99_999) == (True, 8192)
     assert described(OPENAI) == (True, 4096)
+    server.models.append({"name": "middling", "details": {"parameter_size": "7.6B"}})
+    assert described("ollama_chat/middling") == (True, 8192)
+    server.pages["/v1/models"] = {"data": [{"id": "alias", "owned_by": "llamacpp", "meta": {"n_params": 30 * 10**9}}]}
+    assert described("openai/alias") == (False, 16_384)
     assert described(PRICED) == (False, 128_000)
     sizes = [open_model(server.settings(OLLAMA, model_size=size), None).billions for size in ("auto", "small")]
     assert sizes == [1.7, None]
