@@ -22,6 +22,7 @@ import termios
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partialmethod
 from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
@@ -222,7 +223,7 @@ def press_keys(work: Path, scale: float, result: Path) -> None:
         os._exit(0)  # Embedding is still under way.
 
     run = frame.LikenessApp.run
-    frame.LikenessApp.run = lambda app: run(app, auto_pilot=lambda _: session(app))  # type: ignore[assignment]
+    frame.LikenessApp.run = partialmethod(run, auto_pilot=lambda pilot: session(pilot.app))  # type: ignore[assignment]
     sys.argv[1:] = []
     likeness()
 

@@ -56,7 +56,7 @@ def confirm_sending(model: "Model | None", prompts: Iterable["Prompt"] | None = 
     if prompts is not None:
         confirm_estimate(model, model.estimate(prompts), yes=yes)
     elif model.needs_consent:
-        require_consent(f"Send passages of your messages, with flagged text masked, to {model.host}?", yes=yes)
+        require_consent(f"Send passages of your messages, with private details masked, to {model.host}?", yes=yes)
         model.allow()
 
 
@@ -66,7 +66,7 @@ def confirm_estimate(model: "Model", estimate: "Estimate", *, yes: bool) -> None
         note(f"{estimate}.")
     if estimate.calls and model.needs_consent:
         cut = "…" if len(estimate.sample) > SAMPLE_CHARACTERS else ""
-        note("Flagged text is masked. The first call would send:")
+        note("Private details are masked. The first call would send:")
         note(indent(estimate.sample[:SAMPLE_CHARACTERS] + cut, "  | ", lambda _: True))
         require_consent(f"Make {counted(estimate.calls, 'call')} to {estimate.host}?", yes=yes)
         model.allow()

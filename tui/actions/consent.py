@@ -94,10 +94,10 @@ def _look(
     if estimate is None:
         if reach and isinstance(reach.subject, Dataset):
             yield from judge_if_possible(reach.subject, settings)
-        passages = f"Passages of your messages go to {model.host}, with flagged text masked."
+        passages = f"Passages of your messages go to {model.host}, with private details masked."
         return model, "\n\n".join([passages, *topic_warning(reach, model).lines]), False
     expected = yield from estimate(model)
-    sample = f"Flagged text is masked. The first call would send:\n\n{expected.sample[:SAMPLE_CHARACTERS]}"
+    sample = f"Private details are masked. The first call would send:\n\n{expected.sample[:SAMPLE_CHARACTERS]}"
     warning = topic_warning(reach, model)
     question = "\n\n".join([f"To {expected.host}: {expected}.", *warning.lines, sample])
     return model, question if expected.calls else "", bool(warning.pending)
