@@ -1,4 +1,7 @@
-"""What a reading is likely to take. A call that depends on a reply has a stand-in of about its size."""
+"""What a reading is likely to take. A call that depends on a reply has a stand-in of about its size.
+
+The sizes are fitted to a strong model's readings of three chats.
+"""
 
 import math
 from collections.abc import Sequence
@@ -11,20 +14,23 @@ from likeness.core.facts.model.known import room_for_known
 from likeness.core.facts.model.planning import Planned
 from likeness.core.facts.model.stretches import numbered
 from likeness.core.llm.model import Estimate, Model
-from likeness.core.llm.prompt import Prompt, count_tokens
+from likeness.core.llm.prompt import Prompt
 from likeness.core.privacy.cleared import Cleared, compose, excerpt, join
 
-FIRST_FACTS, LATER_FACTS = 8.5, 3.5
+FIRST_FACTS, LATER_FACTS = 6.5, 3.0
 """A strong model's facts, by the root of a stretch's promise: people repeat themselves, and what is known stays out."""
 FACTS_A_PROMISE = 2.5
 """The most, which holds for a few messages."""
-REPLY, REPLY_A_FACT = 30, 125
+REPLY, REPLY_A_FACT = 30, 95
 """Tokens, like all sizes here. A fact's share takes in the disclosures and the other speakers' facts."""
-ROW, CLAIM, VERDICT = 32, 60, 5
-LINES_SHOWN_A_FACT, FACTS_A_CLAIM = 7, 2.5
-MERGED_SHARE, MERGED = 0.12, 85
-SENTENCES_A_FACT, FEWEST_SENTENCES, MOST_SENTENCES, SENTENCE = 0.2, 4, 47, 60
+ROW, CLAIM, VERDICT = 26, 42, 3
+LINES_SHOWN_A_FACT, FACTS_A_CLAIM = 6.5, 1.7
+MERGED_SHARE, MERGED = 0.06, 75
+SENTENCES_A_FACT, FEWEST_SENTENCES, MOST_SENTENCES, SENTENCE = 0.1, 4, 47, 50
+PUBLIC_SHARE = 0.7
+"""Of the facts: those that are the persona's and not private, and so go into the portrait."""
 COUNTS = ("calls", "cached", "input_tokens", "output_tokens")
+FILLER_TOKENS = 33
 FILLER = "{n} (told 2024-03-14) Sam has worked as a nurse at the clinic by the harbour since the spring of 2021."
 
 
@@ -51,10 +57,12 @@ def editing_calls(editor: Editor, facts: int, groups: int) -> list[Prompt]:
     """Those that compare so many `groups` of the `facts`, and then those that write the portrait and check it all."""
     size = min(facts, editor.room)
     merged = MERGED_SHARE * min(size, facts / max(groups, 1))
-    sentences = round(min(MOST_SENTENCES, FEWEST_SENTENCES + SENTENCES_A_FACT * size))
+    public = min(PUBLIC_SHARE * facts, editor.room)
+    sentences = round(min(MOST_SENTENCES, FEWEST_SENTENCES + SENTENCES_A_FACT * public))
     call = Prompt(CONSOLIDATE, _filler(ROW * size), max_tokens=longest_edits(size), question=editor.request)
     prompts = [replace(call, schema=Consolidated, expected_tokens=round(REPLY + MERGED * merged))] * groups
-    prompts.append(replace(call, instructions=WRITE, schema=Portrait, expected_tokens=REPLY + SENTENCE * sentences))
+    write = replace(call, instructions=WRITE, material=_filler(ROW * public), schema=Portrait)
+    prompts.append(replace(write, expected_tokens=REPLY + SENTENCE * sentences))
     claims = round(sentences + merged * groups)
     checks = -(-claims // MOST_A_CALL)
     material = _filler((CLAIM * claims + ROW * min(facts, FACTS_A_CLAIM * claims)) / checks)
@@ -88,4 +96,4 @@ def _fitted(prompt: Prompt, context: int) -> Prompt:
 
 
 def _filler(tokens: float) -> Cleared:
-    return join("\n", (compose(FILLER, n=n) for n in range(round(tokens / count_tokens(FILLER)))))
+    return join("\n", (compose(FILLER, n=n) for n in range(round(tokens / FILLER_TOKENS))))
