@@ -36,6 +36,7 @@ You stand in for a language model. For each `*{PROMPT_SUFFIX}` in this folder, i
 2. Work the answer out by reading, not with a script, and from that prompt alone. Code checks every quote and number.
 3. Write the answer, and nothing else, to the file named in `answer_file`, in this folder. It is one JSON object that
    matches `answer_schema`, or plain text if that is null. If there is nothing to report, give empty lists.
+   `max_tokens` is a guide to its greatest length. Ignore `message_ids`, which are for Likeness.
 4. If `problem` is not null, your last answer was refused for that reason. Write it again.
 
 Then run the same Likeness command again. It takes the answers, removes their files, and may write further prompts.
