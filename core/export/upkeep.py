@@ -11,6 +11,7 @@ from likeness.core.base.errors import Damaged, NotFound, Problem
 from likeness.core.base.files import PARTIAL_SUFFIX, file_digest
 from likeness.core.base.library import slugify
 from likeness.core.base.progress import Progress, Work
+from likeness.core.base.text import counted
 from likeness.core.export.copies import remembered_copies, remembered_sites, scrub_copies
 from likeness.core.export.curation import Curation, edits_touched_by, scrub_edits
 from likeness.core.export.exposure import holding_withheld
@@ -25,6 +26,7 @@ from likeness.core.export.manifest import (
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.derived_store import DerivedStore, Loss
 from likeness.core.privacy.erasure import Erasure
+from likeness.core.privacy.topic_records import count_unjudged
 
 
 class ExportStore(DerivedStore):
@@ -166,6 +168,9 @@ def check(catalog: Catalog) -> list[Problem]:
         what = f"The export {version} holds a message that has since been flagged for a sensitive topic."
         remedy = f"Review the flags with `likeness pii topics`, or run `likeness export withdraw {version}`."
         problems.append(Problem(what, remedy, harmless=True))
+    if stored and (waiting := count_unjudged(catalog)):
+        what = f"{counted(waiting, 'message')} had no check for sensitive topics, so an export may hold one."
+        problems.append(Problem(what, "Run `likeness export --list`, which checks.", harmless=True))
     known = {row.version for row in dataset.manifest().export_history} | {own.version for own in _unlisted(dataset)}
     for path in sorted(dataset.exports.glob(f"[!.]*/{MANIFEST}")):
         if path.parent.name not in known:

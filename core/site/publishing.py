@@ -101,6 +101,8 @@ def publish(wiki: Shareable, output: Path, options: SiteOptions) -> Work[Publish
     counts = len(site.pages), len(site.sources), len(site.images), len(manifest.files) + 1
     if not catalog:
         return Published(target, *counts, notes)
+    if isinstance(wiki, SharedWiki) and wiki.has_lost_its_overview():
+        notes.append("Every line of the overview is withheld. `likeness wiki build` fills it from the other facts.")
     return Published(target, *counts, [*catalog.notes(), *notes], len(catalog.screen.hidden))
 
 

@@ -8,6 +8,7 @@ from likeness.core.base.dataset import Dataset
 from likeness.core.base.progress import Work
 from likeness.core.base.settings import Settings, load_settings
 from likeness.core.base.text import counted
+from likeness.core.llm.audience import sees_everything
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.decisions import load_decisions
 from likeness.core.privacy.outgoing import Unjudged
@@ -32,7 +33,7 @@ def prepare_to_leave(dataset: Dataset, settings: Settings | None = None) -> Work
 
 def prepare_for(dataset: Dataset, model: "Model") -> Work[None]:
     """For a model on another machine. Consent can name what went unjudged, but that cannot be held back."""
-    if not model.is_local:
+    if not sees_everything(model):
         yield from (prepare_to_leave if model.holds_back else judge_if_possible)(dataset, model.settings)
 
 

@@ -9,7 +9,8 @@ from posixpath import dirname
 from typing import TYPE_CHECKING
 
 from likeness.core.base.errors import NotFound
-from likeness.core.llm.audience import catalog_for
+from likeness.core.facts.kinds import OVERVIEW
+from likeness.core.llm.audience import catalog_for, sees_everything
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import ClearedMessage
 from likeness.core.privacy.erasure import Erasure
@@ -37,7 +38,7 @@ COPY_SUFFIX = re.compile(r"[ ._(-]")
 
 
 def outgoing(wiki: Wiki) -> Wiki:
-    """Read through this whatever goes to a site, an export, an agent or a model. A research wiki erases nothing."""
+    """Without what was erased, or what its catalog hides. A research wiki erases nothing."""
     is_ready = isinstance(wiki, OutgoingWiki)
     return OutgoingWiki(wiki, wiki.evidence) if isinstance(wiki.evidence, Catalog) and not is_ready else wiki
 
@@ -45,7 +46,7 @@ def outgoing(wiki: Wiki) -> Wiki:
 @contextmanager
 def shown_to(model: "Model | None", wiki: Wiki) -> Iterator[Wiki]:
     """The outgoing wiki, without what this model may not see."""
-    if not isinstance(wiki.evidence, Catalog) or wiki.evidence.screen or not model or model.is_local:
+    if not isinstance(wiki.evidence, Catalog) or wiki.evidence.screen or not model or sees_everything(model):
         yield outgoing(wiki)
         return
     with catalog_for(wiki.evidence.dataset, model) as catalog:
@@ -230,6 +231,11 @@ class SharedWiki(OutgoingWiki):
     def __init__(self, catalog: OutgoingCatalog) -> None:
         super().__init__(persona_wiki(catalog), catalog)
         self.catalog = catalog
+
+    def has_lost_its_overview(self) -> bool:
+        """It was built before the flags were raised."""
+        is_touched = self.stored.exists(OVERVIEW) and bool(self._sensitive.on(OVERVIEW))
+        return is_touched and not (self.exists(OVERVIEW) and self.claims([OVERVIEW]))
 
 
 Shareable = SharedWiki | ResearchWiki

@@ -119,7 +119,11 @@ def test_a_models_verdict_replaces_only_a_pending_flag_on_what_it_read(dataset):
     assert files_holding(dataset.path, '"secret"') == []
 
 
-def test_a_hosted_model_sees_nothing_redacted_and_nothing_held_back(dataset):
+def test_a_hosted_model_or_an_agent_sees_nothing_redacted_and_nothing_held_back(dataset):
     decide(dataset, review.by_hand(dataset, message_id(dataset, "bye")))
-    models = [SimpleNamespace(is_local=local, holds_back=back) for local, back in ((1, 1), (0, 0), (0, 1))]
-    assert [len(shown(catalog_for(dataset, model))) for model in models] == [5, 4, 1]
+    seen = {}
+    for name in ("local", "agent", "hosted"):
+        for holds_back in (False, True):
+            model = SimpleNamespace(is_local=name != "hosted", is_delegated=name == "agent", holds_back=holds_back)
+            seen.setdefault(name, []).append(len(shown(catalog_for(dataset, model))))
+    assert seen == {"local": [5, 5], "agent": [4, 1], "hosted": [4, 1]}

@@ -18,12 +18,13 @@ from likeness.core.privacy.topics import TopicFlag
 from likeness.core.topics import backlog
 from likeness.core.usecases import asking
 from likeness.core.usecases import topic_review as review
-from likeness.core.usecases.flag_decisions import plan_decision
+from likeness.core.usecases.flag_decisions import all_of, plan_decision
 from likeness.core.usecases.forget import carry_out, prepare_to_forget
 from likeness.core.usecases.forget_plan import Target
 from likeness.core.usecases.leaving import topics_to_send
 from likeness.core.usecases.opening import prepare
 from likeness.core.usecases.search import open_search
+from likeness.core.usecases.site_publishing import SiteOptions, publish_site
 from likeness.core.usecases.stores import rebuild_stores
 from likeness.core.wiki.answers.asking import Answer
 from likeness.core.wiki.answers.evidence import Evidence
@@ -35,7 +36,7 @@ from support.exports import days_of_talk, everything_in, export, records, traine
 from support.journeys import message_id, visible
 from support.model_server import ModelServer
 from support.portrait import SPRING, reader
-from support.stores import copy_of
+from support.stores import build, copy_of
 from support.strong_model import build_with, fact, named, written
 from support.topics import decide, judge
 
@@ -222,3 +223,15 @@ def test_what_was_never_judged_is_judged_on_its_way_out_or_does_not_leave(monkey
         assert "8 messages had no check" in " ".join(likeness("export", "--json").json["notes"])
     assert "sertraline" not in everything_in(Path(likeness("export", "--json").json["path"]))
     assert [row["state"] for row in likeness("export", "--list", "--json").json["exports"]] == ["exposed", "current"]
+
+
+def test_a_build_gives_an_overview_that_is_all_withheld_something_that_may_leave(dataset, tmp_path):
+    def published():
+        notes = finish(publish_site(dataset, tmp_path / "site", SiteOptions(offline=True))).notes
+        return " ".join(notes), (tmp_path / "site" / "pages" / "overview.txt").read_text("utf-8")
+
+    decide(dataset, all_of([review.by_hand(dataset, message_id(dataset, words)) for words in ("Leeds", "Ines")]))
+    assert "Every line of the overview is withheld" in published()[0]
+    build(dataset)
+    notes, overview = published()
+    assert ("Every line" in notes, "lakes" in overview, "Leeds" in overview) == (False, True, False)

@@ -53,6 +53,9 @@ def test_the_private_page_stays_off_the_site_until_it_is_asked_for(tmp_path):
     add_source(dataset, chat("Ada: My doctor says that I have asthma too.", start="2024-05-01T08:00:00"), "later")
     likeness("wiki", "build")
     likeness("site", "--output", site)
+    assert holding(site, "asthma") == holding(site, "diabetes") == []
+    likeness("pii", "decide", "keep", "--topic", "health")
+    likeness("site", "--output", site)
     assert "asthma" in record_of(site, "pages/private")["text"]
 
 

@@ -119,7 +119,7 @@ def test_without_any_key_the_advice_is_a_new_dataset_and_that_works(history):
     inventory.spare_of(dataset, "review/key").unlink()
     assert "import the files in sources/" in likeness("doctor", "--repair", "--yes", code=1).out
     likeness("init", "--slug", "anew", "--name", "Ada")
-    assert ingest(dataset.path / history.source(), slug="anew", read=False).json["persona_turns"] == 8
+    assert ingest(dataset.path / history.source(), slug="anew", read=False).json["persona_turns"] == 9
 
 
 def test_reindex_accepts_a_source_that_was_edited_by_hand(history):

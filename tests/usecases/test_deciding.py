@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from likeness.core.base.library import library_path, open_dataset
@@ -16,6 +16,7 @@ from support.command import likeness
 from support.crashes import Killed, dying_at
 from support.journeys import LIFE, dataset_with, files_holding, ingest, visible, whatsapp
 from support.model_server import ModelServer
+from support.strong_model import StrongModel
 
 CARD, EMAIL, PASSWORD, PHONE = "4111 1111 1111 1111", "ines.q@example.org", "amber-Heron-42", "+44 7700 900123"
 SECRETS = {
@@ -169,7 +170,7 @@ def test_whatever_is_decided_no_masked_value_gets_out(tmp_path, monkeypatch):
     original = dataset_with(tmp_path, [*LIFE, *SECRETS.values()], slug="original")
     decision = st.tuples(st.sampled_from(["keep", "keep", "redact", "drop", "pending"]), st.sampled_from(list(SECRETS)))
 
-    @settings(max_examples=8)
+    @settings(max_examples=8, phases=[Phase.generate])  # Shrinking would take minutes.
     @given(st.lists(decision | st.sampled_from(["build", "export"]), min_size=4, max_size=9))
     def run(steps):
         slug = Path(tempfile.mkdtemp(dir=library_path())).name
@@ -182,12 +183,11 @@ def test_whatever_is_decided_no_masked_value_gets_out(tmp_path, monkeypatch):
                 likeness("pii", "decide", *step, "--slug", slug, "--yes")
                 kept = kept | {step[1]} if step[0] == "keep" else kept - {step[1]}
         found = likeness("search", "card, e-mail, wifi password or phone", "--slug", slug, "--limit", 50, "--json").out
-        with ModelServer() as server:
-            server.use(monkeypatch)
-            server.respond = lambda request: {}
+        with ModelServer() as server, monkeypatch.context() as patch:
+            server.use(patch, model_size="large")
+            server.respond = StrongModel()
             for command in (["wiki", "build"], ["export"]):
                 likeness(*command, "--slug", slug, "--yes")
-            monkeypatch.setenv("LIKENESS_MODEL", "none")
         prompts = server.sent
         assert "bookbinder" in prompts
         for secret in SECRETS:
