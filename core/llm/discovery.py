@@ -41,6 +41,7 @@ class Server:
     kind: str
     api_base: str
     models: list[ServedModel]
+    is_loading: bool = False
 
     @property
     def host(self) -> str:
@@ -85,8 +86,8 @@ def _server_at(root: str) -> Server | None:
 
         def ask(path: str, body: Entry | None = None) -> Entry:
             try:
-                page = client.request("POST" if body else "GET", path, json=body).raise_for_status().json()
-            except (httpx.HTTPStatusError, httpx.DecodingError, ValueError):
+                page = client.request("POST" if body else "GET", path, json=body).json()
+            except (httpx.DecodingError, ValueError):
                 return {}
             return page if isinstance(page, dict) else {}
 
@@ -97,6 +98,8 @@ def _server_at(root: str) -> Server | None:
 
         try:
             plain = ask("/v1/models")
+            if _inner(plain, "error", "type") == "unavailable_error":
+                return Server(LLAMA_CPP, f"{root}/v1", [], is_loading=True)
             served = _entries(plain, "data", "id")
             if any(entry.get("owned_by") == "llamacpp" for entry in served):  # It imitates Ollama's list too.
                 return Server(LLAMA_CPP, f"{root}/v1", _plain_models(served))

@@ -7,6 +7,7 @@ from shutil import which
 
 MEMORY_SHARE = 2 / 3
 """For a model's weights. Its context, Likeness and the system need the rest."""
+SERVE = "ollama serve"
 INSTALL = "curl -fsSL https://ollama.com/install.sh | sh"
 INSTALL_ON_WINDOWS = 'powershell -Command "irm https://ollama.com/install.ps1 | iex"'
 
@@ -59,5 +60,5 @@ def commands_for(model: Download, *, has_running_ollama: bool) -> list[str]:
     if has_running_ollama:
         return [pull]
     if which("ollama"):
-        return ["ollama serve", pull]
+        return [SERVE, pull]
     return [INSTALL_ON_WINDOWS if sys.platform == "win32" else INSTALL, pull]

@@ -48,6 +48,11 @@ class FoundServer:
     kind: str
     host: str
     models: int
+    is_loading: bool
+
+    def __str__(self) -> str:
+        state = " (still loading its model)" if self.is_loading else "" if self.models else " (no model yet)"
+        return f"{self.kind} at {self.host}{state}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +67,7 @@ class Offers:
 
     @property
     def summary(self) -> str:
-        servers = [f"{each.kind} at {each.host}" + " (no model yet)" * (not each.models) for each in self.servers]
+        servers = list(map(str, self.servers))
         keys = [offer.key_variable for offer in self.offers if offer.key_variable]
         if servers or keys:
             return f"Found {', '.join([*servers, *keys])}."
@@ -78,7 +83,9 @@ class Offers:
         state = "which you have" if is_there else f"a download of {self.download.gigabytes:g} GB for Ollama"
         model = f"{self.download.name}, {state}"
         suits = f"{memory} suits {model}." if memory else f"A model for 8 GB of memory is {model}."
-        return f"{suits} To get it:" if self.commands else suits
+        return (
+            f"{suits} To get it{', in two terminals' * (machine.SERVE in self.commands)}:" if self.commands else suits
+        )
 
 
 def find_offers(settings: Settings) -> Work[Offers]:
@@ -93,14 +100,15 @@ def find_offers(settings: Settings) -> Work[Offers]:
     ranked = [*own, *map(_hosted, hosted_models()), *(offer for offer in good if offer.is_cloud)]
     offers = [
         *(replace(offer, is_suggested=offer is ranked[0]) for offer in ranked),
-        Offer(AGENT, "your coding agent answers prompt files; needs no key"),
+        Offer(AGENT, "your coding agent; needs no key"),
         *(offer for offer in served if offer not in good),
-        Offer(NO_MODEL, "quotes and statistics only; nothing is sent"),
+        Offer(NO_MODEL, "quotes and statistics only"),
     ]
     download = machine.download_for(memory)
     has_ollama = any(server.kind == discovery.OLLAMA_SERVER for server in servers)
-    commands = machine.commands_for(download, has_running_ollama=has_ollama) if download and not own else []
-    found = [FoundServer(server.kind, server.host, len(server.models)) for server in servers]
+    is_served = own or any(server.is_loading for server in servers)
+    commands = machine.commands_for(download, has_running_ollama=has_ollama) if download and not is_served else []
+    found = [FoundServer(server.kind, server.host, len(server.models), server.is_loading) for server in servers]
     return Offers(_with_current(offers, settings), found, memory, download, commands)
 
 
@@ -126,7 +134,7 @@ def _is_tight(offer: Offer, memory: int | None) -> bool:
 
 
 def _hosted(model: HostedModel) -> Offer:
-    about = f"hosted, ${model.input_price:g} in and ${model.output_price:g} out a million tokens"
+    about = f"hosted; a million tokens cost ${model.input_price:g} in, ${model.output_price:g} out"
     prices = model.input_price, model.output_price
     return Offer(model.name, about, key_variable=model.key_variable, input_price=prices[0], output_price=prices[1])
 

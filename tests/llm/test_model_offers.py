@@ -59,7 +59,7 @@ def test_an_embedding_model_is_known_by_what_ollama_shows_of_it(server, monkeypa
     assert findings["commands"] == ["ollama pull qwen3.5:9b"]
 
 
-def test_lm_studio_and_llama_cpp_are_found_past_a_proxy_and_get_no_key(server, monkeypatch):
+def test_lm_studio_and_llama_cpp_are_found_past_a_proxy_and_get_no_other_services_key(server, monkeypatch):
     with ModelServer() as llama, ModelServer() as proxy:
         rows = [{"id": "qwen/qwen3-14b", "type": "llm"}, {"id": "vectors-8b", "type": "embeddings"}]
         server.pages = {"/api/tags": {"error": "Unexpected endpoint"}, "/api/v0/models": {"data": rows}}
@@ -80,6 +80,14 @@ def test_lm_studio_and_llama_cpp_are_found_past_a_proxy_and_get_no_key(server, m
             likeness("model", "test", "--model", offer["model"], "--api-base", offer["api_base"])
             assert "for-another-service" not in str(asked.requests[0].headers)
     assert not proxy.lookups
+
+
+def test_a_server_that_is_still_loading_is_not_called_absent(server, monkeypatch):
+    server.pages["/v1/models"] = Raw('{"error":{"message":"Loading model","type":"unavailable_error"}}', 503)
+    pretend_machine(monkeypatch, server)
+    shown = likeness("model", "find").out
+    assert f"llama.cpp at 127.0.0.1:{server.port} (still loading its model)" in shown
+    assert "ollama pull" not in shown
 
 
 @pytest.mark.parametrize("page", [Raw("<html>a blog</html>"), Fail(401), [1], {"data": [1, {"id": 2}], "object": 3}])
