@@ -62,10 +62,10 @@ def run_trial(settings: Settings, dataset: Dataset | None, *, yes: bool = False,
     if question := trial_question(model):
         require_consent(question, yes=yes)
         model.allow()
-    if not as_json:
-        note("\n".join([f"Trying {model.name} on this invented chat:", *(f"  | {line}" for line in sample_lines())]))
     trial = run(read_sample(model))
     if not as_json:
+        if trial.rows:
+            say("\n".join([f"{model.name} read this invented chat:", *(f"  | {line}" for line in sample_lines()), ""]))
         say_table(trial.rows)
         say(trial.verdict)
     expected = run(forecast(dataset, settings, trial)) if dataset else None

@@ -115,7 +115,7 @@ def find_offers(settings: Settings) -> Work[Offers]:
 def _served(server: discovery.Server, memory: int | None) -> Iterator[Offer]:
     is_here = is_loopback(server.api_base)
     for model in server.models:
-        is_too_small = model.billions is not None and model.billions < LEAST_BILLIONS
+        is_too_small = model.billions is not None and round(model.billions) < LEAST_BILLIONS
         is_too_large = bool(is_here and memory and (model.size_bytes or 0) > memory)
         parts = [
             f"{server.kind} cloud, sent to {CLOUD_HOST}" if model.is_cloud else server.kind,

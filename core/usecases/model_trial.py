@@ -22,7 +22,7 @@ from likeness.core.base.text import counted
 from likeness.core.facts.current import load_facts
 from likeness.core.facts.fact import PERSONA_MARK
 from likeness.core.facts.model import sample_chat
-from likeness.core.facts.model.ability import too_small_note
+from likeness.core.facts.model.ability import is_too_small, too_small_note
 from likeness.core.llm.errors import UnusableReply
 from likeness.core.llm.estimate import Pace, duration
 from likeness.core.llm.model import Model
@@ -78,8 +78,10 @@ class TrialReading:
 
     @property
     def verdict(self) -> str:
-        if self.too_small or self.failure:
-            return self.too_small or self.failure
+        if self.too_small:
+            return f"{self.too_small} It can still answer questions and chat."
+        if self.failure:
+            return self.failure
         expected, wrong = len(sample_chat.EXPECTED), sum(bool(fact.mistake) for fact in self.facts)
         parts = [
             f"It found {expected - len(self.missed)} of the {expected} expected facts",
@@ -126,17 +128,17 @@ def sample_lines() -> list[str]:
 
 
 def trial_question(model: Model) -> str:
-    """What to ask before the trial; empty if the model runs on this machine."""
-    if not model.needs_consent:
+    """What to ask before the trial; empty if nothing would leave this machine."""
+    if is_too_small(model) or not model.needs_consent:
         return ""
     return f"Send a short invented chat to {model.host}, in a few calls that may be billed?"
 
 
 def read_sample(model: Model) -> Work[TrialReading]:
     """By the reading that a build uses. Like any call, it raises `NeedsConsent` or `ModelUnavailable`."""
-    yield from _wake(model)
     if note := too_small_note(model):
         return TrialReading(model.name, model.host, too_small=note)
+    yield from _wake(model)
     settings = model.settings.model_copy(update={"chroma_url": None})
     with _sample_dataset() as (dataset, chat):
         with (yield from plan_import(dataset, chat, ReadOptions(), [sample_chat.PERSONA])) as plan:

@@ -31,7 +31,7 @@ def names(findings):
 def test_ollamas_models_are_ranked_and_marked(server, monkeypatch):
     server.models = [
         pulled("tiny:3b", "3.2B"),
-        pulled("middling:8b", "8.0B", 5, capabilities=["completion"]),
+        pulled("middling:7b", "6.7B", 5, capabilities=["completion"]),
         pulled("roomy:14b", "14.8B", 9),
         pulled("tight:27b", "27B", 15),
         pulled("huge:70b", "70.6B", 43),
@@ -41,7 +41,7 @@ def test_ollamas_models_are_ranked_and_marked(server, monkeypatch):
     ]
     pretend_machine(monkeypatch, server)
     findings = found()
-    order = ["roomy:14b", "middling:8b", "tight:27b", "renamed:latest", "agent", "tiny:3b", "huge:70b", "none"]
+    order = ["roomy:14b", "middling:7b", "tight:27b", "renamed:latest", "agent", "tiny:3b", "huge:70b", "none"]
     assert [name.removeprefix("ollama_chat/") for name in names(findings)] == order
     for flag, place in {"suggested": 0, "cloud": 3, "too_small": 5, "too_large": 6, "current": 7}.items():
         assert [n for n, offer in enumerate(findings["offers"]) if offer[f"is_{flag}"]] == [place]

@@ -65,6 +65,7 @@ def test_nonsense_a_refused_key_and_a_tiny_model_are_told_apart(server):
     server.respond = lambda _: "words"
     assert "Nothing usable came back" in tried(server, code=1).out
     assert "too small to help" in tried(server, "ollama_chat/tiny:1b", code=1).out
+    assert {request.body["model"] for request in server.requests} == {"large:27b"}
     server.respond = lambda _: Fail(401)
     assert "missing or was refused" in tried(server, code=1).err
 
