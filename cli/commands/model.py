@@ -91,7 +91,9 @@ def show(model: ModelName = None, api_base: ApiBase = None, as_json: AsJson = Fa
 def choose(
     name: Annotated[str, typer.Argument(help="A litellm model name, agent, or none.")],
     api_base: ApiBase = None,
-    size: Annotated[Size | None, typer.Option(help="Small gets shorter prompts; large has even a tiny model read.")] = None,
+    size: Annotated[
+        Size | None, typer.Option(help="Small gets shorter prompts; large has even a tiny model read.")
+    ] = None,
     context_tokens: Annotated[int | None, typer.Option(min=1, help="The room for a prompt and its reply.")] = None,
     as_json: AsJson = False,
 ) -> None:
