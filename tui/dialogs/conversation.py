@@ -63,6 +63,7 @@ class Conversation(Dialog[None]):
 
     def on_mount(self) -> None:
         self._centre_on(self._cited)
+        self._load_marks()
 
     def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
         at_an_end = (
@@ -78,7 +79,7 @@ class Conversation(Dialog[None]):
     def action_withhold(self) -> None:
         if row := self._current():
             paragraph = (row.start, row.end) if row.message.is_document else None
-            withhold(self.shell, self._dataset, row.message.id, paragraph, self._mark_again)
+            withhold(self.shell, self._dataset, row.message.id, paragraph, self._load_marks)
 
     def action_review(self) -> None:
         row = self._current()
@@ -115,18 +116,19 @@ class Conversation(Dialog[None]):
         return None if index is None else self._rows[index]
 
     def _centre_on(self, message_id: str) -> None:
-        def read() -> tuple[list[ClearedMessage], Marks]:
-            return messages_around(self._dataset, message_id, REACH), self._marks or load_marks(self._dataset)
-
         self._centre = message_id
-        self.shell.load(self, read, self._show)
+        self.shell.load(self, partial(messages_around, self._dataset, message_id, REACH), self._show)
 
-    def _mark_again(self) -> None:
+    def _load_marks(self) -> None:
+        """Apart from the messages, which need not wait for thousands of flags to be read."""
+
         def redraw(marks: Marks) -> None:
             earlier, self._marks = self._marks, marks
-            for index, row in enumerate(self._rows):
-                if row.mark(marks) != row.mark(earlier):
-                    self.query_one(OptionList).replace_option_prompt_at_index(index, self._drawn(row))
+            changed = [index for index, row in enumerate(self._rows) if row.mark(marks) != row.mark(earlier)]
+            for index in changed:
+                self.query_one(OptionList).replace_option_prompt_at_index(index, self._drawn(self._rows[index]))
+            if changed and earlier is None:
+                self.call_after_refresh(self._scroll_to_middle)
 
         if self.is_attached:
             self.shell.load(self, partial(load_marks, self._dataset), redraw, group="marks")
@@ -135,8 +137,7 @@ class Conversation(Dialog[None]):
         mark = mark_line(self.shell, row.mark(self._marks))
         return _drawn(row, self._quoted if row.message.id == self._centre else [], mark)
 
-    def _show(self, found: tuple[list[ClearedMessage], Marks]) -> None:
-        messages, self._marks = found
+    def _show(self, messages: list[ClearedMessage]) -> None:
         centre = next(message for message in messages if message.id == self._centre)
         self._rows = [
             _Row(message, *span)
