@@ -24,11 +24,11 @@ from likeness.core.base.library import open_dataset
 from likeness.core.base.progress import finish
 from likeness.core.base.settings import Settings, load_settings
 from likeness.core.base.text import one_line
-from likeness.core.export.exporter import make_export
 from likeness.core.export.options import ExportOptions
 from likeness.core.llm.model import Budget, Model
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.usecases import asking
+from likeness.core.usecases.exporting import apply_export
 from likeness.core.wiki.authorship import COPY
 from likeness.core.wiki.build.builder import build_wiki
 from likeness.core.wiki.wiki import persona_wiki
@@ -104,7 +104,7 @@ def measure(options: argparse.Namespace, folder: Path) -> None:
                 print(f"  [{number}] {one_line(item.said)}")
             report_rejections(answer.rejected)
     with stage("distillation", dataset, settings, options.pair_calls, options.yes) as model:
-        exported = finish(make_export(dataset, ExportOptions(), model))
+        exported = finish(apply_export(dataset, ExportOptions(), model))
         print(f"{exported.pairs} pairs.", *exported.notes)
         report_rejections(Counter(exported.left_out))
 

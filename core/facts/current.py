@@ -65,7 +65,7 @@ def stored_facts(dataset: Dataset) -> list[Fact]:
         else fact
         for fact in _beside(agreed(list(selected.values())), kept.values())
     ]
-    # A small model only rewords a quote, which keeps its relations.
+    # Small models used to reword quotes. Such a fact has the quote's id, and keeps its relations.
     quotes = [
         fact.model_copy(update=kept.pop(fact.id).model_dump(include={"text", "level", "author"}))
         if fact.id in kept

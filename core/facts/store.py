@@ -52,13 +52,12 @@ class ModelProgress(BaseModel):
 
     The selector's relations stand for the passages in `for_claims`: format 2 asked for none, or the model found no fact
     there. Its quotes stand too for those in `barren`, read by a model that had found no fact anywhere.
-    `declined` has a hash for each quote and small model that failed on it. `conflicts` pairs the ids of facts.
+    `conflicts` pairs the ids of facts.
     """
 
     read: set[str] = set()
     for_claims: set[str] = set()
     barren: set[str] = set()
-    declined: set[str] = set()
     backlog: Backlog = Backlog()
     compared: set[str] = set()
     conflicts: list[tuple[str, str]] = []

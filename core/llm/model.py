@@ -92,8 +92,8 @@ class Model:
 
     @property
     def billions(self) -> float | None:
-        """Of parameters. None if that is unknown, or if the user has set the size and so overrules it."""
-        return self._exchange.profile.billions if self.settings.model_size == "auto" else None
+        """Of parameters. None if that is unknown, or if the user overrules it by calling the model large."""
+        return self._exchange.profile.billions if self.settings.model_size != "large" else None
 
     @property
     def is_local(self) -> bool:

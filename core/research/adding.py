@@ -80,9 +80,9 @@ class Added:
     reading: Coverage | None = None
 
 
-def planned_prompts(wiki: ResearchWiki, staged: Staged, model: Model) -> Work[list[Prompt]]:
+def planned_prompts(wiki: ResearchWiki, staged: Staged, model: Model) -> list[Prompt]:
     """What `read_source` would send, for an estimate."""
-    return modelling.prompts(wiki, staged, model, load_settings())
+    return modelling.prompts(wiki, staged, model)
 
 
 def read_source(

@@ -11,17 +11,16 @@ from likeness.core.base.batches import batched
 from likeness.core.base.progress import Progress, Work
 from likeness.core.base.settings import Settings
 from likeness.core.base.text import one_line
-from likeness.core.facts.check import Fault, find_quote, pointed_at
-from likeness.core.facts.fact import NOTHING, Fact, cited
-from likeness.core.facts.kinds import POINT
+from likeness.core.facts.check import find_quote, pointed_at
+from likeness.core.facts.fact import NOTHING
+from likeness.core.facts.model.ability import is_too_small, too_small_note
 from likeness.core.facts.model.allowance import Allowance
-from likeness.core.facts.model.coverage import Skipped
+from likeness.core.facts.model.coverage import SELECTOR, Coverage, Skipped
 from likeness.core.facts.model.drafting import LONGEST_NAME, Reading, WrittenFact
 from likeness.core.facts.model.findings import Findings, findings_of
 from likeness.core.facts.model.forecast import reading_calls
-from likeness.core.facts.model.restating import Restating
-from likeness.core.facts.model.session import ALL_REJECTED, Session, failure_in, is_final
-from likeness.core.facts.model.stretches import Stretch, cut, numbered, reads_stretches, room_in
+from likeness.core.facts.model.session import Session, failure_in, is_final
+from likeness.core.facts.model.stretches import Stretch, cut, numbered, room_in
 from likeness.core.llm.model import Model
 from likeness.core.llm.prompt import Prompt, count_tokens
 from likeness.core.privacy.cleared import Cleared, compose, excerpt, join
@@ -106,10 +105,10 @@ class SourceReading(Reading):
             yield claim, note, next(iter(disputed), None)
 
 
-def prompts(wiki: ResearchWiki, staged: Staged, model: Model, settings: Settings) -> Work[list[Prompt]]:
+def prompts(wiki: ResearchWiki, staged: Staged, model: Model) -> list[Prompt]:
+    if is_too_small(model):
+        return []
     subjects = SubjectPages(wiki)
-    if not reads_stretches(model):
-        return [_restating(note).prompt for note in (yield from extract(wiki, staged, subjects, settings)).takeaways]
     asked: list[Prompt] = []
     for reading in _readings(wiki, staged, subjects, Session(model)):
         size = sum(count_tokens(passage.text) for passage in reading.stretch.fresh)
@@ -121,12 +120,12 @@ def prompts(wiki: ResearchWiki, staged: Staged, model: Model, settings: Settings
 def read_with_model(
     wiki: ResearchWiki, staged: Staged, subjects: SubjectPages, model: Model, settings: Settings
 ) -> Work[Digest]:
-    """A small model restates the selector's takeaways. A strong one's claims stand alone, unless it gave none."""
+    """Its claims stand alone. The selector's take their place if it gave none, or is too small to be asked."""
+    if note := too_small_note(model):
+        found, total = (yield from extract(wiki, staged, subjects, settings)), len(staged.paragraphs)
+        return replace(found, reading=Coverage(SELECTOR, "paragraph", total, total, total, too_small=note))
     session = Session(model)
-    if not reads_stretches(model):
-        found = yield from extract(wiki, staged, subjects, settings)
-        yield from _restate(found.takeaways, session, wiki, settings)
-    elif not (found := (yield from _read(_readings(wiki, staged, subjects, session), subjects, session))).takeaways:
+    if not (found := (yield from _read(_readings(wiki, staged, subjects, session), subjects, session))).takeaways:
         found = yield from extract(wiki, staged, subjects, settings)
         if model.usage.awaiting:
             found.subjects = []  # New pages would change the prompts that the agent is answering.
@@ -135,27 +134,6 @@ def read_with_model(
     coverage.read, coverage.left = coverage.read_now, coverage.total - coverage.read_now
     stopped = str(session.stopped) if session.stopped else AWAITED * session.is_waiting
     return replace(found, rejected=session.rejected, stopped=stopped, reading=coverage, failure=failure)
-
-
-def _restate(notes: list[Note], session: Session, wiki: ResearchWiki, settings: Settings) -> Work[None]:
-    failed = []
-    for done, note in enumerate(notes):
-        yield Progress("Reading", done, len(notes), "calls")
-        outcome = yield from (task := _restating(note)).restated(session, wiki.gate, settings)
-        if isinstance(outcome, Fault):
-            session.rejected[outcome.value] += 1
-            session.useless.append(ALL_REJECTED)
-            failed.append(task.prompt)
-        elif outcome:
-            session.usable += 1
-            notes[done] = replace(note, text=outcome.text, level=outcome.level, author=outcome.author)
-    if not session.usable:
-        session.all_rejected(*failed)
-    session.coverage = replace(session.coverage, unit="quote", total=len(notes), read_now=session.usable)
-
-
-def _restating(note: Note) -> Restating:
-    return Restating(Fact(id="", kind=POINT, citations=(cited(note.paragraph, note.quote),)), NOTHING, NOTHING)
 
 
 def _read(readings: list[SourceReading], subjects: SubjectPages, session: Session) -> Work[Digest]:

@@ -120,7 +120,7 @@ def read_with_model(dataset: Dataset, settings: Settings, model: "Model") -> Wor
     yield from prepare_for(dataset, model)
     with Catalog(dataset) as catalog:
         before = load_graph(catalog)
-        session = yield from read_with(catalog, settings, model, edits=False)
+        session = yield from read_with(catalog, model, edits=False)
         _recount(catalog)
         after = load_graph(catalog)
     return ModelReport(

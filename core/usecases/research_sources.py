@@ -63,7 +63,7 @@ def fetch_source(
 def estimate_addition(source: Fetched, model: Model) -> Work[Estimate]:
     """What `plan_addition` would ask of the model. It sends nothing."""
     yield Progress("Estimating")
-    return model.estimate((yield from adding.planned_prompts(source.wiki, source.staged, model)))
+    return model.estimate(adding.planned_prompts(source.wiki, source.staged, model))
 
 
 def plan_addition(source: Fetched, model: Model | None = None, *, promote: bool = False) -> Work[Preview]:

@@ -228,5 +228,5 @@ def test_size_and_context_come_from_ollama_unless_they_are_set(server):
     server.pages["/v1/models"] = {"data": [{"id": "alias", "owned_by": "llamacpp", "meta": {"n_params": 30 * 10**9}}]}
     assert described("openai/alias") == (False, 16_384)
     assert described(PRICED) == (False, 128_000)
-    sizes = [open_model(server.settings(OLLAMA, model_size=size), None).billions for size in ("auto", "small")]
+    sizes = [open_model(server.settings(OLLAMA, model_size=size), None).billions for size in ("small", "large")]
     assert sizes == [1.7, None]

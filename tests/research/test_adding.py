@@ -20,7 +20,7 @@ from likeness.core.research.fetching import Limits, download
 from likeness.core.research.storing import stage
 from likeness.core.wiki.research_wiki import open_wiki
 from support.command import likeness
-from support.model_server import ModelServer, Say
+from support.model_server import OLLAMA, ModelServer, Say
 from support.wikis import FERRY, LIGHTHOUSE, PILOTS, add_text, research_wiki, snapshot, write_files
 
 SENTENCES = FERRY.strip().split("\n\n")
@@ -374,13 +374,13 @@ def test_a_source_that_disagrees_overwrites_nothing_and_both_sides_are_noted(bas
         assert wiki.path("entities/marta-lindqvist").read_bytes() == before["entities/marta-lindqvist.md"]
 
 
-def test_a_small_model_restates_and_the_quote_stands_where_it_fails(base, monkeypatch):
-    add_text(base, FERRY)
+def test_a_model_that_is_too_small_is_not_asked_and_the_quotes_are_written(base, monkeypatch):
     with ModelServer() as server:
-        server.script("The ferry began as a barge hauled along a chain.", "The fare for cattle was higher.")
-        server.use(monkeypatch)
-        add("--text", FERRY)
-    assert [(claim.level, claim.quote) for claim in open_wiki(base).claims()] == [("L2", ""), ("L1", SENTENCES[1])]
+        server.use(monkeypatch, OLLAMA)
+        added = add("--text", FERRY)
+    assert "too small to help" in added["reading"]["too_small"]
+    assert not server.requests
+    assert [(claim.level, claim.quote) for claim in open_wiki(base).claims()] == [("L1", said) for said in SENTENCES]
 
 
 def test_a_long_source_is_read_in_stretches_and_a_repair_is_kept(base, monkeypatch):

@@ -3,11 +3,13 @@
 from likeness.core.llm.model import Model
 
 LEAST_BILLIONS = 7
+"""Models of 1.7 and 3 billion made the portrait worse, even when given one chosen message at a time. This is the next
+common size, and has not been measured."""
 
 
 def is_too_small(model: Model) -> bool:
-    """One of unknown size is given its chance. So is any whose size the user has set."""
-    return model.billions is not None and model.billions < LEAST_BILLIONS
+    """One of unknown size is given its chance. So is any that the user calls large."""
+    return model.billions is not None and round(model.billions) < LEAST_BILLIONS
 
 
 def too_small_note(model: Model) -> str:

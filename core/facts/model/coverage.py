@@ -39,6 +39,7 @@ class Coverage:
 
     `read` counts earlier runs too, and `read_now` this one alone. What is `unneeded` has no prose, or no word of the
     persona's near it. The `skipped` stretches, and what is `awaiting` an agent, are among what is `left`.
+    `too_small` says why the model that is set did not read.
     """
 
     by: str
@@ -51,13 +52,14 @@ class Coverage:
     held_back: int = 0
     unneeded: int = 0
     skipped: list[Skipped] = field(default_factory=list)
+    too_small: str = ""
 
     def lines(self) -> list[str]:
         if not self.total:
             return []
         if self.by == SELECTOR:
             left = f"{self.read:,} of " * bool(self.left)
-            return [f"Read {left}{counted(self.total, self.unit)} with no model."]
+            return [f"Read {left}{counted(self.total, self.unit)} with no model.", *filter(None, [self.too_small])]
         earlier, unnamed = self.read - self.read_now, len(self.skipped) - MOST_NAMED
         others = {
             "read before": earlier,

@@ -10,7 +10,6 @@ from pydantic import BaseModel
 
 from likeness.core.base.errors import LikenessError
 from likeness.core.base.progress import Progress, Result, Work
-from likeness.core.embedding.models import ModelUnavailable as CheckUnavailable
 from likeness.core.facts.model.coverage import Coverage
 from likeness.core.llm.model import (
     AwaitingAnswer,
@@ -57,8 +56,8 @@ def is_final(fault: LikenessError | None) -> bool:
 
 
 def failure_in(stopped: LikenessError | None) -> LikenessError | None:
-    """Reaching the user's limit is no failure, nor is a machine that cannot check replies."""
-    return None if isinstance(stopped, BudgetSpent | CheckUnavailable) else stopped
+    """Reaching the user's limit is no failure."""
+    return None if isinstance(stopped, BudgetSpent) else stopped
 
 
 @dataclass
@@ -84,13 +83,6 @@ class Session:
     def is_waiting(self) -> bool:
         """Nothing that builds on the calls so far can be asked yet."""
         return bool(self.stopped or self.model.usage.awaiting)
-
-    def say(self, prompt: Prompt) -> str | None:
-        """None if there is no usable reply. The call is then still to make."""
-        return self._attempt(lambda: self.model.say(prompt))
-
-    def ask(self, prompt: Prompt, schema: type[Shape]) -> Shape | None:
-        return self._attempt(lambda: self.model.ask(prompt, schema))
 
     def asking(self, prompt: Prompt, schema: type[Shape], *, partial: bool = False) -> Task[Answer[Shape]]:
         """One call of a task. The caller decides whether a fault is the end, and then tells `give_up`."""
@@ -171,14 +163,3 @@ class Session:
             f"Nothing usable came back from {self.model.name}. {cause}",
             hint="Run it again, try `likeness model test`, or choose another model.",
         )
-
-    def _attempt(self, call: Callable[[], Result]) -> Result | None:
-        try:
-            if not self.stopped:
-                return call()
-        except UnusableReply as fault:
-            self.give_up(fault)
-        except (BudgetSpent, ModelUnavailable) as reason:
-            self.stopped = reason
-        self.unread += 1
-        return None

@@ -12,7 +12,7 @@ from likeness.core.privacy.cleared import Cleared, compose, excerpt
 
 LONGEST_STRETCH = 7_500
 """Tokens. The facts in a longer one would not fit the reply that most models allow."""
-SHORT_STRETCH, FEWEST_BILLIONS = 1_500, 7
+SHORT_STRETCH = 1_500
 """For a model below the large class."""
 TOKENS_A_LINE = 5
 LEAD_IN = 4
@@ -46,11 +46,6 @@ class Stretch:
         """None of a single passage."""
         middle = self.lead_in + len(self.fresh) // 2
         return [self.part(self.lead_in, middle), self.part(middle)] if self.fresh[1:] else []
-
-
-def reads_stretches(model: Model) -> bool:
-    """A smaller model loses its way in one. The user's word that a model is small goes before its name."""
-    return not model.is_small or (model.settings.model_size == "auto" and (model.billions or 0) >= FEWEST_BILLIONS)
 
 
 def room_in(model: Model, context_tokens: int) -> int:

@@ -12,11 +12,10 @@ from likeness.core.base.text import counted
 from likeness.core.facts.current import private_messages
 from likeness.core.facts.fact import RULE, USER
 from likeness.core.facts.kinds import KINDS
+from likeness.core.facts.model.ability import is_too_small, too_small_note
 from likeness.core.facts.model.coverage import SELECTOR, Coverage
 from likeness.core.facts.model.model_reader import ModelReader
 from likeness.core.facts.model.session import Session, failure_in
-from likeness.core.facts.model.small_reader import SmallReader
-from likeness.core.facts.model.stretches import reads_stretches
 from likeness.core.facts.passages import sample_passages
 from likeness.core.facts.selector.reading import EncoderUnavailable, select
 from likeness.core.facts.store import Store
@@ -28,7 +27,6 @@ from likeness.core.llm.model import Estimate, Model, Usage
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.wiki import changes
 from likeness.core.wiki.authorship import COPY
-from likeness.core.wiki.build.choosing import chosen_facts
 from likeness.core.wiki.build.claim_wording import is_built, voice_lines
 from likeness.core.wiki.build.conflicts import conflicts_in
 from likeness.core.wiki.build.freshness import Basis, basis_of, is_behind, note_build
@@ -155,23 +153,19 @@ def estimate(
     dataset: Dataset, settings: Settings, model: Model, *, reread: bool = False, edits: bool = True
 ) -> Work[Estimate]:
     """What `read_with` would ask of the model, within its limits. It sends nothing."""
+    if is_too_small(model):
+        return model.estimate([])
     with Catalog(dataset) as catalog:
         yield from _select(catalog, settings)
-        session = Session(model)
-        if not reads_stretches(model):
-            quotes = chosen_facts(corrected(catalog).current)
-            return model.estimate(_small_reader(catalog, settings, session, reread).prompts(quotes))
         facts = corrected(catalog).current.facts if Store(dataset).kept.parts() else []
-        return (yield from _strong_reader(catalog, session, reread).estimate(facts, edits=edits))
+        return (yield from _strong_reader(catalog, Session(model), reread).estimate(facts, edits=edits))
 
 
-def read_with(
-    catalog: Catalog, settings: Settings, model: Model, *, reread: bool = False, edits: bool = True
-) -> Work[Session]:
+def read_with(catalog: Catalog, model: Model, *, reread: bool = False, edits: bool = True) -> Work[Session]:
     """Have the selector read first, if it can. Without `edits`, facts are neither compared nor written up."""
     session = Session(model)
-    if not reads_stretches(model):
-        yield from _small_reader(catalog, settings, session, reread).read(chosen_facts(corrected(catalog).current))
+    if is_too_small(model):
+        session.coverage = _selectors_coverage(catalog, 0, model)
         return session
     reader = _strong_reader(catalog, session, reread)
     yield from reader.read(edits=edits)
@@ -182,7 +176,7 @@ def read_with(
 
 
 def _select(catalog: Catalog, settings: Settings) -> Work[str]:
-    """Returns why it could not, if so. A model that reads stretches does without it."""
+    """Returns why it could not, if so. A model does without it."""
     try:
         yield from select(catalog, settings)
     except EncoderUnavailable as error:
@@ -190,15 +184,12 @@ def _select(catalog: Catalog, settings: Settings) -> Work[str]:
     return ""
 
 
-def _selectors_coverage(catalog: Catalog, waiting: int) -> Coverage:
+def _selectors_coverage(catalog: Catalog, waiting: int, model: Model | None) -> Coverage:
     """`waiting` is how many it had yet to read before this build."""
     total = catalog.count()
     left = min(total, unread(catalog))
-    return Coverage(SELECTOR, total=total, read=total - left, read_now=max(0, min(total, waiting) - left), left=left)
-
-
-def _small_reader(catalog: Catalog, settings: Settings, session: Session, reread: bool) -> SmallReader:
-    return SmallReader(catalog, settings, session, own_rules(outgoing(persona_wiki(catalog))), reread)
+    now, note = max(0, min(total, waiting) - left), too_small_note(model) if model else ""
+    return Coverage(SELECTOR, total=total, read=total - left, read_now=now, left=left, too_small=note)
 
 
 def _strong_reader(catalog: Catalog, session: Session, reread: bool) -> ModelReader:
@@ -216,15 +207,16 @@ def propose(dataset: Dataset, settings: Settings, model: Model | None = None, *,
     with Catalog(dataset) as catalog:
         bookmark, waiting = catalog.bookmark(), unread(catalog)
         warning = yield from _select(catalog, settings)
-        if warning and not (model and reads_stretches(model)):
-            return Draft(Plan(), reading=_selectors_coverage(catalog, waiting), warning=warning, is_void=True)
-        session = (yield from read_with(catalog, settings, model, reread=reread)) if model else None
+        reader = None if model is None or is_too_small(model) else model
+        if warning and not reader:
+            return Draft(Plan(), reading=_selectors_coverage(catalog, waiting, model), warning=warning, is_void=True)
+        session = (yield from read_with(catalog, reader, reread=reread)) if reader else None
         yield Progress("Measuring the voice")
         voice = list(voice_lines(voice_of(sample_passages(catalog), avoid=private_messages(dataset))))
         yield Progress("Arranging pages")
         draft = _drafted(catalog, voice)
         draft.basis = draft.basis.model_copy(update={"bookmark": bookmark})
-        draft.reading = session.coverage if session else _selectors_coverage(catalog, waiting)
+        draft.reading = session.coverage if session else _selectors_coverage(catalog, waiting, model)
         draft.warning = warning
         if session:
             draft.rejected += session.rejected
