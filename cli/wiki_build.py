@@ -91,7 +91,7 @@ def run_build(
 
 
 def _show_estimate(dataset: Dataset, choice: ModelChoice, *, reread: bool, as_json: bool) -> None:
-    from likeness.core.usecases.wiki_build import estimate_build
+    from likeness.core.usecases.wiki_build import estimate_build, too_small_note
 
     with _using(dataset, choice) as (settings, llm):
         if llm:
@@ -99,6 +99,8 @@ def _show_estimate(dataset: Dataset, choice: ModelChoice, *, reread: bool, as_js
         expected = run(estimate_build(dataset, settings, llm, reread=reread)) if llm else None
     if as_json:
         say_json({"estimate": expected})
+    elif llm and (too_small := too_small_note(llm)):
+        say(f"{too_small} A build makes no call.")
     else:
         say(f"{expected}." if expected else "No model is set, so a build makes no call and costs nothing.")
 

@@ -4,6 +4,7 @@ from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import NeedsConsent
 from likeness.core.base.progress import Progress, Work
 from likeness.core.base.settings import Settings
+from likeness.core.facts.model.ability import too_small_note
 from likeness.core.llm.model import Estimate, Model
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.usecases.leaving import prepare_for
@@ -12,7 +13,7 @@ from likeness.core.usecases.update_stores import update_stats
 from likeness.core.wiki.build import builder
 from likeness.core.wiki.build.builder import BuildReport, Draft
 
-__all__ = ["BuildReport", "Draft", "apply_build", "build_wiki", "estimate_build", "plan_build"]
+__all__ = ["BuildReport", "Draft", "apply_build", "build_wiki", "estimate_build", "plan_build", "too_small_note"]
 
 
 def estimate_build(dataset: Dataset, settings: Settings, model: Model, *, reread: bool = False) -> Work[Estimate]:
