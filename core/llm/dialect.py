@@ -44,8 +44,6 @@ class Dialect:
             request["temperature"] = prompt.temperature
         if self._route.is_ollama:
             request["think"] = "low" if self.must_think or profile.server.details.always_thinks else False
-        if self._route.is_ollama and prompt.copies:
-            request["repeat_penalty"] = 1.0  # Its usual penalty pushes a model away from the words that it was given.
         if schema := prompt.json_schema:
             request["response_format"] = {"type": "json_schema", "json_schema": {"name": "reply", "schema": schema}}
         if streams:

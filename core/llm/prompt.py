@@ -34,7 +34,6 @@ class Prompt:
     `question` is what the user asks now: it follows the fence, since it is meant to be answered.
     `max_tokens` is the room for the answer; room for thinking is added to it. `expected_tokens`, the answer's likely
     length, and `schema`, which it will be asked with, serve to size and estimate the call.
-    With `copies`, the answer is to keep the material's own words.
     """
 
     instructions: str
@@ -46,7 +45,6 @@ class Prompt:
     temperature: float = 0.0
     expected_tokens: int | None = None
     schema: type[BaseModel] | None = None
-    copies: bool = False
 
     def as_chat(self, schema: JsonSchema | None = None) -> Chat:
         """The messages as they are sent. A schema given here is spelled out in the instructions."""

@@ -63,11 +63,11 @@ def test_a_stream_that_is_abandoned_counts_and_is_not_cached(server, name, datas
 
 def test_ollama_is_always_called_as_a_chat_with_its_context_and_options(server):
     model = open_model(server.settings("ollama/scripted", context_tokens=2000, model_options={"num_thread": 1}), None)
-    model.say(prompt(max_tokens=50, copies=True))
+    model.say(prompt(max_tokens=50))
 
     (request,) = server.requests
     assert request.path == "/api/chat"
-    wanted = {"num_ctx": 2000, "num_predict": 50, "num_thread": 1, "temperature": 0, "repeat_penalty": 1}
+    wanted = {"num_ctx": 2000, "num_predict": 50, "num_thread": 1, "temperature": 0}
     assert request.body["options"] == wanted
 
 
