@@ -27,11 +27,12 @@ from likeness.core.llm.errors import UnusableReply
 from likeness.core.llm.estimate import Pace, duration
 from likeness.core.llm.model import Model
 from likeness.core.llm.spending import dollars
+from likeness.core.privacy.catalog import Catalog
 from likeness.core.readers.options import ReadOptions
 from likeness.core.usecases.importing import apply_import, plan_import
 from likeness.core.usecases.model_setup import TRIAL
-from likeness.core.usecases.reading import read_with_model
 from likeness.core.usecases.wiki_build import estimate_build
+from likeness.core.wiki.build.builder import read_with
 
 MOST_MISSED = 1
 
@@ -139,22 +140,22 @@ def read_sample(model: Model) -> Work[TrialReading]:
     if note := too_small_note(model):
         return TrialReading(model.name, model.host, too_small=note)
     yield from _wake(model)
-    settings = model.settings.model_copy(update={"chroma_url": None})
     with _sample_dataset() as (dataset, chat):
         with (yield from plan_import(dataset, chat, ReadOptions(), [sample_chat.PERSONA])) as plan:
-            imported = yield from apply_import(dataset, plan, settings)
+            yield from apply_import(dataset, plan, model.settings, read=False)
         began = time.monotonic()
-        report = yield from read_with_model(dataset, settings, model)
+        with Catalog(dataset) as catalog:
+            session = yield from read_with(catalog, model, edits=False)
         seconds = round(time.monotonic() - began, 2)
-        written = [fact for fact in load_facts(dataset).facts if fact.author == model.name]
-    if report.failure and not (report.unusable or report.rejected):
-        raise report.failure
+        written = load_facts(dataset).facts
+    if session.stopped and not session.useless:  # The server failed, which says nothing of the model.
+        raise session.stopped
     texts = list(dict.fromkeys(str(fact.text) for fact in written if fact.text and fact.subject == PERSONA_MARK))
     facts = [_judged(text) for text in texts]
     true = "\n".join(fact.text for fact in facts if not fact.mistake)
     missed = [fact for fact, words in sample_chat.EXPECTED.items() if not re.search(words, true, re.IGNORECASE)]
-    failure = "" if facts else report.stopped or ("" if model.usage.calls else " ".join(imported.warnings))
-    trial = TrialReading(model.name, model.host, facts, missed, sum(report.rejected.values()), failure=failure)
+    failure = session.stopped.message if session.stopped else ""
+    trial = TrialReading(model.name, model.host, facts, missed, session.rejected.total(), failure=failure)
     return replace(trial, seconds=seconds, cost=model.usage.cost, pace=model.pace)
 
 
