@@ -93,7 +93,6 @@ def with_other_names(talks, rng):
 def line_targets(example):
     is_fact, is_full = example.weight > 0, not example.kind.startswith("?")
     kinds = [example.kind] if is_full else ROUGH_KINDS[example.kind[1:]].split() if is_fact else labels.REASONS
-    topic = example.topics[0].removesuffix("-other") if example.topics else ""
     return {
         "keep": is_fact,
         "key": example.weight == 3,
@@ -101,7 +100,6 @@ def line_targets(example):
         "kind": [kind in kinds for kind in labels.KINDS + labels.REASONS],
         "ended": example.ended if is_fact and is_full else UNKNOWN,
         "new": example.new if example.kind in ("work", "home", "event") else UNKNOWN,
-        "topic": labels.TOPICS.index(topic) if is_full else UNKNOWN,
     }
 
 
@@ -191,7 +189,6 @@ EMPHASIS = {
     "kind": 1,
     "ended": 0.8,
     "new": 0.8,
-    "topic": 0.7,
     "word": 8,
     "tag": 1,
 }

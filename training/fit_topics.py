@@ -9,7 +9,9 @@ import argparse
 import json
 import pickle
 import random
+from itertools import accumulate
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -24,17 +26,29 @@ from likeness.core.facts.selector.judging import ENCODERS
 from likeness.core.privacy.topics import TOPICS
 from likeness.core.topics import network
 from likeness.core.topics.judge import WEIGHTS
-from likeness.core.topics.network import OTHER, SENSITIVE, SLOTS, TOPIC, Backend, Batch, Turn
+from likeness.core.topics.network import NOBODY, OTHER, SENSITIVE, SLOTS, TOPIC, Backend, Batch, Turn
 
 SCENES = FOLDER.with_name("topics")
 WIDTH, NARROW = 64, 16
 MEMBERS = 2
 EPOCHS = 6
-LINES_A_PIECE, PIECES_A_STEP = 12, 12
+LINES_A_PIECE, PIECES_A_STEP = 12, 24
 PLAIN_SHARE = 0.4
 """Of the selector's examples with no topic, how many an epoch takes."""
 DROPOUT = 0.2
-UNKNOWN = "?"
+RATE, DECAY = 4e-3, 0.1
+TOPIC_EMPHASIS = 0.7
+UNKNOWN = -1
+
+
+class Piece(NamedTuple):
+    """A few lines in a row, as the network takes them."""
+
+    tokens: torch.Tensor
+    lengths: torch.Tensor
+    vectors: torch.Tensor
+    context: torch.Tensor
+    targets: torch.Tensor
 
 
 def labelled_chat(folder):
@@ -42,7 +56,7 @@ def labelled_chat(folder):
     told = {stamp for side in speakers.values() for item in side["sensitive"] for stamp in item["evidence"]}
     talk = read_chat(folder)
     for example in talk:
-        example.topics = [UNKNOWN] * (example.time in told)
+        example.topics = ["?"] * (example.time in told)
     return talk
 
 
@@ -50,10 +64,10 @@ def pieces_of(talks):
     return [talk[start : start + LINES_A_PIECE] for talk in talks for start in range(0, len(talk), LINES_A_PIECE)]
 
 
-def examples_for(reader, chats):
+def examples_for(reader, chats=()):
     """The pieces that every epoch takes, and the plain ones, of which it takes a share."""
     pattern = "en-*.txt" if reader == "english" else "*.txt"
-    always = [talk for path in sorted(SCENES.glob(pattern)) for talk in read_file(path)]
+    always = pieces_of(talk for path in sorted(SCENES.glob(pattern)) for talk in read_file(path))
     plain = []
     for path in sorted(FOLDER.glob(pattern)):
         if reader == "english" or not path.name.startswith("en-"):  # English must not drown the others.
@@ -62,8 +76,9 @@ def examples_for(reader, chats):
     return always + pieces_of(map(labelled_chat, chats if reader == "english" else ())), plain
 
 
-def read_all(reader, pieces, cache):
+def read_all(reader, pieces, folder):
     """What the encoder makes of each text."""
+    cache = folder and folder / f"topics-{reader}.pickle"
     known = pickle.loads(cache.read_bytes()) if cache and cache.exists() else {}
     if texts := sorted({example.text for piece in pieces for example in piece} - known.keys()):
         encoder = finish(open_encoder(Settings(embedding_model=ENCODERS[reader], embedding_device="cpu")))
@@ -93,53 +108,80 @@ def new_weights(batch):
 
 
 def dropout(rows):
-    """Tokens share one mask: drawing one for each would take longer than the rest of the step."""
-    shape = rows.shape[1:] if len(rows) > LINES_A_PIECE * PIECES_A_STEP * 2 else rows.shape
-    return rows * ((torch.rand(shape) > DROPOUT) / (1 - DROPOUT))
+    return rows * ((torch.rand(rows.shape) > DROPOUT) / (1 - DROPOUT))
 
 
 TORCH = Backend(
     lambda parts: torch.cat(list(parts), 1),
-    lambda rows, lengths: torch.segment_reduce(rows, "sum", lengths=lengths),
+    lambda rows, lengths: torch.zeros(len(lengths), rows.shape[1]).index_add(0, torch.repeat_interleave(lengths), rows),
     lambda rows, lengths: torch.segment_reduce(rows, "max", lengths=lengths),
     torch.exp,
     dropout,
 )
 
 
-def loss_of(scores, lines):
-    is_sensitive = torch.tensor([bool(line.topics) for line in lines]).float()
-    total = functional.binary_cross_entropy_with_logits(scores[:, SENSITIVE], is_sensitive, reduction="sum")
-    if rows := [row for row, line in enumerate(lines) if line.topics and line.topics[0] != UNKNOWN]:
-        labels = [lines[row].topics[0] for row in rows]
-        topics = torch.tensor([list(TOPICS).index(label.removesuffix("-other")) for label in labels])
-        is_other = torch.tensor([label.endswith("-other") for label in labels]).float()
-        total += 0.5 * functional.cross_entropy(scores[rows, TOPIC], topics, reduction="sum")
-        total += 0.3 * functional.binary_cross_entropy_with_logits(scores[rows, OTHER], is_other, reduction="sum")
-    return total / len(lines)
+def targets_of(example):
+    """Whether it is sensitive, whether that is about someone else, and its topic."""
+    if not example.topics:  # The selector's examples leave some disclosures of these kinds unlabelled.
+        return UNKNOWN if example.kind in ("health", "money") else 0, UNKNOWN, UNKNOWN
+    topic = example.topics[0].removesuffix("-other")
+    return (1, topic != example.topics[0], list(TOPICS).index(topic)) if topic in TOPICS else (1, UNKNOWN, UNKNOWN)
 
 
-def fit(always, plain, known, seed):
+def prepared(examples, known):
+    tokens, lengths, vectors = map(torch.from_numpy, network.batch_of([known[example.text] for example in examples]))
+    context = network.context_of([Turn(example.speaker, example.after_silence) for example in examples])
+    return Piece(
+        tokens.bfloat16(), lengths, vectors, torch.from_numpy(context), torch.tensor([*map(targets_of, examples)])
+    )
+
+
+def joined(pieces):
+    starts = accumulate((len(piece.lengths) for piece in pieces), initial=0)
+    moved = (
+        piece._replace(context=(piece.context + start).where(piece.context != NOBODY, NOBODY))
+        for piece, start in zip(pieces, starts, strict=False)
+    )
+    return Piece(*map(torch.cat, zip(*moved, strict=True)))
+
+
+def loss_of(scores, targets):
+    def yes_or_no(column):
+        rows = targets[:, column] != UNKNOWN
+        return functional.binary_cross_entropy_with_logits(
+            scores[rows, column], targets[rows, column].float(), reduction="sum"
+        )
+
+    topic = functional.cross_entropy(scores[:, TOPIC], targets[:, TOPIC.start], ignore_index=UNKNOWN, reduction="sum")
+    return (yes_or_no(SENSITIVE) + 0.5 * yes_or_no(OTHER) + TOPIC_EMPHASIS * topic) / len(scores)
+
+
+def fit(always, plain, seed):
     torch.manual_seed(seed)
     rng, steps = random.Random(seed), []
     for _ in range(EPOCHS):
         pieces = always + rng.sample(plain, int(PLAIN_SHARE * len(plain)))
         steps += batched(rng.sample(pieces, len(pieces)), PIECES_A_STEP)
-    weights = new_weights(network.batch_of([known[always[0][0].text]]))
-    optimiser = torch.optim.AdamW(weights.values(), weight_decay=0.1, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 2e-3, total_steps=len(steps), pct_start=0.1)
-    for pieces in steps:
-        lines = [line for piece in pieces for line in piece]
-        turns = [Turn(line.speaker, line.after_silence or not n) for piece in pieces for n, line in enumerate(piece)]
-        batch = Batch(*map(torch.from_numpy, network.batch_of([known[line.text] for line in lines])))
-        gists = network.gists(weights, batch, TORCH)
-        scores = network.scores(weights, gists, torch.from_numpy(network.context_of(turns)), TORCH)
-        optimiser.zero_grad()
+    weights = new_weights(always[0])
+    optimiser = torch.optim.AdamW(weights.values(), weight_decay=DECAY, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, RATE, total_steps=len(steps), pct_start=0.1)
+    for step in map(joined, steps):
+        # The tokens share one dropout mask, and are multiplied in half precision. They are most of the work.
+        token = (weights["token"] * dropout(torch.ones(len(weights["token"]), 1))).bfloat16()
+        gists = network.gists(weights | {"token": token}, Batch(step.tokens, step.lengths, step.vectors), TORCH)
         # A line is also judged alone, so that its gist does not lean on its neighbours'.
-        (loss_of(scores, lines) + 0.5 * loss_of(network.linear(weights, "alone", dropout(gists)), lines)).backward()
+        alone = network.linear(weights, "alone", dropout(gists))
+        scores = network.scores(weights, gists, step.context, TORCH)
+        optimiser.zero_grad()
+        (loss_of(scores, step.targets) + 0.5 * loss_of(alone, step.targets)).backward()
         optimiser.step()
         schedule.step()
     return {name: values.detach().numpy() for name, values in weights.items() if not name.startswith("alone")}
+
+
+def save(members, path):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    np.savez_compressed(path, **{name: np.stack([own[name] for own in members]).astype("f2") for name in members[0]})
 
 
 def main():
@@ -155,11 +197,9 @@ def main():
     chats = [path.parent for path in found if path.parent.name != options.leave_out]
     for reader in [options.only] if options.only else ENCODERS:
         always, plain = examples_for(reader, chats)
-        known = read_all(reader, always + plain, options.cache and options.cache / f"topics-{reader}.pickle")
-        members = [fit(always, plain, known, seed) for seed in range(MEMBERS)]
-        options.output.mkdir(parents=True, exist_ok=True)
-        stacked = {name: np.stack([member[name] for member in members]).astype("f2") for name in members[0]}
-        np.savez_compressed(options.output / f"{reader}.npz", **stacked)
+        known = read_all(reader, always + plain, options.cache)
+        always, plain = ([prepared(piece, known) for piece in pieces] for pieces in (always, plain))
+        save([fit(always, plain, seed) for seed in range(MEMBERS)], options.output / f"{reader}.npz")
 
 
 if __name__ == "__main__":

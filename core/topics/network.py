@@ -51,7 +51,7 @@ NUMPY = Backend(
 
 def gists(weights: Weights, batch: Batch, using: Backend = NUMPY) -> Array:
     """What each line says by itself. It pools by attention and by maximum, so one clause in a long line stands out."""
-    tokens = linear(weights, "token", using.drop(batch.tokens)).clip(min=0)
+    tokens = linear(weights, "token", batch.tokens).clip(min=0)
     share = using.exp(linear(weights, "attention", tokens).clip(min=-15, max=15))
     attended = using.total(tokens * share, batch.lengths) / using.total(share, batch.lengths)
     whole = linear(weights, "vector", using.drop(batch.vectors * 8)).clip(min=0)

@@ -60,7 +60,6 @@ class Judgement:
     kinds: dict[str, float]
     ended: float
     new: float
-    topics: dict[str, float]
     span: Span
     marked: list[Marked]
 
@@ -106,7 +105,6 @@ class Judge:
                 kinds=dict(zip(labels.KINDS + labels.REASONS, rows["kind"][n], strict=True)),
                 ended=rows["ended"][n][0],
                 new=rows["new"][n][0],
-                topics=dict(zip(labels.TOPICS, rows["topic"][n], strict=True)),
                 span=self._telling_part(line, own) if rows["keep"][n][0] >= LEAST_KEPT else (0, len(line.text)),
                 marked=list(_marked(line.text, own, *(of_tokens[x][end - len(own.spans) : end] for x in of_tokens))),
             )

@@ -8,10 +8,6 @@ KINDS = (
 )
 REASONS = ("joke", "wish", "others", "passing", "")
 """Why a line is not worth keeping. The last is small talk."""
-TOPICS = (
-    *("", "health", "mind", "sex", "pregnancy", "money", "legal", "abuse", "addiction", "immigration", "religion"),
-    *("politics", "secret"),
-)
 NAMES = ("person", "listener", "animal", "place", "org", "title")
 CLASSES = ("", *NAMES, "role", "none", "job", "interest", "concept")
 """What a word is: nothing, a name, the word for one of the writer's people, for someone else's, and so on."""
@@ -32,5 +28,5 @@ def _columns(**widths: int) -> dict[str, slice]:
     return {name: slice(end - width, end) for (name, width), end in zip(widths.items(), ends, strict=True)}
 
 
-OF_A_LINE = _columns(keep=1, key=1, weight=3, kind=len(KINDS + REASONS), ended=1, new=1, topic=len(TOPICS))
+OF_A_LINE = _columns(keep=1, key=1, weight=3, kind=len(KINDS + REASONS), ended=1, new=1)
 OF_A_TOKEN = _columns(word=len(CLASSES), tag=len(TAGS))

@@ -9,7 +9,7 @@ from likeness.core.base.dataset import Dataset
 from likeness.core.base.progress import Progress, Work
 from likeness.core.base.settings import Settings
 from likeness.core.facts.fact import Cited, Fact, Name, NameType, Statement, cited, fact_of, voice_of
-from likeness.core.facts.kinds import KINDS, MENTION, POINT
+from likeness.core.facts.kinds import KINDS, MENTION
 from likeness.core.facts.passages import is_first_hand, spots_of, unit_of
 from likeness.core.facts.selector.judging import LEAST_KEPT, Judgement, open_judge
 from likeness.core.facts.selector.lines import Said
@@ -25,7 +25,6 @@ SHORT_REPLY = 6
 SHORT_ANSWER = 14
 """Words. A reply is shown with the line before it; an answer, only if that line is a question."""
 LONGEST_CONTEXT = 140
-LEAST_SENSITIVE = 0.3
 STALE_NEWS_DAYS = 270
 """A change is news. Told in March, "last day 26th april" is next month, and not eleven months ago."""
 NAME_TYPES: dict[str, NameType] = {
@@ -85,7 +84,7 @@ def facts_of(dataset: Dataset, said: Sequence[Said], judgements: Sequence[Judgem
 def _filled(
     fact: Fact, said: Said, judgement: Judgement, mentions: Sequence[Mention], context: tuple[Cited, ...]
 ) -> Fact:
-    kind, topic = judgement.kind, max(list(judgement.topics)[1:], key=judgement.topics.__getitem__)
+    kind = judgement.kind
     changes, quote = kind in KINDS and KINDS[kind].changes, fact.citations[0].quote
     # Long prose has a doubtful sentence in every paragraph, so it is held to more.
     is_prose = said.message.is_document
@@ -106,7 +105,6 @@ def _filled(
         "is_change": is_change,
         "importance": round(importance_of(judgement) * (judgement.kind_share**0.5 if is_prose else 1), 3),
         "confidence": round(min(0.9, judgement.keep * judgement.kind_share), 2),
-        "topic": topic if 1 - judgement.topics[""] >= LEAST_SENSITIVE * (1 + is_prose) and kind != POINT else "",
     }
     return fact.model_copy(update=details)
 
