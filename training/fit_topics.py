@@ -25,18 +25,20 @@ from likeness.core.embedding.encoder import open_encoder
 from likeness.core.facts.selector.judging import ENCODERS
 from likeness.core.privacy.topics import TOPICS
 from likeness.core.topics import network
-from likeness.core.topics.judge import WEIGHTS
+from likeness.core.topics.judge import WEIGHTS, Judge
 from likeness.core.topics.network import NOBODY, OTHER, SENSITIVE, SLOTS, TOPIC, Backend, Batch, Turn
 
 SCENES = FOLDER.with_name("topics")
-WIDTH, NARROW = 64, 16
+WIDTH, NARROW = 96, 32
 MEMBERS = 2
 EPOCHS = 6
 LINES_A_PIECE, PIECES_A_STEP = 12, 24
 PLAIN_SHARE = 0.4
 """Of the selector's examples with no topic, how many an epoch takes."""
-DROPOUT = 0.2
-RATE, DECAY = 4e-3, 0.1
+DROPOUT = 0.15
+RATE, DECAY = 2.5e-3, 0.05
+LINEAR_DECAY = 0.3
+CHAT_REPEATS = 2
 TOPIC_EMPHASIS = 0.7
 UNKNOWN = -1
 
@@ -73,7 +75,7 @@ def examples_for(reader, chats=()):
         if reader == "english" or not path.name.startswith("en-"):  # English must not drown the others.
             for piece in pieces_of(read_file(path)):
                 (always if any(example.topics for example in piece) else plain).append(piece)
-    return always + pieces_of(map(labelled_chat, chats if reader == "english" else ())), plain
+    return always + CHAT_REPEATS * pieces_of(map(labelled_chat, chats)), plain
 
 
 def read_all(reader, pieces, folder):
@@ -156,7 +158,7 @@ def loss_of(scores, targets):
     return (yes_or_no(SENSITIVE) + 0.5 * yes_or_no(OTHER) + TOPIC_EMPHASIS * topic) / len(scores)
 
 
-def fit(always, plain, seed):
+def fit_network(always, plain, seed):
     torch.manual_seed(seed)
     rng, steps = random.Random(seed), []
     for _ in range(EPOCHS):
@@ -176,12 +178,35 @@ def fit(always, plain, seed):
         (loss_of(scores, step.targets) + 0.5 * loss_of(alone, step.targets)).backward()
         optimiser.step()
         schedule.step()
-    return {name: values.detach().numpy() for name, values in weights.items() if not name.startswith("alone")}
+    return {name: values.detach().numpy() for name, values in weights.items()}
 
 
-def save(members, path):
+def fit_linear(pieces):
+    batches = (Batch(piece.tokens.float(), piece.lengths, piece.vectors) for piece in pieces)
+    rows = torch.cat([network.summaries(batch, TORCH) for batch in batches])
+    targets, centre = torch.cat([piece.targets for piece in pieces]), rows.mean(0)
+    rows -= centre  # It converges several times faster.
+    slopes, bias = (torch.zeros(*shape, TOPIC.start + len(TOPICS), requires_grad=True) for shape in (centre.shape, ()))
+    optimiser = torch.optim.LBFGS([slopes, bias], max_iter=60, line_search_fn="strong_wolfe")
+
+    def loss():
+        optimiser.zero_grad()
+        total = loss_of(rows @ slopes + bias * 0.1, targets) * len(rows) + LINEAR_DECAY * slopes.square().sum()
+        total.backward()
+        return total
+
+    optimiser.step(loss)
+    return {"linear": slopes.detach().numpy(), "linear_bias": (bias * 0.1 - centre @ slopes).detach().numpy()}
+
+
+def fit(always, plain):
+    return Judge(fit_linear(always + plain), [fit_network(always, plain, seed) for seed in range(MEMBERS)])
+
+
+def save(judge, path):
+    stacked = {name: np.stack([member[name] for member in judge.members]) for name in judge.members[0]}
     path.parent.mkdir(parents=True, exist_ok=True)
-    np.savez_compressed(path, **{name: np.stack([own[name] for own in members]).astype("f2") for name in members[0]})
+    np.savez_compressed(path, **{name: values.astype("f2") for name, values in (stacked | judge.linear).items()})
 
 
 def main():
@@ -199,7 +224,7 @@ def main():
         always, plain = examples_for(reader, chats)
         known = read_all(reader, always + plain, options.cache)
         always, plain = ([prepared(piece, known) for piece in pieces] for pieces in (always, plain))
-        save([fit(always, plain, seed) for seed in range(MEMBERS)], options.output / f"{reader}.npz")
+        save(fit(always, plain), options.output / f"{reader}.npz")
 
 
 if __name__ == "__main__":

@@ -10,9 +10,9 @@ import json
 from pathlib import Path
 
 import numpy as np
-from fit_topics import MEMBERS, examples_for, fit, labelled_chat, pieces_of, prepared, read_all, save
+from fit_topics import CHAT_REPEATS, examples_for, fit, labelled_chat, pieces_of, prepared, read_all, save
 
-from likeness.core.topics.judge import LEAST_SENSITIVE, Judge
+from likeness.core.topics.judge import LEAST_SENSITIVE
 from likeness.core.topics.network import Turn, batch_of
 
 THRESHOLDS = sorted({0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.7, LEAST_SENSITIVE})
@@ -41,11 +41,11 @@ def main():
     tallies = []
     for folder, talk in talks.items():
         real = [prepared(piece, known) for piece in pieces_of(own for own in talks.values() if own is not talk)]
-        judge = Judge([fit(always + real, plain, seed) for seed in range(MEMBERS)])
+        judge = fit(always + CHAT_REPEATS * real, plain)
         if options.keep:
-            save(judge.members, options.keep / folder.name / "english.npz")
-        gists = judge.gists(batch_of([known[example.text] for example in talk]))
-        chances, _ = judge.verdicts(gists, [Turn(example.speaker, example.after_silence) for example in talk])
+            save(judge, options.keep / folder.name / "english.npz")
+        rows = judge.read(batch_of([known[example.text] for example in talk]))
+        chances, *_ = judge.verdicts(rows, [Turn(example.speaker, example.after_silence) for example in talk])
         tallies.append(list(tally(folder, talk, chances)))
     for threshold, (found, wanted, right, raised) in zip(THRESHOLDS, np.sum(tallies, axis=0), strict=True):
         figures = f"recall {found / wanted:.2f} of {wanted}, precision {right / max(raised, 1):.2f} of {raised}"

@@ -53,11 +53,11 @@ def judge_backlog(dataset: Dataset, settings: Settings, *, only_shared: bool = F
                 continue
             chosen = settings.model_copy(update={"embedding_model": ENCODERS[reader]})
             encoder, judge = (yield from open_encoder(chosen, bulk=len(seqs) >= WORTH_A_GPU)), load_judge(reader)
-            gists = []
+            rows = []
             for run in _runs(lines):
                 yield progress
-                gists.append(_read(run, encoder, judge, dataset if is_shared else None))
-            flags += judge.flags(np.concatenate(gists), lines)
+                rows.append(_read(run, encoder, judge, dataset if is_shared else None))
+            flags += judge.flags(np.concatenate(rows), lines)
         with Catalog(dataset) as catalog:
             record_judged(catalog, judged.values(), flags)
         done += taken
@@ -96,7 +96,7 @@ def _runs(lines: Sequence[Line]) -> Iterator[list[Line]]:
 
 
 def _read(lines: Sequence[Line], encoder: Encoder, judge: Judge, searched: Dataset | None) -> Array:
-    """The lines' gists. The vectors go to the dataset that is `searched` with this encoder."""
+    """What the judge keeps of the lines. The vectors go to the dataset that is `searched` with this encoder."""
     texts = list(dict.fromkeys(line.passage for line in lines))
     read = dict(zip(texts, encoder.read(texts, with_last=True), strict=True))
     if searched:
@@ -104,4 +104,4 @@ def _read(lines: Sequence[Line], encoder: Encoder, judge: Judge, searched: Datas
         vectors = {text: own.states[:, -encoder.dimensions :].sum(axis=0) for text, own in whole.items()}
         keep_vectors(searched, encoder.name, {line.message.seq for line in lines}, vectors)
     parts = (read[line.passage].within(*line.part) if line.part else read[line.passage] for line in lines)
-    return judge.gists(batch_of([part.states for part in parts]))
+    return judge.read(batch_of([part.states for part in parts]))

@@ -9,7 +9,7 @@ Array = Any
 Weights = Mapping[str, Array]
 REACH = 4
 """How many lines away a line's context can be."""
-SLOTS = 6
+SLOTS, WRITERS_SLOTS = 6, [0, 1, 3, 4]
 NOBODY = -1
 SENSITIVE, OTHER, TOPIC = 0, 1, slice(2, None)
 """The columns of the scores: it discloses something; that is about someone other than its writer; each topic."""
@@ -65,6 +65,12 @@ def scores(weights: Weights, own: Array, context: Array, using: Backend = NUMPY)
     around = [seen[context[:, n]] * (context[:, n : n + 1] != NOBODY) for n in range(SLOTS)]
     lines = own + linear(weights, "context", using.drop(using.join([own, *around]))).clip(min=0)
     return linear(weights, "verdict", using.drop(lines))
+
+
+def summaries(batch: Batch, using: Backend = NUMPY) -> Array:
+    """What the linear model sees of each line: its vector, and the mean of its inner states, at the same length."""
+    total = using.total(batch.tokens, batch.lengths)
+    return using.join([batch.vectors, total / (total * total).sum(1)[:, None] ** 0.5])
 
 
 def linear(weights: Weights, name: str, rows: Array) -> Array:
