@@ -22,13 +22,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cached_property
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 
 from likeness.core import demo
 from likeness.core.language.sentences import sentences
 
 LIKENESS = [sys.executable, "-c", "from likeness.cli.main import main; main()"]
+WITHOUT_TOPICS = """
+from likeness.cli.main import main
+from likeness.core.usecases import topic_judging
+
+topic_judging.judge_pending = lambda *arguments, **options: (progress for progress in ())
+main()
+"""
 PERSONA = "Ada"
 REPEATS = 3
 WARM_QUERIES = 200
@@ -78,6 +85,14 @@ with Catalog(open_dataset(sys.argv[1])) as catalog, Searcher(catalog, load_setti
         times.append(time.perf_counter() - started)
     assert not searcher.notice, searcher.notice
 print(json.dumps(times))
+"""
+UNJUDGED = """
+import sys
+from likeness.core.base.library import open_dataset
+from likeness.core.privacy.catalog import Catalog
+from likeness.core.privacy.topic_records import count_unjudged
+
+print(count_unjudged(Catalog(open_dataset(sys.argv[1]))))
 """
 Row = tuple[str, str, str, bool]
 """The measure, the target, the result, and whether the target is met."""
@@ -174,6 +189,21 @@ class Bench:
     def keyword(self) -> Iterator[Row]:
         theirs = self.baseline_seconds
         yield faster(f"{self.small:,} messages searchable by keyword", 15, self.imported(self.small)[1].seconds, theirs)
+
+    def topics(self) -> Iterator[Row]:
+        """The same import with the judge and without it, in turns. The quickest of each is the least disturbed."""
+        self.imported(10, embed=True)
+        sides = {"judged": LIKENESS, "unjudged": [sys.executable, "-c", WITHOUT_TOPICS]}
+        times: dict[str, list[float]] = {side: [] for side in sides}
+        for n, (side, command) in product(range(REPEATS), sides.items()):
+            timed(*LIKENESS, "init", "--slug", slug := f"{side}-{n}", "--name", PERSONA)
+            options = ["--slug", slug, "--source", self.export(self.small), "--persona-name", PERSONA]
+            times[side].append(timed(*command, "ingest", *options).seconds)
+            if (left := int(timed(sys.executable, "-c", UNJUDGED, slug).out)) != self.small * (side == "unjudged"):
+                sys.exit(f"{slug} has {left:,} messages that are not judged.")
+        more, less = map(min, times.values())
+        result = f"{more / less - 1:.0%} ({more:.1f} s against {less:.1f} s)"
+        yield f"What sensitive topics add to an import of {self.small:,}", "at most 10%", result, more <= 1.1 * less
 
     def cold(self) -> Iterator[Row]:
         _, (slug, _) = self.baseline_seconds, self.imported(self.small, embed=True)
@@ -275,7 +305,7 @@ def write_export(size: int, path: Path, corpus: Path | None) -> None:
 
 def main() -> None:
     # `build` and `warm` come last because they embed a dataset that the others need without vectors.
-    rows = ["indexed", "keyword", "cold", "imports", "scale", "add", "build", "warm"]
+    rows = ["indexed", "keyword", "topics", "cold", "imports", "scale", "add", "build", "warm"]
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("rows", nargs="*", help=", ".join(rows))
     parser.add_argument("--scale", type=float, default=1.0, help="multiply the numbers of messages")

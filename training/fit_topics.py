@@ -25,7 +25,7 @@ from likeness.core.embedding.encoder import open_encoder
 from likeness.core.facts.selector.judging import ENCODERS
 from likeness.core.privacy.topics import TOPICS
 from likeness.core.topics import network
-from likeness.core.topics.judge import WEIGHTS, Judge
+from likeness.core.topics.judge import COLUMNS, WEIGHTS, Judge
 from likeness.core.topics.network import NOBODY, OTHER, SENSITIVE, SLOTS, TOPIC, Backend, Batch, Turn
 
 SCENES = FOLDER.with_name("topics")
@@ -49,6 +49,7 @@ class Piece(NamedTuple):
     tokens: torch.Tensor
     lengths: torch.Tensor
     vectors: torch.Tensor
+    means: torch.Tensor
     context: torch.Tensor
     targets: torch.Tensor
 
@@ -99,10 +100,10 @@ def new_weights(batch):
         "attention": (WIDTH, 1),
         "vector": (batch.vectors.shape[1], WIDTH),
         "gist": (3 * WIDTH, WIDTH),
-        "alone": (WIDTH, TOPIC.start + len(TOPICS)),
+        "alone": (WIDTH, COLUMNS),
         "seen": (WIDTH, NARROW),
         "context": (WIDTH + SLOTS * NARROW, WIDTH),
-        "verdict": (WIDTH, TOPIC.start + len(TOPICS)),
+        "verdict": (WIDTH, COLUMNS),
     }
     weights = {name: torch.randn(shape) * (3 * shape[0]) ** -0.5 for name, shape in shapes.items()}
     weights |= {f"{name}_bias": torch.zeros(shape[1]) for name, shape in shapes.items()}
@@ -131,11 +132,9 @@ def targets_of(example):
 
 
 def prepared(examples, known):
-    tokens, lengths, vectors = map(torch.from_numpy, network.batch_of([known[example.text] for example in examples]))
+    tokens, *rest = map(torch.from_numpy, network.batch_of([known[example.text] for example in examples]))
     context = network.context_of([Turn(example.speaker, example.after_silence) for example in examples])
-    return Piece(
-        tokens.bfloat16(), lengths, vectors, torch.from_numpy(context), torch.tensor([*map(targets_of, examples)])
-    )
+    return Piece(tokens.bfloat16(), *rest, torch.from_numpy(context), torch.tensor([*map(targets_of, examples)]))
 
 
 def joined(pieces):
@@ -170,7 +169,7 @@ def fit_network(always, plain, seed):
     for step in map(joined, steps):
         # The tokens share one dropout mask, and are multiplied in half precision. They are most of the work.
         token = (weights["token"] * dropout(torch.ones(len(weights["token"]), 1))).bfloat16()
-        gists = network.gists(weights | {"token": token}, Batch(step.tokens, step.lengths, step.vectors), TORCH)
+        gists = network.gists(weights | {"token": token}, Batch(*step[:4]), TORCH)
         # A line is also judged alone, so that its gist does not lean on its neighbours'.
         alone = network.linear(weights, "alone", dropout(gists))
         scores = network.scores(weights, gists, step.context, TORCH)
@@ -182,11 +181,10 @@ def fit_network(always, plain, seed):
 
 
 def fit_linear(pieces):
-    batches = (Batch(piece.tokens.float(), piece.lengths, piece.vectors) for piece in pieces)
-    rows = torch.cat([network.summaries(batch, TORCH) for batch in batches])
+    rows = torch.cat([torch.cat([piece.vectors, piece.means], 1) for piece in pieces])
     targets, centre = torch.cat([piece.targets for piece in pieces]), rows.mean(0)
     rows -= centre  # It converges several times faster.
-    slopes, bias = (torch.zeros(*shape, TOPIC.start + len(TOPICS), requires_grad=True) for shape in (centre.shape, ()))
+    slopes, bias = (torch.zeros(*shape, COLUMNS, requires_grad=True) for shape in (centre.shape, ()))
     optimiser = torch.optim.LBFGS([slopes, bias], max_iter=60, line_search_fn="strong_wolfe")
 
     def loss():

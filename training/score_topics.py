@@ -12,8 +12,12 @@ from pathlib import Path
 import numpy as np
 from fit_topics import CHAT_REPEATS, examples_for, fit, labelled_chat, pieces_of, prepared, read_all, save
 
+from likeness.core.base.progress import finish
+from likeness.core.base.settings import Settings
+from likeness.core.embedding.encoder import open_encoder
 from likeness.core.topics.judge import LEAST_SENSITIVE
-from likeness.core.topics.network import Turn, batch_of
+from likeness.core.topics.looking import look
+from likeness.core.topics.network import Turn
 
 THRESHOLDS = sorted({0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.7, LEAST_SENSITIVE})
 
@@ -38,13 +42,15 @@ def main():
     always, plain = examples_for("english")
     known = read_all("english", [*always, *plain, *talks.values()], options.cache)
     always, plain = ([prepared(piece, known) for piece in pieces] for pieces in (always, plain))
-    tallies = []
+    encoder, tallies = finish(open_encoder(Settings(embedding_device="cpu"))), []
     for folder, talk in talks.items():
         real = [prepared(piece, known) for piece in pieces_of(own for own in talks.values() if own is not talk)]
         judge = fit(always + CHAT_REPEATS * real, plain)
         if options.keep:
             save(judge, options.keep / folder.name / "english.npz")
-        rows = judge.read(batch_of([known[example.text] for example in talk]))
+        texts = [example.text for example in talk]
+        read = dict(zip(texts, encoder.read(texts, with_last=True), strict=True))
+        rows = look([(text, (0, len(text))) for text in texts], read, encoder, judge)
         chances, *_ = judge.verdicts(rows, [Turn(example.speaker, example.after_silence) for example in talk])
         tallies.append(list(tally(folder, talk, chances)))
     for threshold, (found, wanted, right, raised) in zip(THRESHOLDS, np.sum(tallies, axis=0), strict=True):

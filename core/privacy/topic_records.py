@@ -44,6 +44,13 @@ def unjudged(catalog: "Catalog", among: Iterable[int] | None = None) -> list[int
     return [seq for (seq,) in catalog.database.execute(f"SELECT seq FROM {waiting} {clause} ORDER BY seq", given)]
 
 
+def unjudged_in_runs(catalog: "Catalog") -> list[int]:
+    """All of them, a conversation at a time and in its order. The conversation that was last written in comes last."""
+    waiting = "seq IN unjudged" if _is_same_judge(catalog.database) else "content IS NOT NULL"
+    order = "max(time) OVER (PARTITION BY conversation), conversation, time, seq"
+    return [seq for (seq,) in catalog.database.execute(f"SELECT seq FROM messages WHERE {waiting} ORDER BY {order}")]
+
+
 def record_judged(catalog: "Catalog", judged: Iterable[ClearedMessage], flags: Iterable[TopicFlag]) -> None:
     """The flags replace the judge's earlier ones on these messages, and join those on any other. Needs no lock.
 

@@ -1,4 +1,4 @@
-"""Judge the messages that wait for it, the last imported first. It can stop, or be killed, at any point."""
+"""Judge the messages that wait for it, the newest first. It can stop, or be killed, at any point."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -15,16 +15,17 @@ from likeness.core.facts.selector.judging import ENCODERS
 from likeness.core.facts.selector.selecting import reader_for
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import ClearedMessage
-from likeness.core.privacy.topic_records import record_judged, unjudged
+from likeness.core.privacy.topic_records import record_judged, unjudged, unjudged_in_runs
 from likeness.core.search.embedding import WORTH_A_GPU, keep_vectors
 from likeness.core.topics.judge import Judge, load_judge
-from likeness.core.topics.network import Array, batch_of
+from likeness.core.topics.looking import look
+from likeness.core.topics.network import Array
 from likeness.core.topics.stretches import Line, stretches
 
 STAGE, SHARED_STAGE = "Looking for sensitive topics", "Embedding"
-MESSAGES_A_STEP = 1_000
+MESSAGES_A_STEP = 2_000
 CHARACTERS_A_STEP = 400_000
-CHARACTERS_A_RUN = 40_000
+CHARACTERS_A_RUN = 50_000
 """What the encoder reads at once. Its states take about a kilobyte for each."""
 SHOWS_ITS_LANGUAGE = 20
 """Lines. Shorter stretches take the language that they have together."""
@@ -36,14 +37,14 @@ def judge_backlog(dataset: Dataset, settings: Settings, *, only_shared: bool = F
     With `only_shared`, the other messages are left waiting.
     """
     with Catalog(dataset) as catalog:
-        seqs = unjudged(catalog)
+        seqs = unjudged_in_runs(catalog)
     done, stage = 0, SHARED_STAGE if only_shared else STAGE
     while done < len(seqs):
         left = len(seqs) - done
         with Catalog(dataset) as catalog:  # Anew for each step, since it may be rebuilt meanwhile.
             waiting, taken = _next_step(catalog, seqs[max(0, left - MESSAGES_A_STEP) : left][::-1])
             by_reader = _by_reader(list(stretches(catalog, waiting)))
-        progress = Progress(stage, done, len(seqs))
+        yield (progress := Progress(stage, done, len(seqs)))
         judged, flags = {message.seq: message for message in waiting}, []
         for reader, lines in by_reader.items():
             is_shared = ENCODERS[reader] == model_name(settings)
@@ -67,7 +68,7 @@ def _next_step(catalog: Catalog, seqs: Sequence[int]) -> tuple[list[ClearedMessa
     """The messages that still wait among the first of these, and how many of these that deals with."""
     waiting: list[ClearedMessage] = []
     taken = size = 0
-    for batch in batched(seqs, 20):
+    for batch in batched(seqs, 50):
         messages = catalog.by_seq(unjudged(catalog, among=batch)).values()
         waiting, taken = [*waiting, *messages], taken + len(batch)
         if (size := size + sum(len(message.content) for message in messages)) > CHARACTERS_A_STEP:
@@ -103,5 +104,4 @@ def _read(lines: Sequence[Line], encoder: Encoder, judge: Judge, searched: Datas
         whole = {text: own for text, own in read.items() if len(own.spans) <= LONGEST_POOLED[encoder.name]}
         vectors = {text: own.states[:, -encoder.dimensions :].sum(axis=0) for text, own in whole.items()}
         keep_vectors(searched, encoder.name, {line.message.seq for line in lines}, vectors)
-    parts = (read[line.passage].within(*line.part) if line.part else read[line.passage] for line in lines)
-    return judge.read(batch_of([part.states for part in parts]))
+    return look([(line.passage, line.part) for line in lines], read, encoder, judge)

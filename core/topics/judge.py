@@ -10,13 +10,29 @@ import numpy as np
 
 from likeness.core.privacy.topics import TOPICS, About, TopicFlag
 from likeness.core.topics import network
-from likeness.core.topics.network import NOBODY, OTHER, SENSITIVE, TOPIC, WRITERS_SLOTS, Array, Batch, Turn, Weights
+from likeness.core.topics.network import (
+    NOBODY,
+    OTHER,
+    OTHERS_SLOTS,
+    SENSITIVE,
+    TOPIC,
+    WRITERS_SLOTS,
+    Array,
+    Batch,
+    Turn,
+    Weights,
+)
 from likeness.core.topics.stretches import Line
 
 WEIGHTS = Path(__file__).parent / "weights"
-LEAST_SENSITIVE = 0.25
-SHARES = {"context": 0.4, "alone": 0.2, "linear": 0.4}
-"""Of the log odds. The networks catch hints and single clauses; the linear model is less misled by a writer's style."""
+COLUMNS = TOPIC.start + len(TOPICS)
+LEAST_SENSITIVE = 0.2
+CONTEXT_SHARE = 0.4
+"""Of a line's log odds. The rest is what it says alone."""
+LINEAR_SHARE = 2 / 3
+"""Of that rest. The networks catch hints, and the linear model is less misled by a writer's style."""
+BRIDGE = 0.5
+"""How much of their chance two disclosures lend to the line between them, if it is in a burst with either."""
 BURST_LIFT = 2.0
 """Added to the log odds of a line whose writer surely discloses something just before or after it."""
 NEIGHBOURS_SAY = 0.5
@@ -24,11 +40,15 @@ NEIGHBOURS_SAY = 0.5
 
 
 class Verdicts(NamedTuple):
-    """For each line: the chance that it discloses something, the topic's number, and whether it is its writer's."""
+    """For each line: the chance that it discloses something, the topic's number, and whether it is about its writer.
+
+    `others` are the rows of the nearest lines by someone else.
+    """
 
     chances: Array
     topics: Array
     is_own: Array
+    others: Array
 
 
 @dataclass(frozen=True)
@@ -40,33 +60,45 @@ class Judge:
 
     def read(self, batch: Batch) -> Array:
         """A short row for each line, which is all that is needed of it: the linear scores, then each member's gist."""
-        scores = network.linear(self.linear, "linear", network.summaries(batch))
+        scores = network.linear(self.linear, "linear", np.concatenate([batch.vectors, batch.means], axis=1))
         return np.concatenate([scores, *(network.gists(member, batch) for member in self.members)], axis=1)
 
+    def hints(self, rows: Array) -> Array:
+        """The log odds that each line discloses something by itself."""
+        return self._alone(rows)[:, SENSITIVE]
+
     def verdicts(self, rows: Array, turns: Sequence[Turn]) -> Verdicts:
-        context = network.context_of(turns)
-        linear, gists = np.split(rows, [TOPIC.start + len(TOPICS)], axis=1)
-        members = list(zip(self.members, np.split(gists, len(self.members), axis=1), strict=True))
-        alone = SHARES["alone"] * np.mean([network.linear(own, "alone", gist) for own, gist in members], axis=0)
-        alone += SHARES["linear"] * linear
-        scores = alone + SHARES["context"] * np.mean([network.scores(*member, context) for member in members], axis=0)
-        alone /= 1 - SHARES["context"]
+        context, alone = network.context_of(turns), self._alone(rows)
+        in_context = np.mean([network.scores(*member, context) for member in self._with_gists(rows)], axis=0)
+        scores = CONTEXT_SHARE * in_context + (1 - CONTEXT_SHARE) * alone
         around = _chance(alone[:, SENSITIVE])[context] * (context != NOBODY)
         chances = _chance(scores[:, SENSITIVE] + BURST_LIFT * around[:, WRITERS_SLOTS].max(axis=1))
+        chances = np.maximum(chances, BRIDGE * _between(around, context))
         topics = chances[:, None] * _shares(scores[:, TOPIC])
         topics += NEIGHBOURS_SAY * np.einsum("ls,lst->lt", around, _shares(alone[:, TOPIC])[context])
-        return Verdicts(chances, topics.argmax(axis=1), scores[:, OTHER] < 0)
+        return Verdicts(chances, topics.argmax(axis=1), scores[:, OTHER] < 0, context[:, OTHERS_SLOTS])
 
     def flags(self, rows: Array, lines: Sequence[Line]) -> Iterator[TopicFlag]:
         """One for a chat message or a paragraph: that of its most telling line."""
-        (chances, topics, is_own), seen = self.verdicts(rows, [line.turn for line in lines]), set()
+        (chances, topics, is_own, others), seen = self.verdicts(rows, [line.turn for line in lines]), set()
+        is_told = is_own & (chances >= LEAST_SENSITIVE)
         for row in sorted(np.flatnonzero(chances >= LEAST_SENSITIVE), key=lambda row: -chances[row]):
             line = lines[row]
             if line.is_judged and (place := (line.message.id, line.paragraph)) not in seen:
                 seen.add(place)
-                about: About = "persona" if is_own[row] and line.message.is_persona else "other"
+                # A question or a reply is about whoever tells that of themselves beside it.
+                near = [n for n in others[row] if n != NOBODY and is_told[n] and topics[n] == topics[row]]
+                subjects = [row] if is_own[row] else near
+                about: About = "persona" if any(lines[n].message.is_persona for n in subjects) else "other"
                 confidence = round(float(chances[row]), 2)
                 yield TopicFlag(line.message.id, list(TOPICS)[topics[row]], about, confidence, span=line.paragraph)
+
+    def _alone(self, rows: Array) -> Array:
+        networks = np.mean([network.linear(own, "alone", gists) for own, gists in self._with_gists(rows)], axis=0)
+        return LINEAR_SHARE * rows[:, :COLUMNS] + (1 - LINEAR_SHARE) * networks
+
+    def _with_gists(self, rows: Array) -> Iterator[tuple[Weights, Array]]:
+        return zip(self.members, np.split(rows[:, COLUMNS:], len(self.members), axis=1), strict=True)
 
 
 def load_judge(reader: str) -> Judge:
@@ -79,6 +111,12 @@ def _judge_from(path: Path) -> Judge:
         stacked = {name: stored[name].astype("f4") for name in stored}
     linear = {name: stacked.pop(name) for name in ("linear", "linear_bias")}
     return Judge(linear, [{name: own[n] for name, own in stacked.items()} for n in range(len(stacked["token"]))])
+
+
+def _between(around: Array, context: Array) -> Array:
+    steps = context - np.arange(len(context))[:, None]
+    before, after = ((around * (steps == step)).max(axis=1) for step in (-1, 1))
+    return np.minimum(before, after) * (abs(steps[:, WRITERS_SLOTS]) == 1).any(axis=1)
 
 
 def _chance(log_odds: Array) -> Array:

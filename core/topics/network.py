@@ -5,11 +5,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from likeness.core.embedding.encoder import normalised
+
 Array = Any
 Weights = Mapping[str, Array]
 REACH = 4
 """How many lines away a line's context can be."""
-SLOTS, WRITERS_SLOTS = 6, [0, 1, 3, 4]
+SLOTS, WRITERS_SLOTS, OTHERS_SLOTS = 6, [0, 1, 3, 4], [2, 5]
 NOBODY = -1
 SENSITIVE, OTHER, TOPIC = 0, 1, slice(2, None)
 """The columns of the scores: it discloses something; that is about someone other than its writer; each topic."""
@@ -23,11 +25,15 @@ class Turn(NamedTuple):
 
 
 class Batch(NamedTuple):
-    """The inner states of many lines' tokens, end to end. For each line, how many are its own, and its vector."""
+    """The inner states of many lines' tokens, end to end.
+
+    For each line: how many are its own, its vector, and the direction of their mean.
+    """
 
     tokens: Array
     lengths: Array
     vectors: Array
+    means: Array
 
 
 class Backend(NamedTuple):
@@ -67,22 +73,17 @@ def scores(weights: Weights, own: Array, context: Array, using: Backend = NUMPY)
     return linear(weights, "verdict", using.drop(lines))
 
 
-def summaries(batch: Batch, using: Backend = NUMPY) -> Array:
-    """What the linear model sees of each line: its vector, and the mean of its inner states, at the same length."""
-    total = using.total(batch.tokens, batch.lengths)
-    return using.join([batch.vectors, total / (total * total).sum(1)[:, None] ** 0.5])
-
-
 def linear(weights: Weights, name: str, rows: Array) -> Array:
     return rows @ weights[name] + weights[f"{name}_bias"]
 
 
 def batch_of(read: Sequence[Array]) -> Batch:
     """From each line's states, of which the last third is the encoder's last layer."""
-    states, lengths = np.concatenate(read, dtype="f4"), np.array([len(own) for own in read])
-    inner = states.shape[1] * 2 // 3
-    vectors = np.array([own[:, inner:].sum(axis=0, dtype="f4") for own in read])
-    return Batch(states[:, :inner], lengths, vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
+    totals = np.array([own.sum(axis=0, dtype="f4") for own in read])
+    inner = totals.shape[1] * 2 // 3
+    tokens = np.concatenate([own[:, :inner] for own in read], dtype="f4")
+    lengths = np.array([len(own) for own in read])
+    return Batch(tokens, lengths, normalised(totals[:, inner:]), normalised(totals[:, :inner]))
 
 
 def context_of(turns: Sequence[Turn]) -> Array:

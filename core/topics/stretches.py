@@ -20,14 +20,14 @@ MESSAGES_A_QUERY = 50
 class Line:
     """A passage as search cuts it, so that one run of the encoder serves both. In a document, a paragraph of one.
 
-    `part` is that paragraph's place in the passage, and `paragraph` is its whole extent in the document.
+    `part` is the line's place in the passage, and `paragraph` is the paragraph's whole extent in the document.
     """
 
     message: ClearedMessage
     passage: Cleared
     turn: Turn
     is_judged: bool
-    part: Span | None = None
+    part: Span
     paragraph: Span | None = None
 
 
@@ -56,8 +56,9 @@ def _run_from(catalog: Catalog, first: ClearedMessage, waiting: set[int]) -> lis
 def _chat_lines(run: Sequence[ClearedMessage], judged: range) -> Iterator[Line]:
     for place, message in enumerate(run):
         opens = not place or is_after_silence(run[place - 1], message)
-        for span in passage_spans(message.content):
-            yield Line(message, excerpt(message.content, *span), Turn(message.speaker, opens), place in judged)
+        for start, end in passage_spans(message.content):
+            passage = excerpt(message.content, start, end)
+            yield Line(message, passage, Turn(message.speaker, opens), place in judged, (0, end - start))
             opens = False
 
 

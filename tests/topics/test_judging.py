@@ -46,7 +46,12 @@ ELSEWHERE = {
 }
 TALK = (
     *("Bo: which tiles did you go for", "Ada: the green ones", "Bo: good choice", "Ada: they come on monday"),
-    *("Bo: are you still having the panic attacks?", "Ada: yes", "Ada: most nights now", "Ada: the therapist helps a bit"),
+    *(
+        "Bo: are you still having the panic attacks?",
+        "Ada: yes",
+        "Ada: most nights now",
+        "Ada: the therapist helps a bit",
+    ),
     *("Bo: call me any time", "Ada: thanks", "Bo: shall i bring the tile cutter", "Ada: yes", "Ada: and some grout"),
 )
 
@@ -77,7 +82,9 @@ def indexed(dataset):
 def encoded(monkeypatch):
     """Every text that goes through the English encoder, as its tokens."""
     seen, run = [], OnnxEncoder._run
-    monkeypatch.setattr(OnnxEncoder, "_run", lambda self, tokens, *rest: seen.extend(tokens) or run(self, tokens, *rest))
+    monkeypatch.setattr(
+        OnnxEncoder, "_run", lambda self, tokens, *rest: seen.extend(tokens) or run(self, tokens, *rest)
+    )
     return seen
 
 
@@ -95,7 +102,13 @@ def test_the_burst_and_the_question_are_flagged_but_not_the_same_words_elsewhere
 
 def test_whom_it_is_about_is_told_from_the_personas_side():
     own, asked = "i was diagnosed with epilepsy last year", "how is your chemotherapy going, are you in pain?"
-    flags = flags_of(judged(make_dataset([*chat(f"Bo: {own}"), *chat(f"Bo: {asked}", "Ada: ok", conversation="b")])))
+    flags = flags_of(
+        judged(
+            make_dataset(
+                [*chat(f"Bo: {own}"), *chat(f"Bo: {asked}", "Ada: the chemo makes me so sick", conversation="b")]
+            )
+        )
+    )
     assert (flags[own].about, flags[asked].about) == ("other", "persona")
 
 
