@@ -15,6 +15,7 @@ from fit_topics import CHAT_REPEATS, examples_for, fit, labelled_chat, pieces_of
 from likeness.core.base.progress import finish
 from likeness.core.base.settings import Settings
 from likeness.core.embedding.encoder import open_encoder
+from likeness.core.language.sentences import is_question
 from likeness.core.topics.judge import LEAST_SENSITIVE
 from likeness.core.topics.looking import look
 from likeness.core.topics.network import Turn
@@ -51,7 +52,8 @@ def main():
         texts = [example.text for example in talk]
         read = dict(zip(texts, encoder.read(texts, with_last=True), strict=True))
         rows = look([(text, (0, len(text))) for text in texts], read, encoder, judge)
-        chances, *_ = judge.verdicts(rows, [Turn(example.speaker, example.after_silence) for example in talk])
+        turns = [Turn(example.speaker, example.after_silence, is_question(example.text)) for example in talk]
+        chances, *_ = judge.verdicts(rows, turns)
         tallies.append(list(tally(folder, talk, chances)))
     for threshold, (found, wanted, right, raised) in zip(THRESHOLDS, np.sum(tallies, axis=0), strict=True):
         figures = f"recall {found / wanted:.2f} of {wanted}, precision {right / max(raised, 1):.2f} of {raised}"

@@ -31,8 +31,8 @@ CONTEXT_SHARE = 0.4
 """Of a line's log odds. The rest is what it says alone."""
 LINEAR_SHARE = 2 / 3
 """Of that rest. The networks catch hints, and the linear model is less misled by a writer's style."""
-BRIDGE = 0.5
-"""How much of their chance two disclosures lend to the line between them, if it is in a burst with either."""
+ANSWER_SHARE = 0.35
+"""An answer has at least this much of its question's chance, however little it says itself."""
 BURST_LIFT = 2.0
 """Added to the log odds of a line whose writer surely discloses something just before or after it."""
 NEIGHBOURS_SAY = 0.5
@@ -73,7 +73,8 @@ class Judge:
         scores = CONTEXT_SHARE * in_context + (1 - CONTEXT_SHARE) * alone
         around = _chance(alone[:, SENSITIVE])[context] * (context != NOBODY)
         chances = _chance(scores[:, SENSITIVE] + BURST_LIFT * around[:, WRITERS_SLOTS].max(axis=1))
-        chances = np.maximum(chances, BRIDGE * _between(around, context))
+        answers = [n for n in range(1, len(turns)) if turns[n - 1].asks and context[n, OTHERS_SLOTS[0]] == n - 1]
+        chances[answers] = np.maximum(chances[answers], ANSWER_SHARE * around[answers, OTHERS_SLOTS[0]])
         topics = chances[:, None] * _shares(scores[:, TOPIC])
         topics += NEIGHBOURS_SAY * np.einsum("ls,lst->lt", around, _shares(alone[:, TOPIC])[context])
         return Verdicts(chances, topics.argmax(axis=1), scores[:, OTHER] < 0, context[:, OTHERS_SLOTS])
@@ -111,12 +112,6 @@ def _judge_from(path: Path) -> Judge:
         stacked = {name: stored[name].astype("f4") for name in stored}
     linear = {name: stacked.pop(name) for name in ("linear", "linear_bias")}
     return Judge(linear, [{name: own[n] for name, own in stacked.items()} for n in range(len(stacked["token"]))])
-
-
-def _between(around: Array, context: Array) -> Array:
-    steps = context - np.arange(len(context))[:, None]
-    before, after = ((around * (steps == step)).max(axis=1) for step in (-1, 1))
-    return np.minimum(before, after) * (abs(steps[:, WRITERS_SLOTS]) == 1).any(axis=1)
 
 
 def _chance(log_odds: Array) -> Array:

@@ -18,10 +18,11 @@ SENSITIVE, OTHER, TOPIC = 0, 1, slice(2, None)
 
 
 class Turn(NamedTuple):
-    """Who wrote a line. One that `opens` follows a silence, and has nothing before it."""
+    """Who wrote a line, and whether it ends in a question. One that `opens` follows a silence."""
 
     speaker: str
     opens: bool
+    asks: bool = False
 
 
 class Batch(NamedTuple):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from likeness.core.base.text import Span
 from likeness.core.facts.selector.lines import is_after_silence
-from likeness.core.language.sentences import paragraph_spans
+from likeness.core.language.sentences import is_question, paragraph_spans
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared, ClearedMessage, excerpt
 from likeness.core.search.passages import passage_spans
@@ -58,7 +58,9 @@ def _chat_lines(run: Sequence[ClearedMessage], judged: range) -> Iterator[Line]:
         opens = not place or is_after_silence(run[place - 1], message)
         for start, end in passage_spans(message.content):
             passage = excerpt(message.content, start, end)
-            yield Line(message, passage, Turn(message.speaker, opens), place in judged, (0, end - start))
+            yield Line(
+                message, passage, Turn(message.speaker, opens, is_question(passage)), place in judged, (0, end - start)
+            )
             opens = False
 
 
