@@ -91,6 +91,7 @@ def _build_and_report(
             say_json(result | {"wiki": built and built.as_record()})
     if not as_json:
         say(built.as_text())
+        wiki_build.suggest_model(built)
     if built.failure:
         raise built.failure
 
