@@ -154,7 +154,7 @@ def test_a_fact_gets_one_repair_which_faces_the_exact_checks(ada, server):
 def test_a_repair_drops_a_nickname_alone_and_a_masked_date_leaves_only_its_year(ada, server):
     facts = [
         fact("sister Ines", "Ada's twin is Ines.", "people", named("Ines", relation="sister", nickname="Gwen")),
-        fact("bookbinder", "Ada was born on 14 March 1994.", "origin", since="1994-03-14"),
+        fact("bookbinder", "Ada was born on 14 March 1994.", "origin", since="1994-03-14", answer="14 March 1994!"),
         fact("in Leeds", "Ada left Leeds.", "home", named("Leeds", "place", "lives_in"), since="2020", until="2024"),
     ]
     repair = {"claim": 1, "text": "Ada's sister is Ines.", "relations_and_dates_hold": True}
@@ -163,6 +163,7 @@ def test_a_repair_drops_a_nickname_alone_and_a_masked_date_leaves_only_its_year(
     build_with(ada, server)
     assert "[BIRTH_DATE]" in server.requests[1].material
     assert "1994-03" not in server.sent
+    assert "March 1994" not in server.sent
     assert server.requests[1].material.count("lives_in") == 1
     [sister] = [fact for fact in Store(ada).kept if fact.text == repair["text"]]
     assert [statement.tie.role for statement in sister.statements] == ["sister"]

@@ -27,7 +27,7 @@ from likeness.core.facts.fact import (
     voice_of,
 )
 from likeness.core.facts.kinds import KINDS, MENTION
-from likeness.core.facts.model.checking import DISTRUSTED, Draft, as_exact_as, dated
+from likeness.core.facts.model.checking import DISTRUSTED, MASKED_DATE, Draft, as_exact_as, dated
 from likeness.core.facts.model.session import Session
 from likeness.core.facts.model.stretches import ADDRESSES_A_MODEL, Stretch, numbered
 from likeness.core.facts.passages import Passage, is_first_hand, is_own, spots_of
@@ -56,7 +56,8 @@ legal (crime, police, courts, as culprit or victim); immigration (status, visas)
 faith, lack of it, vote or party; not views in a discussion); abuse (also harassment and stalking); secret (only where \
 secrecy is asked for or plain; not crushes, quarrels or ordinary trouble in a family or a couple). Not disclosures: \
 figures of speech, jokes, fiction, the news, public figures, an ordinary drink, everyday stress, low moods or \
-tiredness, and passing ailments such as a cold or an infection. Miss none, and list nothing else. For each:
+tiredness, and a cold or a headache (an illness that was diagnosed or tested for does count, though it passes). Miss \
+none, and list nothing else. For each:
 - topic: one of those words.
 - about: "persona", or else the name of whom it is about, or with no name what they are, as in "Ben's mother". Abuse \
 is about the victim.
@@ -143,7 +144,8 @@ class Wording(BaseModel):
             "until": until,
             "is_over": self.over or bool(until),
             "questions": tuple(gate.clear(question[:200]) for question in asked if question),
-            "answer": answer,
+            # Worded otherwise, the answer may hold the date that was masked in the text.
+            "answer": compose("") if MASKED_DATE in text and MASKED_DATE not in answer else answer,
         }
 
 

@@ -121,7 +121,7 @@ def test_a_model_is_offered_the_new_relations_and_its_facts_fill_the_page(extend
 
 
 def test_the_prompt_that_the_entries_give_is_the_one_that_replies_were_cached_for():
-    assert hashlib.sha256(READ.encode()).hexdigest()[:16] == "e9d4c6de90940575"
+    assert hashlib.sha256(READ.encode()).hexdigest()[:16] == "b9c957d26e8cdf0c"
 
 
 @pytest.mark.parametrize(
