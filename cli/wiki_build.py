@@ -12,6 +12,7 @@ from likeness.cli.model_use import confirm_reading, using_model
 from likeness.cli.opening import opened
 from likeness.cli.options import ApiBase, AsJson, HoldBack, MaxCalls, MaxCost, ModelName, ParallelCalls, Slug, Yes
 from likeness.cli.output import note, require_consent, run, say, say_json
+from likeness.cli.pii_topics import note_waiting
 from likeness.core.base.dataset import Dataset
 
 if TYPE_CHECKING:
@@ -87,6 +88,8 @@ def run_build(
         report = apply_build(dataset, draft)
     if report.stopped and not report.failure:
         note(str(report.stopped))
+    if llm and report.reading.read_now:
+        note_waiting(dataset)  # The model has flagged what it found.
     return report
 
 

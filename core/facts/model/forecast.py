@@ -29,7 +29,6 @@ MERGED_SHARE, MERGED = 0.06, 75
 SENTENCES_A_FACT, FEWEST_SENTENCES, MOST_SENTENCES, SENTENCE = 0.1, 4, 47, 50
 PUBLIC_SHARE = 0.7
 """Of the facts: those that are the persona's and not private, and so go into the portrait."""
-COUNTS = ("calls", "cached", "input_tokens", "output_tokens")
 FILLER_TOKENS = 33
 FILLER = "{n} (told 2024-03-14) Sam has worked as a nurse at the clinic by the harbour since the spring of 2021."
 
@@ -73,12 +72,15 @@ def editing_calls(editor: Editor, facts: int, groups: int) -> list[Prompt]:
 
 def summed(model: Model, parts: Sequence[Estimate]) -> Estimate:
     """A part that is there several times counts as often."""
-    counts = {name: sum(getattr(part, name) for part in parts) for name in COUNTS}
-    calls, read, written = counts["calls"], counts["input_tokens"], counts["output_tokens"]
+    calls = sum(part.calls for part in parts)
+    read, written = sum(part.input_tokens for part in parts), sum(part.output_tokens for part in parts)
     is_priced, is_timed = all(part.cost is not None for part in parts), any(part.seconds for part in parts)
     return replace(
         model.estimate([]),
-        **counts,
+        calls=calls,
+        cached=sum(part.cached for part in parts),
+        input_tokens=read,
+        output_tokens=written,
         cost=sum(part.cost or 0.0 for part in parts) if is_priced else None,
         most_cost=sum(part.most_cost or 0.0 for part in parts) if is_priced else None,
         seconds=model.pace.seconds(read, written, calls) / min(calls, model.parallel_calls) if is_timed else None,
