@@ -58,8 +58,8 @@ class Coverage:
         if not self.total:
             return []
         if self.by == SELECTOR:
-            left = f"{self.read:,} of " * bool(self.left)
-            return [f"Read {left}{counted(self.total, self.unit)} with no model.", *filter(None, [self.too_small])]
+            part = f"{self.read:,} of " * bool(self.left)
+            return [f"Read {part}{counted(self.total, self.unit)} with no model.", *filter(None, [self.too_small])]
         earlier, unnamed = self.read - self.read_now, len(self.skipped) - MOST_NAMED
         others = {
             "read before": earlier,
