@@ -29,6 +29,7 @@ RAW_MESSAGES = (
     "core/usecases/flag_review.py",  # Review shows the user what is flagged.
     "core/usecases/topic_review.py",
     "tui/ingest/flag_context.py",
+    "tui/ingest/topic_context.py",
 )
 
 
