@@ -3,7 +3,7 @@
 from likeness.core.llm.model import Model
 
 LEAST_BILLIONS = 7
-"""Models of 1.7 and 3 billion made the portrait worse, even when given one chosen message at a time. This is the next
+"""Models of 1.7 and 3 billion put false sentences in the portrait, even one chosen message at a time. This is the next
 common size, and has not been measured."""
 
 
