@@ -16,6 +16,7 @@ from likeness.core.facts.selector.selecting import reader_for
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import ClearedMessage
 from likeness.core.privacy.topic_records import record_judged, unjudged, unjudged_in_runs
+from likeness.core.privacy.topics import TopicFlag
 from likeness.core.search.embedding import WORTH_A_GPU, keep_vectors
 from likeness.core.topics.judge import Judge, load_judge
 from likeness.core.topics.looking import look
@@ -45,7 +46,7 @@ def judge_backlog(dataset: Dataset, settings: Settings, *, only_shared: bool = F
             waiting, taken = _next_step(catalog, seqs[max(0, left - MESSAGES_A_STEP) : left][::-1])
             by_reader = _by_reader(list(stretches(catalog, waiting)))
         yield (progress := Progress(stage, done, len(seqs)))
-        judged, flags = {message.seq: message for message in waiting}, []
+        judged, flags = {message.seq: message for message in waiting}, list[TopicFlag]()
         for reader, lines in by_reader.items():
             is_shared = ENCODERS[reader] == model_name(settings)
             if only_shared and not is_shared:

@@ -26,7 +26,7 @@ from likeness.core.topics.stretches import Line
 
 WEIGHTS = Path(__file__).parent / "weights"
 COLUMNS = TOPIC.start + len(TOPICS)
-LEAST_SENSITIVE = 0.2
+LEAST_SENSITIVE = 0.23
 CONTEXT_SHARE = 0.4
 """Of a line's log odds. The rest is what it says alone."""
 LINEAR_SHARE = 2 / 3
@@ -83,7 +83,7 @@ class Judge:
         """One for a chat message or a paragraph: that of its most telling line."""
         (chances, topics, is_own, others), seen = self.verdicts(rows, [line.turn for line in lines]), set()
         is_told = is_own & (chances >= LEAST_SENSITIVE)
-        for row in sorted(np.flatnonzero(chances >= LEAST_SENSITIVE), key=lambda row: -chances[row]):
+        for row in sorted(np.flatnonzero(chances >= LEAST_SENSITIVE).tolist(), key=lambda row: -chances[row]):
             line = lines[row]
             if line.is_judged and (place := (line.message.id, line.paragraph)) not in seen:
                 seen.add(place)

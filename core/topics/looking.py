@@ -38,7 +38,7 @@ def look(
         return _rows(judge, encoder.read([excerpt(text, *span) for text, span in chosen], with_last=True))
 
     rows = as_it_stands(parts)
-    hinting = np.flatnonzero(judge.hints(rows) >= WORTH_A_LOOK)
+    hinting = np.flatnonzero(judge.hints(rows) >= WORTH_A_LOOK).tolist()
     if paragraphs := [n for n in hinting if excerpt(parts[n][0], *parts[n][1]) != parts[n][0].strip()]:
         rows[paragraphs] = alone(parts[n] for n in paragraphs)
     sentences = [(n, (text, own)) for n, (text, span) in enumerate(parts) for own in _sentences(text, span)]
