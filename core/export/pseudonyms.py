@@ -58,6 +58,8 @@ ADDRESSING = word_set("hi hey hello hiya thanks thx bye dear ask asked tell told
 HUMP = re.compile(r"(?<=[a-zß-ÿ])(?=[A-ZÀ-Þ])")
 DRAWN_OUT = re.compile(r"(.)\1{2,}")
 SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "ø": "oe", "å": "aa"})
+CYRILLIC_STEM = re.compile(r"([\u0430-\u0457]{3,}?)[\u0430\u044f\u0439\u044c]?")
+CYRILLIC_ENDINGS = word_set("а я у ю е и ы і ой ей ою ом ем ым")
 SHORTEST_WITH_ENDING = 3
 USES_OF_A_WORD = 5
 VERB_USE = re.compile(r" (?:i|you|we|they|he|she|it|the|this|that|my|your|be|do)\b", re.IGNORECASE)
@@ -231,22 +233,30 @@ def _stand_ins(
     stand_ins: dict[str, StandIn] = {}
     for person in people:
         first = ""
-        for words in map(_name_words, person.names):
+        for name in person.names:
+            words, last = _name_words(name), ""
             for place, word in enumerate(words):
                 if word not in spared:
-                    chosen = pseudonym(word, "" if place else first, not place)
+                    last = chosen = pseudonym(word, "" if place else first, not place)
                     first = first or ("" if place else chosen)
                     stand_in = StandIn(chosen, not place, word in ALSO_WORDS or (bool(place) and word in ordinary))
                     stand_ins |= {form: stand_ins.get(form, stand_in) for form in _spellings(word)}
             if len(words) > 1 and first:
-                run_together = StandIn(first, is_first=True, is_a_word=False)
-                stand_ins |= {form: stand_ins.get(form, run_together) for form in _spellings("".join(words))}
+                # Run together, as in a handle: the whole name, or a surname of several parts.
+                parts = LETTERS.findall(unicodedata.normalize("NFC", name).lower())
+                joined = [("".join(words), first), ("".join(parts), first)]
+                joined += [("".join(parts[1:]), last or first)] * (len(parts) > 2)
+                for word, chosen in joined:
+                    stand_in = StandIn(chosen, is_first=True, is_a_word=False)
+                    stand_ins |= {form: stand_ins.get(form, stand_in) for form in _spellings(word) - spared}
     return stand_ins
 
 
 def _spellings(word: str) -> set[str]:
-    """As it is, and as it is typed without its accents."""
-    return {word, slugify(word), word.translate(SPELT_OUT)} - {""}
+    """As it is, as it is typed without its accents, and in the cases that a Cyrillic name takes."""
+    stem = CYRILLIC_STEM.fullmatch(word)
+    declined = {stem[1] + ending for ending in CYRILLIC_ENDINGS} if stem else set()
+    return {word, slugify(word), word.translate(SPELT_OUT), *declined} - {""}
 
 
 def _own_words(catalog: Catalog) -> set[str]:

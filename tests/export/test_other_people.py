@@ -116,3 +116,13 @@ def test_a_name_in_lower_case_is_told_from_the_word():
         assert not re.search(
             "rose|lindqvist|rgen", hide("thanks rose! rose's idea, says lindqvist to juergen and jurgen")
         )
+
+
+def test_a_name_is_replaced_when_it_is_run_together_or_declined():
+    dataset = make_dataset()
+    add_source(dataset, chat("Tam D'Arcy: hi", "Inès Bühler-Roy: hi", "Ксения: привет", "Олег: привет", "Ada: hello"))
+    with Catalog(dataset) as catalog:
+        names = load_pseudonyms(catalog)
+        for spelling in ("DArcy", "tamdarcy", "buehlerroy", "Ксении", "Ксению", "Олегом"):
+            assert spelling not in names.swapped(f"from {spelling}, at noon")
+        assert names.swapped("олень and darts") == "олень and darts"
