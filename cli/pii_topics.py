@@ -15,29 +15,36 @@ if TYPE_CHECKING:
     from likeness.core.usecases.topic_review import TopicGroup
 
 State = Literal["pending", "keep", "redact", "drop"]
+Decision = Literal["pending", "keep", "redact", "withhold", "drop"]
 FIRST_BURSTS = 3
 REVIEW = "What is withheld stays out of exports, sites and agents. Review it with `likeness pii topics`."
-ABOUT = {"persona": "the persona", "other": "someone else"}
+SHOWN = {"pending": "pending", "keep": "kept", "redact": "withheld", "drop": "dropped"}
 
 
 def list_topics(
     slug: Slug = None,
     topic: Annotated[Topic | None, typer.Option("--topic", help="Only this topic.")] = None,
     person: Annotated[str | None, typer.Option("--person", help="Only what this person wrote, or `persona`.")] = None,
-    state: Annotated[State | None, typer.Option("--state", help="Only in this state.")] = None,
+    state: Annotated[Decision | None, typer.Option("--state", help="Only in this state.")] = None,
     every: Annotated[bool, typer.Option("--all", help="Every message, whole, not just the most certain.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """List the messages on sensitive topics, unmasked, by topic and person. The most certain come first."""
     from likeness.core.usecases import topic_coverage as coverage
-    from likeness.core.usecases.topic_listing import TopicFilter, matching_groups, topic_records
+    from likeness.core.usecases.topic_listing import (
+        TopicFilter,
+        by_own_heading,
+        matching_groups,
+        state_named,
+        topic_records,
+    )
     from likeness.core.usecases.topic_review import count_topics
 
-    dataset, wanted = judged(slug), TopicFilter(topic, person, state)
+    dataset, wanted = judged(slug), TopicFilter(topic, person, state_named(state) if state else None)
     if as_json:
         say_json(topic_records(dataset, wanted))
         return
-    groups, counts = matching_groups(dataset, wanted), count_topics(dataset)
+    groups, counts = by_own_heading(matching_groups(dataset, wanted)), count_topics(dataset)
     for group in groups:
         _print_group(dataset, group, every=every)
     if not groups:
@@ -75,6 +82,7 @@ def note_waiting(dataset: Dataset, *, or_none: bool = False) -> None:
 
 
 def _print_group(dataset: Dataset, group: "TopicGroup", *, every: bool) -> None:
+    from likeness.core.usecases.topic_coverage import about
     from likeness.core.usecases.topic_listing import flagged_words
 
     bursts = group.bursts if every else group.bursts[:FIRST_BURSTS]
@@ -84,10 +92,12 @@ def _print_group(dataset: Dataset, group: "TopicGroup", *, every: bool) -> None:
     say(f"{TOPICS[group.topic]} ({group.topic}), from {group.speaker}: {size}")
     for burst in bursts:
         lead = burst.lead
-        about = f"about {ABOUT[lead.flags[0].about]}"
-        say("  " + ", ".join(filter(None, ((lead.timestamp or "")[:10], about, f"{lead.confidence:.0%} sure"))))
+        say("  " + ", ".join(filter(None, ((lead.timestamp or "")[:10], about(lead), f"{lead.confidence:.0%} sure"))))
         said = ((own, texts.get(own.id, "")) for own in burst.messages)
-        rows = ((own.id[:8], own.state, f"{own.speaker}: {text if every else shorten(text, 90)}") for own, text in said)
+        rows = (
+            (own.id[:8], SHOWN[own.state], f"{own.speaker}: {text if every else shorten(text, 90)}")
+            for own, text in said
+        )
         say_table(("", "", *row) for row in rows)
     if more := len(group.messages) - sum(len(burst.messages) for burst in bursts):
         say(f"  and {more:,} more, shown with --all")

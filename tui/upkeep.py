@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import Damaged
 from likeness.core.base.progress import Work
+from likeness.core.usecases.topic_coverage import kept_unseen
 from likeness.tui.dialogs.dialog import Confirm
 from likeness.tui.jobs import Cancelled, Job
 from likeness.tui.shell import Chosen, DataChanged, Shell
@@ -64,9 +65,11 @@ class Upkeep:
                 work = partial(self._work_off, dataset, backlog)
                 self._embedding = shell.start("Search index", work, ended, failed, writes=False)
 
-        def ended(outcome: tuple[int, str]) -> None:
-            embedded, warning = outcome
+        def ended(outcome: tuple[int, str, int]) -> None:
+            embedded, warning, kept = outcome
             self._embedding, self._given_up = None, bool(warning)
+            if kept:
+                shell.tell(kept_unseen(kept), "warning")
             if warning:
                 shell.tell(warning, "warning")
             elif embedded:
@@ -80,18 +83,19 @@ class Upkeep:
 
         shell.load(shell, lambda: _backlog(dataset), begin, group="backlog")
 
-    def _work_off(self, dataset: Dataset, backlog: int) -> Work[tuple[int, str]]:
+    def _work_off(self, dataset: Dataset, backlog: int) -> Work[tuple[int, str, int]]:
         from likeness.core.usecases.embed import work_off_backlog
-        from likeness.core.usecases.topic_review import count_topics
+        from likeness.core.usecases.topic_review import count_topics, flagged_messages, let_through
 
         shell, unjudged = self._shell, count_topics(dataset).unjudged
+        known = flagged_messages(dataset)
         outcome = yield from work_off_backlog(
             dataset, shell.settings, backlog, lambda: shell.post_message(DataChanged())
         )
         if count_topics(dataset).unjudged < unjudged:
             yield from _prepare(dataset)  # An earlier decision may drop what was just flagged.
             shell.post_message(DataChanged())
-        return outcome
+        return *outcome, let_through(dataset, known)
 
 
 def _prepare(dataset: Dataset) -> Work[None]:

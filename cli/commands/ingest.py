@@ -45,11 +45,14 @@ def ingest(
     from likeness.core.base.settings import load_settings
     from likeness.core.readers.options import ReadOptions
     from likeness.core.usecases.importing import apply_import, plan_import, rehearse_import
+    from likeness.core.usecases.topic_coverage import kept_unseen
     from likeness.core.usecases.topic_listing import waiting_record
+    from likeness.core.usecases.topic_review import flagged_messages, let_through
 
     settings, dataset = load_settings(), open_dataset(slug)
     how = ReadOptions(adapter, since, entity, date_order, persona_role)
     with run(plan_import(dataset, source, how, persona_name or (), leave_out or (), previewing=dry_run)) as plan:
+        known = [] if dry_run else flagged_messages(dataset)
         report = run(
             rehearse_import(dataset, plan) if dry_run else apply_import(dataset, plan, settings, read=not no_embed)
         )
@@ -70,7 +73,9 @@ def ingest(
 
             if warning := run(embed_messages(dataset, settings)).warning:
                 note(warning)
-        result |= waiting_record(dataset)
+        if kept := let_through(dataset, known):
+            note(f"{kept_unseen(kept)} See `likeness pii topics --state keep`.")
+        result |= waiting_record(dataset) | {"kept_topics": kept}
         if report.source and not as_json:
             note_waiting(dataset, or_none=True)
     if build and not dry_run:

@@ -27,6 +27,10 @@ if TYPE_CHECKING:
     from likeness.core.usecases.persona_chat import ChatSession, Reply
 
 app = typer.Typer()
+REVIEW_IN_A_DATASET = (
+    "To review them, make a dataset: `likeness init --slug SLUG --name NAME`, `likeness ingest --source FILE` and "
+    "`likeness pii topics`. Then run `likeness generate --slug SLUG --output DIR`."
+)
 
 QUOTE_WIDTH = 200
 BAR_WIDTH = 30
@@ -61,6 +65,7 @@ def generate(
         raise typer.BadParameter("Say where the kit goes, with --output DIR.")
     from likeness.core.export.options import ExportOptions
     from likeness.core.readers.options import ReadOptions
+    from likeness.core.usecases.topic_review import REVIEW
 
     options = ExportOptions(
         format=KIT, output=output, pseudonyms=pseudonyms, prompts_only=prompts_only, without=tuple(without or ())
@@ -73,7 +78,7 @@ def generate(
         outlook = announce(dataset, options)
         report = export_with_consent(dataset, options, llm, yes=yes)
     for line in report.notes:
-        note(line)
+        note(line.replace(REVIEW, REVIEW_IN_A_DATASET) if source else line)
     kit, masked = report.output or report.path, report.pending_flags_masked
     if as_json:
         counts = {"pairs": report.pairs, "held_out": report.held_out, "pending_flags_masked": masked}

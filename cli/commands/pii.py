@@ -1,6 +1,6 @@
 """`likeness pii`: review privacy flags from a script."""
 
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -9,7 +9,7 @@ from likeness.cli.opening import opened
 from likeness.cli.options import AsJson, Slug, Yes
 from likeness.cli.output import note, run, say, say_json, say_table
 from likeness.cli.pii_scan import scan_file
-from likeness.cli.pii_topics import State, judged, list_topics, note_waiting
+from likeness.cli.pii_topics import Decision, State, judged, list_topics, note_waiting
 from likeness.core.base.text import counted, shorten
 from likeness.core.privacy.findings import Kind
 from likeness.core.privacy.topics import TOPICS, Topic
@@ -23,7 +23,6 @@ app.add_typer(pii, name="pii")
 pii.command("scan")(scan_file)
 pii.command("topics")(list_topics)
 
-Decision = Literal["pending", "keep", "redact", "withhold", "drop"]
 OfKind = Annotated[Kind | None, typer.Option("--kind", help="A kind of flag.")]
 
 
@@ -96,7 +95,8 @@ def decide(
 ) -> None:
     """Decide on flags. A decision on a value, a kind, a topic or a person also holds for later imports."""
     from likeness.core.usecases.flag_decisions import all_of, on_kind, on_named
-    from likeness.core.usecases.topic_listing import on_named_topics, state_named, topics_named
+    from likeness.core.usecases.topic_coverage import staying
+    from likeness.core.usecases.topic_listing import count_not_kept, on_named_topics, state_named, topics_named
     from likeness.core.usecases.topic_review import on_unjudged
 
     on_topics = bool(topic or person or burst or message)
@@ -113,7 +113,9 @@ def decide(
         )
     if unjudged:
         chosen.append(on_unjudged(dataset, may_leave=state == "keep"))
-    apply_with_consent(dataset, all_of(chosen), yes=yes, as_json=as_json)
+    apply_with_consent(dataset, all_of(chosen), yes=yes, as_json=as_json, on_topics=on_topics)
+    if state == "keep" and (left := count_not_kept(dataset, topics, person)):
+        note(f"{staying(left)} See `likeness pii topics --all`, and keep one with --message ID.")
 
 
 @pii.command()
@@ -160,7 +162,7 @@ def flag_by_hand(
         raise typer.BadParameter("Give --text to mask words, or --topic to withhold the message, not both.")
     dataset = opened(slug)
     choice = topic_review.by_hand(dataset, message, topic) if topic else flag_decisions.by_hand(dataset, message, text)
-    apply_with_consent(dataset, choice, yes=yes, as_json=as_json)
+    apply_with_consent(dataset, choice, yes=yes, as_json=as_json, on_topics=bool(topic))
 
 
 def _print_rules(decisions: "Decisions", *, as_json: bool) -> None:

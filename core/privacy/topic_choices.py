@@ -9,7 +9,7 @@ from likeness.core.privacy.decisions import State, TopicDecisions, load_decision
 from likeness.core.privacy.palace import read_state, write_state
 from likeness.core.privacy.topic_records import UNSETTLED, ModelVerdicts, load_verdicts, save_verdicts
 from likeness.core.privacy.topic_standing import Standing
-from likeness.core.privacy.topics import Topic, TopicFlag
+from likeness.core.privacy.topics import TOPICS, Topic, TopicFlag
 
 
 def for_messages(decisions: TopicDecisions, ids: Iterable[str], state: State) -> TopicDecisions:
@@ -19,13 +19,28 @@ def for_messages(decisions: TopicDecisions, ids: Iterable[str], state: State) ->
     return decisions.model_copy(update={"messages": needed})
 
 
-def for_all(decisions: TopicDecisions, topic: Topic | None, person: str | None, state: State) -> TopicDecisions:
-    """For a topic, a person, or a topic of a person, later imports included."""
-    rules = decisions.rules | {rule_key(topic, person): state}
+def for_all(
+    catalog: Catalog, decisions: TopicDecisions, topic: Topic | None, person: str | None, state: State
+) -> TopicDecisions:
+    """For a topic, a person, or a topic of a person, later imports included.
+
+    It replaces the narrower keeps and pendings that it covers. What was withheld or dropped more narrowly stays so.
+    """
+    giving_way = ("pending",) if state == "keep" else ("keep", "pending")
+    flagged = catalog.topics.flagged
+    covered = {id_ for id_, own in flagged.items() if own.falls_under(topic, person)}
+    messages = {id_: old for id_, old in decisions.messages.items() if id_ not in covered or old not in giving_way}
+    people = [person] if person else sorted({key.partition(" of ")[2] for key in decisions.rules} - {"*"})
+    narrow = [(one, who) for one in ([topic] if topic else TOPICS) for who in people]
+    replaced = {rule_key(*pair) for pair in narrow}
+    rules = {key: old for key, old in decisions.rules.items() if key not in replaced or old not in giving_way}
+    rules[rule_key(topic, person)] = state
     is_contested = topic and person and (rule_key(topic, None) in rules or rule_key(None, person) in rules)
     if state == "pending" and not is_contested:
         del rules[rule_key(topic, person)]
-    return decisions.model_copy(update={"rules": rules})
+        left = TopicDecisions(rules=rules)  # A keep of a person crosses every topic, and the other way round.
+        rules |= {rule_key(*pair): state for pair in narrow if left.state("", *pair) == "keep"}
+    return decisions.model_copy(update={"rules": rules, "messages": messages})
 
 
 def with_flags(decisions: TopicDecisions, message_id: str, flags: list[TopicFlag], state: State) -> TopicDecisions:

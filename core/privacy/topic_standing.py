@@ -56,6 +56,9 @@ class Flagged:
     def confidence(self) -> float:
         return self.flags[0].confidence
 
+    def falls_under(self, topic: Topic | None, person: str | None) -> bool:
+        return topic in (None, *self.topics) and person in (None, self.person)
+
 
 class Standing:
     """As things were when it was made. `flagged` is by message id, in order of import."""

@@ -12,7 +12,7 @@ from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.decisions import Decisions, load_decisions, save_decisions
 from likeness.core.privacy.losses import pending_erasure
 from likeness.core.privacy.sync import sync_catalog
-from likeness.core.privacy.topic_standing import Standing
+from likeness.core.privacy.topic_standing import Flagged, Standing
 from likeness.core.usecases.erasure_preview import ErasurePreview, preview_erasure
 from likeness.core.usecases.forget_journal import journal_path
 from likeness.core.usecases.forget_plan import ForgetPlan
@@ -30,10 +30,13 @@ def foresee(dataset: Dataset, decisions: Decisions) -> Work[ErasurePreview]:
         finally:
             catalog.database.rollback()
         preview = preview_erasure(catalog, erasure, _spared_exports(dataset, decisions))
-        if not (holding := _holding_newly_redacted(catalog, decisions)):
+        holding, hidden = _holding_newly_redacted(catalog, decisions), _newly_withheld(catalog, decisions)
+        if not (holding or hidden):
             return preview
-        versions = list(dict.fromkeys([*preview.exports, *holding]))
-        return replace(preview, exports=versions, copies=copies_of(dataset, versions), sites=remembered_sites(dataset))
+        going = list(dict.fromkeys([*preview.exports, *holding]))
+        staying = [version for version in holding_withheld(dataset, hidden) if version not in going]
+        copies, sites = copies_of(dataset, [*going, *staying]), remembered_sites(dataset)
+        return replace(preview, exports=going, exposed_exports=staying, copies=copies, sites=sites)
 
 
 def apply_decisions(dataset: Dataset, decisions: Decisions) -> Work[int]:
@@ -65,6 +68,17 @@ def _holding_newly_redacted(catalog: Catalog, decisions: Decisions) -> list[str]
     before = {id_ for id_, own in catalog.topics.withheld.items() if own.state == "redact"}
     after = Standing(dataset, catalog.database, decisions.topics).withheld.values()
     return holding_withheld(dataset, (own for own in after if own.state == "redact" and own.id not in before))
+
+
+def _newly_withheld(catalog: Catalog, decisions: Decisions) -> list[Flagged]:
+    """The messages that could leave until now, if anything has left."""
+    dataset = catalog.dataset
+    if not (stored_versions(dataset) or remembered_sites(dataset)):
+        return []
+    if decisions.topics == load_decisions(dataset).topics:
+        return []
+    after = Standing(dataset, catalog.database, decisions.topics).withheld
+    return [own for id_, own in after.items() if id_ not in catalog.topics.withheld]
 
 
 def _spared_exports(dataset: Dataset, decisions: Decisions) -> list[str]:

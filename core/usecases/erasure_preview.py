@@ -18,7 +18,8 @@ class ErasurePreview:
     """`copies` are the folders that the `exports` were copied to. Likeness reaches neither them nor `sites`.
 
     `user_pairs` are those that the user reworded. `lost_pages` and `lost_pairs` are the user's too, and go whole.
-    `renamed` are files of the wiki that stay under another name.
+    `renamed` are files of the wiki that stay under another name. `exposed_exports` stay too, and hold a message that
+    is pending again.
     """
 
     claims: list[str] = field(default_factory=list)
@@ -31,6 +32,7 @@ class ErasurePreview:
     lost_pages: list[str] = field(default_factory=list)
     lost_pairs: list[str] = field(default_factory=list)
     renamed: list[str] = field(default_factory=list)
+    exposed_exports: list[str] = field(default_factory=list)
 
     @property
     def own_work(self) -> list[str]:
@@ -60,6 +62,11 @@ class ErasurePreview:
             yield from listed(heading, items, len(items))
         if self.exports:
             yield f"{counted(len(self.exports), 'export')} to withdraw: {', '.join(self.exports)}"
+        yield from self.describe_what_stays()
+
+    def describe_what_stays(self) -> Iterator[str]:
+        for version in self.exposed_exports:
+            yield f"The export {version} is now exposed. Remove it with `likeness export withdraw {version}`."
         yield from (f"A copy that stays, out of reach: {path}" for path in self.copies)
         yield from (f"A site that stays as it is until you publish it again: {path}" for path in self.sites)
 

@@ -1,4 +1,4 @@
-"""Choices for a key press. They look nothing up, so a batch of them costs what one does; end it with `settling`."""
+"""Choices for a key press. Only a heading looks anything up, so a batch costs little; end it with `settling`."""
 
 from collections.abc import Collection
 from typing import Any, TypeVar
@@ -15,11 +15,16 @@ from likeness.core.usecases.flag_decisions import Choice
 Part = TypeVar("Part", bound=BaseModel)
 
 
-def on_listed(ids: Collection[str], state: State, topic: Topic | None = None, person: str | None = None) -> Choice:
-    """For these flagged messages. With a topic or a person's key, also for later ones of that topic or person."""
+def on_listed(
+    dataset: Dataset, ids: Collection[str], state: State, topic: Topic | None = None, person: str | None = None
+) -> Choice:
+    """For these flagged messages. With a topic or a person's key, also for the others of that topic or person."""
 
     def choice(decisions: Decisions) -> Decisions:
-        topics = topic_choices.for_all(decisions.topics, topic, person, state) if topic or person else decisions.topics
+        topics = decisions.topics
+        if topic or person:
+            with Catalog(dataset) as catalog:
+                topics = topic_choices.for_all(catalog, topics, topic, person, state)
         return decisions.model_copy(update={"topics": topic_choices.for_messages(topics, ids, state)})
 
     return choice

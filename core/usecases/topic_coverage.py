@@ -6,7 +6,7 @@ from likeness.core.base.text import counted
 from likeness.core.privacy.topics import TOPICS
 
 if TYPE_CHECKING:
-    from likeness.core.usecases.topic_review import TopicCounts
+    from likeness.core.usecases.topic_review import Flagged, TopicCounts
 
 DETAILS_SOUGHT = (
     "Looked for: mail and street addresses, phone, card, account and ID numbers, birth dates, IP addresses, passwords "
@@ -32,3 +32,22 @@ def waiting(counts: "TopicCounts") -> str:
         return ""
     subject = f"{counted(pending, 'message')} on {'a sensitive topic is' if pending == 1 else 'sensitive topics are'}"
     return f"{subject} withheld until you decide."
+
+
+def kept_unseen(messages: int) -> str:
+    """Empty if there are none."""
+    subject = counted(messages, "newly flagged sensitive message")
+    return f"{subject} may leave without review, since you kept that topic or person earlier." if messages else ""
+
+
+def staying(messages: int) -> str:
+    """What a keep did not reach. Empty if it reached all."""
+    subject = f"{counted(messages, 'message')} {'stays' if messages == 1 else 'stay'}"
+    return f"{subject} withheld or dropped, by another decision or for another topic." if messages else ""
+
+
+def about(message: "Flagged") -> str:
+    """A flag tells only the persona from everyone else, and that includes another writer."""
+    if message.flags[0].about == "persona":
+        return "about the persona"
+    return "about someone else" if message.is_persona else f"about {message.speaker} or someone else"

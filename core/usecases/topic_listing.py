@@ -15,10 +15,11 @@ from likeness.core.usecases.topic_review import (
     Topic,
     TopicGroup,
     count_topics,
+    flagged_messages,
+    keys_of,
     list_topics,
     on_messages,
     on_topic,
-    person_named,
     texts_of,
 )
 
@@ -34,10 +35,10 @@ class TopicFilter:
 
 def matching_groups(dataset: Dataset, wanted: TopicFilter) -> list[TopicGroup]:
     """The bursts that hold a message which fits, with only those messages."""
-    person = person_named(dataset, wanted.person) if wanted.person else None
+    keys = _keys(dataset, wanted.person)
 
     def fits(own: Flagged) -> bool:
-        return wanted.topic in (None, *own.topics) and person in (None, own.person)
+        return any(own.falls_under(wanted.topic, key) for key in keys)
 
     groups = []
     for group in list_topics(dataset, wanted.state):
@@ -45,6 +46,24 @@ def matching_groups(dataset: Dataset, wanted: TopicFilter) -> list[TopicGroup]:
         if bursts := [Burst(part) for part in parts if part]:
             groups.append(replace(group, bursts=bursts))
     return groups
+
+
+def by_own_heading(groups: Iterable[TopicGroup]) -> list[TopicGroup]:
+    """With the bursts split, so that a decision on a group's topic and person reaches every message in it."""
+    split: dict[Topic, dict[str, TopicGroup]] = {}
+    for burst in sorted((burst for group in groups for burst in group.bursts), key=lambda own: -own.lead.confidence):
+        for topic, person in dict.fromkeys((own.topic, own.person) for own in (burst.lead, *burst.messages)):
+            part = Burst(tuple(own for own in burst.messages if (own.topic, own.person) == (topic, person)))
+            empty = TopicGroup(topic, person, part.lead.speaker, [])
+            split.setdefault(topic, {}).setdefault(person, empty).bursts.append(part)
+    return [group for people in split.values() for group in people.values()]
+
+
+def count_not_kept(dataset: Dataset, topics: Sequence[Topic], person: str | None) -> int:
+    """Among the messages that a decision on these topics and this person is about."""
+    scopes = _scopes(dataset, topics, person)
+    staying = (own for own in flagged_messages(dataset) if own.state != "keep")
+    return sum(any(own.falls_under(*scope) for scope in scopes) for own in staying)
 
 
 def flagged_words(dataset: Dataset, messages: Iterable[Flagged]) -> dict[str, str]:
@@ -116,12 +135,18 @@ def on_named_topics(
     """Topics with a person are those topics of that person. A burst is named by any of its messages."""
     if not (topics or person or messages or bursts):
         raise BadInput("That decision is about nothing.", hint="Name a topic, a person or a message.")
-    key = person_named(dataset, person) if person else None
-    wide = [on_topic(dataset, state, topic=topic, person=key) for topic in topics]
-    if key and not topics:
-        wide.append(on_topic(dataset, state, person=key))
+    wide = [on_topic(dataset, state, topic=topic, person=key) for topic, key in _scopes(dataset, topics, person)]
     ids = [*messages, *_whole_bursts(dataset, bursts)]
     return all_of([*wide, *([on_messages(dataset, ids, state)] if ids else [])])
+
+
+def _keys(dataset: Dataset, person: str | None) -> Sequence[str | None]:
+    return keys_of(dataset, person) if person else [None]
+
+
+def _scopes(dataset: Dataset, topics: Sequence[Topic], person: str | None) -> list[tuple[Topic | None, str | None]]:
+    wanted: Sequence[Topic | None] = topics or [None]
+    return [(topic, key) for key in _keys(dataset, person) for topic in wanted if topic or key]
 
 
 def _whole_bursts(dataset: Dataset, names: Sequence[str]) -> Iterable[str]:

@@ -16,6 +16,7 @@ from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared
 from likeness.core.privacy.decisions import Decisions, State, TopicDecisions
 from likeness.core.privacy.originals import originals
+from likeness.core.privacy.outgoing import REVIEW
 from likeness.core.privacy.paragraphs import by_paragraph
 from likeness.core.privacy.review import conversation_around, find_message
 from likeness.core.privacy.topic_records import count_unjudged
@@ -27,6 +28,7 @@ from likeness.core.usecases.flag_decisions import Choice
 __all__ = [
     "JUDGE",
     "OWNER",
+    "REVIEW",
     "THE_PERSONA",
     "TOPICS",
     "About",
@@ -40,11 +42,12 @@ __all__ = [
     "context_of",
     "count_topics",
     "flagged_messages",
+    "keys_of",
+    "let_through",
     "list_topics",
     "on_messages",
     "on_topic",
     "on_unjudged",
-    "person_named",
     "texts_of",
     "withheld_messages",
 ]
@@ -139,19 +142,37 @@ def context_of(dataset: Dataset, burst: Burst, reach: int = 3) -> dict[int, Mess
         return {seq: message for part in around for seq, message in part.items()}
 
 
-def person_named(dataset: Dataset, name: str) -> str:
-    """The key of a speaker, from their name as it is shown, or from `persona`."""
+def let_through(dataset: Dataset, known: Iterable[Flagged]) -> int:
+    """How many messages, flagged since those that were `known`, a keep of their topic or person lets leave."""
     with Catalog(dataset) as catalog:
-        people = [own for own in catalog.speakers() if own.name.casefold() == name.casefold()]
-        if name.casefold() == THE_PERSONA or any(own.is_persona for own in people):
-            return THE_PERSONA
-        known = {own.person: own.speaker for own in catalog.topics.flagged.values()}
-        if key := next((key for key, shown in known.items() if name.casefold() in (key, shown.casefold())), None):
-            return key
-        if not people:
-            raise NotFound("Nobody of that name wrote in this dataset.", hint="`likeness pii topics` shows the names.")
-        seqs = catalog.database.execute("SELECT min(seq) FROM messages WHERE speaker = ?", (people[0].name,)).fetchone()
-        return speaker_key(dataset, next(originals(dataset, catalog.database, seqs))[1].speaker)[:16]
+        seen = {own.id for own in known} | catalog.topics.decisions.messages.keys()
+        return sum(own.state == "keep" and id_ not in seen for id_, own in catalog.topics.flagged.items())
+
+
+def keys_of(dataset: Dataset, name: str) -> list[str]:
+    """A key for each name that a person writes under. They are named as for an export, or as `persona`."""
+    from likeness.core.export.people import Person, other_people, person_named
+
+    if name.casefold() == THE_PERSONA:
+        return [THE_PERSONA]
+    with Catalog(dataset) as catalog:
+        flagged = catalog.topics.flagged.values()
+        own_names = {own.name for own in catalog.speakers() if own.is_persona}
+        own_names |= {own.speaker for own in flagged if own.is_persona}
+        persona = Person(tuple(sorted(own_names)), frozenset(own_names))
+        people = [persona, *(person for person in other_people(catalog) if person.speakers)]
+        all_dropped = {own.speaker for own in flagged}.difference(*(person.speakers for person in people))
+        people += [Person((speaker,), frozenset([speaker])) for speaker in sorted(all_dropped)]
+        try:
+            person = person_named(people, name)
+        except NotFound:
+            hint = "`likeness pii topics` shows the names."
+            raise NotFound("Nobody of that name wrote in this dataset.", hint=hint) from None
+        if person is persona:
+            return [THE_PERSONA]
+        query = "SELECT min(seq) FROM messages WHERE speaker = ?"
+        seqs = sorted(catalog.database.execute(query, (speaker,)).fetchone()[0] for speaker in person.speakers)
+        return [speaker_key(dataset, own.speaker)[:16] for _, own in originals(dataset, catalog.database, seqs)]
 
 
 def on_messages(dataset: Dataset, ids: Iterable[str], state: State) -> Choice:
@@ -172,7 +193,7 @@ def on_topic(dataset: Dataset, state: State, *, topic: Topic | None = None, pers
     """For a topic, for a person's key, or for both together. It holds for later imports."""
     if not (topic or person):
         raise BadInput("That decision is about nothing.", hint="Name a topic, a person, or both.")
-    return _choice(dataset, lambda _, decisions: topic_choices.for_all(decisions, topic, person, state))
+    return _choice(dataset, lambda catalog, old: topic_choices.for_all(catalog, old, topic, person, state))
 
 
 def by_hand(

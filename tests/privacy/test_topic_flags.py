@@ -3,6 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from likeness.core.base.errors import BadInput
 from likeness.core.base.progress import finish
 from likeness.core.llm.audience import catalog_for
 from likeness.core.privacy import topic_records
@@ -46,7 +47,7 @@ def shown(catalog):
 
 def test_the_narrowest_decision_wins_and_each_can_be_undone(dataset):
     assert (shown(OutgoingCatalog(dataset)), len(visible(dataset))) == (["hello", "bye"], 5)
-    bo, own = review.person_named(dataset, "bo"), message_id(dataset, "I am on")
+    (bo,), own = review.keys_of(dataset, "bo"), message_id(dataset, "I am on")
     steps = [
         (review.on_topic(dataset, "keep", topic="health"), ["keep", "keep", "pending"]),
         (review.on_topic(dataset, "redact", person=bo), ["keep", "redact", "pending"]),
@@ -58,6 +59,28 @@ def test_the_narrowest_decision_wins_and_each_can_be_undone(dataset):
         decide(dataset, choice)
         assert states(dataset) == expected
         assert len(shown(OutgoingCatalog(dataset))) == 2 + expected.count("keep")
+
+
+@pytest.mark.parametrize("state", ["pending", "redact", "drop"])
+def test_a_wider_and_stricter_decision_takes_back_every_keep_that_it_covers(dataset, state):
+    (bo,), ids = review.keys_of(dataset, "Bo"), [own.id for own in review.flagged_messages(dataset)]
+    decide(dataset, review.on_topic(dataset, "keep", topic="health"))
+    decide(dataset, review.on_topic(dataset, "keep", topic="health", person=bo))
+    decide(dataset, review.on_messages(dataset, ids, "keep"))
+    decide(dataset, review.on_topic(dataset, state, person=bo))
+    assert states(dataset) == ["keep", state, "keep"]
+    decide(dataset, review.on_topic(dataset, "keep", person=bo))
+    assert states(dataset) == ["keep"] * 3
+    decide(dataset, review.on_topic(dataset, state, topic="health"))
+    assert states(dataset) == [state, state, "keep"]
+
+
+def test_a_person_is_named_as_for_an_export():
+    dataset = make_dataset(chat("Ada: hello", "Ben Okafor: hello", "Ben Ray: hello", "Dayo Cole: hello"))
+    assert review.keys_of(dataset, "dayo") == review.keys_of(dataset, "Dayo Cole") != review.keys_of(dataset, "Ray")
+    assert review.keys_of(dataset, "ada") == ["persona"]
+    with pytest.raises(BadInput, match="could be"):
+        review.keys_of(dataset, "Ben")
 
 
 def test_a_subject_goes_with_the_mail_that_it_heads():

@@ -17,10 +17,10 @@ def decide(
 
     def work() -> Work[ErasurePreview | None]:
         with dataset.writing():
-            if not agreed and (consequences := (yield from plan_decision(dataset, choice))).needs_consent:
-                return consequences
-            yield from apply_decision(dataset, choice)
-        return None
+            consequences = None if agreed else (yield from plan_decision(dataset, choice))
+            if not (consequences and consequences.needs_consent):
+                yield from apply_decision(dataset, choice)
+        return consequences
 
     def answered(yes: bool | None) -> None:
         if yes:
@@ -29,11 +29,13 @@ def decide(
             ended(False)
 
     def done(consequences: ErasurePreview | None) -> None:
-        if consequences:
+        if consequences and consequences.needs_consent:
             shell.push_screen(
                 Confirm("This hides text that was in use", "\n".join(consequences.describe()), "Apply"), answered
             )
         else:
+            if consequences and (staying := "\n".join(consequences.describe_what_stays())):
+                shell.tell(staying, "warning")
             ended(True)
 
     def failed(error: Exception) -> None:

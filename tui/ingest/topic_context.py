@@ -11,6 +11,7 @@ from textual.widgets import Static
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.message import Message
 from likeness.core.base.text import shorten
+from likeness.core.usecases.topic_coverage import about
 from likeness.core.usecases.topic_listing import flagged_words
 from likeness.core.usecases.topic_review import JUDGE, OWNER, TOPICS, Burst, context_of
 from likeness.tui.literal import literal, literal_line
@@ -44,8 +45,7 @@ class TopicContext(VerticalScroll):
             return  # It has been forgotten, and a reload follows.
         topics = dict.fromkeys(TOPICS[topic] for own in (lead, *burst.messages) for topic in own.topics)
         flag = lead.flags[0]
-        about = "about the persona" if flag.about == "persona" else "about someone else"
-        self.border_title = literal_line(f"{', '.join(topics)} · {about}")
+        self.border_title = literal_line(f"{', '.join(topics)} · {about(lead)}")
         sure = {JUDGE: f"{flag.confidence:.0%} sure", OWNER: "flagged by you"}.get(flag.raised_by)
         when = (lead.timestamp or "")[:16].replace("T", " ")
         self.border_subtitle = literal_line(" · ".join(filter(None, [when, sure or f"found by {flag.raised_by}"])))

@@ -96,6 +96,12 @@ class TopicRows:
         ids = (own.id for each in rows if isinstance(each, BurstRow) for own in each.burst.messages)
         return [id_ for id_ in ids if state in (None, self.states[id_])]
 
+    def ids_decided_by(self, heading: Heading, state: State) -> list[str]:
+        """What was withheld or dropped one by one stays so, unless nothing is pending."""
+        if state == "pending" or not heading.states["pending"]:
+            return self.ids_under(heading)
+        return self.ids_under(heading, "pending") + ([] if state == "keep" else self.ids_under(heading, "keep"))
+
     def assume(self, states: Mapping[str, State]) -> dict[str, State]:
         """Show a decision before it has been applied. Returns the states that it replaces."""
         before = {id_: self.states[id_] for id_ in states if id_ in self.states}
@@ -125,7 +131,8 @@ class TopicRows:
         lead, more = row.burst.lead, len(row.burst.messages) - 1
         if lead.id not in self.texts:
             self._read_page(index - index % PAGE)
-        about = "about persona " if lead.flags[0].about == "persona" else "about other   "
+        other = "about other   " if lead.is_persona else "self or other "
+        about = "about persona " if lead.flags[0].about == "persona" else other
         words = Text.assemble(
             state, "  ", (about, f"italic {colours['text-secondary']}"), literal_line(self.texts[lead.id])
         )

@@ -43,8 +43,9 @@ class Topics(Vertical):
     most certain come first. Until you decide, it is withheld from exports, sites and agents; you still see it.
 
     Keep lets it leave. Withhold keeps it here for good. Drop takes it out of search and the wiki too. On a heading,
-    the same keys decide all that is pending in that topic or from that person, and hold for later imports. With
-    Shift they decide the rest of the group that you are in, and later imports are asked about again.
+    the same keys decide all that is pending in that topic or from that person, and hold for later imports; withhold
+    and drop also take back what you kept there. With Shift they decide only what is pending in the group that you are
+    in, and later imports are asked about again.
 
     {coverage.TOPICS_SOUGHT} {coverage.TOPICS_NOT_SOUGHT}"""
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -122,9 +123,9 @@ class Topics(Vertical):
         if isinstance(row, BurstRow):
             self._apply(self._rows.ids_under(row), state)
             return
-        # What was decided one by one stays, unless nothing else is left to decide.
-        ids = self._rows.ids_under(row, "pending" if row.states["pending"] and state != "pending" else None)
-        self._apply(ids, state, row)
+        self._apply(self._rows.ids_decided_by(row, state), state, row)
+        if state == "keep" and (left := row.states["redact"] + row.states["drop"]):
+            shell_of(self).tell(coverage.staying(left))
 
     def action_decide_rest(self, state: State) -> None:
         if self._rows and self._row and (ids := self._rows.ids_under(self._row.group, "pending")):
@@ -202,7 +203,7 @@ class Topics(Vertical):
             return
         before = _Before(row.key, self._rows.assume(dict.fromkeys(ids, state)))
         scope = (heading.topic, heading.person) if heading else (None, None)
-        self._queued.apply(on_listed(ids, state, *scope), before)
+        self._queued.apply(on_listed(self._rows.dataset, ids, state, *scope), before)
         self._go(None if state == "pending" else self._rows.next_pending(self.query_one(LongList).cursor, heading))
         self._draw_tally()
 
@@ -267,8 +268,10 @@ class Topics(Vertical):
         these = f"the {counted(pending, 'pending message')}" if pending else f"all {counted(total, 'message')}"
         keys = Text("  ").join(hint("", self._key(verb, key), verb) for verb, key in VERBS.values())
         capitals = " ".join(self._key(f"{verb}-rest", key.upper()) for verb, key in VERBS.values())
-        rest = Text(f"{capitals} decide the same messages, and leave later imports open.")
+        rest = Text(f"{capitals} decide only what is pending, and leave later imports open.")
         scope = f"A key here decides {these} under this heading, and such messages in later imports."
+        if pending and (kept := heading.states["keep"]):
+            scope += f" Withhold and drop also take the {kept:,} that you kept."
         return Text("\n\n").join([Text(scope), keys, *[rest] * bool(pending)])
 
     def _key(self, name: str, default: str) -> str:

@@ -1,6 +1,7 @@
 """Sensitive topics as their owner meets them, in the app and on the command line."""
 
 import shutil
+from types import SimpleNamespace
 
 import pytest
 
@@ -11,6 +12,7 @@ from likeness.core.privacy.decisions import load_decisions
 from likeness.core.privacy.topic_records import record_judged
 from likeness.core.privacy.topics import TopicFlag
 from likeness.core.usecases.topic_review import by_hand, flagged_messages, texts_of
+from likeness.tui.upkeep import Upkeep
 from likeness.tui.wiki.reader import Place, Reader
 from support.album import Album, at_both_sizes
 from support.app import drive, enter_text, notices, press, screen_text, settled
@@ -20,6 +22,7 @@ from support.model_server import CLOUD, ModelServer
 from support.topics import decide, judge
 
 pytestmark = pytest.mark.usefixtures("no_embedding")
+REAL_EMBED = Upkeep.embed
 CHAT = (
     "Ben: How was the clinic?",
     "Ada: I take insulin twice a day now.",
@@ -88,7 +91,7 @@ def test_one_key_for_a_burst_the_rest_a_topic_and_a_person_and_each_is_undone(ad
         assert decided(ada) == {"I take": "redact", "helping": "redact", "traffic": "keep"}
         assert not load_decisions(ada).topics.rules
         await press(pilot, "left", "left", "d")
-        assert decided(ada) == {"I take": "redact", "helping": "redact", "traffic": "keep", "knee": "drop"}
+        assert decided(ada) == {"I take": "redact", "helping": "redact", "traffic": "drop", "knee": "drop"}
         assert not any("knee" in text for text in visible(ada))
         await press(pilot, "u", "g", "home", "k")
         assert load_decisions(ada).topics.rules == {"* of persona": "keep"}
@@ -183,7 +186,7 @@ def test_a_script_lists_and_decides_and_the_decision_holds_for_later_imports(ada
     first = listed["messages"][0]
     assert (first["timestamp"][:16], first["topic"], first["state"]) == ("2024-03-14T08:01", "health", "pending")
     assert listed == api.load().topics()
-    assert "Health and medication (health), from Ben: 1 message, 1 pending" in likeness("pii", "topics").out
+    assert "Health and medication (health), from Ben: 2 messages, 2 pending" in likeness("pii", "topics").out
     assert likeness("stats", "--json").json["next_step"]["advice"] == "Review 6 sensitive messages."
 
     likeness("pii", "decide", "withhold", "--burst", first["id"][:8])
@@ -209,6 +212,47 @@ def test_a_script_lists_and_decides_and_the_decision_holds_for_later_imports(ada
 def test_a_decision_on_nothing_is_refused(ada, arguments, code, words):
     assert words in likeness("pii", "decide", *arguments, code=code).err
     assert not decided(ada)
+
+
+def test_a_decision_says_what_changed_what_stays_and_what_has_left_already(ada, home):
+    done = likeness("pii", "decide", "withhold", "--person", "Ben").out
+    assert "2 sensitive messages now withheld. 4 messages on sensitive topics are withheld until" in done
+    listed = likeness("pii", "topics", "--state", "withhold").out
+    assert all(words in listed for words in ("  withheld  Ben: My knee", "about Ben or someone else"))
+    assert "2 messages stay withheld" in likeness("pii", "decide", "keep", "--topic", "all").err
+    likeness("export", "--output", home / "copy")
+    undone = likeness("pii", "decide", "pending", "--topic", "all").err
+    assert all(words in undone for words in ("is now exposed", str(home / "copy")))
+
+
+def test_an_import_says_what_a_standing_keep_let_through(ada, home, monkeypatch):
+    def embed(dataset, *_):
+        judge(dataset, money="salary")
+        yield from ()
+        return SimpleNamespace(warning="")
+
+    def work_off(dataset, *_):
+        yield from embed(dataset)
+        return 0, ""
+
+    async def script(pilot):
+        REAL_EMBED(Upkeep(pilot.app))
+        await settled(pilot)
+        assert any("1 newly flagged sensitive message may leave" in notice for notice in notices(pilot.app))
+
+    monkeypatch.setattr("likeness.core.usecases.embed.embed_messages", embed)
+    monkeypatch.setattr("likeness.core.usecases.embed.work_off_backlog", work_off)
+    likeness("pii", "decide", "keep", "--topic", "money")
+    later = whatsapp(home / "later.txt", ["Ada: My salary was cut."], start="2024-06-14T08:00:00")
+    assert "1 newly flagged sensitive message may leave" in likeness("ingest", "--source", later).err
+    ingest(whatsapp(home / "last.txt", ["Ada: My salary is late."], start="2024-07-14T08:00:00"), read=False)
+    drive(script, ada)
+
+
+def test_a_kit_from_a_file_names_a_review_that_works_without_a_dataset(home):
+    chat = whatsapp(home / "ben.txt", [*CHAT, "Ada: I was diagnosed with diabetes last week, and I am on insulin."])
+    said = likeness("generate", chat, "--output", home / "kit", "--persona-name", "Ada").err
+    assert "To review them, make a dataset" in said
 
 
 def test_commands_mark_what_is_withheld(ada):
