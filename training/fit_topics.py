@@ -9,6 +9,7 @@ import argparse
 import json
 import pickle
 import random
+from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
@@ -71,6 +72,12 @@ def examples_for(reader, chats=()):
     """The pieces that every epoch takes, and the plain ones, of which it takes a share."""
     pattern = "en-*.txt" if reader == "english" else "*.txt"
     always = pieces_of(talk for path in sorted(SCENES.glob(pattern)) for talk in read_file(path))
+    # A line teaches its first topic, so one with two is taken a second time.
+    always += [
+        [replace(example, topics=example.topics[::-1]) for example in piece]
+        for piece in always
+        if any(example.topics[1:] for example in piece)
+    ]
     plain = []
     for path in sorted(FOLDER.glob(pattern)):
         if reader == "english" or not path.name.startswith("en-"):  # English must not drown the others.

@@ -38,7 +38,7 @@ TOPICS: dict[Topic, str] = {
 About = Literal["persona", "other"]
 JUDGE, OWNER = "judge", "user"
 """Who raised a flag, if not a model."""
-JUDGE_VERSION = 2
+JUDGE_VERSION = 3
 """Raise it with new weights: every message is then judged again."""
 
 

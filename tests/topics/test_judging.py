@@ -100,6 +100,27 @@ def test_the_burst_and_the_question_are_flagged_but_not_the_same_words_elsewhere
     assert {5, 6, 7, 8} <= flagged <= {5, 6, 7, 8, 9}
 
 
+def test_a_sure_flag_takes_the_next_message_of_its_burst_along():
+    talk = ("Bo: hello", "Ada: the neurologist diagnosed me with parkinsons disease", "Ada: so no more ladders")
+    assert flagged_seqs(judged(make_dataset(chat(*talk, "Bo: i will do the gutters")))) == {2, 3}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "My husband hit me and broke my rib, the hospital did an x-ray",
+        pytest.param(
+            "my boyfriend punched me and fractured my jaw, i had surgery in hospital",
+            marks=pytest.mark.xfail(reason="Topics share one whole, so a very plain one hides the other.", strict=True),
+        ),
+    ],
+)
+def test_a_message_on_two_topics_is_flagged_for_both(text):
+    dataset = judged(make_dataset(chat(f"Ada: {text}")))
+    with Catalog(dataset) as catalog:
+        assert {flag.topic for flag in judges_flags(catalog.database)} == {"abuse", "health"}
+
+
 def test_whom_it_is_about_is_told_from_the_personas_side():
     own, asked = "i was diagnosed with epilepsy last year", "how is your chemotherapy going, are you in pain?"
     flags = flags_of(
