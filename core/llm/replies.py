@@ -17,8 +17,12 @@ THINKING = re.compile(
     r"\A\s*(?:<(think|thinking|thought)>.*?(?:</\1>|\Z)|\[THINK\].*?(?:\[/THINK\]|\Z))",
     re.DOTALL,
 )
-UNOPENED_THINKING = re.compile(r"\A.*?^</think>", re.DOTALL | re.MULTILINE)
-"""Some chat templates write the opening tag themselves."""
+CLOSING = r"(?:</(?:think|thinking|thought)>|\[/THINK\])"
+UNOPENED_THINKING = re.compile(
+    rf'\A.*?(?:^{CLOSING}|{CLOSING}(?=[ \t\r]*+\n\s*+\S|\s*+(?:```\w*\s*)?\{{\s*"\w))', re.DOTALL | re.MULTILINE
+)
+"""Some chat templates write the opening tag themselves. No JSON string can hold a tag that is placed like these."""
+STRING_OR_CLOSING = re.compile(rf'"(?:[^"\\\n]|\\.)*+"?|({CLOSING})')
 OBJECT_START = re.compile(r'\{\s*["}]')
 JSON_MARKS = re.compile(r'"(?:[^"\\]|\\.)*+"?|[][{},]', re.DOTALL)
 MOST_OBJECTS = 5
@@ -75,6 +79,8 @@ def read_object(reply: str, schema: type[Shape], is_cut: bool = False) -> Answer
 def read_items(reply: str, schema: type[Shape], is_cut: bool = False) -> Answer[Shape]:
     """The same, but an object that breaks off gives what was finished."""
     text, position = without_thinking(reply), 0
+    if closing := next((mark for mark in STRING_OR_CLOSING.finditer(text) if mark[1]), None):
+        text = text[closing.end() :]  # Where JSON is due, a tag outside its strings is no quotation.
     problem = "it held no JSON object" if text else "it was empty"
     for _ in range(MOST_OBJECTS):
         if not (start := OBJECT_START.search(text, position)):

@@ -104,10 +104,18 @@ def test_material_arrives_unchanged_and_cannot_close_its_fence(parts):
         'Sure {here}: {"text": "a}"} Anything else?',
         '<think>{"text": "no"}</think>{"text": "a}"}',
         'Like {"shape": 1}, so: {"text": "a}"}',
+        'Draft {"text": "no"} hmm</think>\n{"text": "a}"}',
+        'Draft {"text": "no"} 5" hmm</think>{"text": "a}"}',
+        'Draft {"text": "no"} hmm[/THINK] Here it is: {"text": "a}"}',
     ],
 )
 def test_json_is_found_among_wrapping(reply):
     assert read_object(reply, Fact).value.text == "a}"
+
+
+@pytest.mark.parametrize("text", ["a </think> b", "a </think>", "a </think>{", '</think>\n{"text": "no"}'])
+def test_an_answer_may_quote_the_end_of_thinking(text):
+    assert read_object(Fact(text=text).model_dump_json(indent=1), Fact).value.text == text
 
 
 @pytest.mark.parametrize(
