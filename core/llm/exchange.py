@@ -110,7 +110,6 @@ class Exchange:
                 hint="Try `likeness model test`, or choose another model; finished work is kept.",
             )
         if not profile.fits(replace(prompt, schema=None)):  # Not every server counts the schema.
-            self.ledger.count(unusable=1)
             raise overlong()
         longest = profile.longest_reply(prompt, streams=streams)
         worst_cost = profile.price.of(prompt.tokens, longest) if profile.price else None
@@ -125,7 +124,7 @@ class Exchange:
                 return self._accept(order, reply)
             except UnusableReply as fault:
                 if not (reply and reply.may_do_better):
-                    self._count_unusable(fault)
+                    self._count_unusable(fault, reply)
                     raise
             finally:
                 self._settle(ticket, reply)
@@ -154,7 +153,7 @@ class Exchange:
                 return
             except UnusableReply as fault:
                 if shown or not (reply and reply.may_do_better):
-                    self._count_unusable(fault)
+                    self._count_unusable(fault, reply)
                     raise
             finally:
                 abandoned = Reply(written, prompt.tokens, count_tokens(written)) if written else None
@@ -173,8 +172,9 @@ class Exchange:
         tokens = (reply.input_tokens, reply.output_tokens) if reply else None
         self.ledger.settle(ticket.worst_cost, tokens, self.profile.price)
 
-    def _count_unusable(self, fault: UnusableReply) -> None:
-        self.ledger.count(unusable=1)
+    def _count_unusable(self, fault: UnusableReply, reply: Reply | None) -> None:
+        if reply or not isinstance(fault, TooLong):  # An overlong prompt that was turned away had no reply.
+            self.ledger.count(unusable=1)
         if not isinstance(fault, Refused | TooLong):  # These say something of the prompt, not of the model.
             self._unusable_in_a_row += 1
 

@@ -111,14 +111,15 @@ def test_an_overlong_prompt_is_not_sent(server, call, model):
     with pytest.raises(UnusableReply, match="too long"):
         call(prompt("word " * 5000))
     assert not server.requests
-    assert model.usage.unusable == 1
+    assert model.usage.unusable == 0
 
 
-def test_a_prompt_that_the_server_finds_overlong_fails_alone(server, call):
+def test_a_prompt_that_the_server_finds_overlong_fails_alone(server, call, model):
     server.respond = lambda request: "fine" if request.material == PRIVATE else Fail(400, "The prompt is too long")
     with pytest.raises(UnusableReply, match="too long"):
         call(prompt("longer"))
     assert call() == "fine"
+    assert (model.usage.calls, model.usage.unusable) == (1, 0)
 
 
 def test_a_prompt_that_ollama_cut_in_silence_is_noticed(server):
