@@ -71,6 +71,13 @@ class Allowance:
         cost = self.spent.cost + MARGIN * need.cost + taken.headroom
         return all(most is None or n <= most for n, most in ((taken.calls, budget.max_calls), (cost, budget.max_cost)))
 
+    def can_read_on(self, prompt: Prompt, unchecked: int) -> bool:
+        """Whether there is room for one more piece of a stretch, and for a check of it and of each that is read."""
+        if not self.is_limited:
+            return True
+        one, calls = self.need([prompt]), unchecked + 2
+        return self.has_room(Need(calls, calls * one.cost, one.headroom))
+
     def is_modest(self, need: Need) -> bool:
         budget = self.model.budget
         limits = ((need.calls, budget.max_calls), (need.cost, budget.max_cost))
@@ -80,7 +87,10 @@ class Allowance:
         budget = self.model.budget
         limits = [counted(budget.max_calls, "model call")] if budget.max_calls is not None else []
         limits += [f"${budget.max_cost:g}"] if budget.max_cost is not None else []
-        return BudgetSpent(f"Stopped at the limit of {' or '.join(limits)}.", hint=RESUME)
+        limit = f"the limit of {' or '.join(limits)}"
+        if self.model.calls_left == 0:
+            return BudgetSpent(f"Stopped at {limit}.", hint=RESUME)
+        return BudgetSpent(f"Stopped short of {limit}: the rest is too little for the next step.", hint=RESUME)
 
 
 def most_that_fit(most: int, fits: Callable[[int], bool]) -> int:
