@@ -69,11 +69,11 @@ def flags_of(dataset):
         return {catalog.get(own.id).content: (own.topic, own.flags[0].about) for own in flagged}
 
 
-def doubt(dataset, words):
+def doubt(dataset, words, confidence=0.6):
     """The judge flags one message, and no other."""
     with Catalog(dataset) as catalog:
         [message] = [message for message in catalog.messages() if words in message.content]
-        record_judged(catalog, catalog.messages(), [TopicFlag(message.id, "health", "persona", 0.6)])
+        record_judged(catalog, catalog.messages(), [TopicFlag(message.id, "health", "persona", confidence)])
     return message.id
 
 
@@ -272,6 +272,24 @@ def test_a_reply_without_the_list_overrules_no_doubt(ada, server):
     server.script({"facts": []})
     build_with(ada, server)
     assert list(flags_of(ada)) == ["my boss Gwen is a saint"]
+
+
+@pytest.mark.parametrize(
+    ("model", "confidence", "raised", "lifted"),
+    [
+        (StrongModel(), 0.6, 0, 0),
+        (reader(), 0.6, 0, 1),
+        (reader(), 0.9, 0, 0),
+        (StrongModel(disclosures=[disclosure("secret", "persona", "saint")]), 0.9, 1, 1),
+    ],
+)
+def test_silence_lifts_a_flag_only_as_far_as_the_model_has_shown_that_it_reads(
+    server, model, confidence, raised, lifted
+):
+    dataset, server.respond = make_dataset(chat(*SPRING[2:5:2], "Ben: the doctor rang")), model
+    doubt(dataset, "doctor", confidence)
+    assert f"and lifted {lifted}." in (report := build_with(dataset, server)).as_text()
+    assert (report.reading.flags_raised, "the doctor rang" in flags_of(dataset)) == (raised, not lifted)
 
 
 def test_what_is_held_back_is_not_sent_nor_counted_as_read_until_it_is_kept(server):

@@ -39,7 +39,7 @@ class Coverage:
 
     `read` counts earlier runs too, and `read_now` this one alone. What is `unneeded` has no prose, or no word of the
     persona's near it. The `skipped` stretches, and what is `awaiting` an agent, are among what is `left`.
-    `too_small` says why the model that is set did not read.
+    `too_small` says why the model that is set did not read. Topic flags are counted by the message.
     """
 
     by: str
@@ -53,6 +53,8 @@ class Coverage:
     unneeded: int = 0
     skipped: list[Skipped] = field(default_factory=list)
     too_small: str = ""
+    flags_raised: int = 0
+    flags_lifted: int = 0
 
     def lines(self) -> list[str]:
         if not self.total:
@@ -75,8 +77,10 @@ class Coverage:
             summary = f"A model has read {'all ' * (self.total > 1)}{counted(self.total, self.unit)} already."
         elif self.awaiting and not self.read_now:
             summary = f"Of {counted(self.total, self.unit)} for {self.by}: {', '.join(parts)}."
+        flags = f"It raised {counted(self.flags_raised, 'sensitive-topic flag')} and lifted {self.flags_lifted:,}."
         return [
             summary,
+            *[flags] * bool(self.flags_raised or self.flags_lifted or (self.read_now and self.unit == "message")),
             *map(str, self.skipped[:MOST_NAMED]),
             *[f"Skipped {counted(unnamed, 'more stretch', 'more stretches')}; --json names them."] * (unnamed > 0),
         ]

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from likeness.core.base.errors import Busy
 from likeness.core.facts.fact import Fact, Trace, fact_of
-from likeness.core.facts.model.disclosures import flags_in, screened_in
+from likeness.core.facts.model.disclosures import flags_in, screened_in, surely_flagged
 from likeness.core.facts.model.findings import Findings
 from likeness.core.facts.passages import Passage, unit_of
 from likeness.core.facts.selector.lines import lines_of
@@ -51,7 +51,8 @@ class Keeper:
         """
         catalog, facts = self._catalog, []
         flags = [flag for found in findings for flag in flags_in(found, catalog.persona_name)]
-        record_reading(catalog, [message for found in findings for message in screened_in(found)], flags)
+        sure = surely_flagged(catalog, [passage.message for found in findings for passage in found.read])
+        record_reading(catalog, [message for found in findings for message in screened_in(found, sure)], flags)
         empty = progress.for_claims if has_found_before else progress.barren
         for found in findings:
             facts += [*(fact for fact, _ in found.facts), *self._ties(found.read if found.facts else ())]

@@ -12,6 +12,7 @@ from likeness.core.facts.fact import Fact, Trace
 from likeness.core.facts.model.allowance import Allowance, Need, most_that_fit
 from likeness.core.facts.model.consolidating import Editor
 from likeness.core.facts.model.coverage import Skipped
+from likeness.core.facts.model.disclosures import flagged_by
 from likeness.core.facts.model.drafting import Reading
 from likeness.core.facts.model.editing import Editing, editable
 from likeness.core.facts.model.findings import Findings, findings_of
@@ -73,6 +74,7 @@ class ModelReader:
         session, plan = self.session, (yield from self._plan())
         self._left = {planned.key: {seq for seq, _ in planned.fresh} for planned in plan.stretches}
         wanted, done = self._messages_left(plan), 0
+        flagged, raised = flagged_by(self.catalog)
         for planned in plan.stretches:
             if self._backlog.awaits_agent and (reason := self._backlog.failed.get(planned.key)):
                 session.coverage.skipped.append(
@@ -89,6 +91,9 @@ class ModelReader:
                 yield from self._read_wave(wave, kept, shown, progress, edits=edits)
             done += len(wave)
         self._account(plan, wanted)
+        flagged_now, raised_now = flagged_by(self.catalog)
+        session.coverage.flags_raised = len(raised_now - raised)
+        session.coverage.flags_lifted = len(flagged - flagged_now)
 
     def edit(self, facts: Sequence[Fact]) -> Work[None]:
         """Over the facts that stand: consolidate them, and write the portrait."""
