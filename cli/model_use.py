@@ -62,8 +62,18 @@ def confirm_sending(model: "Model | None", prompts: Iterable["Prompt"] | None = 
 
 def confirm_estimate(model: "Model", estimate: "Estimate", *, yes: bool) -> None:
     """The same, for a caller that has the estimate already. If nothing is to be sent, nothing is asked."""
+    from likeness.core.llm.model import BudgetSpent
+
     if estimate.calls and not model.is_delegated:
-        note(f"{estimate}.")
+        whole, estimate = estimate, estimate.within(model.budget)
+        if shortfall := whole.shortfall(model.budget):
+            note(str(shortfall))
+            if not estimate.calls:
+                model.forbid(BudgetSpent("Stopped before the first call.", hint="Change the limit to go on."))
+        elif estimate.calls < whole.calls:
+            note(f"The limit allows {estimate.calls:,} of the {whole.calls:,} calls that it would take.")
+        if estimate.calls:
+            note(f"{estimate}.")
     if estimate.calls and model.needs_consent:
         cut = "…" if len(estimate.sample) > SAMPLE_CHARACTERS else ""
         note("Private details are masked. The first call would send:")

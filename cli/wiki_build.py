@@ -100,6 +100,10 @@ def _show_estimate(dataset: Dataset, choice: ModelChoice, *, reread: bool, as_js
         if llm:
             llm.holds_back = choice.hold_back
         expected = run(estimate_build(dataset, settings, llm, reread=reread)) if llm else None
+    if llm and expected and not llm.is_delegated:
+        if shortfall := expected.shortfall(llm.budget):
+            note(str(shortfall))
+        expected = expected.within(llm.budget)
     if as_json:
         say_json({"estimate": expected})
     elif llm and (too_small := too_small_note(llm)):

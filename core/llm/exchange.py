@@ -16,7 +16,15 @@ from likeness.core.llm.backoff import Abandoned
 from likeness.core.llm.cache import ReplyCache
 from likeness.core.llm.connection import Connection
 from likeness.core.llm.delegation import AGENT, Errand, agent_folder, agent_profile
-from likeness.core.llm.errors import AwaitingAnswer, CutOff, ModelUnavailable, Refused, TooLong, UnusableReply
+from likeness.core.llm.errors import (
+    AwaitingAnswer,
+    BudgetSpent,
+    CutOff,
+    ModelUnavailable,
+    Refused,
+    TooLong,
+    UnusableReply,
+)
 from likeness.core.llm.failures import overlong
 from likeness.core.llm.heartbeat import with_heartbeat
 from likeness.core.llm.profile import Profile
@@ -59,6 +67,7 @@ class Exchange:
         self.cache = ReplyCache(dataset, self.name)
         self.connection = Connection(settings)
         self.is_allowed = False
+        self.forbidden: BudgetSpent | None = None
         self._settings = settings
         self._dataset = dataset
         self._unusable_in_a_row = 0
@@ -97,6 +106,8 @@ class Exchange:
         """Raises if the call may not be made. Otherwise `fetch` or `stream` must follow."""
         if stop.is_set():
             raise Abandoned
+        if self.forbidden:
+            raise self.forbidden
         profile = self.connection.sure_profile(stop)
         if not (self.is_allowed or profile.is_local):
             raise NeedsConsent(

@@ -134,6 +134,10 @@ class Model:
         """The user has agreed to calls that leave this machine."""
         self._exchange.is_allowed = True
 
+    def forbid(self, reason: BudgetSpent) -> None:
+        """The user was told that no call would be made, and so was not asked. The cache still answers."""
+        self._exchange.forbidden = reason
+
     def fits(self, prompt: Prompt) -> bool:
         return self._exchange.profile.fits(prompt)
 
@@ -142,13 +146,15 @@ class Model:
         exchange, profile = self._exchange, self._exchange.profile
         known = exchange.cache.keys()
         calls = cached = read = written = longest = 0
-        sample = ""
+        sample, first_cost = "", 0.0
         for prompt in prompts:
             if (key := exchange.cache.key(prompt)) in known:
                 cached += 1
             elif self.fits(prompt):
                 if self._dataset:
                     known.add(key)
+                if not calls and profile.price:
+                    first_cost = profile.price.of(prompt.tokens, profile.longest_reply(prompt))
                 calls += 1
                 read += prompt.tokens if self.is_delegated else exchange.connection.measure(prompt)
                 written += prompt.likely_reply_tokens + profile.likely_thinking_tokens
@@ -159,9 +165,10 @@ class Model:
         seconds = None
         if calls and not self.is_delegated:
             seconds = (pace or self.pace).seconds(read, written, calls) / min(calls, self.parallel_calls)
-        return Estimate(
+        whole = Estimate(
             self.name, profile.host, profile.is_local, calls, cached, read, written, cost, sample, most, seconds
         )
+        return replace(whole, first_cost=first_cost, least_calls=min(calls, 1), least_cost=first_cost)
 
     def calls(self) -> Calls:
         """For many calls at once, in a `with` block."""

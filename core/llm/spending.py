@@ -62,10 +62,7 @@ class Budget:
         if self.max_cost is None:
             return
         if worst_cost is None or usage.cost is None:
-            raise BudgetSpent(
-                "This model's price is unknown, so a limit on cost cannot be kept.",
-                hint="Use --max-calls, or set input_cost_per_token and output_cost_per_token in model_options.",
-            )
+            raise unknown_price()
         if worst_cost > self.max_cost:
             raise BudgetSpent(
                 f"Stopped before the cost could pass ${self.max_cost:g}.",
@@ -121,6 +118,13 @@ class Ledger:
             self.usage.cached += cached
             self.usage.unusable += unusable
             self.usage.awaiting += awaiting
+
+
+def unknown_price() -> BudgetSpent:
+    return BudgetSpent(
+        "This model's price is unknown, so a limit on cost cannot be kept.",
+        hint="Use --max-calls, or set input_cost_per_token and output_cost_per_token in model_options.",
+    )
 
 
 def dollars(cost: float | None) -> str:

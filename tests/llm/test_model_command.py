@@ -101,7 +101,8 @@ def test_the_bill_is_shown_even_when_the_budget_ends_the_work(server, dataset, c
         work()
     out, err = capsys.readouterr()
     assert not out
-    assert "2 calls to ollama_chat/scripted" in err
+    assert "allows 1 of the 2 calls" in err
+    assert "1 call to ollama_chat/scripted" in err
     assert "1 model call, " in err
 
 

@@ -71,7 +71,10 @@ def editing_calls(editor: Editor, facts: int, groups: int) -> list[Prompt]:
 
 
 def summed(model: Model, parts: Sequence[Estimate]) -> Estimate:
-    """A part that is there several times counts as often."""
+    """A part that is there several times counts as often. Each is of use only once all its calls are made."""
+    first = next((part for part in parts if part.calls), model.estimate([]))
+    # At its last call the others are paid for, and that call's reply could be the longest.
+    last_cost = (first.most_cost or 0.0) - first.first_cost + (first.cost or 0.0) if first.calls > 1 else 0.0
     calls = sum(part.calls for part in parts)
     read, written = sum(part.input_tokens for part in parts), sum(part.output_tokens for part in parts)
     is_priced, is_timed = all(part.cost is not None for part in parts), any(part.seconds for part in parts)
@@ -85,6 +88,9 @@ def summed(model: Model, parts: Sequence[Estimate]) -> Estimate:
         most_cost=sum(part.most_cost or 0.0 for part in parts) if is_priced else None,
         seconds=model.pace.seconds(read, written, calls) / min(calls, model.parallel_calls) if is_timed else None,
         sample=next((part.sample for part in parts if part.sample), ""),
+        first_cost=first.first_cost,
+        least_calls=first.calls,
+        least_cost=max(first.first_cost, last_cost),
     )
 
 
