@@ -167,6 +167,7 @@ def test_a_model_that_gives_nothing_usable_is_not_asked_about_the_whole_archive(
     [
         ("wiki build", lambda _: "Purple monkey dishwasher.", "malformed"),
         ("kg extend", reader(refuses=["Ada"]), "failed the checks"),
+        ("wiki build", StrongModel(), "found nothing"),
         ("ingest --build", lambda _: Fail(401), "key"),
     ],
 )
@@ -188,13 +189,28 @@ def test_a_command_that_gets_nothing_usable_fails_and_has_read_nothing(
     assert report.get("wiki", report)["reading"].items() >= {"by": OPENAI, "read_now": 8, "left": 0}.items()
 
 
-def test_finding_no_facts_is_reading_and_takes_no_relation_away(ada, server):
+def test_a_model_that_finds_nothing_in_much_talk_has_read_nothing_without_the_selector_too(server, monkeypatch):
+    def unavailable(repository, _name):
+        raise models.ModelUnavailable(repository)
+
+    monkeypatch.setattr(encoder, "_encoders", {})
+    monkeypatch.setattr(encoder, "model_file", unavailable)
+    server.respond = StrongModel()
+    report = build_with(make_dataset(chat(*SPRING * 6)), server)
+    assert (report.reading.read, "found nothing" in report.failure.message) == (0, True)
+
+
+def test_finding_no_facts_in_small_talk_is_reading_and_takes_no_relation_away(server):
+    ada = make_dataset(
+        chat("Ben: hi", "Ada: hey", SPRING[5], "Ben: nice", "Ada: yes", "Ben: ok", "Ada: ha", "Ben: bye")
+    )
     finish(build_wiki(ada, Settings()))
     before, server.respond = (relations_of(ada).keys(), claims_of(ada)), StrongModel()
     report = build_with(ada, server)
     assert (report.reading.read_now, report.failure) == (8, None)
     assert (relations_of(ada).keys(), claims_of(ada)) == before
-    assert build_with(ada, server).usage.cached == 0
+    again = build_with(ada, server)
+    assert (again.usage.cached, "--reread" in again.as_text()) == (0, True)
 
     server.respond = reader()
     add_source(ada, chat(*AUTUMN, start="2024-10-05T08:00:00"), "autumn")

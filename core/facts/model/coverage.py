@@ -8,6 +8,7 @@ from likeness.core.facts.passages import Passage
 
 SELECTOR = "selector"
 MOST_NAMED = 10
+REREAD = "To ask again, as with another model, run `likeness wiki build --reread`."
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,7 @@ class Coverage:
         return [
             summary,
             *[flags] * bool(self.flags_raised or self.flags_lifted or (self.read_now and self.unit == "message")),
+            *[REREAD] * bool(earlier and not (self.read_now or self.left)),
             *map(str, self.skipped[:MOST_NAMED]),
             *[f"Skipped {counted(unnamed, 'more stretch', 'more stretches')}; --json names them."] * (unnamed > 0),
         ]

@@ -9,7 +9,7 @@ from likeness.core.base.text import one_line
 from likeness.core.facts.fact import Fact
 from likeness.core.facts.model.checking import Draft, checked
 from likeness.core.facts.model.drafting import Reading, WrittenFact
-from likeness.core.facts.model.session import Answer, Task, is_final
+from likeness.core.facts.model.session import FOUND_NOTHING, Answer, Task, is_final
 from likeness.core.facts.passages import Passage
 from likeness.core.llm.model import CutOff, TooLong
 
@@ -33,13 +33,21 @@ class Findings:
     answers: list[tuple[Reading, Any, bool]] = field(default_factory=list)
 
 
-def findings_of(reading: Reading) -> Task[Findings]:
-    """While a call is still to make, nothing counts as read: the next run has the replies so far from the cache."""
+def findings_of(reading: Reading, *, expects_facts: bool = False) -> Task[Findings]:
+    """While a call is still to make, nothing counts as read: the next run has the replies so far from the cache.
+
+    Where it `expects_facts`, replies with nothing in them are of no use.
+    """
     session, fresh = reading.session, reading.stretch.fresh
     found = yield from _asked(reading)
     if found.fault and not is_final(found.fault):
         return Findings(unread=fresh, fault=found.fault)
     written = list(_drafted(found))
+    is_blank = not written and not any(getattr(reply, "disclosures", None) for _, reply, _ in found.answers)
+    if is_blank and expects_facts and not found.fault:
+        nothing = session.all_rejected(*(piece.prompt for piece, *_ in found.answers), cause=FOUND_NOTHING)
+        session.give_up(nothing)
+        return Findings(unread=fresh, fault=nothing)
     drafts: dict[str, tuple[Draft, WrittenFact]] = {}
     for draft, fact in written:
         if draft:
@@ -55,6 +63,7 @@ def findings_of(reading: Reading) -> Task[Findings]:
         found = Findings(unread=fresh, fault=fault, answers=found.answers if is_final(fault) else [])
     session.give_up(found.fault)
     session.usable += bool(found.read or found.facts)
+    session.blank += bool(found.read) and is_blank
     return found
 
 

@@ -20,7 +20,7 @@ from likeness.core.facts.model.forecast import likely_facts, reading_calls, summ
 from likeness.core.facts.model.keeping import Keeper
 from likeness.core.facts.model.known import Known
 from likeness.core.facts.model.planning import Plan, Planned, plan_reading
-from likeness.core.facts.model.session import Session, Task, is_final
+from likeness.core.facts.model.session import FOUND_NOTHING, Session, Task, is_final
 from likeness.core.facts.model.stretches import room_in
 from likeness.core.facts.passages import unit_of
 from likeness.core.facts.store import Backlog
@@ -64,6 +64,7 @@ class ModelReader:
         self._allowance = Allowance(session.model)
         self._editing = Editing(Editor(self.catalog, session, self._request), self._keeper, self._allowance)
         self._backlog = Backlog()
+        self._is_mute = False  # It has missed what there was to find, and so is not believed on small talk either.
         self._left: dict[str, set[int]] = {}
         self._found: list[Fact] = []
         self._unsaved: list[Findings] = []
@@ -85,6 +86,7 @@ class ModelReader:
                 break
             with catalog_for(self.catalog.dataset, session.model) as shown:
                 kept = self._kept(shown)
+                self._is_mute = not kept and FOUND_NOTHING in self._backlog.failed.values()
                 if not is_begun:
                     self._begin(wave, kept)
                 progress = Progress(STAGE, done, len(plan.stretches), "stretches")
@@ -196,7 +198,8 @@ class ModelReader:
 
         def task(planned: Planned) -> Task[tuple[Planned, Findings | None]]:
             reading = self._reading(planned, known, shown)
-            return planned, (yield from findings_of(reading)) if reading else None
+            expects_facts = planned.has_facts or (planned.has_talk and not kept) or self._is_mute
+            return planned, (yield from findings_of(reading, expects_facts=expects_facts)) if reading else None
 
         def take(result: tuple[Planned, Findings | None]) -> None:
             if result[1]:
@@ -244,7 +247,7 @@ class ModelReader:
         if found.read or is_final(found.fault):
             self._unsaved.append(found)
             self._found += [fact for fact, _ in found.facts]
-        if self._useless >= MOST_USELESS and not (session.usable or session.stopped):
+        if self._useless >= MOST_USELESS and not (session.has_been_of_use or session.stopped):
             session.stopped = session.nothing_usable()
 
     def _save(self, known: Known) -> None:

@@ -1,6 +1,6 @@
 """What a strong model has yet to read, the most promising stretches first, in waves that are read side by side."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 
@@ -16,6 +16,10 @@ from likeness.core.privacy.screen import Screen
 WAVES = (1, 16, 128, 512)
 """Stretches. Each wave knows the facts of those before it. No setting changes these, and so none changes a prompt."""
 PROMISE_A_WORD = 0.015
+WORTHWHILE, SEVERAL = 0.8, 3
+"""The selector may be wrong about a fact or two of this importance, but seldom about several."""
+MUCH_TALK = 200
+"""Words of the persona's."""
 
 
 @dataclass(frozen=True)
@@ -23,13 +27,16 @@ class Planned:
     """A stretch without its text, so that a plan for a whole archive is small.
 
     `key` is the hash of its first fresh passage, and `promise` the importance of all that the selector found in it.
-    Where the selector has not read, the persona's words stand in for that.
+    Where the selector has not read, the persona's words stand in for that. It `has_facts` if the selector
+    found several that are clearly worthwhile, and `has_talk` if the persona says much that the selector has not read.
     """
 
     key: str
     lead_in: tuple[Place, ...]
     fresh: tuple[Place, ...]
     promise: float
+    has_facts: bool = False
+    has_talk: bool = False
 
     def load(self, catalog: Catalog, screen: Screen) -> Stretch:
         """Without what the screen has come to hide since it was planned."""
@@ -66,7 +73,7 @@ class Plan:
 
 def plan_reading(catalog: Catalog, screen: Screen, room: int, read: Container[str], cuts: Container[str]) -> Work[Plan]:
     """The stretches in which the persona says something that is not `read`. What the screen hides is in none."""
-    plan, promises = Plan(total=catalog.count()), _promises(catalog)
+    plan, (promises, worthwhile) = Plan(total=catalog.count()), _promises(catalog)
     selected = Store(catalog.dataset).progress().selected
     unread: dict[Place, str] = {}
     read_cuts: set[Place] = set()
@@ -96,17 +103,22 @@ def plan_reading(catalog: Catalog, screen: Screen, room: int, read: Container[st
             places = tuple(place for place, _ in run)
             unselected = (passage for (seq, _), passage in run if seq > selected and is_own(passage.message))
             promise = sum(promises.get(unread[place], 0) for place in places)
-            promise += PROMISE_A_WORD * sum(length_in_words(passage.text) for passage in unselected)
-            plan.stretches.append(Planned(unread[places[0]], tuple(place for place, _ in lead_in), places, promise))
+            words = sum(length_in_words(passage.text) for passage in unselected)
+            promise += PROMISE_A_WORD * words
+            has_facts = sum(worthwhile[unread[place]] for place in places) >= SEVERAL
+            before = tuple(place for place, _ in lead_in)
+            plan.stretches.append(Planned(unread[places[0]], before, places, promise, has_facts, words >= MUCH_TALK))
     wanted = {seq for planned in plan.stretches for seq, _ in planned.fresh}
     plan.unneeded += len({seq for seq, _ in unread} - wanted - plan.held_back)
     plan.stretches.sort(key=lambda planned: -round(planned.promise, 3))
     return plan
 
 
-def _promises(catalog: Catalog) -> dict[str, float]:
-    """By passage."""
+def _promises(catalog: Catalog) -> tuple[dict[str, float], Counter[str]]:
+    """By passage: the importance of its facts, and how many are clearly worthwhile."""
+    worthwhile = Counter[str]()
     promises: dict[str, float] = defaultdict(float)
     for fact in Store(catalog.dataset).selected:
         promises[fact.reading] += fact.importance if fact.kind in KINDS else 0
-    return promises
+        worthwhile[fact.reading] += fact.kind in KINDS and fact.importance >= WORTHWHILE
+    return promises, worthwhile

@@ -26,6 +26,7 @@ from likeness.core.llm.replies import Shape
 
 UNUSABLE = "the reply could not be used"
 ALL_REJECTED = "Everything in the model's reply failed the checks."
+FOUND_NOTHING = "The model found nothing where the persona has much to tell."
 TASKS_A_CALL = 3
 """Tasks under way for each call at once, so that one slow reply holds up no other."""
 TASKS_UNDER_A_LIMIT = 24
@@ -65,6 +66,7 @@ class Session:
     """`rejected` counts by reason, `unread` the calls still to make, and `stopped` says why they were not made.
 
     `usable` counts the pieces of work that came to something, and `useless` gives the cause for each that did not.
+    Of the usable ones, the `blank` had nothing to find.
     """
 
     model: Model
@@ -72,6 +74,7 @@ class Session:
     rejected: Counter[str] = field(default_factory=Counter)
     stopped: LikenessError | None = None
     usable: int = 0
+    blank: int = 0
     useless: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -83,6 +86,11 @@ class Session:
     def is_waiting(self) -> bool:
         """Nothing that builds on the calls so far can be asked yet."""
         return bool(self.stopped or self.model.usage.awaiting)
+
+    @property
+    def has_been_of_use(self) -> bool:
+        """Finding nothing in small talk is no merit in a model that finds nothing elsewhere either."""
+        return self.usable > self.blank * (FOUND_NOTHING in self.useless)
 
     def asking(self, prompt: Prompt, schema: type[Shape], *, partial: bool = False) -> Task[Answer[Shape]]:
         """One call of a task. The caller decides whether a fault is the end, and then tells `give_up`."""
@@ -102,14 +110,14 @@ class Session:
 
     def give_up(self, fault: LikenessError | None) -> None:
         if fault and is_final(fault):
-            self.rejected.update([UNUSABLE] * (fault.message != ALL_REJECTED))
+            self.rejected.update([UNUSABLE] * (fault.message not in (ALL_REJECTED, FOUND_NOTHING)))
             self.useless.append(fault.message)
 
-    def all_rejected(self, *prompts: Prompt) -> UnusableReply:
+    def all_rejected(self, *prompts: Prompt, cause: str = ALL_REJECTED) -> UnusableReply:
         """These replies were well formed, and so cached. A later run is to ask again."""
         for prompt in prompts:
             self.model.discard(prompt)
-        return UnusableReply(ALL_REJECTED)
+        return UnusableReply(cause)
 
     def run(self, tasks: Iterable[Task[Result]], progress: Progress, take: Callable[[Result], object]) -> Work[None]:
         """Several tasks at once. Their results are taken in the order of the tasks, whatever that of the replies.
@@ -154,7 +162,7 @@ class Session:
 
     def close(self) -> None:
         """A run that asked and got nothing to use has failed."""
-        if self.useless and not (self.usable or failure_in(self.stopped) or self.model.usage.awaiting):
+        if self.useless and not (self.has_been_of_use or failure_in(self.stopped) or self.model.usage.awaiting):
             self.stopped = self.nothing_usable()
 
     def nothing_usable(self) -> ModelUnavailable:
