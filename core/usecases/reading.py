@@ -47,6 +47,10 @@ class ModelReport:
 
     @property
     def next_step(self) -> str:
+        from likeness.core.facts.model.coverage import AFTER_REFUSAL
+
+        if self.reading.is_rest_refused:
+            return "" if self.failure else AFTER_REFUSAL
         other = ", perhaps with another model" * bool(self.failure or self.reading.skipped)
         return f"Run it again to go on{other}." if self.reading.left and not self.awaiting else ""
 

@@ -155,6 +155,26 @@ def test_a_refused_stretch_is_skipped_named_and_asked_again_later(server):
     assert build_with(dataset, server, **NARROW).reading.read_now == skipped.messages
 
 
+def test_a_refused_phrase_costs_only_the_messages_round_it(server):
+    model, talk = reader(), [f"Ada: ok {n}." for n in range(24)]
+    server.respond = lambda r: Fail(403, "Your input was flagged by moderation") if "ok 7." in r.text else model(r)
+    dataset = make_dataset(chat(*talk, *SPRING))
+    report = build_with(dataset, server)
+    assert ([one.messages for one in report.reading.skipped], report.reading.read) == ([4], 28)
+    assert LAKES in texts(dataset)
+    server.requests.clear()
+    again = build_with(dataset, server)
+    assert (len(server.requests), again.failure, again.reading.left) == (1, None, 4)
+    assert "likely to refuse" in again.next_step
+
+
+def test_a_model_that_refuses_everything_is_not_asked_about_every_line(server):
+    server.respond = lambda _: Fail(403, "Your input was flagged by moderation")
+    report = build_with(make_dataset(chat(*(f"Ada: ok {n}" for n in range(100)))), server)
+    assert len(server.requests) <= 15
+    assert ([one.messages for one in report.reading.skipped], "local" in report.failure.hint) == ([100], True)
+
+
 def test_a_model_that_gives_nothing_usable_is_not_asked_about_the_whole_archive(server, monkeypatch):
     monkeypatch.setattr(model_reader, "MOST_USELESS", 2)
     server.respond = lambda request: {"facts": [{"text": "Ada is a pirate.", "lines": [999]}]}

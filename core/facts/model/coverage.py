@@ -8,6 +8,7 @@ from likeness.core.facts.passages import Passage
 
 SELECTOR = "selector"
 MOST_NAMED = 10
+AFTER_REFUSAL = "This model is likely to refuse those messages again. Another, such as a local one, may read them."
 REREAD = "To ask again, as with another model, run `likeness wiki build --reread`."
 
 
@@ -41,6 +42,7 @@ class Coverage:
     `read` counts earlier runs too, and `read_now` this one alone. What is `unneeded` has no prose, or no word of the
     persona's near it. The `skipped` stretches, and what is `awaiting` an agent, are among what is `left`.
     `too_small` says why the model that is set did not read. Topic flags are counted by the message.
+    `is_rest_refused` if all that is left is what the model refuses.
     """
 
     by: str
@@ -56,6 +58,7 @@ class Coverage:
     too_small: str = ""
     flags_raised: int = 0
     flags_lifted: int = 0
+    is_rest_refused: bool = False
 
     def lines(self) -> list[str]:
         if not self.total:

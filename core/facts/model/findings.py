@@ -11,11 +11,15 @@ from likeness.core.facts.model.checking import Draft, checked
 from likeness.core.facts.model.drafting import Reading, WrittenFact
 from likeness.core.facts.model.session import FOUND_NOTHING, Answer, Task, is_final
 from likeness.core.facts.passages import Passage
-from likeness.core.llm.model import CutOff, TooLong
+from likeness.core.llm.model import CutOff, Refused, TooLong
 
 MOST_HALVINGS = 3
 """For replies that are cut. A model that runs on for ever would otherwise be paid for every line."""
 MOST_NOTED = 20
+SMALLEST_REFUSED = 4
+"""Passages. So few are skipped together."""
+MOST_REFUSALS, MOST_REFUSALS_ALONE = 20, 9
+"""In one stretch, after which no more of it is halved. The second holds while none of it has been answered."""
 
 
 @dataclass
@@ -23,12 +27,13 @@ class Findings:
     """The passages that are `read` and `unread` make up the stretch, and `fault` says why any are unread.
 
     Each of `facts` stands with what the model wrote for it. `answers` are the replies, each after what it read,
-    and with whether it was cut.
+    and with whether it was cut. The `refused` runs of passages are among the unread.
     """
 
     read: Sequence[Passage] = ()
     unread: Sequence[Passage] = ()
     fault: LikenessError | None = None
+    refused: list[Sequence[Passage]] = field(default_factory=list)
     facts: list[tuple[Fact, WrittenFact]] = field(default_factory=list)
     answers: list[tuple[Reading, Any, bool]] = field(default_factory=list)
 
@@ -44,7 +49,7 @@ def findings_of(reading: Reading, *, expects_facts: bool = False) -> Task[Findin
         return Findings(unread=fresh, fault=found.fault)
     written = list(_drafted(found))
     is_blank = not written and not any(getattr(reply, "disclosures", None) for _, reply, _ in found.answers)
-    if is_blank and expects_facts and not found.fault:
+    if is_blank and expects_facts and found.read and (not found.fault or isinstance(found.fault, Refused)):
         nothing = session.all_rejected(*(piece.prompt for piece, *_ in found.answers), cause=FOUND_NOTHING)
         session.give_up(nothing)
         return Findings(unread=fresh, fault=nothing)
@@ -68,15 +73,25 @@ def findings_of(reading: Reading, *, expects_facts: bool = False) -> Task[Findin
 
 
 def _asked(reading: Reading) -> Task[Findings]:
-    """A stretch that overflows is halved. After a cut reply, the rest is asked for."""
+    """A stretch that overflows or is refused is halved. After a cut reply, the rest is asked for."""
     found, waiting = Findings(read=reading.stretch.fresh), [(reading, 0)]
+    session, refusals, last_refused = reading.session, 0, None
+    may_halve = bool(session.usable or not session.refused_whole)
     while waiting:
         piece, halvings = waiting.pop(0)
-        answer = yield from reading.session.asking(piece.prompt, piece.schema, partial=True)
+        answer = yield from session.asking(piece.prompt, piece.schema, partial=True)
         if answer.reply is not None:
             found.answers.append((piece, answer.reply, answer.is_cut))
             if not answer.is_cut or (piece.written(answer.reply) and not piece.stretch.fresh[1:]):
                 continue
+        if isinstance(answer.fault, Refused):
+            refusals, last_refused = refusals + 1, answer.fault
+            is_allowed = may_halve and refusals < (MOST_REFUSALS if found.answers else MOST_REFUSALS_ALONE)
+            if is_allowed and (halves := _apart(piece)):
+                waiting[:0] = [(half, halvings) for half in halves]
+            else:
+                _add_refused(found, piece.stretch.fresh)
+            continue
         smaller = _smaller(piece, answer)
         halvings += len(smaller) > 1 and not isinstance(answer.fault, TooLong)
         if smaller and halvings <= MOST_HALVINGS:
@@ -84,8 +99,29 @@ def _asked(reading: Reading) -> Task[Findings]:
             continue
         unread = [passage for part in (piece, *(part for part, _ in waiting)) for passage in part.stretch.fresh]
         fault = answer.fault or CutOff("The model's replies were cut off.")
-        return replace(found, read=found.read[: -len(unread)], unread=unread, fault=fault)
-    return found
+        return _without(found, unread, fault)
+    session.refused_whole += bool(last_refused and not found.answers)
+    return _without(found, (), last_refused) if found.refused else found
+
+
+def _apart(piece: Reading) -> list[Reading]:
+    """With no lead-in, which might hold the words that were refused."""
+    halves = piece.stretch.halves() if len(piece.stretch.fresh) > SMALLEST_REFUSED else []
+    return [replace(piece, stretch=replace(half, passages=half.fresh, lead_in=0), noted=()) for half in halves]
+
+
+def _add_refused(found: Findings, passages: Sequence[Passage]) -> None:
+    """Neighbours make one run."""
+    start = next(row for row, passage in enumerate(found.read) if passage is passages[0])
+    if found.refused and found.refused[-1][-1] is found.read[start - 1]:
+        passages = [*found.refused.pop(), *passages]
+    found.refused.append(passages)
+
+
+def _without(found: Findings, rest: Sequence[Passage], fault: LikenessError | None) -> Findings:
+    unread = [*(passage for run in found.refused for passage in run), *rest]
+    gone = set(map(id, unread))
+    return replace(found, read=[p for p in found.read if id(p) not in gone], unread=unread, fault=fault)
 
 
 def _smaller(piece: Reading, answer: Answer[Any]) -> list[Reading]:

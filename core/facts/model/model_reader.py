@@ -25,6 +25,7 @@ from likeness.core.facts.model.stretches import room_in
 from likeness.core.facts.passages import unit_of
 from likeness.core.facts.store import Backlog
 from likeness.core.llm.audience import catalog_for
+from likeness.core.llm.failures import refused
 from likeness.core.llm.model import Estimate, Model, Refused
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared, compose, excerpt
@@ -236,14 +237,16 @@ class ModelReader:
     def _note(self, planned: Planned, found: Findings) -> None:
         session = self.session
         del self._left[planned.key]
-        if found.unread:
-            key = unit_of(self.catalog.dataset, found.unread[0]) if found.read else planned.key
-            self._left[key] = {passage.message.seq for passage in found.unread}
+        rest = found.unread[sum(map(len, found.refused)) :]
+        gaps = [*((run, refused()) for run in found.refused), *[(rest, found.fault)] * bool(rest)]
+        for unread, fault in gaps:
+            key = unit_of(self.catalog.dataset, unread[0]) if found.read or gaps[1:] else planned.key
+            self._left.setdefault(key, set()).update(passage.message.seq for passage in unread)
             self._backlog.cuts.add(key)
-            if found.fault and is_final(found.fault):
-                self._backlog.failed[key] = found.fault.message
-                session.coverage.skipped.append(Skipped.of(found.unread, found.fault.message))
-                self._useless += not isinstance(found.fault, Refused)
+            if fault and is_final(fault):
+                self._backlog.failed[key] = fault.message
+                session.coverage.skipped.append(Skipped.of(unread, fault.message))
+                self._useless += not isinstance(fault, Refused)
         if found.read or is_final(found.fault):
             self._unsaved.append(found)
             self._found += [fact for fact, _ in found.facts]
@@ -271,4 +274,5 @@ class ModelReader:
             asked = (self._left.get(key, ()) for key in self._backlog.wave - self._backlog.failed.keys())
             coverage.awaiting = len(set[int]().union(*asked) - plan.held_back)
         coverage.read_now = wanted - coverage.left
+        coverage.is_rest_refused = {self._backlog.failed.get(key) for key in self._left} == {refused().message}
         self.session.unread += 2 * len(self._left)

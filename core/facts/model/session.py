@@ -10,7 +10,8 @@ from pydantic import BaseModel
 
 from likeness.core.base.errors import LikenessError
 from likeness.core.base.progress import Progress, Result, Work
-from likeness.core.facts.model.coverage import Coverage
+from likeness.core.facts.model.coverage import AFTER_REFUSAL, Coverage
+from likeness.core.llm.failures import refused
 from likeness.core.llm.model import (
     AwaitingAnswer,
     BudgetSpent,
@@ -66,7 +67,7 @@ class Session:
     """`rejected` counts by reason, `unread` the calls still to make, and `stopped` says why they were not made.
 
     `usable` counts the pieces of work that came to something, and `useless` gives the cause for each that did not.
-    Of the usable ones, the `blank` had nothing to find.
+    Of the usable ones, the `blank` had nothing to find. Of `refused_whole` stretches no part was answered.
     """
 
     model: Model
@@ -75,6 +76,7 @@ class Session:
     stopped: LikenessError | None = None
     usable: int = 0
     blank: int = 0
+    refused_whole: int = 0
     useless: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -161,13 +163,16 @@ class Session:
         return results[0] if results else None
 
     def close(self) -> None:
-        """A run that asked and got nothing to use has failed."""
+        """A run that asked and got nothing to use has failed, unless all that was left for it is what it refuses."""
+        if self.coverage.read and set(self.useless) == {refused().message}:
+            return
         if self.useless and not (self.has_been_of_use or failure_in(self.stopped) or self.model.usage.awaiting):
             self.stopped = self.nothing_usable()
 
     def nothing_usable(self) -> ModelUnavailable:
         [(cause, _)] = Counter(self.useless).most_common(1)
+        hints = {refused().message: AFTER_REFUSAL, FOUND_NOTHING: "Choose another model."}
         return ModelUnavailable(
             f"Nothing usable came back from {self.model.name}. {cause}",
-            hint="Run it again, try `likeness model test`, or choose another model.",
+            hint=hints.get(cause, "Run it again, try `likeness model test`, or choose another model."),
         )

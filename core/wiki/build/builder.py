@@ -13,7 +13,7 @@ from likeness.core.facts.current import private_messages
 from likeness.core.facts.fact import RULE, USER
 from likeness.core.facts.kinds import KINDS
 from likeness.core.facts.model.ability import is_too_small, too_small_note
-from likeness.core.facts.model.coverage import SELECTOR, Coverage
+from likeness.core.facts.model.coverage import AFTER_REFUSAL, SELECTOR, Coverage
 from likeness.core.facts.model.model_reader import ModelReader
 from likeness.core.facts.model.session import Session, failure_in
 from likeness.core.facts.passages import sample_passages
@@ -112,6 +112,10 @@ class BuildReport:
         calls = f"About {counted(self.unread, 'call')} still to make: build" if self.unread else "Build"
         other = ", perhaps with another model" * bool(self.failure or self.reading.skipped)
         meanwhile = " Until then the selector's quotes stand for what is left." * self._has_quotes_left
+        if self.reading.is_rest_refused and not self.stopped:
+            return f"{AFTER_REFUSAL}{meanwhile}"
+        if self.reading.is_rest_refused and self.failure and self.failure.hint == AFTER_REFUSAL:
+            return meanwhile.strip()
         return f"{calls} again to go on{other}.{meanwhile}"
 
     @property
