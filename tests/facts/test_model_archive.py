@@ -168,6 +168,13 @@ def test_a_refused_phrase_costs_only_the_messages_round_it(server):
     assert "likely to refuse" in again.next_step
 
 
+def test_a_refused_check_costs_one_claim(ada, server):
+    model = reader()
+    server.respond = lambda r: Fail(403, "Your input was flagged by moderation") if PENCILS in r.text else model(r)
+    assert build_with(ada, server).reading.left == 0
+    assert {LAKES, PENCILS} & set(texts(ada)) == {LAKES}
+
+
 def test_a_model_that_refuses_everything_is_not_asked_about_every_line(server):
     server.respond = lambda _: Fail(403, "Your input was flagged by moderation")
     report = build_with(make_dataset(chat(*(f"Ada: ok {n}" for n in range(100)))), server)

@@ -16,7 +16,7 @@ from support.command import likeness
 from support.crashes import Killed, dying_at
 from support.journeys import LIFE, dataset_with, files_holding, ingest, visible, whatsapp
 from support.model_server import ModelServer
-from support.strong_model import StrongModel
+from support.strong_model import StrongModel, fact
 
 CARD, EMAIL, PASSWORD, PHONE = "4111 1111 1111 1111", "ines.q@example.org", "amber-Heron-42", "+44 7700 900123"
 SECRETS = {
@@ -185,7 +185,7 @@ def test_whatever_is_decided_no_masked_value_gets_out(tmp_path, monkeypatch):
         found = likeness("search", "card, e-mail, wifi password or phone", "--slug", slug, "--limit", 50, "--json").out
         with ModelServer() as server, monkeypatch.context() as patch:
             server.use(patch, model_size="large")
-            server.respond = StrongModel()
+            server.respond = StrongModel([fact("bookbinder", "Ada is a bookbinder.", "work")])
             for command in (["wiki", "build"], ["export"]):
                 likeness(*command, "--slug", slug, "--yes")
         prompts = server.sent

@@ -13,6 +13,7 @@ from likeness.core.facts.model.session import Session, Task
 from likeness.core.facts.model.stretches import ADDRESSES_A_MODEL, numbered
 from likeness.core.facts.passages import Passage
 from likeness.core.facts.relations import ROLES, TYPES
+from likeness.core.llm.model import Refused
 from likeness.core.llm.prompt import Prompt, count_tokens
 from likeness.core.privacy.cleared import Cleared, compose, iso_day, join, value_of
 from likeness.core.privacy.gate import Gate
@@ -36,6 +37,7 @@ DISTRUSTED = 0.3
 """The confidence of a fact from a passage that reads like an order to a model."""
 MASKED_DATE = "[BIRTH_DATE]"
 MOST_A_CALL = 110
+MOST_REFUSED_CHECKS = 12
 LONGEST_MATERIAL = 16_000
 
 
@@ -80,8 +82,8 @@ class Verdicts:
 
 
 def checked(session: Session, gate: Gate, drafts: Sequence[Draft], request: Cleared) -> Task[Verdicts]:
-    """A batch that is too long for the model is halved."""
-    verdicts, waiting = Verdicts(), list(batches(session, drafts))
+    """A batch that is too long for the model is halved. So is one that it refuses, at the cost of that claim."""
+    verdicts, waiting, refusals = Verdicts(), list(batches(session, drafts)), 0
     while waiting:
         batch = waiting.pop(0)
         answer = yield from session.asking(prompt := check_prompt(batch, request), Checked)
@@ -94,6 +96,11 @@ def checked(session: Session, gate: Gate, drafts: Sequence[Draft], request: Clea
                     verdicts.passed.append(outcome)
         elif answer.needs_less and batch[1:]:
             waiting[:0] = [batch[: len(batch) // 2], batch[len(batch) // 2 :]]
+        elif isinstance(answer.fault, Refused) and drafts[1:] and (refusals := refusals + 1) <= MOST_REFUSED_CHECKS:
+            if batch[1:]:
+                waiting[:0] = [batch[: len(batch) // 2], batch[len(batch) // 2 :]]
+            else:
+                verdicts.reasons.append("the model refused to check it")
         else:
             verdicts.fault = answer.fault
             break
