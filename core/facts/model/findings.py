@@ -7,6 +7,7 @@ from typing import Any
 from likeness.core.base.errors import LikenessError
 from likeness.core.base.text import one_line
 from likeness.core.facts.fact import Fact
+from likeness.core.facts.model.allowance import Allowance
 from likeness.core.facts.model.checking import Draft, checked
 from likeness.core.facts.model.drafting import Reading, WrittenFact
 from likeness.core.facts.model.session import FOUND_NOTHING, Answer, Task, is_final
@@ -78,6 +79,12 @@ def _asked(reading: Reading) -> Task[Findings]:
     session, refusals, last_refused = reading.session, 0, None
     may_halve = bool(session.usable or not session.refused_whole)
     while waiting:
+        if found.answers and not found.refused:
+            so_far = _without(found, [passage for part, _ in waiting for passage in part.stretch.fresh], None)
+            allowance = Allowance(session.model)
+            if so_far.read and not allowance.can_read_on(waiting[0][0].prompt, len(found.answers)):
+                session.stopped = session.stopped or allowance.reached()
+                return so_far  # The rest of the limit goes to checking it.
         piece, halvings = waiting.pop(0)
         answer = yield from session.asking(piece.prompt, piece.schema, partial=True)
         if answer.reply is not None:
