@@ -96,7 +96,9 @@ class OutgoingWiki(Wiki):
         """A page on which nothing is left would still tell by its title whom it was about."""
         if self._is_copy(name):
             return True
-        if name in self.layout.core_pages or self.layout.is_system(name) or not self._lost(name):
+        if name in self.layout.core_pages or self.layout.is_system(name):
+            return False
+        if not (self._lost(name) or self._sensitive.were_written_on(name)):
             return False
         return all(line.first in self._lost(name) for line in claim_lines(self.stored.read(name)))
 
@@ -202,7 +204,8 @@ class OutgoingWiki(Wiki):
 
     @cached_property
     def _sensitive_pages(self) -> set[str]:
-        return {name for name in self.stored.all_pages() if self._sensitive.on(name) and self._is_withheld(name)}
+        touched = (n for n in self.stored.all_pages() if self._sensitive.on(n) or self._sensitive.were_written_on(n))
+        return set(filter(self._is_withheld, touched))
 
     @cached_property
     def _hidden_imports(self) -> set[str]:

@@ -33,8 +33,21 @@ class WithheldLines:
         self._wiki, self._catalog, self._screen = wiki, catalog, screen
         self.on = cache(self._find)
 
+    def were_written_on(self, name: str) -> bool:
+        """A build put a withheld line on this page, whether or not the file still has it."""
+        return name in self._built_pages
+
+    @cached_property
+    def _built_pages(self) -> set[str]:
+        entries = self._wiki.authorship().lines.values() if self._hides_anything else ()
+        return {entry.page for entry in entries if self._is_withheld(entry)}
+
+    @property
+    def _hides_anything(self) -> bool:
+        return bool(self._screen and (self._screen.hidden or self._facts))
+
     def _find(self, name: str) -> set[int]:
-        if not self._screen or name == self._wiki.layout.schema_page or not (self._screen.hidden or self._facts):
+        if name == self._wiki.layout.schema_page or not self._hides_anything:
             return set()
         page, found, known = self._wiki.read(name), set[int](), set[int]()
         whole = set[int]()
@@ -46,6 +59,8 @@ class WithheldLines:
                 found.update(numbers)
                 if name == CONTRADICTIONS or (entry and "question" in entry.extras):
                     whole.update(_section_around(page, line.first))  # Its heading says what the line was about.
+        if not page.text.endswith("\n") and self.were_written_on(name):
+            found.add(len(page.lines))  # The file was cut, and what is left of its last line cites nothing.
         others = page.numbered("text", "heading", "verbatim", "frontmatter")
         return found | whole | {number for number, line in others if number not in known and self._is_taken(line)}
 

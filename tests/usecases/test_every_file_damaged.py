@@ -58,3 +58,12 @@ def test_nothing_masked_dropped_or_forgotten_reaches_an_export_or_a_site(history
                 outcomes.add("stopped" if error.hint else f"no advice about {name}")
         assert not leaks(out), name
     assert outcomes == {"went on", "stopped"}
+
+
+@pytest.mark.parametrize("end", ["## Content", "my cousin Wys", "## Sources\n"])
+def test_a_page_that_rests_on_a_withheld_message_stays_in_wherever_it_is_cut(history, tmp_path, end):
+    dataset = history.restored()
+    page = dataset.wiki / "people" / "wystan.md"
+    page.write_text("".join(page.read_text(encoding="utf-8").partition(end)[:2]), encoding="utf-8")
+    finish(publish_site(dataset, tmp_path / "site", SiteOptions(offline=True)))
+    assert not leaks(tmp_path)
