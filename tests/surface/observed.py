@@ -12,6 +12,7 @@ from support.agents import claude_session, over_stdio
 from support.command import likeness
 from support.journeys import LIFE, whatsapp
 from support.model_server import OLLAMA, ModelServer
+from support.strong_model import StrongModel, fact
 
 CHAT = (
     *LIFE,
@@ -170,6 +171,8 @@ def with_a_model(journey):
         run("evaluate _ --test-set _", kit, test_set)
         server.respond = lambda request: _emptiest(request.schema)
         run("model test")
+        # A model that finds nothing at all in this chat would be an error.
+        server.respond = StrongModel([fact("mushroom risotto", "Ada loves mushroom risotto.", "taste")])
         run("kg extend")
         run("model set none")
 
