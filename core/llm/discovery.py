@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from likeness.core.base.errors import BadInput
 from likeness.core.base.settings import Settings
-from likeness.core.llm.lookups import certificates
+from likeness.core.llm.lookups import certificates, stated_count
 from likeness.core.llm.ollama import named_cloud
 from likeness.core.llm.profile import billions
 from likeness.core.llm.route import OLLAMA, OLLAMA_PORT, Route, checked_base, ollama_base
@@ -130,7 +130,7 @@ def _ollama_model(entry: Entry) -> ServedModel:
     name = entry["name"]
     is_cloud = bool(entry.get("remote_host") or entry.get("remote_model")) or named_cloud(name)
     size = billions(str(_inner(entry, "details", "parameter_size"))) or billions(name)
-    return ServedModel(f"{OLLAMA}/{name}", size, None if is_cloud else _count(entry.get("size")), is_cloud)
+    return ServedModel(f"{OLLAMA}/{name}", size, None if is_cloud else stated_count(entry.get("size")), is_cloud)
 
 
 def _plain_models(entries: list[Entry]) -> list[ServedModel]:
@@ -138,8 +138,8 @@ def _plain_models(entries: list[Entry]) -> list[ServedModel]:
     return [
         ServedModel(
             f"openai_like/{entry['id']}",
-            (_count(_inner(entry, "meta", "n_params")) or 0) / 1e9 or billions(entry["id"]),
-            _count(_inner(entry, "meta", "size")),
+            (stated_count(_inner(entry, "meta", "n_params")) or 0) / 1e9 or billions(entry["id"]),
+            stated_count(_inner(entry, "meta", "size")),
         )
         for entry in entries
         if not NOT_FOR_CHAT.search(entry["id"])
@@ -148,7 +148,3 @@ def _plain_models(entries: list[Entry]) -> list[ServedModel]:
 
 def _inner(entry: Entry, table: str, field: str) -> object:
     return entry[table].get(field) if isinstance(entry.get(table), dict) else None
-
-
-def _count(value: object) -> int | None:
-    return value if isinstance(value, int) and value > 0 else None

@@ -97,13 +97,17 @@ class Estimate:
         )
 
     def __str__(self) -> str:
-        cost = f"about {dollars(self.cost)}" if self.cost else dollars(self.cost)
-        most = f" (at most {dollars(self.most_cost)})" if self.most_cost else ""
+        cost = likely_cost(self.cost, self.most_cost)
         time = f", {duration(self.seconds)}" if self.seconds else ""
         return (
             f"{counted(self.calls, 'call')} to {self.model} at {self.host}: "
-            f"about {self.input_tokens:,} tokens in and {self.output_tokens:,} out, {cost}{most}{time}"
+            f"about {self.input_tokens:,} tokens in and {self.output_tokens:,} out, {cost}{time}"
         )
+
+
+def likely_cost(cost: float | None, most: float | None) -> str:
+    likely = f"about {dollars(cost)}" if cost else dollars(cost)
+    return f"{likely} (at most {dollars(most)})" if most else likely
 
 
 def duration(seconds: float) -> str:

@@ -34,3 +34,8 @@ def certificates() -> "ssl.SSLContext":
     import httpx
 
     return httpx.create_ssl_context()
+
+
+def stated_count(value: object) -> int | None:
+    """A size in a server's reply, if it is one."""
+    return value if isinstance(value, int) and value > 0 else None

@@ -8,7 +8,7 @@ from typing import Any
 from likeness.core.llm import ollama
 from likeness.core.llm.failures import Failure, diagnose, missing_model
 from likeness.core.llm.library import listed_by_maker
-from likeness.core.llm.lookups import look_up
+from likeness.core.llm.lookups import look_up, stated_count
 from likeness.core.llm.route import Route
 
 CLOSED_MODELS = re.compile(r"(?:^|/)(?:claude|gemini|grok|chatgpt|gpt-[3-9]|o[1-9])\b[^/]*$|^openrouter/")
@@ -72,12 +72,12 @@ def _loaded(route: Route, root: str) -> Findings | None:
     entry = _entry(route, f"{route.api_base}/models")
     settings = _page(route, f"{root}/props").get("default_generation_settings")
     if isinstance(settings, dict) or entry.get("owned_by") == "llamacpp":
-        context = _size(settings.get("n_ctx")) if isinstance(settings, dict) else None
-        weights = _size(meta.get("n_params")) if isinstance(meta := entry.get("meta"), dict) else None
+        context = stated_count(settings.get("n_ctx")) if isinstance(settings, dict) else None
+        weights = stated_count(meta.get("n_params")) if isinstance(meta := entry.get("meta"), dict) else None
         return Findings(loaded_context=context, billions=round(weights / 1e9, 1) if weights else None)
     if (studio := _entry(route, f"{root}/api/v0/models")).keys() & {"max_context_length", "loaded_context_length"}:
-        return Findings(loaded_context=_size(studio.get("loaded_context_length")))
-    return Findings(loaded_context=_size(entry["max_model_len"])) if "max_model_len" in entry else None
+        return Findings(loaded_context=stated_count(studio.get("loaded_context_length")))
+    return Findings(loaded_context=stated_count(entry["max_model_len"])) if "max_model_len" in entry else None
 
 
 def _is_a_service(route: Route) -> bool:
@@ -112,7 +112,3 @@ def _json(route: Route, url: str) -> object:
         return look_up(url, key=os.environ.get(route.key_variable)).json()
     except (httpx.HTTPError, ValueError):
         return None
-
-
-def _size(value: object) -> int | None:
-    return value if isinstance(value, int) and value > 0 else None

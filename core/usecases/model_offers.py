@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from likeness.core.base.progress import Progress, Work
 from likeness.core.base.settings import NO_MODEL, Settings
-from likeness.core.facts.model.ability import LEAST_BILLIONS
+from likeness.core.facts.model.ability import is_too_few
 from likeness.core.llm import discovery, machine
 from likeness.core.llm.delegation import AGENT
 from likeness.core.llm.hosted import HostedModel, hosted_models
@@ -115,7 +115,7 @@ def find_offers(settings: Settings) -> Work[Offers]:
 def _served(server: discovery.Server, memory: int | None) -> Iterator[Offer]:
     is_here = is_loopback(server.api_base)
     for model in server.models:
-        is_too_small = model.billions is not None and round(model.billions) < LEAST_BILLIONS
+        is_too_small = is_too_few(model.billions)
         is_too_large = bool(is_here and memory and (model.size_bytes or 0) > memory)
         parts = [
             f"{server.kind} cloud, sent to {CLOUD_HOST}" if model.is_cloud else server.kind,

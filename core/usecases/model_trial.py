@@ -24,7 +24,7 @@ from likeness.core.facts.fact import PERSONA_MARK
 from likeness.core.facts.model import sample_chat
 from likeness.core.facts.model.ability import is_too_small, too_small_note
 from likeness.core.llm.errors import UnusableReply
-from likeness.core.llm.estimate import Pace, duration
+from likeness.core.llm.estimate import Pace, duration, likely_cost
 from likeness.core.llm.model import Model
 from likeness.core.llm.spending import dollars
 from likeness.core.privacy.catalog import Catalog
@@ -118,9 +118,8 @@ class Forecast:
         if not self.calls:
             return f"The dataset {self.dataset} has nothing for this model to read yet."
         at_once = f", {self.parallel_calls} at once" * (self.parallel_calls > 1)
-        cost = f"about {dollars(self.cost)}" if self.cost else dollars(self.cost)
-        most = f" (at most {dollars(self.most_cost)})" if self.most_cost else ""
-        bill = f"{counted(self.calls, 'call')}{at_once}, {cost}{most}"
+        cost = likely_cost(self.cost, self.most_cost)
+        bill = f"{counted(self.calls, 'call')}{at_once}, {cost}"
         return f"Reading the dataset {self.dataset} would take {duration(self.seconds or 0)}: {bill}."
 
 

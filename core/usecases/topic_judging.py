@@ -21,7 +21,7 @@ def judge_pending(dataset: Dataset, settings: Settings, *, only_shared: bool = F
 
     `only_shared` judges just what the search model can, which costs little more than embedding it.
     """
-    if not _count(dataset):
+    if not (total := _count(dataset)):
         return
     if dataset.is_read_only:
         raise ReadOnly(
@@ -32,7 +32,7 @@ def judge_pending(dataset: Dataset, settings: Settings, *, only_shared: bool = F
     from likeness.core.facts.selector.reading import EncoderUnavailable
     from likeness.core.topics.backlog import STAGE, judge_backlog
 
-    lock, total = FileLock(dataset.palace.with_name("judging.lock"), mode=0o600, thread_local=False), _count(dataset)
+    lock = FileLock(dataset.palace.with_name("judging.lock"), mode=0o600, thread_local=False)
     while not lock.is_locked:
         try:
             lock.acquire(timeout=0.25)

@@ -49,7 +49,6 @@ __all__ = [
     "on_topic",
     "on_unjudged",
     "texts_of",
-    "withheld_messages",
 ]
 
 
@@ -106,12 +105,6 @@ def flagged_messages(dataset: Dataset) -> list[Flagged]:
     """Whatever their state, in order of import."""
     with Catalog(dataset) as catalog:
         return list(catalog.topics.flagged.values())
-
-
-def withheld_messages(dataset: Dataset) -> dict[str, Flagged]:
-    """By id, for marking them where the owner sees them."""
-    with Catalog(dataset) as catalog:
-        return catalog.topics.withheld
 
 
 def list_topics(dataset: Dataset, state: State | None = None) -> list[TopicGroup]:

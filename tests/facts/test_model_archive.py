@@ -23,7 +23,7 @@ from likeness.core.wiki.build.builder import build_wiki, estimate, propose
 from support.command import likeness
 from support.datasets import add_source, chat, make_dataset
 from support.journeys import whatsapp
-from support.model_server import CLOUD, OPENAI, Fail, ModelServer, Say
+from support.model_server import CLOUD, OPENAI, Fail, Say
 from support.portrait import AUTUMN, INTRODUCTION, LAKES, PENCILS, SPRING, claims_of, reader, relations_of, texts
 from support.strong_model import StrongModel, build_with, disclosure, fact, steps
 
@@ -36,17 +36,6 @@ CONFIDED = (
     "Ben: my brother is in prison",
 )
 DAYS = 8
-
-
-@pytest.fixture
-def server():
-    with ModelServer(reader()) as running:
-        yield running
-
-
-@pytest.fixture
-def ada():
-    return make_dataset(chat(*SPRING))
 
 
 def archive(slug="ada"):

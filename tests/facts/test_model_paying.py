@@ -13,22 +13,11 @@ from support.command import likeness
 from support.crashes import Killed, dying_at
 from support.datasets import add_source, chat, make_dataset
 from support.journeys import dataset_with, ingest, whatsapp
-from support.model_server import CLOUD, Fail, ModelServer
+from support.model_server import CLOUD, Fail
 from support.portrait import AUTUMN, INTRODUCTION, LAKES, SPRING, add_autumn, claims_of, reader, relations_of, texts
 from support.strong_model import build_with, fact, steps
 
 NARROW = {"context_tokens": 5_000}
-
-
-@pytest.fixture
-def server():
-    with ModelServer(reader()) as running:
-        yield running
-
-
-@pytest.fixture
-def ada():
-    return make_dataset(chat(*SPRING))
 
 
 def in_several_stretches(slug):

@@ -9,7 +9,11 @@ common size, and has not been measured."""
 
 def is_too_small(model: Model) -> bool:
     """One of unknown size is given its chance. So is any that the user calls large."""
-    return model.billions is not None and round(model.billions) < LEAST_BILLIONS
+    return is_too_few(model.billions)
+
+
+def is_too_few(billions: float | None) -> bool:
+    return billions is not None and round(billions) < LEAST_BILLIONS
 
 
 def too_small_note(model: Model) -> str:
