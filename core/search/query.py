@@ -12,6 +12,7 @@ from likeness.core.language.en.questions import ASKS_WHEN
 from likeness.core.language.lists import word_list
 from likeness.core.language.tokens import is_unspaced, token_spans, tokens
 from likeness.core.language.words import STOP_WORDS
+from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared, excerpt, join
 from likeness.core.search.dates import Period, periods_in
 from likeness.core.search.spelling import slips
@@ -70,6 +71,21 @@ class Names:
         near = slips(words[0], every=False)
         similar = [key for key in self._speakers if len(key) == 1 and (key[0].startswith(words[0]) or key[0] in near)]
         return (1, self._speakers[similar[0]]) if len(similar) == 1 else (0, set())
+
+
+def aliases_of(catalog: Catalog) -> dict[str, set[str]]:
+    """Every speaker, with their other names."""
+    from likeness.core.graph.aliases import speaker_aliases
+
+    known, own = speaker_aliases(catalog), {str(catalog.persona_name)}
+    return {
+        speaker.name: known.get(speaker.name, set()) | (own if speaker.is_persona else set())
+        for speaker in catalog.speakers()
+    }
+
+
+def without_names(text: Cleared, names: Names) -> Cleared:
+    return _without(text, _speakers_in(text, list(token_spans(text)), names, [])[1])
 
 
 def check_length(text: str) -> None:

@@ -16,7 +16,6 @@ from likeness.core.base.settings import Settings
 from likeness.core.base.text import counted
 from likeness.core.embedding.encoder import Encoder, Vectors, model_name, open_encoder
 from likeness.core.embedding.models import ModelUnavailable
-from likeness.core.graph.aliases import speaker_aliases
 from likeness.core.language.tokens import Stemmer
 from likeness.core.privacy.catalog import Bookmark, Catalog
 from likeness.core.privacy.cleared import Cleared, compose, excerpt, join
@@ -26,7 +25,7 @@ from likeness.core.search.filtering import allowed_passages
 from likeness.core.search.finder import Finder, Found
 from likeness.core.search.index import Index, State, index_path
 from likeness.core.search.language import multilingual_offer
-from likeness.core.search.query import Names, Query, check_length, parse
+from likeness.core.search.query import Names, Query, aliases_of, check_length, parse
 from likeness.core.search.rerank import RERANKED, Reranker, open_reranker
 from likeness.core.search.results import Filters, Hit
 from likeness.core.search.upkeep import needs_rebuild
@@ -228,9 +227,5 @@ class _View:
         return not self._path.exists() or self._path.stat().st_ino != self._inode
 
     def load(self, finder: Finder) -> None:
-        known, own = speaker_aliases(self._catalog), {str(self._catalog.persona_name)}
-        self.aliases = {
-            speaker.name: known.get(speaker.name, set()) | (own if speaker.is_persona else set())
-            for speaker in self._catalog.speakers()
-        }
+        self.aliases = aliases_of(self._catalog)
         self.finder, self.names, self.bookmark = finder, Names(self.aliases), self.state.bookmark
