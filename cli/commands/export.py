@@ -285,7 +285,7 @@ def _describe(report: "ExportReport") -> None:
     if report.pending_flags_masked:
         say(f"{counted(report.pending_flags_masked, 'pending flag')} masked. See `likeness pii list`.")
     if report.trainer_command:
-        say(f"To train, put a base model in the place of MODEL:\n  {report.trainer_command}")
+        say(f"{report.next_step}\n  {report.trainer_command}")
 
 
 def _describe_diff(found: "ExportDiff") -> None:

@@ -13,11 +13,12 @@ from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import BadInput
 from likeness.core.base.files import naming_on_failure, now, write_json
 from likeness.core.base.progress import Work
+from likeness.core.export import tuning
 from likeness.core.export.card import Tally, data_card
 from likeness.core.export.copies import check_output, copy_folder
 from likeness.core.export.exposure import PARAGRAPHS, paragraphs_of
 from likeness.core.export.folder import ExportFolder
-from likeness.core.export.formats import TRAINING, format_named
+from likeness.core.export.formats import TRAINING, TUNING, format_named
 from likeness.core.export.gathering import gather, planned_prompts
 from likeness.core.export.history import dataset_state, manifest_hash
 from likeness.core.export.knowledge import build_missing_wiki
@@ -51,7 +52,7 @@ WIKI_BUILT = "The wiki had never been built, so it was built first, from quotes 
 
 @dataclass
 class ExportReport:
-    """`pairs` includes `held_out`. `trainer_command` is empty for formats that the trainer does not read.
+    """`pairs` includes `held_out`. `next_step` introduces `trainer_command`; a format may have neither.
 
     `withheld` counts the dataset's messages that may not leave, in whole or in part, for a sensitive topic.
     """
@@ -72,6 +73,7 @@ class ExportReport:
     withheld: int = 0
     output: Path | None = None
     trainer_command: str = ""
+    next_step: str = ""
     notes: list[str] = field(default_factory=list)
 
 
@@ -111,6 +113,9 @@ def make_export(dataset: Dataset, options: ExportOptions, model: Model | None = 
                 report.output = copy_folder(catalog, report.version, report.path, options.output)
     if options.format == TRAINING:
         report.trainer_command = trainer_command(dataset.slug, report.output or report.path)
+        report.next_step = "To train, put a base model in the place of MODEL:"
+    elif options.format == TUNING:
+        report.next_step, report.trainer_command = tuning.next_step(dataset.slug, report.version, report.output)
     report.notes[:0] = notes
     return report
 
@@ -136,6 +141,9 @@ def _write(catalog: OutgoingCatalog, options: ExportOptions, model: Model | None
     folder.json(METADATA, _metadata(material, folder, written, tally, manifest, slug))
     folder.text(CARD, catalog.gate.clear(data_card(material, written, tally, dropped, version)))
     manifest.files |= folder.entries(METADATA, CARD)
+    if options.format == TUNING:  # It names the version, so it is outside `content_hash` as well.
+        folder.text(tuning.README, catalog.gate.clear(tuning.readme(slug, version, tally.pairs - tally.held_out)))
+        manifest.files |= folder.entries(tuning.README)
     write_json(draft / MANIFEST, manifest)
     return ExportReport(
         version=version,

@@ -22,9 +22,12 @@ class Format:
         return writer
 
 
-TRAINING, KIT = "training", "persona"
+TRAINING, TUNING, KIT = "training", "tuning", "persona"
 FORMATS = {
     TRAINING: Format("The folder that persona-model-trainer reads.", "export.training:write_training"),
+    TUNING: Format(
+        "Examples, and a script that trains a model on them with a GPU, a Mac or a CPU.", "export.tuning:write_tuning"
+    ),
     "openai": Format(
         "Conversations for OpenAI fine-tuning, in a train and an evaluation file.", "export.chat_formats:OPENAI"
     ),

@@ -15,8 +15,18 @@ from likeness.core.base.files import file_digest
 from likeness.core.export.copies import copy_folder
 from likeness.core.export.curation import Curation
 from likeness.core.export.exposure import holding_withheld
-from likeness.core.export.manifest import MANIFEST, PROFILE, PROVENANCE, files_in, read_manifest, stored_versions
+from likeness.core.export.formats import TUNING
+from likeness.core.export.manifest import (
+    MANIFEST,
+    PROFILE,
+    PROVENANCE,
+    files_in,
+    find_manifest,
+    read_manifest,
+    stored_versions,
+)
 from likeness.core.export.pairs import PAIR, Pair
+from likeness.core.export.tuning import MADE_BY_TRAINING
 from likeness.core.export.upkeep import faults_in
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.losses import has_losses
@@ -179,7 +189,9 @@ def verify_copy(folder: Path) -> Verification:
     if not folder.is_dir():
         raise NotFound(f"There is no folder {folder}.", hint="Give the folder of an export.")
     faults = faults_in(folder) if (folder / MANIFEST).exists() else [f"{MANIFEST} is missing"]
-    return Verification(folder.name, 0 if faults else len(files_in(folder)), faults)
+    if (manifest := find_manifest(folder)) and manifest.params.get("format") == TUNING:
+        faults = [fault for fault in faults if not fault.startswith(MADE_BY_TRAINING)]
+    return Verification(folder.name, 1 + len(manifest.files) if manifest and not faults else 0, faults)
 
 
 def manifest_hash(folder: Path) -> str:

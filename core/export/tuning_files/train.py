@@ -1,0 +1,261 @@
+"""Tune a chat model on the examples in this folder, and talk to it.
+
+    python train.py           train, and write the model to tuned/
+    python train.py --chat    talk to that model
+
+Only the last reply of each example is learned. The base model is downloaded, and nothing is sent anywhere.
+"""
+
+import argparse
+import json
+import math
+import os
+import random
+import shutil
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+
+try:
+    import torch
+    from peft import LoraConfig, get_peft_model
+    from tqdm import tqdm
+    from transformers import AutoModelForCausalLM, AutoTokenizer, TextStreamer, get_cosine_schedule_with_warmup
+    from transformers.utils import cached_file
+except ImportError as missing:
+    sys.exit(f"{missing.name} is not installed. Run `pip install -r requirements.txt` in this script's folder.")
+
+HERE = Path(__file__).resolve().parent
+TUNED = HERE / "tuned"
+BASES = ((22, "Qwen/Qwen2.5-7B-Instruct"), (7, "Qwen/Qwen2.5-1.5B-Instruct"), (0, "Qwen/Qwen2.5-0.5B-Instruct"))
+"""By the gigabytes that the GPU has. All are multilingual, need no account, and are of a kind that Ollama imports."""
+MOST_TOKENS = 1024
+BATCH = 4
+SAMPLING = {"do_sample": True, "temperature": 0.7, "top_p": 0.9, "top_k": 40, "repetition_penalty": 1.0}
+"""As in the Modelfile."""
+REPLY_TOKENS = 300
+KEPT_TURNS = 8
+BASE_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "special_tokens_map.json", "tokenizer.model")
+
+Messages = list[dict[str, str]]
+
+
+@dataclass(frozen=True)
+class Example:
+    """Only the tokens of `reply` carry loss."""
+
+    prompt: list[int]
+    reply: list[int]
+
+
+def read(name: str) -> list[Messages]:
+    if not (HERE / name).exists():
+        return []
+    with (HERE / name).open(encoding="utf-8-sig") as lines:
+        try:
+            return [json.loads(line)["messages"] for line in lines if line.strip()]
+        except (ValueError, KeyError, TypeError):
+            sys.exit(f'{name} is damaged: each line must be {{"messages": [...]}}. Copy the export again.')
+
+
+def prompt_text(tokenizer: Any, messages: Messages) -> str:
+    return str(
+        tokenizer.apply_chat_template(messages, add_generation_prompt=True, tokenize=False, enable_thinking=False)
+    )
+
+
+def encode(tokenizer: Any, messages: Messages) -> Example | None:
+    """Earlier exchanges go if this tokenizer needs the room. None if it is too long even so."""
+    system, *turns, last = messages
+    whole = tokenizer.apply_chat_template(messages, tokenize=False, enable_thinking=False)
+    end_of_turn = whole.rpartition(last["content"].strip())[2].strip()
+    reply = tokenizer.encode(last["content"] + end_of_turn, add_special_tokens=False)
+    for first in range(0, len(turns), 2):
+        prompt = tokenizer.encode(prompt_text(tokenizer, [system, *turns[first:]]), add_special_tokens=False)
+        if len(prompt) + len(reply) <= MOST_TOKENS:
+            return Example(prompt, reply)
+    return None
+
+
+def examples_in(name: str, tokenizer: Any) -> list[Example]:
+    encoded = [encode(tokenizer, messages) for messages in read(name)]
+    if too_long := encoded.count(None):
+        print(f"{too_long} of the examples in {name} are too long for this model's tokenizer, and are left out.")
+    return [example for example in encoded if example]
+
+
+def summed_loss(model: Any, batch: list[Example]) -> Any:
+    """Padded on the left, so that the replies end together and no logits are computed for what precedes them."""
+    width = max(len(example.prompt) + len(example.reply) for example in batch)
+    longest = max(len(example.reply) for example in batch)
+
+    def padded(rows: list[list[int]], length: int, filler: int) -> Any:
+        return torch.tensor([[filler] * (length - len(row)) + row for row in rows], device=model.device)
+
+    tokens = padded([example.prompt + example.reply for example in batch], width, -1)[:, :-1]
+    is_real = (tokens >= 0).long()
+    logits = model(
+        input_ids=tokens.clamp(min=0),
+        attention_mask=is_real,
+        position_ids=(is_real.cumsum(1) - 1).clamp(min=0),
+        logits_to_keep=longest,
+        use_cache=False,
+    ).logits[:, -longest:]
+    labels = padded([example.reply for example in batch], longest, -1)
+    return torch.nn.functional.cross_entropy(logits[labels >= 0].float(), labels[labels >= 0], reduction="sum")
+
+
+def passes(model: Any, examples: list[Example]) -> Iterator[list[Example]]:
+    """A CPU gains nothing from a batch, and would pay for its padding."""
+    size = 1 if model.device.type == "cpu" else BATCH
+    return (examples[start : start + size] for start in range(0, len(examples), size))
+
+
+def mean_loss(model: Any, examples: list[Example]) -> float:
+    model.eval()
+    with torch.no_grad():
+        total = sum(float(summed_loss(model, batch)) for batch in passes(model, examples))
+    return total / sum(len(example.reply) for example in examples)
+
+
+def find_device() -> tuple[str, float]:
+    """With the gigabytes of memory that a model may have there."""
+    if torch.cuda.is_available():
+        return "cuda", torch.cuda.get_device_properties(0).total_memory / 2**30
+    if torch.backends.mps.is_available():
+        return "mps", torch.mps.recommended_max_memory() / 2**30
+    return "cpu", 0
+
+
+def load(name: str | Path, device: str) -> tuple[Any, Any]:
+    """In bfloat16 where the hardware has it: elsewhere it is emulated, and far slower than float32."""
+    if device == "cuda":
+        has_bf16 = torch.cuda.is_bf16_supported(including_emulation=False)
+    elif device == "mps":
+        has_bf16 = torch.backends.mps.is_macos_or_newer(14, 0)
+    else:
+        has_bf16 = getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
+    try:
+        tokenizer = AutoTokenizer.from_pretrained(name)
+        model = AutoModelForCausalLM.from_pretrained(name, dtype=torch.bfloat16 if has_bf16 else torch.float32)
+    except (OSError, ValueError) as error:
+        sys.exit(f"{error}\n\n{name} cannot be loaded. Check the connection, or give --base another model or a folder.")
+    if not tokenizer.chat_template:
+        sys.exit(f"{name} is not a chat model. Give --base one that is, such as {BASES[-1][1]}.")
+    return model.to(device), tokenizer
+
+
+def fit(model: Any, train: list[Example], valid: list[Example], steps: int, rate: float) -> None:
+    """The held-out loss is only shown, and chooses nothing: so those replies stay fit for a test."""
+    weights = [weight for weight in model.parameters() if weight.requires_grad]
+    optimizer = torch.optim.AdamW(weights, lr=rate, weight_decay=0)
+    schedule = get_cosine_schedule_with_warmup(optimizer, steps // 20, steps)
+    with tqdm(total=steps, desc="Training", unit="step", mininterval=1) as bar:
+        while bar.n < steps:
+            model.train()
+            random.shuffle(train)
+            for start in range(0, len(train), BATCH)[: steps - bar.n]:
+                batch = train[start : start + BATCH]
+                for part in passes(model, batch):
+                    (summed_loss(model, part) / sum(len(example.reply) for example in batch)).backward()
+                torch.nn.utils.clip_grad_norm_(weights, 1.0)
+                optimizer.step()
+                schedule.step()
+                optimizer.zero_grad()
+                bar.update()
+            if valid:
+                bar.write(f"Held-out loss after step {bar.n}: {mean_loss(model, valid):.3f}")
+
+
+def save(model: Any, tokenizer: Any, base: str) -> None:
+    """A whole model, which every server takes. An earlier one is replaced only once this is written."""
+    draft = TUNED.with_name("tuned.new")
+    shutil.rmtree(draft, ignore_errors=True)
+    draft.mkdir(mode=0o700)
+    model.merge_and_unload().to(torch.bfloat16).save_pretrained(draft)
+    tokenizer.save_pretrained(draft)
+    # transformers 5 renames settings as it saves them, rope_theta among them, and Ollama then takes wrong defaults.
+    for name in BASE_FILES:
+        if original := cached_file(base, name, _raise_exceptions_for_missing_entries=False):
+            shutil.copyfile(original, draft / name)
+    shutil.rmtree(TUNED, ignore_errors=True)
+    draft.rename(TUNED)
+
+
+def tune(arguments: argparse.Namespace) -> None:
+    device, gigabytes = find_device()
+    base = arguments.base or next(name for least, name in BASES if gigabytes >= least)
+    print(f"Tuning {base} on the {'CPU' if device == 'cpu' else 'GPU'}.", flush=True)
+    random.seed(arguments.seed)
+    torch.manual_seed(arguments.seed)
+    model, tokenizer = load(base, device)
+    train, valid = examples_in("train.jsonl", tokenizer), examples_in("valid.jsonl", tokenizer)
+    if not train:
+        sys.exit("train.jsonl has no example to learn from. Copy the export again.")
+    valid = valid[:: math.ceil(len(valid) / 200) or 1]
+    if valid:
+        print(f"Held-out loss before training: {mean_loss(model, valid):.3f}", flush=True)
+    rate = arguments.rate or (2e-4 if model.num_parameters() > 1e9 else 5e-4)
+    if device != "cpu":
+        model.gradient_checkpointing_enable({"use_reentrant": False})
+    lora = LoraConfig(r=arguments.rank, lora_alpha=2 * arguments.rank, target_modules="all-linear")
+    model = get_peft_model(model, lora)
+    try:
+        fit(model, train, valid, arguments.steps or math.ceil(arguments.epochs * math.ceil(len(train) / BATCH)), rate)
+    except KeyboardInterrupt:
+        if TUNED.exists():
+            sys.exit("Stopped. The earlier model in tuned/ is unchanged.")
+        print("Stopped. Saving what has been learned so far.")
+    save(model, tokenizer, base)
+    print(f"The model is in {TUNED}. Talk to it with `python train.py --chat`; README.md has the way to Ollama.")
+    if not prompt_text(tokenizer, read("train.jsonl")[0][:-1]).endswith("<|im_start|>assistant\n"):
+        print("For Ollama, first put this base model's own TEMPLATE and stop word in the Modelfile.")
+
+
+def answer(model: Any, tokenizer: Any, messages: Messages, streamer: Any = None, most: int = REPLY_TOKENS) -> str:
+    asked = tokenizer(prompt_text(tokenizer, messages), add_special_tokens=False, return_tensors="pt").to(model.device)
+    said = model.generate(**asked, max_new_tokens=most, streamer=streamer, **SAMPLING)
+    return str(tokenizer.decode(said[0, asked["input_ids"].shape[1] :], skip_special_tokens=True)).strip()
+
+
+def chat() -> None:
+    if not TUNED.is_dir():
+        sys.exit("There is no model in tuned/ yet. Run `python train.py` first.")
+    model, tokenizer = load(TUNED, find_device()[0])
+    system = [messages[0] for messages in read("train.jsonl")[:1]]
+    streamer, turns = TextStreamer(tokenizer, skip_prompt=True, skip_special_tokens=True), Messages()
+    print("This is an echo, not the person. An empty line leaves.")
+    try:
+        while line := input("> ").strip():
+            turns = [*turns[-KEPT_TURNS:], {"role": "user", "content": line}]
+            turns.append({"role": "assistant", "content": answer(model, tokenizer, system + turns, streamer)})
+    except (EOFError, KeyboardInterrupt):
+        print()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--chat", action="store_true", help="talk to the model in tuned/")
+    parser.add_argument("--base", help="a chat model's name on Hugging Face, or its folder; by default by the hardware")
+    parser.add_argument("--epochs", type=float, default=3, help="times through the examples (3)")
+    parser.add_argument("--steps", type=int, help=f"in place of --epochs: so many steps of {BATCH} examples")
+    parser.add_argument("--rate", type=float, help="the learning rate (2e-4, or 5e-4 under a billion parameters)")
+    parser.add_argument("--rank", type=int, default=16, help="of the LoRA (16)")
+    parser.add_argument("--seed", type=int, default=0)
+    arguments = parser.parse_args()
+    if any(n is not None and not n > 0 for n in (arguments.epochs, arguments.steps, arguments.rate, arguments.rank)):
+        parser.error("--epochs, --steps, --rate and --rank must be above 0")
+    if HERE.parent.name == "exports" and (HERE.parent.parent / "dataset.json").exists():
+        sys.exit(f"A stored export never changes. Train in a copy: `likeness export copy {HERE.name} --output FOLDER`.")
+    try:
+        chat() if arguments.chat else tune(arguments)
+    except torch.OutOfMemoryError:
+        sys.exit(f"The GPU ran out of memory. Give --base a smaller model, such as {BASES[-1][1]}.")
+
+
+if __name__ == "__main__":
+    main()
