@@ -77,6 +77,26 @@ def query(
 
 
 @kg.command()
+def add(
+    context: typer.Context,
+    name: Annotated[str, typer.Argument(help="A known or a new name, or me for the persona.")],
+    relation: Annotated[str, typer.Argument(help="A role such as sister or cat, or a type such as lives_in.")],
+    other: Annotated[str, typer.Argument(help="The other end. Left out, it is the persona.")] = "",
+    message: Annotated[str, typer.Option("--message", metavar="ID", help="The message to cite.")] = "",
+    since: Annotated[str, typer.Option("--since", metavar="DATE", help="When it began.")] = "",
+    until: Annotated[str, typer.Option("--until", metavar="DATE", help="When it ended.")] = "",
+    past: Annotated[bool, typer.Option("--past", help="It is over, and you do not know since when.")] = False,
+    slug: Slug = None,
+    as_json: AsJson = False,
+) -> None:
+    """Add a relation, with any person, pet or place that is new: `kg add Mia sister`, `kg add me lives_in York`."""
+    from likeness.core.usecases.graph_additions import NewRelation, add_relation
+
+    new = NewRelation(name, relation, other, message, since=since, until=until, is_over=past)
+    _report(context, as_json, add_relation(_read(_dataset(context, slug)), new))
+
+
+@kg.command()
 def merge(context: typer.Context, name: Name, into: Name, slug: Slug = None, as_json: AsJson = False) -> None:
     """Make two entities one."""
     from likeness.core.usecases.graph_corrections import merge_entities
@@ -170,7 +190,7 @@ def list_corrections(context: typer.Context, slug: Slug = None, as_json: AsJson 
 
     made = corrections_of(_dataset(context, slug))
     if _wants_json(context, as_json):
-        say_json({"corrections": [_correction_record(correction) for correction in made]})
+        say_json({"corrections": [correction.as_record() for correction in made]})
     elif made:
         say_table((correction.number, correction.made_at[:10], correction) for correction in made)
     else:
@@ -252,13 +272,9 @@ def _wants_json(context: typer.Context, as_json: bool) -> bool:
 
 def _report(context: typer.Context, as_json: bool, correction: "Correction", prefix: str = "") -> None:
     if _wants_json(context, as_json):
-        say_json(_correction_record(correction))
+        say_json(correction.as_record())
     else:
         say(f"{prefix}{correction}.")
-
-
-def _correction_record(correction: "Correction") -> dict[str, object]:
-    return {**correction.model_dump(include={"number", "made_at", "action"}), "text": str(correction)}
 
 
 def _graph(dataset: Dataset, *, needs_facts: bool, leaves: bool = False) -> "KnowledgeGraph":

@@ -24,6 +24,7 @@ from likeness.core.language.words import is_english, words
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared, ClearedMessage, compose, spoken_day
 from likeness.core.privacy.outgoing import ScreenedCatalog
+from likeness.core.wiki.build.added_lines import is_unbuilt
 from likeness.core.wiki.claims import Claim, quote_span
 from likeness.core.wiki.outgoing import outgoing
 from likeness.core.wiki.told import Told, told_facts
@@ -133,7 +134,7 @@ def build_missing_wiki(dataset: Dataset) -> Work[bool]:
     """True if the wiki was empty and has now been built, with no model."""
     with Catalog(dataset) as catalog:
         wiki = persona_wiki(catalog)
-        if not catalog.count("assistant") or wiki.authorship().lines or wiki.claims():
+        if not catalog.count("assistant") or not is_unbuilt(wiki):
             return False
     from likeness.core.wiki.build.builder import build_wiki
 

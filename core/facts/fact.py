@@ -83,6 +83,12 @@ class Statement(Cited, frozen=True):
     beside: Cited | None = None
 
 
+class AddedStatement(Statement, frozen=True):
+    """One that the user made. If it cites nothing, its `message_id` and `quote` are empty."""
+
+    addition: str
+
+
 class Name(BaseModel, frozen=True):
     text: Cleared
     type: NameType
@@ -110,6 +116,7 @@ class Fact(BaseModel, frozen=True):
     `since` and `until` say when it held, which is not when it was told. One that `is_change` ends earlier facts of
     its kind. It takes the place of the facts that it is `made_from`, and stands only while those and `rests_on` do.
     `answer` says it as the subject would, to one of its `questions`. `reading` names the passage or call that gave it.
+    Only one that the user added may have no citation, or a `page` other than that of its kind.
     """
 
     id: str
@@ -136,6 +143,7 @@ class Fact(BaseModel, frozen=True):
     answer: Cleared = NOTHING
     author: str = RULE
     reading: str = ""
+    page: str = ""
 
     @property
     def said(self) -> Cleared:
@@ -169,7 +177,7 @@ class Fact(BaseModel, frozen=True):
         return Trace(id=self.id, spots=self.spots, kind=self.kind if self.text else "", reading=self.reading)
 
     def evidence(self) -> Iterator[Cited]:
-        yield from (*self.citations, *self.context, *self.statements)
+        yield from (*self.citations, *self.context, *(told for told in self.statements if told.message_id))
         yield from (statement.beside for statement in self.statements if statement.beside)
 
     def all_text(self) -> str:

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import Damaged
 from likeness.core.base.files import read_json, write_json, write_text
-from likeness.core.facts.fact import Statement, Trace, holder_of
+from likeness.core.facts.fact import AddedStatement, Statement, Trace, holder_of
 from likeness.core.facts.store import Store, files_stamp
 from likeness.core.language.names import name_key
 
@@ -39,6 +39,8 @@ class Traces:
 
 def statement_trace(dataset: Dataset, statement: Statement) -> Trace:
     """The same for whichever reader finds this relation in this message, and whatever its ends are renamed to."""
+    if isinstance(statement, AddedStatement):
+        return Trace(id=f"tie {statement.addition}")
     tie = statement.tie
     return Trace(id=dataset.keyed_hash("tie", statement.message_id, tie.type, name_key(holder_of(tie).name))[:12])
 

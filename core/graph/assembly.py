@@ -1,11 +1,11 @@
 """From stored statements to entities, relations and events. It needs no graph library."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from math import prod
 
 from likeness.core.base.dataset import Dataset
-from likeness.core.facts.fact import LEGACY, PERSONA_MARK, Cited, Fact, Statement, Tie
+from likeness.core.facts.fact import LEGACY, PERSONA_MARK, USER, AddedStatement, Cited, Fact, Statement, Tie
 from likeness.core.facts.relations import TYPES
 from likeness.core.facts.selector.agreeing import SAME_CHANGE_DAYS
 from likeness.core.facts.verdicts import statement_trace
@@ -24,11 +24,14 @@ PRECISIONS: dict[int, Precision] = {4: "year", 7: "month", 10: "day"}
 SUREST = 0.95
 
 
-def corrected_draft(catalog: Catalog, ties: Iterable[Tie]) -> Draft:
-    draft = draft_from(catalog, ties)
+def corrected_draft(catalog: Catalog, statements: Sequence[Statement]) -> Draft:
+    """A relation that the user added takes its turn among the corrections, and only if it is among the statements."""
+    added = {told.addition: told.tie for told in statements if isinstance(told, AddedStatement)}
+    draft = draft_from(catalog, (told.tie for told in statements if not isinstance(told, AddedStatement)))
     for correction in load_corrections(catalog.dataset):
+        own = correction.added and correction.added.model_copy(update={"tie": added.get(correction.added.id)})
         name = correction.name and catalog.gate.clear(correction.name)  # A rule may have come since it was typed.
-        apply(draft, correction.model_copy(update={"name": name}))
+        apply(draft, correction.model_copy(update={"name": name, "added": own}))
     return draft
 
 
@@ -47,13 +50,13 @@ def relations_of(
     catalog: Catalog, draft: Draft, statements: Iterable[Statement], changes: Mapping[str, list[str]]
 ) -> list[Relation]:
     """`changes` are the dates, by kind, on which the persona changed job or home."""
-    by_tie: dict[Tie, list[Statement]] = defaultdict(list)
+    by_tie: dict[tuple[Tie, str], list[Statement]] = defaultdict(list)
     for statement in statements:
-        by_tie[statement.tie].append(statement)
+        by_tie[statement.tie, _addition_of(statement)].append(statement)
     links: dict[Key, list[Link]] = defaultdict(list)
     for link in draft.live_links():
         links[link.key].append(link)
-    said = {key: [s for link in group for s in by_tie[link.tie]] for key, group in links.items()}
+    said = {key: [s for link in group for s in by_tie[link.tie, link.added]] for key, group in links.items()}
     times = {key: moments(group) for key, group in said.items()}
     rivals = _rivals(times)
     for key, own in times.items():
@@ -72,7 +75,7 @@ def events_of(draft: Draft, facts: Iterable[Fact]) -> list[Event]:
     for fact in facts:
         is_event = fact.kind == "event" or fact.is_change or (fact.kind == "plan" and fact.since)
         who, day = draft.named(fact.subject), day_of(f"{fact.date}-01-01")
-        if is_event and day and not (who and who.is_deleted):
+        if is_event and day and fact.citations and not (who and who.is_deleted):
             precision = fact.precision or (PRECISIONS[len(fact.since)] if fact.since else "told")
             citation, is_planned = _citation(draft, fact.citations[0]), fact.kind == "plan"
             about = (who.name if who else fact.subject, who is draft.persona)
@@ -131,12 +134,13 @@ def _relation(
 ) -> Relation:
     statements = sorted(statements, key=_merit)
     best = next((statement for statement in statements if statement.tie.role), statements[0])
-    link = next(link for link in links if link.tie == best.tie)
+    link = next(link for link in links if (link.tie, link.added) == (best.tie, _addition_of(best)))
     periods = periods_of(TYPES[key[1]].span, own, rivals)
     if ended := next((link.ended for link in links if link.ended), None):
         periods = ended_on(periods, ended)
     by_message = {statement.message_id: statement for statement in reversed(statements)}
     cited = sorted(by_message.values(), key=_merit)
+    added = _addition_of(statements[0])
     doubt = prod(1 - statement.confidence / 2**n for n, statement in enumerate(cited[:4]))
     return Relation(
         id=relation_id(catalog.dataset, key),
@@ -145,18 +149,24 @@ def _relation(
         object=link.object.name,
         start=periods[0].start,
         end=periods[-1].end,
-        confidence=round(min(SUREST, 1 - doubt), 2),
-        author="user" if ended else statements[0].author,
-        citations=tuple(_citation(draft, statement) for statement in cited),
+        confidence=1.0 if added else round(min(SUREST, 1 - doubt), 2),
+        author=USER if ended else statements[0].author,
+        citations=tuple(_citation(draft, statement) for statement in cited if statement.message_id),
         role=best.tie.role,
         periods=periods,
         traces=tuple(dict.fromkeys(statement_trace(catalog.dataset, statement) for statement in cited)),
+        added=added,
     )
+
+
+def _addition_of(statement: Statement) -> str:
+    return statement.addition if isinstance(statement, AddedStatement) else ""
 
 
 def _merit(statement: Statement) -> tuple[object, ...]:
     is_others = statement.speaker != PERSONA_MARK
     return (
+        not _addition_of(statement),
         is_others,
         statement.author == LEGACY,
         -statement.confidence,

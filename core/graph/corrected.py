@@ -11,9 +11,10 @@ from likeness.core.facts.relations import TYPES
 from likeness.core.facts.selector.agreeing import change_dates
 from likeness.core.facts.verdicts import Traces, load_verdicts, statement_trace
 from likeness.core.facts.withholding import shown_facts, with_topics
+from likeness.core.graph.additions import added_facts
 from likeness.core.graph.assembly import corrected_draft, relation_id, relations_of
 from likeness.core.graph.draft import Draft
-from likeness.core.graph.edits import Correction, load_corrections
+from likeness.core.graph.edits import Correction, deleted_facts, load_corrections
 from likeness.core.graph.elements import Relation
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared
@@ -29,23 +30,31 @@ class Corrected:
 def corrected(catalog: Catalog, stored: Sequence[Fact] | None = None) -> Corrected:
     """Of what this catalog shows. `stored` stands in for the store's facts, to see what a change would leave."""
     dataset, corrections = catalog.dataset, load_corrections(catalog.dataset)
-    stored = with_topics(catalog, shown_facts(catalog, stored_facts(dataset) if stored is None else stored))
-    deleted = [correction.event for correction in corrections if correction.event]
+    stored = [*(stored_facts(dataset) if stored is None else stored), *added_facts(catalog, corrections)]
+    stored, deleted = with_topics(catalog, shown_facts(catalog, stored)), deleted_facts(corrections)
     current = current_facts(dataset, stored, deleted)
     statements = list(_statements(current))
-    draft = corrected_draft(catalog, (statement.tie for statement in statements))
+    draft = corrected_draft(catalog, statements)
     _drop_rejected(catalog, draft, statements)
     changes = {name: change_dates(current.facts, name) for name, kind in KINDS.items() if kind.changes}
     relations = relations_of(catalog, draft, statements, changes)
 
     struck = {link.tie for link in draft.links if not link.is_live and link.subject is not link.object}
+    struck -= {link.tie for link in draft.live_links()}
     if untrue := [fact.id for fact in stored if struck and _tells(fact, struck)]:
         current = current_facts(dataset, stored, deleted, untrue)
-    ended = {link.tie: link.ended for link in draft.links if link.ended}
+    ended = _replaced(catalog, draft, relations) | {link.tie: link.ended for link in draft.links if link.ended}
     facts = _with_endings(current, ended) if ended else current.facts
     for correction in (correction for correction in corrections if correction.action == "rename"):
         facts = [_renamed(catalog, fact, correction) for fact in facts]
     return Corrected(replace(current, facts=facts), draft, relations)
+
+
+def own_facts(catalog: Catalog) -> list[Fact]:
+    """Those of `corrected` that the user added, the oldest first. It is quick, since it loads no other fact."""
+    if not any(correction.added for correction in load_corrections(catalog.dataset)):
+        return []
+    return corrected(catalog, ()).current.facts
 
 
 def _statements(current: CurrentFacts) -> Iterator[Statement]:
@@ -67,9 +76,17 @@ def _drop_rejected(catalog: Catalog, draft: Draft, statements: Sequence[Statemen
     traces, keys = Traces(verdicts.rejected), set(verdicts.keys)
     ties = {statement.tie for statement in statements if statement_trace(dataset, statement) in traces}
     gone = {link.key for link in draft.links if link.tie in ties}
-    for link in draft.links:
+    for link in (link for link in draft.links if not link.added):
         line_key = dataset.keyed_hash("wiki", "key", f"relation {relation_id(dataset, link.key)}")[:16]
         link.is_deleted |= link.key in gone or line_key in keys
+
+
+def _replaced(catalog: Catalog, draft: Draft, relations: Sequence[Relation]) -> dict[Tie, str]:
+    """The homes and jobs that are over beside one that the user added, each with its end."""
+    added = {(own.subject, own.type) for own in relations if own.added and TYPES[own.type].replaced_by != "nothing"}
+    ends = {own.id: own.end for own in relations if own.is_over and (own.subject, own.type) in added}
+    links = draft.live_links() if ends else ()
+    return {link.tie: end for link in links if (end := ends.get(relation_id(catalog.dataset, link.key)))}
 
 
 def _is_about(tie: Tie, fact: Fact) -> bool:

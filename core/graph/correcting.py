@@ -23,17 +23,20 @@ LONGEST_NAME = 120
 
 def merge(catalog: Catalog, name: str, into: str) -> Correction:
     """Two entities are one. The first one's name becomes an alias."""
-    graph = load_graph(catalog)
-    first, second = graph.entity(name, exactly=True), graph.entity(into, exactly=True)
-    if first == second:
-        raise BadInput(f"Both names already mean {first.name}.", hint="Name two different entities.")
-    return _record(catalog, Correction(action="merge", entity=_lasting(first), name=_lasting(second)))
+    first, second = _two(catalog, name, into)
+    return record(catalog, Correction(action="merge", entity=first, name=second))
+
+
+def keep_apart(catalog: Catalog, name: str, other: str) -> Correction:
+    """Two people are not one, so merging them is not suggested again."""
+    first, second = _two(catalog, name, other)
+    return record(catalog, Correction(action="keep apart", entity=first, name=second))
 
 
 def split(catalog: Catalog, name: str, new_name: str, relation_ids: Iterable[str] = ()) -> Correction:
     """One entity is two. The new one takes these relations, and if its name was an alias, all said under that."""
     graph = load_graph(catalog)
-    entity, typed = graph.entity(name, exactly=True), _typed_name(catalog, new_name)
+    entity, typed = graph.entity(name, exactly=True), typed_name(catalog, new_name)
     relations = [graph.relation(relation_id) for relation_id in relation_ids]
     if name_key(typed) == name_key(entity.name):
         raise BadInput("The second entity needs a name of its own.", hint="Add a surname, or a word in brackets.")
@@ -42,17 +45,17 @@ def split(catalog: Catalog, name: str, new_name: str, relation_ids: Iterable[str
     if not relations and name_key(typed) not in map(name_key, entity.aliases):
         raise BadInput(f"Nothing would move to {typed}.", hint=f"Give an alias of {entity.name}, or relations to move.")
     triples = tuple(_triple(graph, relation) for relation in relations)
-    return _record(catalog, Correction(action="split", entity=_lasting(entity), name=typed, relations=triples))
+    return record(catalog, Correction(action="split", entity=lasting_name(entity), name=typed, relations=triples))
 
 
 def rename(catalog: Catalog, name: str, new_name: str) -> Correction:
     """The old name stays as an alias."""
     graph = load_graph(catalog)
-    entity, typed = graph.entity(name, exactly=True), _typed_name(catalog, new_name)
+    entity, typed = graph.entity(name, exactly=True), typed_name(catalog, new_name)
     taken = graph.find(typed)
     if taken and taken != entity and name_key(typed) in map(name_key, [taken.name, *taken.aliases]):
         raise BadInput(f"{typed} already names another entity.", hint="Merge the two, or choose another name.")
-    return _record(catalog, Correction(action="rename", entity=_lasting(entity), name=typed))
+    return record(catalog, Correction(action="rename", entity=lasting_name(entity), name=typed))
 
 
 def retype(catalog: Catalog, name: str, entity_type: str) -> Correction:
@@ -60,7 +63,7 @@ def retype(catalog: Catalog, name: str, entity_type: str) -> Correction:
     if entity_type not in get_args(EntityType):
         raise BadInput("That is not a type of entity.", hint=f"Choose from {', '.join(get_args(EntityType))}.")
     kind = cast(EntityType, entity_type)
-    return _record(catalog, Correction(action="retype", entity=_lasting(entity), entity_type=kind))
+    return record(catalog, Correction(action="retype", entity=lasting_name(entity), entity_type=kind))
 
 
 def end(catalog: Catalog, relation_id: str, date: str) -> Correction:
@@ -71,20 +74,21 @@ def end(catalog: Catalog, relation_id: str, date: str) -> Correction:
         raise BadInput("That happened at one time, so it has no end.", hint="Delete it if it is wrong.")
     if relation.start and relation.periods[0].start_is_stated and date < relation.start[: len(date)]:
         raise BadInput(f"It began on {relation.start}, so it cannot end before.", hint="Give a later date.")
-    return _record(catalog, Correction(action="end", relations=(_triple(graph, relation),), date=date))
+    return record(catalog, Correction(action="end", relations=(_triple(graph, relation),), date=date))
 
 
 def delete(catalog: Catalog, target: str) -> Correction:
     """Hide a relation or an event, given by its id, or an entity and all its relations. The messages stay."""
     graph = load_graph(catalog)
     if relation := next((relation for relation in graph.relations() if relation.id == target), None):
-        return _record(catalog, Correction(action="delete", relations=(_triple(graph, relation),)))
+        triples = (_triple(graph, relation),)
+        return record(catalog, Correction(action="delete", relations=triples, event=relation.added or None))
     if any(event.id == target for event in graph.events()):
-        return _record(catalog, Correction(action="delete", event=target))
+        return record(catalog, Correction(action="delete", event=target))
     entity = graph.entity(target, exactly=True)
     if entity.is_persona:
         raise BadInput("The persona cannot be deleted from their own graph.", hint="Delete single relations instead.")
-    return _record(catalog, Correction(action="delete", entity=entity.name))
+    return record(catalog, Correction(action="delete", entity=entity.name))
 
 
 def history(catalog: Catalog) -> list[Correction]:
@@ -105,28 +109,43 @@ def undo(catalog: Catalog, number: int | None = None) -> Correction:
     return chosen
 
 
-def _record(catalog: Catalog, correction: Correction) -> Correction:
+def record(catalog: Catalog, correction: Correction) -> Correction:
     with catalog.dataset.writing():
         earlier = history(catalog)
         number = max((other.number for other in earlier), default=0) + 1
         correction = correction.model_copy(update={"number": number, "made_at": now()})
-        allow_again(catalog.dataset, correction.name or "")
+        allow_again(catalog.dataset, correction.text if correction.added else correction.name or "")
         save_corrections(catalog.dataset, [*earlier, correction])
         recount(catalog)
     return correction
 
 
-def _typed_name(catalog: Catalog, typed: str) -> Cleared:
+def typed_name(catalog: Catalog, typed: str) -> Cleared:
     name = one_line(printable(typed.encode(errors="replace").decode()))
     if not name_key(name) or len(name) > LONGEST_NAME or name_key(name) == PERSONA_MARK:
         raise BadInput("That cannot be a name.", hint=f"Give one of 1 to {LONGEST_NAME} characters.")
     return catalog.gate.clear(name)
 
 
-def _lasting(entity: Entity) -> Cleared:
+def lasting_name(entity: Entity) -> Cleared:
     return PERSONA_MARK if entity.is_persona else entity.name
+
+
+def _two(catalog: Catalog, *names: str) -> tuple[Cleared, Cleared]:
+    """Someone who wrote counts even if the graph knows nothing of them."""
+    graph = load_graph(catalog)
+    speakers = {name_key(speaker.name): speaker.name for speaker in catalog.speakers() if not speaker.is_persona}
+    first, second = (
+        speakers[name_key(name)]
+        if name_key(name) in speakers and not graph.named(name)
+        else lasting_name(graph.entity(name, exactly=True))
+        for name in names
+    )
+    if first == second:
+        raise BadInput("Both names already mean the same.", hint="Name two different entities.")
+    return first, second
 
 
 def _triple(graph: KnowledgeGraph, relation: Relation) -> Triple:
     subject, other = graph.entity(relation.subject), graph.entity(relation.object)
-    return Triple(subject=_lasting(subject), type=relation.type, object=_lasting(other))
+    return Triple(subject=lasting_name(subject), type=relation.type, object=lasting_name(other))

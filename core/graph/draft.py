@@ -1,6 +1,6 @@
 """The graph while its names are being merged and the user's corrections applied."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from likeness.core.facts.fact import PERSONA_MARK, Party, Tie
@@ -30,13 +30,17 @@ class Node:
 
 @dataclass(eq=False)
 class Link:
-    """A distinct tie, between the nodes that its names stand for. `ended` is a date that the user gave."""
+    """A distinct tie, between the nodes that its names stand for.
+
+    `ended` is a date that the user gave, and `added` the id of their fact if the tie is theirs.
+    """
 
     tie: Tie
     first: Node
     second: Node
     is_deleted: bool = False
     ended: str | None = None
+    added: str = ""
 
     @property
     def subject(self) -> Node:
@@ -65,7 +69,10 @@ def relation_key(subject: Node, relation: str, other: Node) -> tuple[str, str, s
 
 
 class Draft:
-    def __init__(self, persona_name: Cleared) -> None:
+    """`speakers` are the others who wrote, by the key of their name. One may have no node yet."""
+
+    def __init__(self, persona_name: Cleared, speakers: Mapping[str, Cleared]) -> None:
+        self.speakers = speakers
         self.persona = Node(persona_name, "person", is_persona=True, is_speaker=True)
         self.nodes = [self.persona]
         self.links: list[Link] = []
@@ -75,6 +82,12 @@ class Draft:
     def named(self, name: str) -> Node | None:
         node = self._named.get(name_key(name))
         return node.root if node else None
+
+    def node_for(self, name: str) -> Node | None:
+        """Like `named`, but a speaker who has no node gets one."""
+        if not self.named(name) and (speaker := self.speakers.get(name_key(name))):
+            self.add(Node(speaker, "person", is_speaker=True))
+        return self.named(name)
 
     def label(self, party: Party) -> Cleared:
         """The name under which a party is looked up."""

@@ -63,7 +63,8 @@ class Period:
 
 @dataclass(frozen=True, slots=True)
 class Relation:
-    """`subject` and `object` are names of entities. The best citation comes first, and there is always one.
+    """`subject` and `object` are names of entities. The best citation comes first. Only a relation that the user
+    added may have none, and `added` is the id of their fact.
 
     `start` and `end` span all of `periods`: someone can leave a town and move back.
     """
@@ -80,6 +81,7 @@ class Relation:
     role: str = ""
     periods: tuple[Period, ...] = (Period(),)
     traces: tuple[Trace, ...] = ()
+    added: str = ""
 
     @property
     def is_over(self) -> bool:
@@ -88,7 +90,7 @@ class Relation:
     @property
     def key(self) -> str:
         """Names its line in the wiki."""
-        return f"relation {self.id}"
+        return f"fact {self.added}" if self.added else f"relation {self.id}"
 
     @property
     def label(self) -> str:

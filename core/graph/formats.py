@@ -32,7 +32,7 @@ def relation_record(relation: Relation) -> dict[str, object]:
         "periods": [asdict(period) for period in relation.periods],
         "confidence": relation.confidence,
         "author": relation.author,
-        "timestamp": relation.citations[0].timestamp,
+        "timestamp": relation.citations[0].timestamp if relation.citations else None,
         "citations": [_citation_record(citation) for citation in relation.citations],
     }
 

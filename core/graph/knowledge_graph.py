@@ -68,6 +68,10 @@ class KnowledgeGraph:
         """The persona first, and then the best connected."""
         return [entity for entity in self._entities if entity_type in (None, entity.type)]
 
+    def named(self, name: str) -> Entity | None:
+        """By a whole name or alias, in any case."""
+        return self._names.get(name_key(name))
+
     def find(self, name: str) -> Entity | None:
         """By name or alias in any case: exactly, or else the best of `matching`."""
         return self._names.get(name_key(name)) or next(iter(self.matching(name)), None)

@@ -19,8 +19,8 @@ def draft_from(catalog: Catalog, ties: Iterable[Tie]) -> Draft:
     """The result does not depend on the order of the ties."""
     ties = sorted(set(ties), key=lambda tie: (_rank(tie), tie.names, tie.type, tie.role))
     speakers = [speaker for speaker in catalog.speakers() if speaker.name and speaker.name != OWNER]
-    draft = Draft(catalog.persona_name)
     others = {name_key(speaker.name): speaker.name for speaker in speakers if not speaker.is_persona}
+    draft = Draft(catalog.persona_name, others)
     draft.call(draft.persona, [s.name for s in speakers if s.is_persona and name_key(s.name) not in others])
     builder = _Builder(catalog, draft, others)
     for tie in ties:

@@ -14,7 +14,7 @@ from likeness.core.base.errors import Damaged, Problem
 from likeness.core.base.files import read_json, write_json
 from likeness.core.base.progress import Progress, Work
 from likeness.core.facts import upkeep as facts
-from likeness.core.facts.fact import ALIAS, Tie
+from likeness.core.facts.fact import PERSONA_MARK
 from likeness.core.facts.store import Store, files_stamp
 from likeness.core.graph.edits import apply, corrections_path, is_grounded, load_corrections, save_corrections
 from likeness.core.privacy.catalog import Catalog
@@ -28,7 +28,8 @@ class Summary(BaseModel):
     stamp: str = ""
     entities: int = 0
     relations: int = 0
-    ties: list[Tie] = []
+    persona_names: list[str] = []
+    speaker_names: list[list[str]] = []
 
 
 class GraphStore(DerivedStore):
@@ -48,7 +49,7 @@ class GraphStore(DerivedStore):
         _path(dataset).unlink(missing_ok=True)
 
     def affected(self, catalog: Catalog, erasure: Erasure) -> Iterator[Loss]:
-        """The relations and events that would go, as sentences."""
+        """The relations and events that would go, as sentences, and what it would take of the user's additions."""
         from likeness.core.facts.current import stored_facts
         from likeness.core.graph.assembly import events_of
         from likeness.core.graph.corrected import corrected
@@ -60,10 +61,17 @@ class GraphStore(DerivedStore):
         yield from (Loss("facts", relation.sentence) for relation in before.relations if relation.id not in staying)
         for event in events_of(before.draft, (fact for fact in before.current.facts if fact.id in going)):
             yield Loss("facts", f"{event.who}, {event.when}: {event.quote}")
+        for added in (correction.added for correction in load_corrections(catalog.dataset) if correction.added):
+            said = str(added).replace(PERSONA_MARK, catalog.persona_name)
+            if added.message_id in erased.message_ids or erasure.found_in(said if added.tie else added.quote):
+                yield Loss("own_facts", said)
+            elif erasure.found_in(added.text):
+                yield Loss("user_lines", f"A fact that you added: {said}")
 
     def forget(self, catalog: Catalog, erasure: Erasure, *, keep_user_lines: bool) -> Work[None]:
         """Once messages are gone for good, so are the corrections that name what only they spoke of."""
         from likeness.core.facts.current import stored_facts
+        from likeness.core.graph.additions import scrubbed
         from likeness.core.graph.name_merging import draft_from
 
         dataset = catalog.dataset
@@ -71,11 +79,16 @@ class GraphStore(DerivedStore):
             return
         yield Progress("Scrubbing the graph")
         corrections = load_corrections(dataset)
-        kept = [correction for correction in corrections if not erasure.found_in(correction.text)]
+        kept = []
+        for correction in corrections:
+            if not correction.added:
+                kept += [correction] * (not erasure.found_in(correction.text))
+            elif added := scrubbed(catalog, correction.added, erasure, keeps_wording=keep_user_lines):
+                kept.append(correction.model_copy(update={"added": added}))
         if kept and catalog.stored(erasure.message_ids) != erasure.message_ids:
             draft = draft_from(catalog, (told.tie for fact in stored_facts(dataset) for told in fact.statements))
             kept = [correction for correction in kept if is_grounded(draft, correction) and apply(draft, correction)]
-        if len(kept) < len(corrections):
+        if kept != corrections:
             save_corrections(dataset, kept)
         recount(catalog)
 
@@ -94,9 +107,10 @@ def counts(dataset: Dataset) -> tuple[int, int]:
     return summary.entities, summary.relations
 
 
-def outline(catalog: Catalog) -> list[Tie]:
-    """The ties that give the speakers their other names."""
-    return _summary(catalog.dataset).ties
+def speaker_names(catalog: Catalog) -> tuple[list[str], list[list[str]]]:
+    """The persona's other names, and all the names of each other speaker who has several."""
+    summary = _summary(catalog.dataset)
+    return summary.persona_names, summary.speaker_names
 
 
 def update(catalog: Catalog) -> None:
@@ -112,15 +126,19 @@ def recount(catalog: Catalog) -> None:
 
     stamp, known = _stamp(catalog.dataset), corrected(catalog)
     entities = len(known.draft.live_nodes())
-    told = (statement.tie for fact in known.current.facts for statement in fact.statements)
-    of_speakers = (link.tie for link in known.draft.links if link.subject.is_speaker and link.object.is_speaker)
-    ties = dict.fromkeys([*(tie for tie in told if tie.type == ALIAS), *of_speakers])
-    summary = Summary(stamp=stamp, entities=entities * (entities > 1), relations=len(known.relations), ties=list(ties))
+    persona, *others = (node for node in known.draft.live_nodes() if node.is_speaker)
+    summary = Summary(
+        stamp=stamp,
+        entities=entities * (entities > 1),
+        relations=len(known.relations),
+        persona_names=[*(name for name in [persona.name] if name != catalog.persona_name), *persona.aliases],
+        speaker_names=[[node.name, *node.aliases] for node in others if node.aliases],
+    )
     write_json(_path(catalog.dataset), summary.model_dump(mode="json", exclude_defaults=True))
 
 
 def _stamp(dataset: Dataset) -> str:
-    return Store(dataset).stamp() + files_stamp([corrections_path(dataset)])
+    return f"{Store(dataset).stamp()} {files_stamp([corrections_path(dataset)])}"
 
 
 def _path(dataset: Dataset) -> Path:

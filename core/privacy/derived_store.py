@@ -18,7 +18,7 @@ ANY_COMMAND = "Any other command mends it: try `likeness stats`."
 class Loss(NamedTuple):
     """One line of the preview of an erasure, under the heading `kind`."""
 
-    kind: Literal["claims", "user_lines", "user_pairs", "renamed", "facts", "exports", "sites"]
+    kind: Literal["claims", "user_lines", "user_pairs", "own_facts", "renamed", "facts", "exports", "sites"]
     text: str
 
 

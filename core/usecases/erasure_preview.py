@@ -19,7 +19,7 @@ class ErasurePreview:
 
     `user_pairs` are those that the user reworded. `lost_pages` and `lost_pairs` are the user's too, and go whole.
     `renamed` are files of the wiki that stay under another name. `exposed_exports` stay too, and hold a message that
-    is pending again.
+    is pending again. `own_facts` are those that the user added, and go with the message or name that they rest on.
     """
 
     claims: list[str] = field(default_factory=list)
@@ -33,6 +33,7 @@ class ErasurePreview:
     lost_pairs: list[str] = field(default_factory=list)
     renamed: list[str] = field(default_factory=list)
     exposed_exports: list[str] = field(default_factory=list)
+    own_facts: list[str] = field(default_factory=list)
 
     @property
     def own_work(self) -> list[str]:
@@ -42,7 +43,7 @@ class ErasurePreview:
     @property
     def needs_consent(self) -> bool:
         """Generated claims and facts can be made again. These cannot."""
-        return bool(self.exports or self.own_work or self.renamed)
+        return bool(self.exports or self.own_work or self.renamed or self.own_facts)
 
     def describe(self) -> Iterator[str]:
         yield from listed(f"{counted(len(self.claims), 'wiki claim')} to remove or quote anew", self.claims)
@@ -58,6 +59,7 @@ class ErasurePreview:
             f"{counted(len(self.renamed), 'wiki file')} with it in the name, to keep under another": self.renamed,
             f"{reworded}, holding it or made from it": self.user_pairs,
             f"{lost}, to delete with the message that gave the answer": self.lost_pairs,
+            f"{counted(len(self.own_facts), 'fact')} that you added, to remove or quote anew": self.own_facts,
         }.items():
             yield from listed(heading, items, len(items))
         if self.exports:

@@ -11,8 +11,10 @@ from likeness.core.usecases.update_stores import update_stats
 
 __all__ = [
     "Correction",
+    "correcting_graph",
     "delete_from_graph",
     "end_relation",
+    "keep_apart",
     "list_corrections",
     "merge_entities",
     "rename_entity",
@@ -23,39 +25,50 @@ __all__ = [
 
 
 def merge_entities(dataset: Dataset, name: str, into: str) -> Correction:
-    with _correcting(dataset) as catalog:
+    with correcting_graph(dataset) as catalog:
         return correcting.merge(catalog, name, into)
 
 
+def keep_apart(dataset: Dataset, name: str, other: str) -> Correction:
+    """Dismiss the suggestion to merge them."""
+    with correcting_graph(dataset) as catalog:
+        return correcting.keep_apart(catalog, name, other)
+
+
 def split_entity(dataset: Dataset, name: str, new_name: str, relation_ids: Sequence[str] = ()) -> Correction:
-    with _correcting(dataset) as catalog:
+    with correcting_graph(dataset) as catalog:
         return correcting.split(catalog, name, new_name, relation_ids)
 
 
 def rename_entity(dataset: Dataset, name: str, new_name: str) -> Correction:
-    with _correcting(dataset) as catalog:
+    with correcting_graph(dataset) as catalog:
         return correcting.rename(catalog, name, new_name)
 
 
 def retype_entity(dataset: Dataset, name: str, entity_type: str) -> Correction:
-    with _correcting(dataset) as catalog:
+    with correcting_graph(dataset) as catalog:
         return correcting.retype(catalog, name, entity_type)
 
 
 def end_relation(dataset: Dataset, relation_id: str, date: str) -> Correction:
-    with _correcting(dataset) as catalog:
+    with correcting_graph(dataset) as catalog:
         return correcting.end(catalog, relation_id, date)
 
 
 def delete_from_graph(dataset: Dataset, target: str) -> Correction:
     """A relation or an event by its id, or an entity by its name."""
-    with _correcting(dataset) as catalog:
+    with correcting_graph(dataset) as catalog:
         return correcting.delete(catalog, target)
 
 
 def undo_correction(dataset: Dataset, number: int | None = None) -> Correction:
-    with _correcting(dataset) as catalog:
-        return correcting.undo(catalog, number)
+    from likeness.core.wiki.build.added_lines import take_off
+
+    with correcting_graph(dataset) as catalog:
+        undone = correcting.undo(catalog, number)
+        if undone.added:
+            take_off(catalog, undone.added.id)
+        return undone
 
 
 def list_corrections(dataset: Dataset) -> list[Correction]:
@@ -65,7 +78,8 @@ def list_corrections(dataset: Dataset) -> list[Correction]:
 
 
 @contextmanager
-def _correcting(dataset: Dataset) -> Iterator[Catalog]:
+def correcting_graph(dataset: Dataset) -> Iterator[Catalog]:
+    """Whatever is recorded within it then reaches the pages and the counts."""
     from likeness.core.wiki.build.builder import follow_corrections
 
     with dataset.writing(), Catalog(dataset) as catalog:

@@ -10,6 +10,8 @@ COPY = "copy"
 """In the extras of a line that repeats, on the overview or a subject's page, one that stands elsewhere."""
 WRITTEN = "written"
 """In the extras of a sentence that a model wrote from other facts."""
+ADDED = "added"
+"""In the extras of a line that tells a fact which the user added. It needs no review, and follows that fact."""
 Status = Literal["unreviewed", "accepted", "rejected"]
 PageState = Literal["draft", "reviewed", "verified", "stale", "archived"]
 

@@ -9,7 +9,7 @@ from likeness.core.facts.fact import USER, Level, Trace
 from likeness.core.privacy.cleared import Cleared, ClearedMessage, compose
 from likeness.core.privacy.flagging import PLACEHOLDER
 from likeness.core.wiki import markup
-from likeness.core.wiki.authorship import Authorship, Entry, Status, place_of
+from likeness.core.wiki.authorship import ADDED, Authorship, Entry, Status, place_of
 from likeness.core.wiki.folder import WikiFolder
 from likeness.core.wiki.page import Page
 
@@ -141,7 +141,8 @@ class ClaimReader:
         self._wiki = wiki
         self._authorship = authorship
         # The user's own line may read the same as its copy on another page.
-        movable = (entry for entry in authorship.lines.values() if entry.status != "rejected" and entry.author != USER)
+        built = (entry for entry in authorship.lines.values() if entry.author != USER or ADDED in entry.extras)
+        movable = (entry for entry in built if entry.status != "rejected")
         self._anywhere = {entry.fingerprint: entry for entry in movable}
 
     def lines(self, page: Page) -> list[tuple[ClaimLine, Entry | None]]:
@@ -163,7 +164,7 @@ class ClaimReader:
             statement, quote = clear(entry.statement), clear(entry.quote)
             messages = self._wiki.evidence.by_id(cited.id for cited in entry.citations)
             citations = tuple(_citation(c.id, messages.get(c.id), clear(c.quote)) for c in entry.citations)
-            status = entry.status if entry.page == page else "accepted"
+            status = entry.status if entry.page == page and ADDED not in entry.extras else "accepted"
             extras = {name: clear(value) for name, value in entry.extras.items()}
             words = (_joined(statement, quote), statement, quote)
             whole = Claim(*place, *words, entry.level, entry.author, status, citations, line.first, line.last, extras)

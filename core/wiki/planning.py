@@ -7,7 +7,7 @@ from typing import Literal
 
 from likeness.core.base.errors import BadInput
 from likeness.core.facts.fact import RULE, USER
-from likeness.core.wiki.authorship import COPY, Authorship, Entry
+from likeness.core.wiki.authorship import ADDED, COPY, Authorship, Entry
 from likeness.core.wiki.claims import Claim, ClaimLine, ClaimReader
 from likeness.core.wiki.folder import WikiFolder, check_new_name
 from likeness.core.wiki.layout import CANDIDATES, is_archived
@@ -168,6 +168,8 @@ class Planner:
 
     def _is_decided(self, entry: Entry) -> bool:
         """The user took this claim out, or has the same words on a line of their choosing."""
+        if ADDED in entry.extras:
+            return entry.key in self._turned_down
         turned_down = any(mark in self._turned_down for mark in (*entry.marks, entry.key))
         return turned_down or (entry.marks[0] in self._reviewed and COPY not in entry.extras)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from likeness.core.base.progress import Progress, Work
-from likeness.core.facts.fact import PERSONA_MARK, RULE, Fact
+from likeness.core.facts.fact import PERSONA_MARK, RULE, USER, Fact
 from likeness.core.facts.kinds import KINDS, LEAD, OVERVIEW
 from likeness.core.facts.model.allowance import Allowance, Need, most_that_fit
 from likeness.core.facts.model.checking import Draft, Verdicts, batches, checked, gives_orders
@@ -23,7 +23,7 @@ CALLS_TO_WRITE = 2
 def editable(shown: Catalog, facts: Iterable[Fact]) -> list[Fact]:
     """A model's sentences about the persona, as far as they may go in a prompt."""
     own = (fact for fact in shown_facts(shown, list(facts)) if fact.subject == PERSONA_MARK and fact.kind in KINDS)
-    return [fact for fact in own if fact.text and fact.author != RULE and not gives_orders(fact)]
+    return [fact for fact in own if fact.text and fact.author not in (RULE, USER) and not gives_orders(fact)]
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,7 @@ from likeness.core.llm.model import Estimate, Model, Usage
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.wiki import changes
 from likeness.core.wiki.authorship import COPY
+from likeness.core.wiki.build.added_lines import write_added
 from likeness.core.wiki.build.claim_wording import is_built, voice_lines
 from likeness.core.wiki.build.conflicts import conflicts_in
 from likeness.core.wiki.build.freshness import Basis, basis_of, is_behind, note_build
@@ -246,11 +247,13 @@ def commit(dataset: Dataset, draft: Draft) -> BuildReport:
 
 
 def follow_corrections(catalog: Catalog) -> None:
-    """Carry a correction of the graph to the pages at once. A wiki that is behind anyway waits for its next build."""
+    """Carry a correction to the pages at once. A wiki that is behind anyway takes only what the user added."""
     with catalog.dataset.writing():
         if not is_behind(catalog, apart_from_corrections=True):
             note_verdicts(persona_wiki(catalog))
             commit(catalog.dataset, _drafted(catalog, None))
+        else:
+            write_added(catalog)
 
 
 def _drafted(catalog: Catalog, voice: list[Proposal] | None) -> Draft:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from likeness.core.facts.current import CurrentFacts
-from likeness.core.facts.fact import PERSONA_MARK, RULE, Fact
+from likeness.core.facts.fact import PERSONA_MARK, RULE, USER, Fact
 from likeness.core.facts.kinds import KINDS
 from likeness.core.language.negation import is_negative
 from likeness.core.language.terms import length_in_words, overlap, terms
@@ -21,9 +21,14 @@ LONGEST_QUOTE = 80
 
 
 def chosen_facts(current: CurrentFacts) -> list[Fact]:
-    """The most important first. A rejected fact keeps its place, so that no lesser one moves up to be rejected too."""
+    """All that the user added, and then the most important.
+
+    A rejected fact keeps its place, so that no lesser one moves up to be rejected too.
+    """
     rejected = {fact.id for fact in current.rejected}
     everything = (fact for fact in (*current.facts, *current.rejected) if fact.subject == PERSONA_MARK)
+    added = [fact for fact in current.facts if fact.author == USER and fact.kind in KINDS]
+    everything = (fact for fact in everything if fact.author != USER)
     ranked = sorted(
         (fact for fact in everything if fact.kind in KINDS and length_in_words(fact.said) <= LONGEST_QUOTE),
         key=lambda fact: (-fact.importance, fact.told, fact.id),
@@ -33,7 +38,13 @@ def chosen_facts(current: CurrentFacts) -> list[Fact]:
         for place, fact in enumerate(ranked)
         if fact.author != RULE or fact.importance >= (LEAST_WHEN_SCARCE if place < SCARCE else LEAST_IMPORTANCE)
     ]
-    return [fact for fact in _fitting(worthy) if fact.id not in rejected]
+    return [*added, *(fact for fact in _fitting(worthy) if fact.id not in rejected and not _is_retold(fact, added))]
+
+
+def _is_retold(fact: Fact, added: Iterable[Fact]) -> bool:
+    """The user has made a fact of their own from the same words."""
+    cited = (cited for own in added for cited in own.citations if cited.message_id == fact.citations[0].message_id)
+    return any(fact.said in own.quote for own in cited) or any(fact.said == own.said for own in added)
 
 
 def _fitting(ranked: Iterable[Fact]) -> Iterable[Fact]:

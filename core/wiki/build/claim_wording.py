@@ -14,11 +14,13 @@ from likeness.core.facts.voice import Voice
 from likeness.core.graph.elements import Citation as RelationCitation
 from likeness.core.graph.knowledge_graph import Relation
 from likeness.core.language.dates import spoken_date
-from likeness.core.wiki.authorship import COPY, WRITTEN
+from likeness.core.wiki.authorship import ADDED, COPY, WRITTEN
 from likeness.core.wiki.build.subjects import Subject
 from likeness.core.wiki.claims import Citation, Claim, cite
 from likeness.core.wiki.folder import WikiFolder
-from likeness.core.wiki.persona_pages import RELATIONSHIPS, VOICE, page_of, page_with_heading
+from likeness.core.wiki.layout import is_archived
+from likeness.core.wiki.persona_pages import IDENTITY, PAGES, RELATIONSHIPS, VOICE, page_of, page_with_heading
+from likeness.core.wiki.planning import current_name
 from likeness.core.wiki.proposals import Proposal
 
 VOICE_SECTIONS = {
@@ -45,9 +47,15 @@ class Lines:
     subjects: Sequence[Subject]
     reworded: Mapping[str, Claim]
 
+    def home_of(self, fact: Fact) -> str:
+        """What the user added goes on the page of their choice, and does not vanish with a page that they delete."""
+        if fact.author != USER or fact.is_private:
+            return page_of(fact)
+        return next(page for page in (fact.page, page_of(fact), IDENTITY) if page and self._takes_lines(page))
+
     def of_fact(self, fact: Fact, page: str, section: str, lead: str = "") -> Proposal:
         """A quote follows what it answers, or else the `lead`."""
-        home, context = page_of(fact) if fact.kind in KINDS else page, () if fact.text else fact.context
+        home, context = self.home_of(fact) if fact.kind in KINDS else page, () if fact.text else fact.context
         line = Proposal(
             page=page,
             section=section,
@@ -59,7 +67,8 @@ class Lines:
             key=f"fact {fact.id}",
             extras={"home": home}
             | ({COPY: "yes"} if page != home else {})
-            | ({} if fact.kind in KINDS else {WRITTEN: "yes"}),
+            | ({} if fact.kind in KINDS else {WRITTEN: "yes"})
+            | ({ADDED: "yes"} if fact.author == USER else {}),
             traces=self.current.traces(fact),
             rests_on=(fact.id, *fact.made_from, *fact.rests_on),
         )
@@ -90,6 +99,32 @@ class Lines:
             rests_on=(*(trace.id for trace in relation.traces), *dict(told)),
         )
         return self._finished(line)
+
+    def of_added(self, relation: Relation, heading: str, page: str, section: str) -> Proposal:
+        """A relation on the user's word. It cites only what they cited, and is at home under `heading`."""
+        fact = next(fact for fact in self.current.facts if fact.id == relation.added)
+        home = page_with_heading(heading)
+        line = Proposal(
+            page=page,
+            section=section,
+            text=f"{relation.sentence}.",
+            level="L2",
+            author=USER,
+            citations=list(map(_citation, fact.citations)),
+            note=relation_dates(relation),
+            key=relation.key,
+            extras={"home": home, "relation": "" if relation.is_over else relation.type, ADDED: "yes"}
+            | ({COPY: "yes"} if page != home else {}),
+            traces=(*relation.traces, fact.trace),
+            rests_on=(fact.id, *(trace.id for trace in relation.traces)),
+        )
+        return self._finished(line)
+
+    def _takes_lines(self, page: str) -> bool:
+        authorship = self.wiki.authorship()
+        now = current_name(self.wiki, authorship, page)
+        is_yet_to_come = now in PAGES and now not in authorship.pages
+        return (self.wiki.exists(now) and not is_archived(now)) or is_yet_to_come or now in self.wiki.layout.core_pages
 
     def _finished(self, line: Proposal, *, links_text: bool = True) -> Proposal:
         if claim := self.reworded.get(self.wiki.hashed("key", line.key)):

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from likeness.core.facts.fact import PERSONA_MARK, Fact
+from likeness.core.facts.fact import PERSONA_MARK, USER, Fact
 from likeness.core.facts.kinds import KINDS, OVERVIEW, TOPIC_HEADINGS
+from likeness.core.facts.relations import TYPES
 from likeness.core.facts.verdicts import Traces
 from likeness.core.facts.withholding import withheld_facts
 from likeness.core.graph.corrected import Corrected
@@ -20,7 +21,7 @@ from likeness.core.wiki.build.choosing import chosen_facts
 from likeness.core.wiki.build.claim_wording import Lines, relation_dates
 from likeness.core.wiki.build.relating import CIRCLES, Relating, is_by_model
 from likeness.core.wiki.build.subjects import Subject, subjects_of
-from likeness.core.wiki.persona_pages import TIMELINE, page_of
+from likeness.core.wiki.persona_pages import TIMELINE
 from likeness.core.wiki.proposals import Proposal
 from likeness.core.wiki.verdicts import review_of
 from likeness.core.wiki.wiki import Wiki
@@ -67,6 +68,9 @@ class Portrait:
 
     def _overview(self) -> Iterator[Proposal]:
         """Whatever is withheld has a stand-in beside it, so that the overview still says enough when it leaves."""
+        for relation in (own for own in self._relating.own if own.added and not own.is_over):
+            if TYPES[relation.type].replaced_by != "nothing":
+                yield from self._relating.line(relation, OVERVIEW, KINDS[TYPES[relation.type].kind].heading)
         if written := [fact for fact in self._written if fact.kind == OVERVIEW]:
             yield from (self._lines.of_fact(fact, OVERVIEW, "") for fact in sorted(written, key=_now_first))
             if 2 * sum(fact.id in self._withheld for fact in written) <= len(written):
@@ -90,13 +94,14 @@ class Portrait:
 
     def _by_kind(self, facts: Sequence[Fact]) -> Iterator[Proposal]:
         for fact in sorted(facts, key=_now_first):
-            if page_of(fact) != TIMELINE:
-                yield self._lines.of_fact(fact, page_of(fact), _heading(fact), self._lead(fact))
+            if (page := self._lines.home_of(fact)) != TIMELINE:
+                yield self._lines.of_fact(fact, page, _heading(fact), self._lead(fact))
 
     def _timeline(self, facts: Sequence[Fact]) -> Iterator[Proposal]:
         """An undated document keeps the order in which it tells things."""
         order = {fact.id: place for place, fact in enumerate(self._facts)}
-        events = (fact for fact in facts if _is_dated(fact) and not fact.is_private)
+        chosen = (fact for fact in facts if fact.author != USER or self._lines.home_of(fact) == TIMELINE)
+        events = (fact for fact in chosen if (_is_dated(fact) or fact.author == USER) and not fact.is_private)
         for fact in sorted(events, key=lambda fact: (fact.date or "9", order[fact.id])):
             when = spoken_date(fact.date)
             when = f"Week of {when}" if fact.precision == "week" else when
@@ -181,7 +186,7 @@ def _distinct(lines: Iterable[Proposal]) -> Iterator[Proposal]:
     """A quote that a relation's line shows is not shown again on its page."""
     shown: set[tuple[str, str, str]] = set()
     for line in lines:
-        place = line.page, line.citations[0].id, line.shown_quote
+        place = line.page, line.citations[0].id if line.citations else "", line.shown_quote
         if "relation" in line.extras or not line.shown_quote or place not in shown:
             shown.add(place)
             yield line

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from likeness.core.facts.fact import LEGACY, RULE, USER, Fact, Trace
+from likeness.core.facts.kinds import KINDS
 from likeness.core.facts.passages import spots_of
-from likeness.core.facts.relations import TYPES
+from likeness.core.facts.relations import FAMILY, TYPES
 from likeness.core.facts.verdicts import Traces, load_verdicts
 from likeness.core.graph.knowledge_graph import Citation, KnowledgeGraph, Relation
 from likeness.core.privacy.catalog import Catalog
@@ -43,11 +44,16 @@ class Relating:
             told = {cited.message_id for fact in sentences for cited in fact.citations}
             for relation in self.circle(heading):
                 is_told = is_by_model(relation) and any(cited.message_id in told for cited in relation.citations)
-                if TYPES[relation.type].question or not is_told:
+                if not relation.added and (TYPES[relation.type].question or not is_told):
                     yield from self.line(relation, page, heading)
+        for relation in (relation for relation in self._graph.relations() if relation.added):
+            yield from self.line(relation, page_with_heading(heading := self._heading(relation)), heading)
 
     def line(self, relation: Relation, page: str, section: str) -> Iterator[Proposal]:
         """It cites the message that tells most, and none that the user has rejected."""
+        if relation.added:
+            yield self._lines.of_added(relation, self._heading(relation), page, section)
+            return
         is_there = self._wiki.hashed("key", relation.key) in self._written
         usable = [cited for cited in relation.citations if is_there or not self._is_rejected(cited)]
         facts = {cited: self._holding(cited) for cited in usable[:20]}
@@ -70,7 +76,7 @@ class Relating:
 
     def told_by(self, fact: Fact) -> Relation | None:
         """The home, employer or school that the fact names."""
-        message = fact.citations[0].message_id
+        message = fact.citations[0].message_id if fact.citations else ""
         own = (relation for relation in self.own if TYPES[relation.type].kind == fact.kind and not relation.role)
 
         def tells(cited: Citation) -> bool:  # A document is one message, and tells many things.
@@ -80,6 +86,13 @@ class Relating:
 
         telling = [relation for relation in own if any(map(tells, relation.citations))]
         return min(telling, key=lambda r: (r.is_over != fact.is_over, -r.confidence), default=None)
+
+    def _heading(self, relation: Relation) -> str:
+        """What the user added is listed whatever its type. Other people's relations stand with the people."""
+        kind = TYPES[relation.type]
+        if self._graph.persona.name not in (relation.subject, relation.object):
+            return FAMILY
+        return kind.listed_under or KINDS[kind.kind or "people"].heading or KINDS["self"].heading
 
     def _is_named(self, relation: Relation) -> bool:
         return all(self._graph.entity(name).is_named for name in (relation.subject, relation.object))

@@ -60,7 +60,7 @@ class Subject:
 
     @property
     def close_relations(self) -> list[Relation]:
-        return [relation for relation in self.relations if not TYPES[relation.type].is_passing]
+        return [relation for relation in self.relations if relation.added or not TYPES[relation.type].is_passing]
 
     @property
     def matters(self) -> bool:
@@ -92,11 +92,14 @@ def subjects_of(wiki: Wiki, graph: KnowledgeGraph, chosen: Sequence[Fact], writt
 def _entities(graph: KnowledgeGraph) -> Iterator[Subject]:
     persona = graph.persona.name
     sure = [relation for relation in graph.relations(persona) if relation.confidence >= LEAST_CONFIDENCE]
+    added = [relation for relation in graph.relations() if relation.added]
     for entity in graph.entities()[1:400]:
         if entity.type in SUBJECT_FOLDERS and entity.is_named:
             given = entity.name.split()[:1] if entity.is_speaker else []
             names = tuple(dict.fromkeys([entity.name, *entity.aliases, *given]))
-            yield Subject(entity.type, names, relations=[r for r in sure if r.other(persona) == entity.name])
+            own = [r for r in sure if r.other(persona) == entity.name]
+            own += [r for r in added if entity.name in (r.subject, r.object) and r not in own]
+            yield Subject(entity.type, names, relations=own)
 
 
 def _interests(facts: Sequence[Fact]) -> Iterator[Subject]:
@@ -110,5 +113,6 @@ def _interests(facts: Sequence[Fact]) -> Iterator[Subject]:
     return (Subject("interest", tuple(names)) for names in spellings.values())
 
 
-def _prominence(subject: Subject) -> tuple[bool, float, str]:
-    return not subject.close_relations, -sum(fact.importance for fact in subject.facts), subject.title
+def _prominence(subject: Subject) -> tuple[bool, bool, float, str]:
+    is_added = any(relation.added for relation in subject.relations)
+    return not is_added, not subject.close_relations, -sum(fact.importance for fact in subject.facts), subject.title
