@@ -41,6 +41,7 @@ def grounded(
         return (), f"{UNCHECKED} {error.message}"
     cited = tuple(memory for memory in memories if any(memory.text in (own or ()) for own in backing.values()))
     shown = [name, prompt.material, prompt.question or name, *(turn.text for turn in prompt.turns)]
+    shown += [memory.text for memory in memories]  # A tuned model knows them without being shown.
     if {strict_fault(sentence, shown) for sentence in said} - {None, Fault.EMPTY, Fault.TOO_LONG}:
         return cited, INVENTED
     lacking = [own for claim, own in backing.items() if not own and len(terms(claim)) >= LEAST_TERMS]

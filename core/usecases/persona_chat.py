@@ -20,9 +20,9 @@ __all__ = ["LONGEST_MESSAGE", "ChatSession", "Memory", "Reply", "open_chat", "op
 class ChatSession:
     """Nothing of it is saved. For one thread at a time; close it afterwards."""
 
-    def __init__(self, persona: Persona, model: "Model | None") -> None:
-        self.name, self.notice, self.model = persona.character.name, persona.notice, model
-        self._chat = Chat(persona, model)
+    def __init__(self, chat: Chat) -> None:
+        self.name, self.notice, self.model = chat.persona.character.name, chat.persona.notice, chat.model
+        self._chat = chat
 
     def __enter__(self) -> Self:
         return self
@@ -43,7 +43,7 @@ class ChatSession:
 
 def open_chat(subject: Dataset | Path, settings: Settings, model: "Model | None") -> Work[ChatSession]:
     """Give a model that was opened without a dataset, so that it keeps no reply on disk."""
-    return ChatSession((yield from open_persona(subject, settings)), model)
+    return ChatSession(Chat((yield from open_persona(subject, settings)), model))
 
 
 def open_persona(subject: Dataset | Path, settings: Settings) -> Work[Persona]:
