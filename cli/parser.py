@@ -20,6 +20,7 @@ COMMANDS = {
     "wiki": ("wiki",),
     "lint": ("lint",),
     "graph": ("kg",),
+    "people": ("people",),
     "fact": ("fact",),
     "export": ("export",),
     "persona": ("generate", "analyze", "chat", "evaluate"),

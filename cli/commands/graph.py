@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from likeness.cli.correcting import opened_within, report_correction, wants_json, with_all_read
 from likeness.cli.opening import opened
 from likeness.cli.options import ApiBase, AsJson, HoldBack, MaxCalls, MaxCost, ModelName, ParallelCalls, Slug, Yes
 from likeness.cli.output import note, run, say, say_json, say_table
@@ -16,7 +17,6 @@ from likeness.core.base.text import counted, shorten
 
 if TYPE_CHECKING:
     from likeness.core.graph.elements import Entity, Relation
-    from likeness.core.usecases.graph_corrections import Correction
     from likeness.core.usecases.graph_queries import KnowledgeGraph
     from likeness.core.usecases.topic_marks import Marks
 
@@ -24,7 +24,7 @@ app = typer.Typer()
 kg = typer.Typer()
 app.add_typer(kg, name="kg")
 
-Name = Annotated[str, typer.Argument(help="An entity's name or alias.")]
+Name = Annotated[str, typer.Argument(help="Any name of the person, place or thing.")]
 NewName = Annotated[str, typer.Argument(help="The new name.")]
 QUOTE_WIDTH = 110
 
@@ -38,12 +38,14 @@ class Format(StrEnum):
 def query(
     context: typer.Context,
     slug: Slug = None,
-    entity: Annotated[str | None, typer.Option("--entity", metavar="NAME", help="Show one entity's relations.")] = None,
-    path: Annotated[
-        tuple[str, str] | None, typer.Option("--path", metavar="FROM TO", help="Show how two entities are connected.")
+    entity: Annotated[
+        str | None, typer.Option("--entity", metavar="NAME", help="Show the relations of one name.")
     ] = None,
-    stats: Annotated[bool, typer.Option("--stats", help="Count entities and relations.")] = False,
-    listing: Annotated[bool, typer.Option("--list", help="List the entities.")] = False,
+    path: Annotated[
+        tuple[str, str] | None, typer.Option("--path", metavar="FROM TO", help="Show how two names are connected.")
+    ] = None,
+    stats: Annotated[bool, typer.Option("--stats", help="Count names and relations.")] = False,
+    listing: Annotated[bool, typer.Option("--list", help="List the people, places and things.")] = False,
     events: Annotated[bool, typer.Option("--events", help="Show the timeline, or all events of --entity.")] = False,
     as_of: Annotated[
         str | None, typer.Option("--as-of", metavar="DATE", help="Only what held in this year, month or day.")
@@ -62,7 +64,7 @@ def query(
         raise typer.BadParameter("--format goes only with --entity, --path and --as-of.")
     from likeness.core.usecases.topic_marks import load_marks
 
-    dataset = _read(opened(slug))
+    dataset = with_all_read(opened(slug))
     graph, marks = _graph(dataset, needs_facts=not events, leaves=form is not None), load_marks(dataset)
     if stats:
         _show_stats(graph, as_of, as_json)
@@ -93,40 +95,42 @@ def add(
     from likeness.core.usecases.graph_additions import NewRelation, add_relation
 
     new = NewRelation(name, relation, other, message, since=since, until=until, is_over=past)
-    _report(context, as_json, add_relation(_read(_dataset(context, slug)), new))
+    report_correction(context, as_json, add_relation(with_all_read(opened_within(context, slug)), new))
 
 
 @kg.command()
 def merge(context: typer.Context, name: Name, into: Name, slug: Slug = None, as_json: AsJson = False) -> None:
-    """Make two entities one."""
+    """Make two people, places or things one, under the second name."""
     from likeness.core.usecases.graph_corrections import merge_entities
 
-    _report(context, as_json, merge_entities(_read(_dataset(context, slug)), name, into))
+    report_correction(context, as_json, merge_entities(with_all_read(opened_within(context, slug)), name, into))
 
 
 @kg.command()
 def split(
     context: typer.Context,
     name: Name,
-    new_name: Annotated[str, typer.Argument(help="One of its aliases, or a new name.")],
+    new_name: Annotated[str, typer.Argument(help="One of its other names, or a new name.")],
     relations: Annotated[
         list[str] | None, typer.Option("--relation", metavar="ID", help="A relation to move. Repeat it for more.")
     ] = None,
     slug: Slug = None,
     as_json: AsJson = False,
 ) -> None:
-    """Make one entity two."""
+    """Make two of one name."""
     from likeness.core.usecases.graph_corrections import split_entity
 
-    _report(context, as_json, split_entity(_read(_dataset(context, slug)), name, new_name, relations or ()))
+    report_correction(
+        context, as_json, split_entity(with_all_read(opened_within(context, slug)), name, new_name, relations or ())
+    )
 
 
 @kg.command()
 def rename(context: typer.Context, name: Name, new_name: NewName, slug: Slug = None, as_json: AsJson = False) -> None:
-    """Rename an entity. The old name stays as an alias."""
+    """Rename a person, place or thing. The old name still finds it."""
     from likeness.core.usecases.graph_corrections import rename_entity
 
-    _report(context, as_json, rename_entity(_read(_dataset(context, slug)), name, new_name))
+    report_correction(context, as_json, rename_entity(with_all_read(opened_within(context, slug)), name, new_name))
 
 
 @kg.command()
@@ -137,10 +141,10 @@ def retype(
     slug: Slug = None,
     as_json: AsJson = False,
 ) -> None:
-    """Change an entity's type."""
+    """Say whether a name is a person, pet, place, organisation or event."""
     from likeness.core.usecases.graph_corrections import retype_entity
 
-    _report(context, as_json, retype_entity(_read(_dataset(context, slug)), name, kind))
+    report_correction(context, as_json, retype_entity(with_all_read(opened_within(context, slug)), name, kind))
 
 
 @kg.command()
@@ -154,20 +158,20 @@ def end(
     """Say when a relation ended."""
     from likeness.core.usecases.graph_corrections import end_relation
 
-    _report(context, as_json, end_relation(_read(_dataset(context, slug)), relation, date))
+    report_correction(context, as_json, end_relation(with_all_read(opened_within(context, slug)), relation, date))
 
 
 @kg.command()
 def delete(
     context: typer.Context,
-    target: Annotated[str, typer.Argument(help="The id of a relation or an event, or an entity's name.")],
+    target: Annotated[str, typer.Argument(help="The id of a relation or an event, or a name.")],
     slug: Slug = None,
     as_json: AsJson = False,
 ) -> None:
     """Take something wrong out of the graph. Its messages stay."""
     from likeness.core.usecases.graph_corrections import delete_from_graph
 
-    _report(context, as_json, delete_from_graph(_read(_dataset(context, slug)), target))
+    report_correction(context, as_json, delete_from_graph(with_all_read(opened_within(context, slug)), target))
 
 
 @kg.command()
@@ -180,7 +184,9 @@ def undo(
     """Take back a correction."""
     from likeness.core.usecases.graph_corrections import undo_correction
 
-    _report(context, as_json, undo_correction(_read(_dataset(context, slug)), number), prefix="Undone: ")
+    report_correction(
+        context, as_json, undo_correction(with_all_read(opened_within(context, slug)), number), prefix="Undone: "
+    )
 
 
 @kg.command("corrections")
@@ -188,8 +194,8 @@ def list_corrections(context: typer.Context, slug: Slug = None, as_json: AsJson 
     """List your corrections."""
     from likeness.core.usecases.graph_corrections import list_corrections as corrections_of
 
-    made = corrections_of(_dataset(context, slug))
-    if _wants_json(context, as_json):
+    made = corrections_of(opened_within(context, slug))
+    if wants_json(context, as_json):
         say_json({"corrections": [correction.as_record() for correction in made]})
     elif made:
         say_table((correction.number, correction.made_at[:10], correction) for correction in made)
@@ -203,11 +209,11 @@ def rebuild(context: typer.Context, slug: Slug = None, as_json: AsJson = False) 
     from likeness.core.base.settings import load_settings
     from likeness.core.usecases.reading import read_again
 
-    entities, relations = run(read_again(_dataset(context, slug), load_settings()))
-    if _wants_json(context, as_json):
+    entities, relations = run(read_again(opened_within(context, slug), load_settings()))
+    if wants_json(context, as_json):
         say_json({"entities": entities, "relationships": relations})
     else:
-        say(f"The graph has {counted(entities, 'entity', 'entities')} and {counted(relations, 'relation')}.")
+        say(f"The graph has {counted(entities, 'name')} and {counted(relations, 'relation')}.")
 
 
 @kg.command()
@@ -229,7 +235,7 @@ def extend(
     from likeness.core.usecases.reading import estimate_reading, read_with_model
     from likeness.core.usecases.topic_consent import Reach
 
-    dataset = _dataset(context, slug)
+    dataset = opened_within(context, slug)
     with using_model(
         dataset, model, api_base, max_cost=max_cost, max_calls=max_calls, parallel_calls=parallel_calls
     ) as llm:
@@ -240,7 +246,7 @@ def extend(
         report = run(read_with_model(dataset, load_settings(), llm))
     if report.stopped and not report.failure:
         note(report.stopped)
-    if _wants_json(context, as_json):
+    if wants_json(context, as_json):
         say_json(report.as_record())
     else:
         say(str(report))
@@ -249,32 +255,6 @@ def extend(
             say(report.next_step)
     if report.failure:
         raise report.failure
-
-
-def _dataset(context: typer.Context, slug: str | None) -> Dataset:
-    """`--slug` may stand before the subcommand too."""
-    return opened(slug or (context.parent and context.parent.params.get("slug")) or None)
-
-
-def _read(dataset: Dataset) -> Dataset:
-    """With every message read, which the app does in the background."""
-    from likeness.core.base.settings import load_settings
-    from likeness.core.usecases.reading import read_pending
-
-    if warning := run(read_pending(dataset, load_settings())).warning:
-        note(warning)
-    return dataset
-
-
-def _wants_json(context: typer.Context, as_json: bool) -> bool:
-    return as_json or bool(context.parent and context.parent.params.get("as_json"))
-
-
-def _report(context: typer.Context, as_json: bool, correction: "Correction", prefix: str = "") -> None:
-    if _wants_json(context, as_json):
-        say_json(correction.as_record())
-    else:
-        say(f"{prefix}{correction}.")
 
 
 def _graph(dataset: Dataset, *, needs_facts: bool, leaves: bool = False) -> "KnowledgeGraph":
@@ -290,7 +270,7 @@ def _show_stats(graph: "KnowledgeGraph", as_of: str | None, as_json: bool) -> No
     stats = graph.stats(as_of)
     if as_json:
         return say_json(stats)
-    rows: list[tuple[str, int]] = [("Entities", stats.entities)]
+    rows: list[tuple[str, int]] = [("Names", stats.entities)]
     rows += [(f"  {kind}", number) for kind, number in stats.entity_types.items()]
     rows += [("Relations", stats.relationships)]
     rows += [(f"  {kind}", number) for kind, number in stats.relationship_types.items()]

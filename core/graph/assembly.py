@@ -10,13 +10,15 @@ from likeness.core.facts.relations import TYPES
 from likeness.core.facts.selector.agreeing import SAME_CHANGE_DAYS
 from likeness.core.facts.verdicts import statement_trace
 from likeness.core.graph.draft import Draft, Link
-from likeness.core.graph.edits import apply, load_corrections
+from likeness.core.graph.edits import Correction, apply, load_corrections
 from likeness.core.graph.elements import Citation, Entity, Event, Relation
 from likeness.core.graph.name_merging import draft_from
 from likeness.core.graph.periods import Moment, ended_on, moments, periods_of
 from likeness.core.language.dates import Precision, When, day_of, days_between
 from likeness.core.language.names import REGIONS, name_key
+from likeness.core.language.terms import MASK
 from likeness.core.privacy.catalog import Catalog
+from likeness.core.privacy.speaker_labels import unmasked_speakers
 
 Key = tuple[str, str, str]
 ID_LENGTH = 8
@@ -28,11 +30,18 @@ def corrected_draft(catalog: Catalog, statements: Sequence[Statement]) -> Draft:
     """A relation that the user added takes its turn among the corrections, and only if it is among the statements."""
     added = {told.addition: told.tie for told in statements if isinstance(told, AddedStatement)}
     draft = draft_from(catalog, (told.tie for told in statements if not isinstance(told, AddedStatement)))
-    for correction in load_corrections(catalog.dataset):
+    for correction in current_corrections(catalog):
         own = correction.added and correction.added.model_copy(update={"tie": added.get(correction.added.id)})
         name = correction.name and catalog.gate.clear(correction.name)  # A rule may have come since it was typed.
         apply(draft, correction.model_copy(update={"name": name, "added": own}))
     return draft
+
+
+def current_corrections(catalog: Catalog) -> list[Correction]:
+    """One that names `[PHONE_2]` follows that speaker when the user keeps the number."""
+    corrections = load_corrections(catalog.dataset)
+    now = unmasked_speakers(catalog) if any(MASK.search(own.text) for own in corrections) else {}
+    return [correction.with_names(now) for correction in corrections] if now else corrections
 
 
 def relation_id(dataset: Dataset, key: Key) -> str:

@@ -12,7 +12,7 @@ from likeness.core.facts.selector.agreeing import change_dates
 from likeness.core.facts.verdicts import Traces, load_verdicts, statement_trace
 from likeness.core.facts.withholding import shown_facts, with_topics
 from likeness.core.graph.additions import added_facts
-from likeness.core.graph.assembly import corrected_draft, relation_id, relations_of
+from likeness.core.graph.assembly import corrected_draft, current_corrections, relation_id, relations_of
 from likeness.core.graph.draft import Draft
 from likeness.core.graph.edits import Correction, deleted_facts, load_corrections
 from likeness.core.graph.elements import Relation
@@ -29,7 +29,7 @@ class Corrected:
 
 def corrected(catalog: Catalog, stored: Sequence[Fact] | None = None) -> Corrected:
     """Of what this catalog shows. `stored` stands in for the store's facts, to see what a change would leave."""
-    dataset, corrections = catalog.dataset, load_corrections(catalog.dataset)
+    dataset, corrections = catalog.dataset, current_corrections(catalog)
     stored = [*(stored_facts(dataset) if stored is None else stored), *added_facts(catalog, corrections)]
     stored, deleted = with_topics(catalog, shown_facts(catalog, stored)), deleted_facts(corrections)
     current = current_facts(dataset, stored, deleted)

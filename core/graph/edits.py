@@ -3,9 +3,9 @@
 They name entities and relations, not lines of a file, so they hold after a rebuild and for ties found later.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar
 
 from pydantic import BaseModel
 
@@ -21,6 +21,7 @@ from likeness.core.language.names import name_key
 from likeness.core.privacy.cleared import Cleared, compose
 
 Action = Literal["merge", "split", "rename", "retype", "end", "delete", "add", "keep apart"]
+Named = TypeVar("Named", bound=BaseModel)
 
 
 class Triple(BaseModel, frozen=True):
@@ -72,6 +73,19 @@ class Correction(BaseModel, frozen=True):
         ends = [name for triple in self.relations for name in (triple.subject, triple.object)]
         own = [str(self.added), self.added.quote, self.added.page] if self.added else []
         return "\n".join([self.entity or "", self.name or "", *ends, *own]).replace(PERSONA_MARK, "")
+
+    def with_names(self, now: Mapping[str, Cleared]) -> "Correction":
+        """`now` gives the new name for each that has changed."""
+
+        def renamed(named: Named, *fields: str) -> Named:
+            return named.model_copy(update={key: now[old] for key in fields if (old := getattr(named, key)) in now})
+
+        added = self.added
+        if added and (tie := added.tie):
+            ends = {"subject": renamed(tie.subject, "name"), "object": renamed(tie.object, "name")}
+            added = added.model_copy(update={"tie": tie.model_copy(update=ends)})
+        relations = tuple(renamed(triple, "subject", "object") for triple in self.relations)
+        return renamed(self, "entity", "name").model_copy(update={"relations": relations, "added": added})
 
     def as_record(self) -> dict[str, object]:
         return {**self.model_dump(include={"number", "made_at", "action"}), "text": str(self)}

@@ -73,6 +73,7 @@ class GraphStore(DerivedStore):
         from likeness.core.facts.current import stored_facts
         from likeness.core.graph.additions import scrubbed
         from likeness.core.graph.name_merging import draft_from
+        from likeness.core.privacy.speaker_labels import unmasked_speakers
 
         dataset = catalog.dataset
         if not dataset.graph.is_dir():
@@ -87,7 +88,8 @@ class GraphStore(DerivedStore):
                 kept.append(correction.model_copy(update={"added": added}))
         if kept and catalog.stored(erasure.message_ids) != erasure.message_ids:
             draft = draft_from(catalog, (told.tie for fact in stored_facts(dataset) for told in fact.statements))
-            kept = [correction for correction in kept if is_grounded(draft, correction) and apply(draft, correction)]
+            now = unmasked_speakers(catalog)
+            kept = [own for own in kept if is_grounded(draft, named := own.with_names(now)) and apply(draft, named)]
         if kept != corrections:
             save_corrections(dataset, kept)
         recount(catalog)

@@ -21,6 +21,7 @@ from likeness.core.privacy.paragraphs import without_paragraphs
 
 CACHED_LABELS = 20_000
 NOT_ERASED = Erasure()
+SPEAKER_NUMBERS = "masked-speakers.json"
 
 
 class Gate:
@@ -90,7 +91,7 @@ class MessageGate:
 
     def __init__(self, flagger: Flagger) -> None:
         self.flagger = flagger
-        self._numbers_path = flagger.dataset.review / "masked-speakers.json"
+        self._numbers_path = flagger.dataset.review / SPEAKER_NUMBERS
         self._numbers = {value: n for n, value in enumerate(read_json(self._numbers_path, SpeakerNumbers).values, 1)}
         self._numbers_saved = len(self._numbers)
         self._label_flags = lru_cache(CACHED_LABELS)(self._flag_label)

@@ -38,5 +38,5 @@ def take_off(catalog: Catalog, fact_id: str) -> None:
 
 def is_unbuilt(wiki: Wiki) -> bool:
     """It has no claim but for what the user added."""
-    lines = (*wiki.authorship().lines.values(), *wiki.claims())
-    return all(ADDED in line.extras for line in lines)
+    entries = wiki.authorship().lines.values()
+    return all(ADDED in entry.extras for entry in entries) and all(ADDED in claim.extras for claim in wiki.claims())

@@ -36,6 +36,8 @@ VOICE_SECTIONS = {
 PASSING_KINDS = ("health", "money", "plan", "event")
 SAMPLES = ("A usual sentence", "A longer one")
 LONGEST_RELATION_QUOTE = 320
+GATHERED = "gathered"
+"""In the extras of a line that was put on a page once, and that builds leave there."""
 
 
 @dataclass(frozen=True)
@@ -161,8 +163,8 @@ def voice_lines(voice: Voice) -> Iterator[Proposal]:
 
 
 def is_built(claim: Claim) -> bool:
-    """A build wrote it, and not the user or `ask`. The subject pages of format 2 are left as they are."""
-    return "home" in claim.extras and "gathered" not in claim.extras
+    """A build wrote it, and not the user or `ask`."""
+    return "home" in claim.extras and GATHERED not in claim.extras
 
 
 def _citation(cited: Cited) -> Citation:

@@ -10,7 +10,7 @@ from likeness.core.base.library import slugify
 from likeness.core.facts.fact import Fact
 from likeness.core.facts.kinds import LEAD
 from likeness.core.facts.relations import TYPES
-from likeness.core.graph.knowledge_graph import KnowledgeGraph, Relation
+from likeness.core.graph.knowledge_graph import Entity, KnowledgeGraph, Relation
 from likeness.core.language.names import name_key
 from likeness.core.language.terms import MASK, terms
 from likeness.core.language.tokens import UNSPACED
@@ -89,17 +89,20 @@ def subjects_of(wiki: Wiki, graph: KnowledgeGraph, chosen: Sequence[Fact], writt
     return list(found.values())
 
 
+def names_of(entity: Entity) -> tuple[str, ...]:
+    given = entity.name.split()[:1] if entity.is_speaker else []
+    return tuple(dict.fromkeys([entity.name, *entity.aliases, *given]))
+
+
 def _entities(graph: KnowledgeGraph) -> Iterator[Subject]:
     persona = graph.persona.name
     sure = [relation for relation in graph.relations(persona) if relation.confidence >= LEAST_CONFIDENCE]
     added = [relation for relation in graph.relations() if relation.added]
     for entity in graph.entities()[1:400]:
         if entity.type in SUBJECT_FOLDERS and entity.is_named:
-            given = entity.name.split()[:1] if entity.is_speaker else []
-            names = tuple(dict.fromkeys([entity.name, *entity.aliases, *given]))
             own = [r for r in sure if r.other(persona) == entity.name]
             own += [r for r in added if entity.name in (r.subject, r.object) and r not in own]
-            yield Subject(entity.type, names, relations=own)
+            yield Subject(entity.type, names_of(entity), relations=own)
 
 
 def _interests(facts: Sequence[Fact]) -> Iterator[Subject]:
