@@ -53,6 +53,8 @@ COMMANDS = (
     Command("persona: chat", "Talk to the persona, with citations", "open('chat')"),
     Command("persona: voice", "Charts of how the person writes", "open('voice')"),
     Command("persona: evaluate", "Score the persona on held-out replies", "open('evaluate')"),
+    Command("tuned model: chat", "Talk to a model that you trained on an export", "open('tuned_chat')"),
+    Command("tuned model: compare", "Score the models of two export versions", "open('tuned_scores')"),
     Command("site: publish", "Build a static site from the wiki", "open('site')", _with_wiki),
     Command("model: set up", "Find a language model, try it, and save it in the settings", "open('settings')", _always),
     Command("app: help", "What the focused widget does, and its keys", "help", _always),
