@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from textwrap import indent
 from typing import TYPE_CHECKING, Annotated
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from likeness.core.readers.options import ReadOptions
     from likeness.core.usecases.persona_analysis import Analysis
     from likeness.core.usecases.persona_chat import ChatSession, Reply
+    from likeness.core.usecases.tuned_models import Tuned
 
 app = typer.Typer()
 REVIEW_IN_A_DATASET = (
@@ -38,6 +39,7 @@ COMMANDS = "/open N shows a source in its context, /new starts afresh, and /quit
 
 Input = Annotated[Path | None, typer.Argument(metavar="[INPUT]", help="A folder of chats and writings, or one export.")]
 Kit = Annotated[Path | None, typer.Argument(metavar="[DIR]", help="A kit's folder.")]
+TUNED_HELP = "Use the model that was tuned on this export. If it has another name, give VERSION=MODEL."
 Name = Annotated[str | None, typer.Option("--name", help="The person's name. By default the speaker's or folder's.")]
 
 
@@ -118,6 +120,7 @@ def chat(
     kit: Kit = None,
     slug: Slug = None,
     message: Annotated[str | None, typer.Option("--message", "-m", help="Say this, print the reply and leave.")] = None,
+    tuned: Annotated[str | None, typer.Option(metavar="VERSION", help=TUNED_HELP)] = None,
     model: ModelName = None,
     api_base: ApiBase = None,
     max_cost: MaxCost = None,
@@ -128,16 +131,22 @@ def chat(
     """Talk to a persona, with citations. Without a terminal, each line of stdin is a message."""
     from likeness.core.base.settings import load_settings
     from likeness.core.usecases.persona_chat import open_chat
+    from likeness.core.usecases.tuned_models import open_tuned_chat
 
+    if tuned and model:
+        raise typer.BadParameter("Give --tuned or --model, not both. --tuned VERSION=MODEL names a tuned model.")
     subject = _kit_or_dataset(kit, slug)
-    with (
-        using_model(None, model, api_base, max_cost=max_cost, max_calls=max_calls) as llm,
-        run(open_chat(subject, load_settings(), llm)) as talk,
-    ):
+    with ExitStack() as stack:
+        if tuned:
+            (found,) = _tuned(_with_exports(subject), [tuned], api_base, max_cost, max_calls)
+            talk = stack.enter_context(run(open_tuned_chat(_with_exports(subject), load_settings(), found)))
+        else:
+            llm = stack.enter_context(using_model(None, model, api_base, max_cost=max_cost, max_calls=max_calls))
+            talk = stack.enter_context(run(open_chat(subject, load_settings(), llm)))
         if talk.notice:
             note(talk.notice)
-        note_unjudged(llm, subject)
-        confirm_sending(llm, yes=yes)
+        note_unjudged(talk.model, subject)
+        confirm_sending(talk.model, yes=yes)
         if message is not None:
             _exchange(talk, message, as_json=as_json)
         elif has_terminal():
@@ -154,6 +163,7 @@ def evaluate(
         Path | None, typer.Option(help="{question, answer} lines. By default the latest conversations.")
     ] = None,
     limit: Annotated[int, typer.Option(min=1, help="The most questions to ask.")] = 20,
+    tuned: Annotated[list[str] | None, typer.Option(metavar="VERSION", help=f"{TUNED_HELP} May be repeated.")] = None,
     model: ModelName = None,
     api_base: ApiBase = None,
     max_cost: MaxCost = None,
@@ -161,26 +171,32 @@ def evaluate(
     yes: Yes = False,
     as_json: AsJson = False,
 ) -> None:
-    """Score a persona on held-out replies, beside the same model with no persona."""
-    from likeness.core.base.settings import load_settings
+    """Score a persona, or models tuned on its exports, on real replies that they have not seen."""
+    from likeness.core.base.settings import NO_MODEL, load_settings
     from likeness.core.usecases.persona_evaluation import apply_evaluation, plan_evaluation
 
     subject = _kit_or_dataset(kit, slug)
     dataset = subject if isinstance(subject, Dataset) else None
+    found = _tuned(_with_exports(subject), tuned, api_base, max_cost, max_calls) if tuned else []
+    if found and not model:  # The one in the settings is not what was asked about, and may cost money.
+        model = NO_MODEL
     with (
         using_model(dataset, model, api_base, max_cost=max_cost, max_calls=max_calls) as llm,
-        run(plan_evaluation(subject, load_settings(), llm, test_set, limit)) as plan,
+        run(plan_evaluation(subject, load_settings(), llm, test_set, limit, found)) as plan,
     ):
         if plan.notice:
             note(plan.notice)
         note_unjudged(llm, subject)
         if llm:
             confirm_estimate(llm, plan.estimate(llm), yes=yes)
+        for own in found:
+            note_unjudged(own.model, subject)
+            confirm_sending(own.model, yes=yes)
         result = run(apply_evaluation(plan))
     if as_json:
         say_json(result)
         return
-    say(f"{len(result.items):,} of {counted(result.held_out, 'held-out reply', 'held-out replies')}, from 0 to 1:")
+    say(f"{len(result.items):,} of {counted(result.held_out, 'unseen reply', 'unseen replies')}, scored from 0 to 1:")
     say_table(result.table())
     for line in result.notes:
         note(line)
@@ -216,6 +232,23 @@ def _dataset(
 def _kit_or_dataset(kit: Path | None, slug: str | None) -> Path | Dataset:
     _one_of(kit, slug)
     return kit or opened(slug)
+
+
+def _with_exports(subject: Path | Dataset) -> Dataset:
+    if isinstance(subject, Path):
+        raise typer.BadParameter("--tuned names an export of a dataset, so it goes with --slug and not with a folder.")
+    return subject
+
+
+def _tuned(
+    dataset: Dataset, wanted: list[str], api_base: str | None, max_cost: float | None, max_calls: int | None
+) -> list["Tuned"]:
+    from likeness.core.base.settings import load_settings
+    from likeness.core.llm.model import Budget
+    from likeness.core.usecases.tuned_models import open_tuned
+
+    budget = Budget(max_cost=max_cost, max_calls=max_calls)
+    return run(open_tuned(dataset, load_settings(api_base=api_base), wanted, api_base, budget))
 
 
 def _exchange(talk: "ChatSession", message: str, *, as_json: bool) -> "Reply":

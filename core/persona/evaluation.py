@@ -1,7 +1,8 @@
-"""Score a persona on replies that it is not allowed to see, beside the same model with no persona."""
+"""Score a persona on replies that it is not allowed to see, beside the bare model and any tuned ones."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from pathlib import Path
 from statistics import fmean
 
@@ -17,8 +18,10 @@ from likeness.core.persona.memory import Persona
 from likeness.core.persona.prompts import plain_prompt
 from likeness.core.persona.records import read_records
 from likeness.core.persona.samples import Sample, spread
+from likeness.core.persona.tuned import Probe, Tuned, shared_probes
 from likeness.core.persona.withheld import Withheld
 from likeness.core.privacy.cleared import Cleared
+from likeness.core.privacy.gate import Gate
 
 DEFAULT_LIMIT = 20
 FEWEST_WORDS = 5
@@ -29,6 +32,8 @@ ARMS = {
     "own_words": "Closest own words",
     "unrelated": "Unrelated own words",
 }
+TUNED = "tuned:"
+"""With a version after it, the arm of that version's model."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +45,7 @@ class Scored:
 
 @dataclass(frozen=True)
 class Item:
-    """`replies` has a key for each of the `ARMS` that was run."""
+    """`replies` has a key for each arm that was run."""
 
     question: str
     answer: str
@@ -55,20 +60,36 @@ class Scores:
 
 
 @dataclass(frozen=True)
+class Probed:
+    """A question on a fact, with the reply of each tuned arm. Those that are `answered_by` said a keyword."""
+
+    question: str
+    keywords: list[str]
+    replies: dict[str, str]
+    answered_by: list[str]
+
+
+@dataclass(frozen=True)
 class Evaluation:
-    """`held_out` counts the replies that were withheld, of which `items` were asked."""
+    """`held_out` counts the replies that were withheld, of which `items` were asked.
+
+    `probes_answered` is a share of the `probes`, for each tuned arm.
+    """
 
     model: str | None
     held_out: int
     scores: dict[str, Scores]
     items: list[Item]
     notes: list[str]
+    probes: list[Probed] = field(default_factory=list)
+    probes_answered: dict[str, float] = field(default_factory=dict)
 
     def table(self) -> list[tuple[str, ...]]:
-        rows = [
-            (ARMS[arm], f"{s.meaning:.2f}", f"{s.style:.2f}", f"{s.grounding:.2f}") for arm, s in self.scores.items()
-        ]
-        return [("", "Meaning", "Style", "Grounding"), *rows]
+        rows = [("", "Meaning", "Style", "Grounding", "Facts")]
+        for arm, own in self.scores.items():
+            facts = f"{self.probes_answered[arm]:.2f}" if arm in self.probes_answered else ""
+            rows.append((arm_name(arm), f"{own.meaning:.2f}", f"{own.style:.2f}", f"{own.grounding:.2f}", facts))
+        return [row if self.probes_answered else row[:-1] for row in rows]
 
 
 @dataclass(frozen=True)
@@ -79,6 +100,7 @@ class Exam:
     encoder: Encoder
     questions: list[tuple[Asked, Cleared]]
     held_out: int
+    tuned: Sequence[Tuned] = ()
 
     def prompts(self, model: Model) -> Iterator[Prompt]:
         return (prompt for asked, _ in self.questions for prompt in self.arms(asked, model).values())
@@ -87,6 +109,10 @@ class Exam:
         """At a boundary, code answers for the persona."""
         persona = {} if asked.boundary else {"persona": self.chat.prompt(asked, model)}
         return persona | {"no_persona": plain_prompt(asked.question, model)}
+
+
+def arm_name(arm: str) -> str:
+    return ARMS.get(arm) or f"Tuned on {arm.removeprefix(TUNED)}"
 
 
 def read_test_set(path: Path) -> list[Sample]:
@@ -120,11 +146,36 @@ def evaluate(exam: Exam) -> Work[Evaluation]:
     answers: list[dict[str, str]] = [{} for _ in exam.questions]
     if model:
         answers, notes = yield from _answers(exam, model)
+    probes, gate = shared_probes([tuned.folder for tuned in exam.tuned]), exam.chat.persona.gate
+    questions = [asked.question for asked, _ in exam.questions[: len(answers)]]
+    questions += [gate.clear(probe.question) for probe in probes]
+    by_tuned: dict[str, list[Cleared]] = {}
+    for tuned in exam.tuned:  # One after another, since a server loads one model at a time.
+        by_tuned[TUNED + tuned.version] = yield from _tuned_answers(tuned, gate, questions)
     for done, said in enumerate(answers):
         yield Progress("Scoring", done, len(answers), "questions")
-        items.append(_item(exam, done, said))
+        items.append(_item(exam, done, said, {arm: own[done] for arm, own in by_tuned.items()}))
+    probed = [
+        _probed(probe, questions[place], {arm: own[place] for arm, own in by_tuned.items()})
+        for place, probe in enumerate(probes, len(answers))
+    ]
+    shares = {arm: round(fmean(arm in own.answered_by for own in probed), 3) for arm in by_tuned if probed}
     table = {arm: _summed(items, arm) for arm in items[0].replies}
-    return Evaluation(model.name if model else None, exam.held_out, table, items, notes + _remarks(items, model))
+    notes += _remarks(items, model, list(by_tuned))
+    return Evaluation(model.name if model else None, exam.held_out, table, items, notes, probed, shares)
+
+
+def _tuned_answers(tuned: Tuned, gate: Gate, questions: Sequence[Cleared]) -> Work[list[Cleared]]:
+    replies: list[Cleared] = []
+    with tuned.model.calls() as calls:
+        for call in calls.ahead(calls.say(tuned.prompt(gate, question), partial=True) for question in questions):
+            step = Progress(f"Asking the model of {tuned.version}", len(replies), len(questions), "questions")
+            replies.append(gate.clear((yield from _said(call, step))))
+    return replies
+
+
+def _probed(probe: Probe, question: str, replies: dict[str, str]) -> Probed:
+    return Probed(question, probe.keywords, replies, [arm for arm in replies if probe.is_answered_by(replies[arm])])
 
 
 def _answers(exam: Exam, model: Model) -> Work[tuple[list[dict[str, str]], list[str]]]:
@@ -154,9 +205,9 @@ def _answers(exam: Exam, model: Model) -> Work[tuple[list[dict[str, str]], list[
     return answers, []
 
 
-def _item(exam: Exam, number: int, said: dict[str, str]) -> Item:
+def _item(exam: Exam, number: int, said: dict[str, str], by_tuned: dict[str, str]) -> Item:
     chat, (asked, real) = exam.chat, exam.questions[number]
-    replies = ({"persona": chat.unaided(asked).text} if said else {}) | said
+    replies = by_tuned | ({"persona": chat.unaided(asked).text} if said else {}) | said
     replies["own_words"] = chat.unaided(asked).text
     if (count := len(exam.questions)) > 1:
         other, _ = exam.questions[(number + count // 2) % count]
@@ -192,14 +243,16 @@ def _summed(items: Sequence[Item], arm: str) -> Scores:
     )
 
 
-def _remarks(items: Sequence[Item], model: Model | None) -> list[str]:
+def _remarks(items: Sequence[Item], model: Model | None, tuned: Sequence[str]) -> list[str]:
+    changes = [("The persona", "no_persona", "persona")] if model else []
+    changes += [(f"Going from {old} to {new}".replace(TUNED, ""), old, new) for old, new in pairwise(tuned)]
     remarks = []
-    if model:
-        gains = [item.replies["persona"].meaning - item.replies["no_persona"].meaning for item in items]
+    for what, before, after in changes:
+        gains = [item.replies[after].meaning - item.replies[before].meaning for item in items]
         if (error := scores.standard_error(gains)) is not None:
-            remarks.append(f"The persona changes meaning by {fmean(gains):+.2f}, with a standard error of {error:.2f}.")
-        if missing := sum(not scored.reply for item in items for scored in item.replies.values()):
-            remarks.append(f"{missing:,} of the model's replies were unusable, and score 0.")
-    else:
+            remarks.append(f"{what} changes meaning by {fmean(gains):+.2f}, with a standard error of {error:.2f}.")
+    if not (model or tuned):
         remarks.append("No model is set, so this scores the person's closest words, beside unrelated words of theirs.")
+    elif missing := sum(not scored.reply for item in items for scored in item.replies.values()):
+        remarks.append(f"{missing:,} of the model's replies were unusable, and score 0.")
     return remarks + ["With so few questions, small differences are noise."] * (len(items) < FEW_ITEMS)
