@@ -3,12 +3,11 @@
     python train.py           train, and write the model to tuned/
     python train.py --chat    talk to that model
 
-Only the last reply of each example is learned. The base model is downloaded, and nothing is sent anywhere.
+Only the person's replies are learned. The base model is downloaded, and nothing is sent anywhere.
 """
 
 import argparse
 import json
-import math
 import os
 import random
 import shutil
@@ -34,7 +33,10 @@ TUNED = HERE / "tuned"
 BASES = ((22, "Qwen/Qwen2.5-7B-Instruct"), (7, "Qwen/Qwen2.5-1.5B-Instruct"), (0, "Qwen/Qwen2.5-0.5B-Instruct"))
 """By the gigabytes that the GPU has. All are multilingual, need no account, and are of a kind that Ollama imports."""
 MOST_TOKENS = 1024
+MOST_HELD_OUT = 200
 BATCH = 4
+"""Replies in a step."""
+IGNORED = -100
 SAMPLING = {"do_sample": True, "temperature": 0.7, "top_p": 0.9, "top_k": 40, "repetition_penalty": 1.0}
 """As in the Modelfile."""
 REPLY_TOKENS = 300
@@ -45,11 +47,16 @@ Messages = list[dict[str, str]]
 
 
 @dataclass(frozen=True)
-class Example:
-    """Only the tokens of `reply` carry loss."""
+class Sequence:
+    """A label is the token itself where it is to be learned, and otherwise `IGNORED`."""
 
-    prompt: list[int]
-    reply: list[int]
+    tokens: list[int]
+    labels: list[int]
+    replies: int = 1
+
+    @property
+    def learned(self) -> int:
+        return len(self.labels) - self.labels.count(IGNORED)
 
 
 def read(name: str) -> list[Messages]:
@@ -68,58 +75,67 @@ def prompt_text(tokenizer: Any, messages: Messages) -> str:
     )
 
 
-def encode(tokenizer: Any, messages: Messages) -> Example | None:
-    """Earlier exchanges go if this tokenizer needs the room. None if it is too long even so."""
-    system, *turns, last = messages
+def encode(tokenizer: Any, messages: Messages) -> Sequence:
+    """The last reply is learned, with the mark that ends it."""
+    *before, last = messages
     whole = tokenizer.apply_chat_template(messages, tokenize=False, enable_thinking=False)
     end_of_turn = whole.rpartition(last["content"].strip())[2].strip()
+    prompt = tokenizer.encode(prompt_text(tokenizer, before), add_special_tokens=False)
     reply = tokenizer.encode(last["content"] + end_of_turn, add_special_tokens=False)
-    for first in range(0, len(turns), 2):
-        prompt = tokenizer.encode(prompt_text(tokenizer, [system, *turns[first:]]), add_special_tokens=False)
-        if len(prompt) + len(reply) <= MOST_TOKENS:
-            return Example(prompt, reply)
-    return None
+    return Sequence(prompt + reply, [IGNORED] * len(prompt) + reply)
 
 
-def examples_in(name: str, tokenizer: Any) -> list[Example]:
-    encoded = [encode(tokenizer, messages) for messages in read(name)]
-    if too_long := encoded.count(None):
-        print(f"{too_long} of the examples in {name} are too long for this model's tokenizer, and are left out.")
-    return [example for example in encoded if example]
+def sequences(tokenizer: Any, examples: list[Messages]) -> list[Sequence]:
+    """Examples that follow on share a sequence. Each reply is still learned once, in under half the time."""
+    made: list[Sequence] = []
+    talk: Messages = []
+    for messages in examples:
+        follows_on = messages[-4:-2] == talk[-2:] and bool(made)
+        if follows_on and (last := made[-1]).replies < BATCH:
+            talk = [*talk, *messages[-2:]]
+            longer = encode(tokenizer, talk)
+            if len(longer.tokens) <= MOST_TOKENS and longer.tokens[: len(last.tokens)] == last.tokens:
+                made[-1] = Sequence(longer.tokens, last.labels + longer.labels[len(last.labels) :], last.replies + 1)
+                continue
+        talk = [messages[0], *messages[-2:]] if follows_on else messages
+        made.append(encode(tokenizer, talk))
+    return made
 
 
-def summed_loss(model: Any, batch: list[Example]) -> Any:
-    """Padded on the left, so that the replies end together and no logits are computed for what precedes them."""
-    width = max(len(example.prompt) + len(example.reply) for example in batch)
-    longest = max(len(example.reply) for example in batch)
-
-    def padded(rows: list[list[int]], length: int, filler: int) -> Any:
-        return torch.tensor([[filler] * (length - len(row)) + row for row in rows], device=model.device)
-
-    tokens = padded([example.prompt + example.reply for example in batch], width, -1)[:, :-1]
-    is_real = (tokens >= 0).long()
-    logits = model(
-        input_ids=tokens.clamp(min=0),
-        attention_mask=is_real,
-        position_ids=(is_real.cumsum(1) - 1).clamp(min=0),
-        logits_to_keep=longest,
-        use_cache=False,
-    ).logits[:, -longest:]
-    labels = padded([example.reply for example in batch], longest, -1)
-    return torch.nn.functional.cross_entropy(logits[labels >= 0].float(), labels[labels >= 0], reduction="sum")
+def summed_loss(model: Any, batch: list[Sequence]) -> Any:
+    """Padding comes last, where no token looks. Logits are computed only where something is learned."""
+    width = max(len(own.tokens) for own in batch)
+    tokens = torch.tensor([own.tokens + [0] * (width - len(own.tokens)) for own in batch], device=model.device)
+    labels = torch.tensor(
+        [own.labels[1:] + [IGNORED] * (width - len(own.labels)) for own in batch], device=model.device
+    )
+    places = (labels != IGNORED).any(0).nonzero().flatten()
+    logits = model(input_ids=tokens[:, :-1], logits_to_keep=places, use_cache=False).logits
+    return torch.nn.functional.cross_entropy(logits.flatten(0, 1).float(), labels[:, places].flatten(), reduction="sum")
 
 
-def passes(model: Any, examples: list[Example]) -> Iterator[list[Example]]:
-    """A CPU gains nothing from a batch, and would pay for its padding."""
-    size = 1 if model.device.type == "cpu" else BATCH
-    return (examples[start : start + size] for start in range(0, len(examples), size))
+def passes(model: Any, batch: list[Sequence]) -> list[list[Sequence]]:
+    """A CPU gains nothing from taking several at once, and would pay for the padding. A GPU's memory sets a limit."""
+    padded = len(batch) * max(len(own.tokens) for own in batch)
+    return [batch] if model.device.type != "cpu" and padded <= MOST_TOKENS else [[own] for own in batch]
 
 
-def mean_loss(model: Any, examples: list[Example]) -> float:
+def mean_loss(model: Any, held_out: list[Sequence]) -> float:
     model.eval()
     with torch.no_grad():
-        total = sum(float(summed_loss(model, batch)) for batch in passes(model, examples))
-    return total / sum(len(example.reply) for example in examples)
+        return sum(float(summed_loss(model, [own])) for own in held_out) / sum(own.learned for own in held_out)
+
+
+def batches(train: list[Sequence]) -> Iterator[list[Sequence]]:
+    """One epoch, in a new order."""
+    batch: list[Sequence] = []
+    for own in random.sample(train, len(train)):
+        batch.append(own)
+        if sum(each.replies for each in batch) >= BATCH:
+            yield batch
+            batch = []
+    if batch:
+        yield batch
 
 
 def find_device() -> tuple[str, float]:
@@ -129,6 +145,10 @@ def find_device() -> tuple[str, float]:
     if torch.backends.mps.is_available():
         return "mps", torch.mps.recommended_max_memory() / 2**30
     return "cpu", 0
+
+
+def default_base(gigabytes: float) -> str:
+    return next(name for least, name in BASES if gigabytes >= least)
 
 
 def load(name: str | Path, device: str) -> tuple[Any, Any]:
@@ -149,26 +169,24 @@ def load(name: str | Path, device: str) -> tuple[Any, Any]:
     return model.to(device), tokenizer
 
 
-def fit(model: Any, train: list[Example], valid: list[Example], steps: int, rate: float) -> None:
+def fit(model: Any, epochs: list[list[list[Sequence]]], valid: list[Sequence], rate: float) -> None:
     """The held-out loss is only shown, and chooses nothing: so those replies stay fit for a test."""
-    weights = [weight for weight in model.parameters() if weight.requires_grad]
+    weights, steps = [weight for weight in model.parameters() if weight.requires_grad], sum(map(len, epochs))
     optimizer = torch.optim.AdamW(weights, lr=rate, weight_decay=0)
     schedule = get_cosine_schedule_with_warmup(optimizer, steps // 20, steps)
     with tqdm(total=steps, desc="Training", unit="step", mininterval=1) as bar:
-        while bar.n < steps:
+        for number, epoch in enumerate(epochs, 1):
             model.train()
-            random.shuffle(train)
-            for start in range(0, len(train), BATCH)[: steps - bar.n]:
-                batch = train[start : start + BATCH]
+            for batch in epoch:
                 for part in passes(model, batch):
-                    (summed_loss(model, part) / sum(len(example.reply) for example in batch)).backward()
+                    (summed_loss(model, part) / sum(own.learned for own in batch)).backward()
                 torch.nn.utils.clip_grad_norm_(weights, 1.0)
                 optimizer.step()
                 schedule.step()
                 optimizer.zero_grad()
                 bar.update()
             if valid:
-                bar.write(f"Held-out loss after step {bar.n}: {mean_loss(model, valid):.3f}")
+                bar.write(f"Held-out loss after epoch {number}: {mean_loss(model, valid):.3f}")
 
 
 def save(model: Any, tokenizer: Any, base: str) -> None:
@@ -188,15 +206,16 @@ def save(model: Any, tokenizer: Any, base: str) -> None:
 
 def tune(arguments: argparse.Namespace) -> None:
     device, gigabytes = find_device()
-    base = arguments.base or next(name for least, name in BASES if gigabytes >= least)
+    base = arguments.base or default_base(gigabytes)
     print(f"Tuning {base} on the {'CPU' if device == 'cpu' else 'GPU'}.", flush=True)
     random.seed(arguments.seed)
     torch.manual_seed(arguments.seed)
     model, tokenizer = load(base, device)
-    train, valid = examples_in("train.jsonl", tokenizer), examples_in("valid.jsonl", tokenizer)
-    if not train:
+    examples = read("train.jsonl")
+    if not examples:
         sys.exit("train.jsonl has no example to learn from. Copy the export again.")
-    valid = valid[:: math.ceil(len(valid) / 200) or 1]
+    train, valid = sequences(tokenizer, examples), sequences(tokenizer, read("valid.jsonl")[-MOST_HELD_OUT:])
+    epochs = [list(batches(train))[: arguments.steps] for _ in range(1 if arguments.steps else arguments.epochs)]
     if valid:
         print(f"Held-out loss before training: {mean_loss(model, valid):.3f}", flush=True)
     rate = arguments.rate or (2e-4 if model.num_parameters() > 1e9 else 5e-4)
@@ -205,20 +224,20 @@ def tune(arguments: argparse.Namespace) -> None:
     lora = LoraConfig(r=arguments.rank, lora_alpha=2 * arguments.rank, target_modules="all-linear")
     model = get_peft_model(model, lora)
     try:
-        fit(model, train, valid, arguments.steps or math.ceil(arguments.epochs * math.ceil(len(train) / BATCH)), rate)
+        fit(model, epochs, valid, rate)
     except KeyboardInterrupt:
         if TUNED.exists():
             sys.exit("Stopped. The earlier model in tuned/ is unchanged.")
         print("Stopped. Saving what has been learned so far.")
     save(model, tokenizer, base)
     print(f"The model is in {TUNED}. Talk to it with `python train.py --chat`; README.md has the way to Ollama.")
-    if not prompt_text(tokenizer, read("train.jsonl")[0][:-1]).endswith("<|im_start|>assistant\n"):
+    if not prompt_text(tokenizer, examples[0][:-1]).endswith("<|im_start|>assistant\n"):
         print("For Ollama, first put this base model's own TEMPLATE and stop word in the Modelfile.")
 
 
-def answer(model: Any, tokenizer: Any, messages: Messages, streamer: Any = None, most: int = REPLY_TOKENS) -> str:
+def answer(model: Any, tokenizer: Any, messages: Messages, streamer: Any) -> str:
     asked = tokenizer(prompt_text(tokenizer, messages), add_special_tokens=False, return_tensors="pt").to(model.device)
-    said = model.generate(**asked, max_new_tokens=most, streamer=streamer, **SAMPLING)
+    said = model.generate(**asked, max_new_tokens=REPLY_TOKENS, streamer=streamer, **SAMPLING)
     return str(tokenizer.decode(said[0, asked["input_ids"].shape[1] :], skip_special_tokens=True)).strip()
 
 
@@ -241,8 +260,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--chat", action="store_true", help="talk to the model in tuned/")
     parser.add_argument("--base", help="a chat model's name on Hugging Face, or its folder; by default by the hardware")
-    parser.add_argument("--epochs", type=float, default=3, help="times through the examples (3)")
-    parser.add_argument("--steps", type=int, help=f"in place of --epochs: so many steps of {BATCH} examples")
+    parser.add_argument("--epochs", type=int, default=3, help="times through the examples (3)")
+    parser.add_argument("--steps", type=int, help="stop after so many steps of the first epoch, for a trial")
     parser.add_argument("--rate", type=float, help="the learning rate (2e-4, or 5e-4 under a billion parameters)")
     parser.add_argument("--rank", type=int, default=16, help="of the LoRA (16)")
     parser.add_argument("--seed", type=int, default=0)
