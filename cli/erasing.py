@@ -49,4 +49,4 @@ def withdraw_with_consent(dataset: Dataset, exposed: list[str], *, yes: bool) ->
     if agrees("Withdraw them?", yes=yes):
         withdraw_exposed(dataset, exposed)
     else:
-        note("They are marked as exposed. Remove one with `likeness export withdraw VERSION`.")
+        note("They are listed as holding hidden text. Remove one with `likeness export withdraw VERSION`.")

@@ -12,7 +12,7 @@ from likeness.core.base.settings import Settings, config_path, load_settings
 from likeness.core.usecases.model_offers import Offer, Offers, find_offers
 from likeness.core.usecases.model_setup import keep_choice, open_for_trial, settings_with
 
-QUESTION = "Which one? A number, any litellm name, r to look again or q to leave"
+QUESTION = "Which one? A number, any provider/model, r to look again or q to leave"
 
 
 def guide(slug: str | None) -> None:

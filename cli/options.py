@@ -10,7 +10,7 @@ Yes = Annotated[bool, typer.Option("--yes", "-y", help="Agree without being aske
 HoldBack = Annotated[
     bool, typer.Option("--hold-back", help="Send a hosted model no sensitive message that you have not kept.")
 ]
-ModelName = Annotated[str | None, typer.Option("--model", help="A litellm model name, or none.")]
+ModelName = Annotated[str | None, typer.Option("--model", help="A model, as provider/model, or none.")]
 ApiBase = Annotated[str | None, typer.Option("--api-base", help="The model's server.")]
 MaxCost = Annotated[float | None, typer.Option("--max-cost", min=0, help="Stop before spending more US dollars.")]
 MaxCalls = Annotated[int | None, typer.Option("--max-calls", min=0, help="Stop after this many model calls.")]

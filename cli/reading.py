@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 ROWS_SHOWN = 20
 
 PersonaNames = Annotated[
-    list[str] | None, typer.Option("--persona-name", help="The persona's name among the speakers. May be repeated.")
+    list[str] | None, typer.Option("--persona-name", help="The speaker whom the dataset is about. May be repeated.")
 ]
 PersonaRole = Annotated[
     Literal["user", "assistant"] | None,
@@ -22,10 +22,12 @@ PersonaRole = Annotated[
 ]
 Adapter = Annotated[
     str | None,
-    typer.Option("--adapter", help="A reader's name, or universal, chat_export or social. Found by content if unset."),
+    typer.Option(
+        "--adapter", help="A format, as whatsapp, or universal, chat_export or social. Found by content if unset."
+    ),
 ]
 Since = Annotated[str | None, typer.Option("--since", help="Leave out what is older than this date, as 2024-03-14.")]
-Entity = Annotated[str | None, typer.Option("--entity", help="Of a GBrain export, read this entity only.")]
+Entity = Annotated[str | None, typer.Option("--entity", help="Of a GBrain export, read only this person or subject.")]
 DateOrder = Annotated[
     Literal["dmy", "mdy", "ymd"] | None,
     typer.Option("--date-order", help="How to read dates such as 04/06/24, where the file does not show it."),

@@ -56,7 +56,9 @@ def add(
     ] = None,
     text: Annotated[str | None, typer.Option("--text", help="Add this text instead.")] = None,
     title: Annotated[str, typer.Option("--title", help="Default: the source's own.")] = "",
-    promote: Annotated[bool, typer.Option("--promote", help="A model's new pages skip being candidates.")] = False,
+    promote: Annotated[
+        bool, typer.Option("--promote", help="Add a model's new pages at once, not as suggestions.")
+    ] = False,
     dry_run: DryRun = False,
     path: WikiPath = None,
     model: ModelName = None,
@@ -107,7 +109,9 @@ def add(
 @commands.command()
 def repair(
     path: WikiPath = None,
-    apply: Annotated[bool, typer.Option("--apply", help="Mend it. Without this, only show what would be.")] = False,
+    apply: Annotated[
+        bool, typer.Option("--apply", help="Repair it. Without this, only show what would change.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Mend a research wiki's drift from its schema."""
@@ -118,7 +122,7 @@ def repair(
     lines = [f"{mend.path}: {mend.what}" for mend in mends]
     done = f"Made {counted(len(mends), 'repair')}." if apply else "Run it again with --apply to make these repairs."
     record = {"repairs": mends, "applied": apply and bool(mends)}
-    report(record, "\n".join([*lines, done if mends else "There is nothing that repair can mend."]), as_json)
+    report(record, "\n".join([*lines, done if mends else "There is nothing to repair."]), as_json)
 
 
 @commands.command("compile")
@@ -137,7 +141,7 @@ def compile_wiki(path: WikiPath = None, dry_run: DryRun = False, yes: Yes = Fals
         return
     require_consent("Apply this plan?", yes=yes)
     done = apply_compile(base, plan)
-    sentence = f"Done; lint now has {counted(done.findings, 'finding')}. `likeness wiki undo` takes it back."
+    sentence = f"Done. The wiki now has {counted(done.findings, 'finding')}. `likeness wiki undo` takes it back."
     report({**asdict(plan), "applied": True, **asdict(done)}, sentence, as_json)
 
 

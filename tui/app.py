@@ -61,7 +61,15 @@ class LikenessApp(Shell):
         Binding("comma", "open('settings')", "Model settings", show=False, id="app.settings"),
         Binding("f8", "cancel_job", "Stop the running job", show=False, priority=True, id="app.cancel"),
         Binding("question_mark,f1", "help", "Help", id="app.help"),
-        Binding("ctrl+p", "command_palette", "Commands", show=False, priority=True, id="app.palette"),
+        Binding(
+            "ctrl+p",
+            "command_palette",
+            "Commands",
+            tooltip="Find a command, a page or a person by name",
+            show=False,
+            priority=True,
+            id="app.palette",
+        ),
         Binding("q", "quit", "Quit", show=False, id="app.quit"),
         Binding("ctrl+q", "quit", "Quit", show=False, priority=True, id="app.quit-anywhere"),
     ]
@@ -114,6 +122,8 @@ class LikenessApp(Shell):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action == "review_topics":
             return self.dataset is not None
+        if action == "help":
+            return not self.screen.has_class("help")
         return action != "command_palette" or len(self.screen_stack) == 1  # Its commands would act behind a dialog.
 
     @on(Tabs.TabActivated, "#pane-tabs")
@@ -134,7 +144,9 @@ class LikenessApp(Shell):
         self._show_subject()
         for pane in self._main.query(Pane):
             pane.stale = pane.id != self._pane
-            if not pane.stale:
+            if pane.stale:
+                pane.wait()
+            else:
                 pane.reload()
         self.data_changed.publish(None)
         self._upkeep.embed()
@@ -189,8 +201,7 @@ class LikenessApp(Shell):
     def action_help(self) -> None:
         from likeness.tui.dialogs.help import Help
 
-        if not isinstance(self.screen, Help):
-            self.push_screen(Help(self.screen))
+        self.push_screen(Help(self.screen))
 
     def on_unmount(self) -> None:
         self.memory.dataset = str(self.dataset.path) if self.dataset else ""
@@ -207,6 +218,8 @@ class LikenessApp(Shell):
         self.dataset = subject if isinstance(subject, Dataset) else None
         self.research = subject if isinstance(subject, Path) else None
         self._is_open = False
+        for pane in self._main.query(Pane):
+            pane.wait()
         self._show_subject()
         self._upkeep.prepare(self._opened)
 

@@ -13,7 +13,7 @@ import likeness.tui
 SECTIONS = {
     "Everywhere": ("pane", "app"),
     "Datasets": ("datasets", "sources"),
-    "Ingest": ("ingest", "import", "ticks"),
+    "Ingest": ("ingest", "import", "path", "ticks"),
     "Privacy review": ("review",),
     "Sensitive topics": ("topics",),
     "Wiki": ("wiki", "editor", "history", "changes", "source"),
@@ -31,11 +31,16 @@ class KeyRow:
     id: str
 
 
-def bindings() -> dict[str, Binding]:
-    """By id."""
+def own_classes() -> list[type]:
+    """Every class of the app."""
     modules = [import_module(found.name) for found in pkgutil.walk_packages(likeness.tui.__path__, "likeness.tui.")]
     classes = [kind for module in modules for _, kind in inspect.getmembers(module, inspect.isclass)]
-    own = (vars(kind).get("BINDINGS", ()) for kind in classes if kind.__module__.startswith("likeness."))
+    return [kind for kind in dict.fromkeys(classes) if kind.__module__.startswith("likeness.tui.")]
+
+
+def bindings() -> dict[str, Binding]:
+    """By id."""
+    own = (vars(kind).get("BINDINGS", ()) for kind in own_classes())
     return {key.id: key for keys in own for key in keys if isinstance(key, Binding) and key.id}
 
 

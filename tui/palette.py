@@ -9,6 +9,7 @@ from textual.command import Hit, Hits, Provider
 
 from likeness.core.base.errors import LikenessError
 from likeness.core.base.text import one_line, printable
+from likeness.tui.dialogs.narrowing import matches
 from likeness.tui.literal import literal_line
 from likeness.tui.shell import Navigate, Shell, shell_of
 
@@ -41,23 +42,23 @@ COMMANDS = (
     Command("research wiki: open", "Add a wiki that you already have", "show('datasets', 'open-wiki')", _always),
     Command("dataset: check", "Look for damage, repair it, and rebuild the indexes", "open('doctor')"),
     Command("ingest: import", "Read a chat export or a folder of writings", "show('ingest', 'import')"),
-    Command("ingest: sync transcripts", "File your chats with coding agents", "open('sync')", _with_wiki),
-    Command("privacy: review flags", "Keep, redact or drop private details", "show('ingest', 'review')"),
+    Command("ingest: sync transcripts", "Import your chats with coding agents", "open('sync')", _with_wiki),
+    Command("privacy: review details", "Mask or keep addresses, numbers and the like", "show('ingest', 'review')"),
     Command("privacy: review topics", "Keep, withhold or drop sensitive messages", "show('ingest', 'topics')"),
     Command("privacy: forget", "Remove a text or a person for good", "open('forget')"),
     Command("search: messages", "Find a memory by its words or its meaning", "open('search')"),
     Command("search: ask", "Answer a question, with citations", "open('ask')", _with_wiki),
     Command("wiki: update", "Add cited claims from new messages", "open('build')"),
-    Command("wiki: wake-up summary", "The person in about 170 tokens", "open('wake_up')"),
-    Command("export: next version", "Write a training set", "export"),
-    Command("persona: chat", "Talk to the persona, with citations", "open('chat')"),
+    Command("wiki: wake-up summary", "The person in one paragraph, to give to an AI", "open('wake_up')"),
+    Command("export: next version", "Write files to train a model on", "export"),
+    Command("persona: chat", "Talk to a likeness of the person, with citations", "open('chat')"),
     Command("persona: voice", "Charts of how the person writes", "open('voice')"),
-    Command("persona: evaluate", "Score the persona on held-out replies", "open('evaluate')"),
+    Command("persona: evaluate", "Compare replies made as the person with their real ones", "open('evaluate')"),
     Command("tuned model: chat", "Talk to a model that you trained on an export", "open('tuned_chat')"),
     Command("tuned model: compare", "Score the models of two export versions", "open('tuned_scores')"),
-    Command("site: publish", "Build a static site from the wiki", "open('site')", _with_wiki),
+    Command("site: publish", "Turn the wiki into pages for a browser", "open('site')", _with_wiki),
     Command("model: set up", "Find a language model, try it, and save it in the settings", "open('settings')", _always),
-    Command("app: help", "What the focused widget does, and its keys", "help", _always),
+    Command("app: help", "What this pane is for, and all its keys", "help", _always),
     Command("app: quit", "Leave Likeness", "quit", _always),
 )
 
@@ -72,8 +73,8 @@ class Finder(Provider):
             self._places = []
 
     async def search(self, query: str) -> Hits:
-        typed = query.casefold().strip()
-        found = [place for place in self._places if typed in place[2].casefold()]
+        typed = query.strip()
+        found = [place for place in self._places if matches(typed, place[2])]
         for kind, pane, name in sorted(found, key=lambda place: len(place[2]))[:MOST_HITS]:
             go = partial(self.app.post_message, Navigate(pane, name))
             label = f"{kind}: {name}"

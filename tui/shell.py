@@ -164,6 +164,13 @@ class Pane(Widget):
         """Show what is on disk now for `shell.dataset` or `shell.research`, either of which may have changed."""
         raise NotImplementedError
 
+    def wait(self) -> None:
+        """A reload is due, so take back whatever says that there is nothing."""
+        from likeness.tui.widgets.empty import Empty
+
+        for empty in self.query(Empty):
+            empty.wait()
+
     def enter(self, target: str | None = None) -> None:
         """Take the focus, and go to `target` if there is one. A reload may still be under way."""
         raise NotImplementedError

@@ -73,7 +73,7 @@ def ask(
 
 @app.command("wake-up")
 def wake_up(slug: Slug = None, as_json: AsJson = False) -> None:
-    """Print who the persona is in about 170 tokens, for the start of an agent's context."""
+    """Sum the person up in a paragraph, to give to an AI first."""
     from likeness.core.usecases.wake_up import wake_up as summarise
 
     summary = summarise(opened(slug))

@@ -55,7 +55,7 @@ def list_all(as_json: AsJson = False) -> None:
         shown = [
             (r["slug"], r.get("name") or r["problem"], r.get("total_messages", ""), r.get("exports", "")) for r in rows
         ]
-        say_table([("Slug", "Name", "Messages", "Exports"), *shown])
+        say_table([("Dataset", "Name", "Messages", "Exports"), *shown])
     else:
         note("No datasets yet. Create one with `likeness init --slug SLUG --name NAME`, or try `likeness demo`.")
 
@@ -76,7 +76,7 @@ def stats(slug: Slug = None, as_json: AsJson = False) -> None:
 
 @app.command()
 def rename(name: Name, slug: Slug = None) -> None:
-    """Change the name of a dataset's person. The slug stays."""
+    """Change the name of a dataset's person. Its short name stays."""
     from likeness.core.usecases.datasets import rename_person
 
     dataset = opened(slug)

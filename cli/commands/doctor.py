@@ -15,7 +15,7 @@ app = typer.Typer()
 def doctor(
     slug: Slug = None,
     repair: Annotated[
-        bool, typer.Option("--repair", help="Mend files that are missing, damaged or out of date, after a preview.")
+        bool, typer.Option("--repair", help="Repair files that are missing, damaged or out of date, after a preview.")
     ] = False,
     yes: Yes = False,
     as_json: AsJson = False,
@@ -46,10 +46,10 @@ def doctor(
 @app.command()
 def reindex(
     slug: Slug = None,
-    no_embed: Annotated[bool, typer.Option("--no-embed", help="Leave the vectors for `likeness embed`.")] = False,
+    no_embed: Annotated[bool, typer.Option("--no-embed", help="Leave search by meaning for `likeness embed`.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Rebuild the flags, the keyword index and the vectors from the sources. Decisions are kept."""
+    """Find the private details again, and rebuild the search indexes. Decisions are kept."""
     from likeness.core.base.library import open_dataset
     from likeness.core.base.settings import load_settings
     from likeness.core.base.text import counted

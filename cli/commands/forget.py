@@ -12,9 +12,10 @@ from likeness.core.base.dataset import Dataset
 
 if TYPE_CHECKING:
     from likeness.core.usecases.forget_plan import Target, TargetKind
+    from likeness.core.usecases.source_contents import Source
 
 app = typer.Typer()
-source = typer.Typer(help="List, inspect, correct and remove imports.", no_args_is_help=True)
+source = typer.Typer(help="List, inspect, correct and remove what you have imported.", no_args_is_help=True)
 app.add_typer(source, name="source")
 
 Label = Annotated[str, typer.Argument(help="A source's label, from `source list`.")]
@@ -59,15 +60,18 @@ def forget(
 
 @source.command("list")
 def list_imports(slug: Slug = None, as_json: AsJson = False) -> None:
-    """List the imports."""
+    """List the sources. A longer export of a chat updates its source."""
     from likeness.core.usecases.source_contents import list_sources
 
     sources = list_sources(opened(slug))
     if as_json:
         say_json({"sources": sources})
     elif sources:
-        rows = [(s.label, s.adapter, s.messages, s.persona_messages, s.first_month, s.last_month) for s in sources]
-        say_table([("Label", "Format", "Messages", "Persona's", "From", "To"), *rows])
+        rows = [
+            (s.label, s.adapter, s.messages, s.persona_messages, s.first_month, s.last_month, _updated(s))
+            for s in sources
+        ]
+        say_table([("Label", "Format", "Messages", "Their own", "From", "To", ""), *rows])
     else:
         note("No sources yet. Add one with `likeness ingest --source PATH`.")
 
@@ -110,10 +114,15 @@ def remove(
     yes: Yes = False,
     as_json: AsJson = False,
 ) -> None:
-    """Remove an import and all that was made from it. It can be imported again."""
+    """Remove a source, its updates and all that was made from it. It can be imported again."""
     from likeness.core.usecases.forget_plan import Target
 
     _forget(opened(slug), Target("source", label), remove_my_lines, dry_run, yes, as_json)
+
+
+def _updated(source: "Source") -> str:
+    also = f", also cited as {', '.join(source.later_labels)}" * bool(source.later_labels)
+    return f"updated {source.imported_at[:10]}{also}" * bool(source.updates)
 
 
 def _forget(dataset: Dataset, target: "Target", remove_my_lines: bool, dry_run: bool, yes: bool, as_json: bool) -> None:

@@ -34,7 +34,7 @@ def ingest(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show a preview, and store nothing.")] = False,
     build: Annotated[bool, typer.Option("--build", help="Then update the wiki.")] = False,
     no_embed: Annotated[
-        bool, typer.Option("--no-embed", help="Leave the vectors for `likeness embed`, and the facts for a build.")
+        bool, typer.Option("--no-embed", help="Leave search by meaning for `likeness embed`, and facts for a build.")
     ] = False,
     hold_back: options.HoldBack = False,
     yes: options.Yes = False,
@@ -61,6 +61,8 @@ def ingest(
         result |= {"dry_run": True, "preview": plan.preview}
         if not as_json:
             flags.print_preview(plan.preview, plan.persona, show_skipped=show_skipped)
+            for update in plan.updates:
+                say(f"\n{update.describe()}")
             say("\nNothing was stored. An import would give:")
             say_table(report.rows())
     else:
@@ -102,7 +104,7 @@ def _build_and_report(
 
 
 def _print_report(report: "IngestReport") -> None:
-    say(f"Imported {report.source} ({report.adapter})." if report.source else "Nothing in it was new.")
+    say(report.headline())
     say_table(report.rows())
     if report.flags:
-        note("Flagged text is masked until you decide on it. See `likeness pii list`.")
+        note("Private details are masked until you decide on them. See `likeness pii list`.")

@@ -89,7 +89,7 @@ def show(model: ModelName = None, api_base: ApiBase = None, as_json: AsJson = Fa
 
 @group.command("set")
 def choose(
-    name: Annotated[str, typer.Argument(help="A litellm model name, agent, or none.")],
+    name: Annotated[str, typer.Argument(help="A model as provider/model, agent, or none.")],
     api_base: ApiBase = None,
     size: Annotated[
         Size | None, typer.Option(help="Small gets shorter prompts; large has even a tiny model read.")

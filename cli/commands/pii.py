@@ -23,7 +23,7 @@ app.add_typer(pii, name="pii")
 pii.command("scan")(scan_file)
 pii.command("topics")(list_topics)
 
-OfKind = Annotated[Kind | None, typer.Option("--kind", help="A kind of flag.")]
+OfKind = Annotated[Kind | None, typer.Option("--kind", help="A kind of private detail.")]
 
 
 @pii.command("list")
@@ -63,8 +63,9 @@ def list_flags(
         cells = [(r["id"], r["kind"], r["state"], r["count"], shorten(str(r["text"]), 44), r["reason"]) for r in rows]
         say_table([("Id", "Kind", "State", "Count", "Text", "Why"), *cells])
         note("Next: likeness pii decide keep|redact|drop ID")
+        note("keep lets it show, redact masks it for good, and drop hides its whole message.")
     else:
-        note(f"No flags. {DETAILS_SOUGHT} {DETAILS_NOT_SOUGHT}")
+        note(f"No private detail is flagged. {DETAILS_SOUGHT} {DETAILS_NOT_SOUGHT}")
     note_waiting(dataset)
 
 
@@ -72,7 +73,7 @@ def list_flags(
 def decide(
     decision: Annotated[
         Decision,
-        typer.Argument(help="withhold is redact. drop takes a chat message, or the paragraph of a document."),
+        typer.Argument(help="keep shows it, redact or withhold masks it, and drop hides its message or paragraph."),
     ],
     ids: Annotated[list[str] | None, typer.Argument(help="Ids from `pii list`, or flagged values themselves.")] = None,
     kind: Annotated[Kind | None, typer.Option("--kind", help="Every undecided flag of this kind.")] = None,

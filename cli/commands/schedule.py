@@ -35,7 +35,7 @@ def schedule(
     since: Since = None,
     as_json: AsJson = False,
 ) -> None:
-    """Print a cron, systemd or launchd entry that runs sync and then lint. Nothing is installed."""
+    """Print a cron, systemd or launchd entry that syncs and then checks the wiki. Nothing is installed."""
     from likeness.core.agents.commands import choosing, environment, program
     from likeness.core.agents.schedules import Job, schedule_for
     from likeness.core.base.library import slugify

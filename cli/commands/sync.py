@@ -35,7 +35,7 @@ def sync(
     ] = 60,
     again: Annotated[bool, typer.Option("--again", help="Also read what an earlier sync has filed.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what was found, and store nothing.")] = False,
-    no_embed: Annotated[bool, typer.Option("--no-embed", help="Leave the vectors for `likeness embed`.")] = False,
+    no_embed: Annotated[bool, typer.Option("--no-embed", help="Leave search by meaning for `likeness embed`.")] = False,
     yes: Yes = False,
     as_json: AsJson = False,
 ) -> None:

@@ -115,16 +115,16 @@ def delete(page: PageName, slug: Slug = None, path: WikiPath = None, as_json: As
 @wiki_app.command()
 def promote(
     names: Annotated[list[str] | None, typer.Argument(metavar="PAGE...")] = None,
-    everything: Annotated[bool, typer.Option("--all", help="Promote every candidate.")] = False,
+    everything: Annotated[bool, typer.Option("--all", help="Add every suggested page.")] = False,
     slug: Slug = None,
     path: WikiPath = None,
     as_json: AsJson = False,
 ) -> None:
-    """Make candidates pages of the wiki."""
+    """Add suggested pages (candidates) to the wiki."""
     from likeness.core.usecases.wiki_pages import promote_candidates
 
     if bool(names) == everything:
-        raise typer.BadParameter("Name the candidates, or give --all.")
+        raise typer.BadParameter("Name the suggested pages, or give --all.")
     promoted = promote_candidates(chosen_subject(slug, path), names)
     report({"pages": promoted}, f"Promoted {', '.join(promoted) or 'nothing'}.", as_json)
 
@@ -147,7 +147,7 @@ def merge(
 @wiki_app.command("archive")
 @wiki_app.command()
 def discard(page: PageName, slug: Slug = None, path: WikiPath = None, as_json: AsJson = False) -> None:
-    """Move a candidate or a page to _archive/."""
+    """Move a page, or a suggested one, to _archive/."""
     from likeness.core.usecases.wiki_pages import archive_page
 
     name = archive_page(chosen_subject(slug, path), page)
@@ -185,4 +185,4 @@ def _say_pages(
         rows = [(p.page, p.state, f"{p.confidence:.2f}", p.claims, p.unreviewed, p.words) for p in found]
         say_table([("Page", "State", "Confidence", "Claims", "Unreviewed", "Words"), *rows])
     else:
-        say("There are no candidates." if only_candidates else "There are no pages yet.")
+        say("No suggested page is waiting." if only_candidates else "There are no pages yet.")

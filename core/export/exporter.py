@@ -202,7 +202,8 @@ def _manifest(material: Material, folder: ExportFolder, written: Written, versio
 
 def _snapshot(material: Material) -> dict[str, str]:
     chosen = material.options.sources
-    names = {source.file_name for source in material.catalog.sources() if not chosen or source.label in chosen}
+    sources = (source for source in material.catalog.sources() if not chosen or source.label in chosen)
+    names = {name for source in sources for name in source.file_names}
     hashes = sorted(material.catalog.source_hashes().items())
     return {name: f"sha256:{digest[:16]}" for name, digest in hashes if name in names}
 

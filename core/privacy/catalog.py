@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal, Self
 
@@ -59,7 +59,10 @@ class Changes:
 
 @dataclass(frozen=True)
 class Source:
-    """One import. `file_name` is safe to show and export. `messages` counts dropped and superseded ones too."""
+    """An import, with what `updates` longer exports have added to it. `imported_at` is the time of the latest.
+
+    The file names are safe to show and export. `messages` counts dropped and superseded ones too.
+    """
 
     label: Cleared
     file_name: Cleared
@@ -70,6 +73,27 @@ class Source:
     persona_messages: int
     first_month: str
     last_month: str
+    updates: int = 0
+    later_labels: tuple[Cleared, ...] = ()
+    later_files: tuple[Cleared, ...] = ()
+
+    @property
+    def file_names(self) -> tuple[Cleared, ...]:
+        return self.file_name, *self.later_files
+
+    def updated_by(self, later: "Source") -> "Source":
+        return replace(
+            self,
+            imported_at=max(self.imported_at, later.imported_at),
+            messages=self.messages + later.messages,
+            visible=self.visible + later.visible,
+            persona_messages=self.persona_messages + later.persona_messages,
+            first_month=min(filter(None, (self.first_month, later.first_month)), default=""),
+            last_month=max(self.last_month, later.last_month),
+            updates=self.updates + 1,
+            later_labels=tuple(sorted({*self.later_labels, later.label} - {self.label})),
+            later_files=(*self.later_files, later.file_name),
+        )
 
 
 @dataclass(frozen=True)
@@ -149,7 +173,7 @@ class Catalog:
         filters = {
             "seq > ?": after or None,
             "role = ?": role,
-            "source = (SELECT number FROM sources WHERE label = ?)": source,
+            "source IN (SELECT number FROM sources WHERE label = ?)": source,
             "conversation = ?": conversation,
         }
         given = {clause: value for clause, value in filters.items() if value is not None}
@@ -215,7 +239,14 @@ class Catalog:
         return [Speaker(name, messages, bool(is_persona)) for name, messages, is_persona in rows]
 
     def sources(self) -> list[Source]:
-        """In order of import."""
+        """In order of import, one for each label that a message can have."""
+        return self._sources(by_group=False)
+
+    def whole_sources(self) -> list[Source]:
+        """As the owner knows them. An update that an earlier release stored has a label of its own, and is joined."""
+        return self._sources(by_group=True)
+
+    def _sources(self, *, by_group: bool) -> list[Source]:
         entries = source_entries(self.dataset, self.database)
         rows = self.database.execute(
             "SELECT number, label, file_name, total(messages), total(messages * (hall != '')), "
@@ -223,11 +254,14 @@ class Catalog:
             "FROM sources LEFT JOIN tallies ON source = number GROUP BY number",
             (PERSONA,),
         )
-        return [
-            Source(label, name, entry.adapter, entry.imported_at, int(a), int(b), int(c), first or "", last or "")
-            for number, label, name, a, b, c, first, last in rows
-            if (entry := entries.get(number))
-        ]
+        found: dict[str, Source] = {}
+        for number, label, name, a, b, c, first, last in rows:
+            if entry := entries.get(number):
+                counts = int(a), int(b), int(c)
+                source = Source(label, name, entry.adapter, entry.imported_at, *counts, first or "", last or "")
+                key = entry.group if by_group and entry.group else label
+                found[key] = found[key].updated_by(source) if key in found else source
+        return list(found.values())
 
     def source_hashes(self) -> dict[Cleared, str]:
         """The SHA-256 of each source file, by the name that may be shown."""

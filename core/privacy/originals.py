@@ -49,10 +49,10 @@ def recurring_values(dataset: Dataset, database: sqlite3.Connection, skip: Itera
     return known
 
 
-def find_source(dataset: Dataset, database: sqlite3.Connection, name: str) -> tuple[int, SourceEntry]:
-    """By its label or its file name."""
-    labels = dict(database.execute("SELECT number, label FROM sources"))
-    for number, entry in source_entries(dataset, database).items():
+def find_source(dataset: Dataset, database: sqlite3.Connection, name: str) -> dict[int, SourceEntry]:
+    """All the imports of a source, by their numbers, from the label or file name of any of them."""
+    labels, entries = dict(database.execute("SELECT number, label FROM sources")), source_entries(dataset, database)
+    for number, entry in entries.items():
         if name in {labels[number], entry.filename}:
-            return number, entry
+            return {n: other for n, other in entries.items() if n == number or other.group == entry.group != ""}
     raise NotFound(f"There is no source {name}.", hint="`likeness source list` shows them.")

@@ -1,5 +1,6 @@
 """Flags as their owner reviews them. This is the one view of the sources that is not masked."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -57,7 +58,8 @@ class FlagGroup:
 OCCURRENCE = "id, field, start, end, kind, value, confidence, reason, state"
 FILTERED = (
     "FROM flags CROSS JOIN messages USING (seq) "
-    "WHERE coalesce(kind = ?, 1) AND coalesce(source = ?, 1) AND coalesce(state = ?, 1)"
+    "WHERE coalesce(kind = ?, 1) "
+    "AND (?2 IS NULL OR source IN (SELECT value FROM json_each(?2))) AND coalesce(state = ?, 1)"
 )
 
 
@@ -108,6 +110,6 @@ def find_message(catalog: Catalog, prefix: str) -> Message:
     return dict(originals(catalog.dataset, catalog.database, seqs))[seqs[0]]
 
 
-def _parameters(catalog: Catalog, wanted: FlagFilter) -> tuple[Kind | None, int | None, State | None]:
-    source = find_source(catalog.dataset, catalog.database, wanted.source)[0] if wanted.source else None
-    return wanted.kind, source, wanted.state
+def _parameters(catalog: Catalog, wanted: FlagFilter) -> tuple[Kind | None, str | None, State | None]:
+    imports = find_source(catalog.dataset, catalog.database, wanted.source) if wanted.source else None
+    return wanted.kind, json.dumps(list(imports)) if imports else None, wanted.state

@@ -129,7 +129,7 @@ class _Sync:
         label_values: set[str] = set()
         self._label_sources()
         for batch in batched(self._read(entry), BATCH):
-            yield Progress("Cataloguing", done, entry.lines or None)
+            yield Progress("Masking and filing", done, entry.lines or None)
             with self._saving():
                 existing = self.writer.existing(message.id for _, message in batch)
                 for offset, message in batch:
@@ -211,12 +211,16 @@ class _Sync:
 
     def _label_sources(self) -> None:
         gate = Gate(self.gate.flagger, lambda _: None)
-        labels: set[str] = set()
+        labels: dict[tuple[str, str], str] = {}
+        taken, masked_names = set[str](), set[str]()
         for number, entry in self.entries.items():
-            label = first_free(_clear_name(gate, entry.label), labels)
-            labels.add(label)
-            stem = DATE_SUFFIX.sub("", Path(entry.filename).stem)
-            name = entry.filename if _clear_name(gate, stem) == stem else f"{label}.jsonl"
+            if (key := (entry.group or entry.filename, entry.label)) not in labels:  # An update has its source's label.
+                labels[key] = first_free(_clear_name(gate, entry.label), taken)
+                taken.add(labels[key])
+            label, name = labels[key], entry.filename
+            if _clear_name(gate, stem := DATE_SUFFIX.sub("", Path(name).stem)) != stem:
+                masked_names.add(free := first_free(label, masked_names))
+                name = f"{free}.jsonl"
             self.database.execute("UPDATE sources SET label = ?, file_name = ? WHERE number = ?", (label, name, number))
 
     def _row(self, message: Message, passed: Passed, number: int, offset: int) -> Row:

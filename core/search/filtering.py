@@ -59,7 +59,7 @@ def _source_seqs(catalog: Catalog, label: str) -> str | None:
     labels: list[str] = [source.label for source in catalog.sources()]
     if label not in labels:
         raise NotFound(f"There is no source {shorten(label, 60)}.", hint=_choose_from(labels))
-    query = "SELECT group_concat(seq) FROM messages WHERE source = (SELECT number FROM sources WHERE label = ?)"
+    query = "SELECT group_concat(seq) FROM messages WHERE source IN (SELECT number FROM sources WHERE label = ?)"
     seqs: str | None = catalog.database.execute(query, (label,)).fetchone()[0]
     return seqs
 

@@ -25,10 +25,14 @@ DATE_SUFFIX = re.compile(r"-\d{8}(?:-\d+)?$")
 
 
 class SourceEntry(BaseModel, extra="allow"):
-    """`source` is the path as typed, and `origin` a keyed hash of where it really was."""
+    """`source` is the path as typed, and `origin` a keyed hash of where it really was.
+
+    Imports with one `group` are one source: an export and what longer ones added. An earlier release gave none.
+    """
 
     filename: str
     label: str = ""
+    group: str = ""
     adapter: str = ""
     source: str = ""
     origin: str = ""
@@ -96,11 +100,31 @@ def first_free(name: str, taken: set[str], first_number: int = 2) -> str:
     return name if name not in taken else next(f"{name}-{n}" for n in count(first_number) if f"{name}-{n}" not in taken)
 
 
-def new_entry(dataset: Dataset, name: str) -> SourceEntry:
+def new_entry(dataset: Dataset, name: str, unsaved: Iterable[SourceEntry] = ()) -> SourceEntry:
     """A free file name and label. `name` must already have passed the privacy gate."""
-    entries, stem = list_sources(dataset), slugify(name) or "source"
+    entries, stem = [*list_sources(dataset), *unsaved], slugify(name) or "source"
     free = first_free(f"{stem}-{date.today():%Y%m%d}", {Path(entry.filename).stem for entry in entries}, 1)
     return SourceEntry(filename=f"{free}.jsonl", label=first_free(stem, {e.label for e in entries}), imported_at=now())
+
+
+def has_ungrouped(dataset: Dataset) -> bool:
+    entries = list_sources(dataset)
+    return len(entries) > 1 and not all(entry.group for entry in entries)
+
+
+def new_group(dataset: Dataset, entry: SourceEntry) -> str:
+    return dataset.keyed_hash("group", entry.filename, entry.imported_at)[:12]
+
+
+def join_groups(dataset: Dataset, pairs: Iterable[tuple[str, str]]) -> None:
+    """The imports of each second group become part of the first."""
+    entries = list_sources(dataset)
+    member = {entry.group: entry for entry in entries}
+    for kept, joined in pairs:
+        old, new = member[joined].group, member[kept].group
+        for entry in entries:
+            entry.group = new if entry.group == old else entry.group
+    save_index(dataset, entries)
 
 
 @dataclass
@@ -117,12 +141,11 @@ class SourceWriter:
 @contextmanager
 def adding_source(dataset: Dataset, entry: SourceEntry) -> Iterator[SourceWriter]:
     """The file appears whole or not at all."""
-    entries = list_sources(dataset)
     with replacing_listed(dataset, dataset.sources / entry.filename) as file:
         writer = SourceWriter(file)
         yield writer
         # The entry goes first: one without a file is ignored, but a file without one has lost its notes.
-        save_index(dataset, [*entries, writer.tally.describe(entry)])
+        save_index(dataset, [*list_sources(dataset), writer.tally.describe(entry)])
 
 
 def rewrite_source(

@@ -86,4 +86,4 @@ def _examine_source(dataset: Dataset, entry: SourceEntry, ids: set[int]) -> Work
     if not broken:
         return []
     what = f"sources/{entry.filename} has {counted(len(broken), 'line')} with no message, from line {broken[0]} on."
-    return [Problem(what, "Mend or delete them, and run `likeness reindex`.", harmless=True)]
+    return [Problem(what, "Correct or delete them, and run `likeness reindex`.", harmless=True)]

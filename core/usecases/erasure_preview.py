@@ -68,7 +68,7 @@ class ErasurePreview:
 
     def describe_what_stays(self) -> Iterator[str]:
         for version in self.exposed_exports:
-            yield f"The export {version} is now exposed. Remove it with `likeness export withdraw {version}`."
+            yield f"The export {version} holds hidden text. Remove it with `likeness export withdraw {version}`."
         yield from (f"A copy that stays, out of reach: {path}" for path in self.copies)
         yield from (f"A site that stays as it is until you publish it again: {path}" for path in self.sites)
 

@@ -50,8 +50,10 @@ class Forgetting:
         yield from listed(f"To remove, {' and '.join(parts)}", plan.samples, total=len(plan.whole | plan.shortened))
         yield from listed("It is also written, and goes, as", plan.other_spellings)
         yield from self._spared()
+        if plan.removed_updates:
+            yield f"That is the whole source: its first import and {counted(len(plan.removed_updates), 'update')}."
         for label in self.continued_in:
-            yield f"{label} is of the same chat, and holds only what was new. Import it again to keep what both had."
+            yield f"{label} may share a chat with it, and holds only what was new. Import it again to keep all of it."
         if plan.relabelled:
             yield f"To blot out in the title, file name or details of {counted(len(plan.relabelled), 'message')}."
         if self.mentioned and not plan.files:
@@ -105,7 +107,7 @@ def prepare_to_forget(dataset: Dataset, target: Target) -> Work[Forgetting]:
         plan.passages += doomed_names(catalog, plan)
         consequences = _with_own_work(catalog, plan, preview_erasure(catalog, plan.erasure))
         continued_in = _continuations(catalog, target.name.strip()) if plan.removed_source else []
-    entries = [entry for entry in list_sources(dataset) if entry.filename in {*plan.files, plan.removed_source}]
+    entries = [entry for entry in list_sources(dataset) if entry.filename in plan.files | plan.removed_files]
     mentioned = bool(plan.texts and not plan.files and (yield from _files_holding(dataset, plan.named)))
     mentioned = mentioned or bool(consequences.lost_pages)
     originals = sorted({entry.source for entry in entries if entry.source})
@@ -129,13 +131,14 @@ def _with_own_work(catalog: Catalog, plan: ForgetPlan, preview: ErasurePreview) 
 
 def _continuations(catalog: Catalog, label: str) -> list[str]:
     """Later imports that share a chat with this one, and so may have relied on its messages."""
-    number = find_source(catalog.dataset, catalog.database, label)[0]
-    query = """
-        SELECT label FROM sources WHERE number > :n AND number IN (
+    numbers = list(find_source(catalog.dataset, catalog.database, label))
+    own = ",".join(map(str, numbers))
+    query = f"""
+        SELECT DISTINCT label FROM sources WHERE number > ? AND number NOT IN ({own}) AND number IN (
             SELECT source FROM messages WHERE NOT is_document
-            AND conversation IN (SELECT conversation FROM messages WHERE source = :n))
+            AND conversation IN (SELECT conversation FROM messages WHERE source IN ({own})))
     """
-    return [row[0] for row in catalog.database.execute(query, {"n": number})]
+    return [row[0] for row in catalog.database.execute(query, (min(numbers),))]
 
 
 def carry_out(dataset: Dataset, forgetting: Forgetting, *, keep_user_lines: bool = True) -> Work[ForgetReport]:

@@ -61,6 +61,7 @@ class ForgetPlan(BaseModel):
 
     forgotten: Forgotten = Forgotten()
     removed_source: str | None = None
+    removed_updates: set[str] = set()
     files: set[str] = set()
     emptied: set[str] = set()
     whole: set[str] = set()
@@ -80,6 +81,11 @@ class ForgetPlan(BaseModel):
     keep_user_lines: bool = True
     is_decision: bool = False
     spared_exports: list[str] = []
+
+    @property
+    def removed_files(self) -> set[str]:
+        """The source's first import, and those that updated it."""
+        return {self.removed_source, *self.removed_updates} if self.removed_source else set()
 
     @property
     def reason(self) -> str:
@@ -106,7 +112,7 @@ def plan_forgetting(catalog: Catalog, target: Target) -> Work[ForgetPlan]:
     plan.page_titles, plan.page_names = [*plan.texts, *plan.word_names], plan.texts * (target.kind == "person")
     survey = _Survey(catalog.dataset, plan, plan.named, [as_a_name(word) for word in plan.word_names])
     for entry in list_sources(catalog.dataset):
-        if plan.removed_source in {None, entry.filename}:
+        if not plan.removed_source or entry.filename in plan.removed_files:
             yield from survey.read(entry)
     going = plan.whole | plan.shortened
     quoted = [
@@ -128,7 +134,8 @@ def _aim(catalog: Catalog, target: Target) -> ForgetPlan:
         raise BadInput("That is too short to tell what to forget.", hint="Give at least two characters.")
     plan = ForgetPlan(inside_words=target.inside_words)
     if target.kind == "source":
-        plan.removed_source = find_source(dataset, catalog.database, name)[1].filename
+        first, *later = (entry.filename for entry in find_source(dataset, catalog.database, name).values())
+        plan.removed_source, plan.removed_updates = first, set(later)
     elif target.kind == "message":
         plan.forgotten.messages = _with_earlier_versions(dataset, find_message(catalog, name).id)
     elif target.kind == "conversation":

@@ -53,13 +53,14 @@ def take_from_sources(dataset: Dataset, plan: ForgetPlan) -> Work[None]:
     entries = list_sources(dataset)
     for done, entry in enumerate(entries):
         yield Progress("Forgetting", done, len(entries), "sources")
-        if entry.filename == plan.removed_source:
+        if entry.filename in plan.removed_files:
             delete_source(dataset, entry)
         elif entry.filename in plan.files:
             rewrite_source(dataset, entry, edit, lambda line: not named.found_in(line.decode(errors="replace")))
+    labels: dict[str, str] = {}
     for entry in list_sources(dataset):
         if _named_after(entry, plan):
-            _rename(dataset, entry)
+            labels[entry.label] = _rename(dataset, entry, labels.get(entry.label))
     save_index(
         dataset, [entry.model_copy(update={"source": named.blot(entry.source)}) for entry in list_sources(dataset)]
     )
@@ -89,9 +90,10 @@ def _named_after(entry: SourceEntry, plan: ForgetPlan) -> bool:
     return slugs.found_in(f"{DATE_SUFFIX.sub('', Path(entry.filename).stem)} {entry.label}")
 
 
-def _rename(dataset: Dataset, entry: SourceEntry) -> None:
+def _rename(dataset: Dataset, entry: SourceEntry, label: str | None) -> str:
+    """Returns the new label: the one given, or else a free one."""
     free = new_entry(dataset, "source")
-    renamed = entry.model_copy(update={"filename": free.filename, "label": free.label})
+    renamed = entry.model_copy(update={"filename": free.filename, "label": label or free.label})
     old_key, new_key = source_key(dataset, entry.filename), source_key(dataset, renamed.filename)
     with correcting(dataset) as corrections:
         if old_key in corrections.roles:
@@ -101,6 +103,7 @@ def _rename(dataset: Dataset, entry: SourceEntry) -> None:
     rename_source(dataset, dataset.sources / entry.filename, dataset.sources / renamed.filename)
     with Catalog(dataset) as catalog:
         catalog.database.execute("UPDATE sources SET key = ? WHERE key = ?", (new_key, old_key))
+    return renamed.label
 
 
 def _remove_pages(dataset: Dataset, plan: ForgetPlan) -> None:
@@ -122,8 +125,8 @@ def _update_review(dataset: Dataset, plan: ForgetPlan) -> None:
     with correcting(dataset) as corrections:
         for name, keys in plan.forgotten:
             getattr(corrections.forgotten, name).update(keys)
-        if plan.removed_source:
-            corrections.roles.pop(source_key(dataset, plan.removed_source), None)
+        for filename in plan.removed_files:
+            corrections.roles.pop(source_key(dataset, filename), None)
         corrections.superseded = _successors(corrections.superseded, plan.whole)
 
 

@@ -1,7 +1,7 @@
 """Read an export, see what it holds, and import it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -16,19 +16,22 @@ from likeness.core.readers.reading import Reading, read_export
 
 if TYPE_CHECKING:
     from likeness.core.usecases.ingest import IngestReport
+    from likeness.core.usecases.known_chats import Update
 
 
 @dataclass
 class ImportPlan:
     """An export that has been read, with the choices so far. Close it to drop the temporary copy of its messages.
 
-    `leave_out` holds ids of conversations. `persona_problem` says why `persona` is empty.
+    `leave_out` holds ids of conversations. `persona_problem` says why `persona` is empty. In a preview, `updates`
+    are the dataset's sources of which this is another export.
     """
 
     reading: Reading
     persona: frozenset[str] = frozenset()
     leave_out: frozenset[str] = frozenset()
     persona_problem: str = ""
+    updates: "list[Update]" = field(default_factory=list)
 
     def __enter__(self) -> Self:
         return self
@@ -74,6 +77,8 @@ def plan_import(
             if persona_names or not previewing:
                 raise
             plan.persona_problem = str(error)
+        if dataset and previewing:
+            plan.updates = yield from _updates(dataset, plan)
     except BaseException:
         plan.close()
         raise
@@ -97,6 +102,14 @@ def apply_import(dataset: Dataset, plan: ImportPlan, settings: Settings, *, read
     if read and (warning := (yield from read_new(dataset, settings, report))):
         report.warnings.append(warning)
     return report
+
+
+def _updates(dataset: Dataset, plan: ImportPlan) -> "Work[list[Update]]":
+    from likeness.core.privacy.catalog import Catalog
+    from likeness.core.usecases.known_chats import recognise
+
+    with Catalog(dataset) as catalog:
+        return (yield from recognise(catalog, plan.reading, plan.leave_out)).updates
 
 
 def _persona(dataset: Dataset | None, reading: Reading, names: Sequence[str]) -> frozenset[str]:

@@ -17,8 +17,18 @@ from likeness.core.privacy.sync import sync_catalog
 from likeness.core.readers.reading import Reading
 from likeness.core.sources.corrections import load_corrections, speaker_key
 from likeness.core.sources.identity import with_ids
-from likeness.core.sources.store import SourceEntry, adding_source, list_sources, new_entry, update_entry
+from likeness.core.sources.store import (
+    SourceEntry,
+    SourceWriter,
+    adding_source,
+    join_groups,
+    list_sources,
+    new_entry,
+    new_group,
+    update_entry,
+)
 from likeness.core.usecases.forgotten_labels import Blotter
+from likeness.core.usecases.known_chats import Recognition, recognise
 from likeness.core.usecases.note_versions import supersede_notes
 from likeness.core.usecases.opening import prepare
 from likeness.core.usecases.persona_choice import correct_roles, remember_persona
@@ -33,7 +43,11 @@ OLDER_FLAG_NAMES = {"ssn": "SSN"}
 
 @dataclass
 class IngestReport:
-    """`messages` are the new ones. `exposed_exports` hold a value that this import has shown to be private."""
+    """`messages` are the new ones. `exposed_exports` hold a value that this import has shown to be private.
+
+    `updated` are the sources that the dataset had, and that these messages are added to. `source` is the one that is
+    new, or else the first of those.
+    """
 
     adapter: str
     source: str | None = None
@@ -49,23 +63,30 @@ class IngestReport:
     new_relations: int = 0
     exposed_exports: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    updated: list[str] = field(default_factory=list)
+
+    def headline(self) -> str:
+        """Of an import that was made."""
+        new = [f"Imported {self.source} ({self.adapter})."] * (self.source not in (None, *self.updated))
+        updated = [f"Updated {', '.join(self.updated)}."] * bool(self.updated)
+        return " ".join([*new, *updated]) or "Nothing in it was new."
 
     def rows(self) -> list[tuple[str, str]]:
         """For people to read. Rare figures show only when they are not zero."""
         kinds = ", ".join(f"{kind} {count:,}" for kind, count in self.flags.items())
-        graph = {"New entities": self.new_entities, "New relations": self.new_relations}
+        graph = {"New names": self.new_entities, "New relations": self.new_relations}
         rare = {
             "Forgotten, so left out": self.forgotten,
-            "Given the right role": self.corrected,
-            "Notes superseded": self.superseded,
+            "Corrected who is who": self.corrected,
+            "Older notes replaced": self.superseded,
         }
         return [
             ("New messages", f"{self.messages:,}"),
-            ("By the persona", f"{self.persona_turns:,}"),
+            ("Their own", f"{self.persona_turns:,}"),
             ("Already there", f"{self.duplicates:,}"),
             *((name, f"{count:,}") for name, count in rare.items() if count),
             ("Skipped", f"{sum(self.skipped.values()):,}"),
-            ("Privacy flags", f"{sum(self.flags.values()):,}" + (f" ({kinds})" if kinds else "")),
+            ("Private details", f"{sum(self.flags.values()):,}" + (f" ({kinds})" if kinds else "")),
             *((name, f"{count:,}") for name, count in graph.items() if any(graph.values())),
         ]
 
@@ -81,7 +102,8 @@ def rehearse(
 ) -> Work[IngestReport]:
     """Count what an import would add, and store nothing."""
     with Catalog(dataset) as catalog:
-        sieve, flags, previous = _Sieve(catalog, reading), Counter[str](), dict[str, str]()
+        known = yield from recognise(catalog, reading, leave_out)
+        sieve, flags, previous = _Sieve(catalog, reading, known), Counter[str](), dict[str, str]()
         for batch in sieve.new_messages(persona, leave_out):
             yield sieve.progress("Comparing")
             for message in batch:
@@ -101,17 +123,17 @@ def ingest(
     with dataset.writing():
         restored = yield from refill(dataset, with_ids(dataset, reading.messages(persona, leave_out)))
         yield from prepare(dataset)
+        _give_groups(dataset)
         origin = dataset.keyed_hash("origin", str(reading.path.resolve()))
         with Catalog(dataset) as catalog:
-            sieve = _Sieve(catalog, reading)
+            sieve = _Sieve(catalog, reading, (yield from recognise(catalog, reading, leave_out)))
             report = sieve.report
-            entry = yield from _store(sieve, persona, leave_out, origin, name or _name_of(reading, sieve.blotter))
+            entries = yield from _store(sieve, persona, leave_out, origin, name or _name_of(reading, sieve.blotter))
             remember_persona(dataset, persona, {speaker.name for speaker in reading.preview.speakers} - persona)
             correct_roles(dataset, sieve.roles)
             yield from sync_catalog(dataset, catalog.database)
             report.superseded = supersede_notes(catalog, sieve.documents, origin)
-            if entry:
-                _describe_flags(catalog, entry.filename, report)
+            _describe(catalog, [entry.filename for entry in entries], report)
         updated = yield from update_stores(dataset)
     report.exposed_exports = updated.exposed
     report.messages, report.duplicates = report.messages + restored, report.duplicates - restored
@@ -128,10 +150,11 @@ def read_new(dataset: Dataset, settings: Settings, report: IngestReport) -> Work
 class _Sieve:
     """Lets through what is neither stored nor forgotten, and notes what the rest says about stored messages."""
 
-    def __init__(self, catalog: Catalog, reading: Reading) -> None:
-        self.catalog, self.reading = catalog, reading
+    def __init__(self, catalog: Catalog, reading: Reading, known: Recognition) -> None:
+        self.catalog, self.reading, self.known = catalog, reading, known
         preview = reading.preview
         self.report = IngestReport(preview.adapter, skipped=preview.skipped, warnings=preview.warnings)
+        self.report.updated = [update.source for update in known.updates if update.messages]
         self.documents: set[str] = set()
         self.roles: dict[str, dict[str, Role]] = {}
         self.blotter = Blotter(catalog.dataset, load_corrections(catalog.dataset).forgotten)
@@ -166,23 +189,42 @@ class _Sieve:
             yield new
 
 
+def _give_groups(dataset: Dataset) -> None:
+    """An earlier release's only source has none yet."""
+    for entry in list_sources(dataset):
+        if not entry.group:
+            update_entry(dataset, entry.filename, entry.model_copy(update={"group": new_group(dataset, entry)}))
+
+
 def _store(
     sieve: _Sieve, persona: frozenset[str], leave_out: frozenset[str], origin: str, name: str
-) -> Work[SourceEntry | None]:
-    """An export with nothing new leaves no file."""
-    dataset, reading = sieve.catalog.dataset, sieve.reading
-    entry = writer = None
+) -> Work[list[SourceEntry]]:
+    """A file for each source that gains a message: those that the export updates, and a new one for the rest."""
+    dataset, reading, known = sieve.catalog.dataset, sieve.reading, sieve.known
+    entries: list[SourceEntry] = []
+    writers: dict[str, SourceWriter] = {}
     with ExitStack() as stack:
+
+        def begin(source: SourceEntry | None) -> SourceWriter:
+            entry = new_entry(dataset, source.label if source else sieve.catalog.gate.clear(name), entries)
+            entry.label = source.label if source else entry.label
+            entry.group = source.group if source else new_group(dataset, entry)
+            typed = str(sieve.blotter.path(reading.path)).encode(errors="replace").decode()
+            entry.adapter, entry.source, entry.origin = reading.preview.adapter, typed, origin
+            entries.append(entry)
+            return stack.enter_context(adding_source(dataset, entry))
+
         for batch in sieve.new_messages(persona, leave_out):
             yield sieve.progress("Storing")
-            if batch and writer is None:
-                entry = new_entry(dataset, sieve.catalog.gate.clear(name))
-                typed = str(sieve.blotter.path(reading.path)).encode(errors="replace").decode()
-                entry.adapter, entry.source, entry.origin = reading.preview.adapter, typed, origin
-                writer = stack.enter_context(adding_source(dataset, entry))
-            if writer:
-                writer.write(batch)
-    return entry
+            for message in batch:
+                source = known.entries.get(message.conversation_id)
+                if (group := source.group if source else "") not in writers:
+                    writers[group] = begin(source)
+                message.conversation_id = known.stored_ids.get(message.conversation_id, message.conversation_id)
+                writers[group].write([message])
+    if known.bridged:
+        join_groups(dataset, known.bridged)
+    return entries
 
 
 def _name_of(reading: Reading, blotter: Blotter) -> str:
@@ -194,13 +236,15 @@ def _name_of(reading: Reading, blotter: Blotter) -> str:
     return f"{preview.adapter} {(preview.last or '')[:4] if title in {'', name, path.name} else blotter.label(title)}"
 
 
-def _describe_flags(catalog: Catalog, filename: str, report: IngestReport) -> None:
-    entry = next(entry for entry in list_sources(catalog.dataset) if entry.filename == filename)
-    number = next(n for n, known in source_entries(catalog.dataset, catalog.database).items() if known == entry)
-    query = (
-        "SELECT kind, count(*) FROM flags CROSS JOIN messages USING (seq) WHERE source = ? GROUP BY 1 ORDER BY 2 DESC"
-    )
-    report.flags = dict(catalog.database.execute(query, (number,)))
-    report.source = catalog.database.execute("SELECT label FROM sources WHERE number = ?", (number,)).fetchone()[0]
-    entry.pii_flags = sorted(OLDER_FLAG_NAMES.get(kind, kind) for kind in report.flags) or None
-    update_entry(catalog.dataset, filename, entry)
+def _describe(catalog: Catalog, filenames: list[str], report: IngestReport) -> None:
+    """Name the source, and count the flags of the files that were written."""
+    query = "SELECT kind, count(*) FROM flags CROSS JOIN messages USING (seq) WHERE source = ? GROUP BY 1"
+    labels, flags = dict(catalog.database.execute("SELECT number, label FROM sources")), Counter[str]()
+    for number, entry in source_entries(catalog.dataset, catalog.database).items():
+        if entry.filename in filenames:
+            flags.update(own := dict(catalog.database.execute(query, (number,))))
+            entry.pii_flags = sorted(OLDER_FLAG_NAMES.get(kind, kind) for kind in own) or None
+            update_entry(catalog.dataset, entry.filename, entry)
+            if report.source is None or labels[number] not in report.updated:
+                report.source = labels[number]
+    report.flags = dict(flags.most_common())

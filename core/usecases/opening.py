@@ -9,6 +9,7 @@ from likeness.core.base.errors import Busy, ReadOnly
 from likeness.core.base.progress import Work
 from likeness.core.privacy.palace import catalog_path
 from likeness.core.sources.integrity import find_faults, require_intact
+from likeness.core.sources.store import has_ungrouped
 from likeness.core.usecases.update_stores import is_up_to_date, update_stores
 
 
@@ -19,10 +20,14 @@ def prepare(dataset: Dataset) -> Work[None]:
     if dataset.is_read_only:
         return _require_readable(dataset)
     try:
-        if is_up_to_date(dataset):
-            return
-        with suppress(Busy), dataset.writing(patience=0):
-            yield from update_stores(dataset)
+        if not is_up_to_date(dataset):
+            with suppress(Busy), dataset.writing(patience=0):
+                yield from update_stores(dataset)
+        if has_ungrouped(dataset):
+            from likeness.core.usecases.earlier_imports import group_earlier_imports
+
+            with suppress(Busy), dataset.writing(patience=0):
+                yield from group_earlier_imports(dataset)
     except sqlite3.DatabaseError as error:
         if not is_damage(error):
             raise

@@ -16,6 +16,7 @@ from likeness.core.wiki.upkeep import page_count
 from likeness.core.wiki.wiki import persona_wiki
 
 HALLS: tuple[Hall, ...] = ("facts", "events", "preferences", "discoveries", "voice")
+EXPORT_STATES = {"current": "up to date", "stale": "out of date", "exposed": "holds hidden text"}
 
 
 @dataclass(frozen=True)
@@ -52,27 +53,27 @@ class Overview:
     next_step: Step
 
     def rows(self) -> list[tuple[str, str]]:
-        unreviewed = f", {self.unreviewed_claims:,} unreviewed" if self.unreviewed_claims else ""
+        unreviewed = f", {self.unreviewed_claims:,} to review" if self.unreviewed_claims else ""
         last = self.last_export
         unjudged = f", {self.unjudged_messages:,} not checked" if self.unjudged_messages else ""
         return [
             ("Messages", f"{self.total_messages:,} in {counted(self.sources, 'source')}"),
-            ("Persona's", f"{self.assistant_turns:,}"),
-            ("Embedded", f"{self.embedded_messages:,}"),
-            ("Flags", f"{self.pending_flags:,} pending"),
-            ("Sensitive", f"{self.pending_topics:,} pending{unjudged}"),
+            ("Their own", counted(self.assistant_turns, "message")),
+            ("Search", f"{self.embedded_messages:,} can be found by meaning"),
+            ("Private", f"{counted(self.pending_flags, 'detail')} to review"),
+            ("Sensitive", f"{self.pending_topics:,} to review{unjudged}"),
             (
                 "Graph",
-                f"{counted(self.kg_entities, 'entity', 'entities')}, {counted(self.kg_relationships, 'relation')}",
+                f"{counted(self.kg_entities, 'name')}, {counted(self.kg_relationships, 'relation')}",
             ),
             ("Wiki", f"{counted(self.wiki_claims, 'claim')}{unreviewed}"),
-            ("Export", f"{last.version}, {last.state}" if last else "none yet"),
+            ("Export", f"{last.version}, {EXPORT_STATES.get(last.state, last.state)}" if last else "none yet"),
         ]
 
 
 def overview(dataset: Dataset) -> Overview:
     with Catalog(dataset) as catalog:
-        sources, halls, pending = catalog.sources(), catalog.count_by("hall"), catalog.pending_flags()
+        sources, halls, pending = catalog.whole_sources(), catalog.count_by("hall"), catalog.pending_flags()
         claims, exports = persona_wiki(catalog).claims(), list_exports(catalog)
         entities, relations = graph.counts(dataset)
         topics = catalog.topics.count("pending").total()
@@ -107,21 +108,21 @@ def _next_step(has_sources: bool, pending: int, topics: int, wiki_is_current: bo
     if exposed := next((row.version for row in exports if row.state == "exposed"), None):
         return Step("withdraw", f"Withdraw {exposed}: it holds masked text.", f"likeness export withdraw {exposed}")
     if pending:
-        return Step("review", f"Decide on {counted(pending, 'privacy flag')}.", "likeness pii list")
+        return Step("review", f"Decide on {counted(pending, 'private detail')}.", "likeness pii list")
     if topics:
         return Step("topics", f"Review {counted(topics, 'sensitive message')}.", "likeness pii topics")
     if not wiki_is_current:
         return Step("build", "Update the wiki.", "likeness wiki build")
     if not exports or exports[-1].state != "current":
-        return Step("export", "Make a training export.", "likeness export")
+        return Step("export", "Export files to train a model on.", "likeness export")
     return Step("explore", "All is up to date. Search for a memory.", "likeness search QUERY")
 
 
 def wiki_health(dataset: Dataset) -> str:
-    """What lint makes of the wiki, in a few words. It reads every page, so it is no part of `overview`."""
+    """How many problems lint finds, if any. It reads every page, so it is no part of `overview`."""
     from likeness.core.wiki.lint.linting import lint
 
     with Catalog(dataset) as catalog:
         report = lint(persona_wiki(catalog))
-    found = [counted(len(report.of(kind)), kind) for kind in ("error", "warning") if report.of(kind)]
-    return ", ".join(found) or "lint passes"
+    found = len(report.of("error")) + len(report.of("warning"))
+    return counted(found, "problem") if found else ""

@@ -34,14 +34,16 @@ def set_persona(dataset: Dataset, label: str, names: Sequence[str]) -> Work[None
     """Make these speakers of one source, and no others, the persona. Names are as the catalog shows them."""
     with dataset.writing():
         with Catalog(dataset) as catalog:
-            number, entry = find_source(dataset, catalog.database, label)
-            query = "SELECT min(seq), speaker FROM messages WHERE source = ? GROUP BY speaker"
-            shown: dict[int, str] = dict(catalog.database.execute(query, (number,)))
+            imports = find_source(dataset, catalog.database, label)
+            numbers = ",".join(map(str, imports))
+            query = f"SELECT min(seq), speaker FROM messages WHERE source IN ({numbers}) GROUP BY speaker"
+            shown: dict[int, str] = dict(catalog.database.execute(query))
             written = {shown[seq]: message.speaker for seq, message in originals(dataset, catalog.database, shown)}
         wanted = {name.casefold() for name in names}
         if not wanted or wanted - {name.casefold() for name in written}:
             raise BadInput(f"That is not a speaker of {label}.", hint=f"Its speakers are: {', '.join(written)}.")
         persona = {speaker for name, speaker in written.items() if name.casefold() in wanted}
-        correct_roles(dataset, {entry.filename: {s: PERSONA if s in persona else OTHER for s in written.values()}})
+        roles: dict[str, Role] = {speaker: PERSONA if speaker in persona else OTHER for speaker in written.values()}
+        correct_roles(dataset, {entry.filename: roles for entry in imports.values()})
         remember_persona(dataset, persona, set(written.values()) - persona)
         yield from update_stores(dataset)

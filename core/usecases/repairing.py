@@ -39,6 +39,8 @@ class Repair:
     is_possible: bool = True
     accepts_edits: bool = False
     """Whether it does no more than take the sources as someone has edited them."""
+    can_refill: bool = False
+    """Whether a source has lost messages that its export would bring back."""
 
     def describe(self) -> Iterator[str]:
         yield from (f"{fault.describe()} {step}" for fault, step in self.steps)
@@ -59,7 +61,9 @@ def plan_repair(dataset: Dataset) -> Work[Repair]:
         forgotten = Corrections.model_validate(_merged(dataset, "corrections", faults)).forgotten
         sources = yield from plan_source_repairs(dataset, [fault for fault in faults if fault.is_source], forgotten)
     are_edits = all(source.is_an_edit for source in sources) and all(f.name.startswith("sources/") for f in faults)
-    return Repair([*steps, *((source.fault, source.describe()) for source in sources)], accepts_edits=are_edits)
+    can_refill = any(s.has_lost_messages for s in sources) and all(fault.can_be_refilled for fault in faults)
+    steps += ((source.fault, source.describe()) for source in sources)
+    return Repair(steps, accepts_edits=are_edits, can_refill=can_refill)
 
 
 def repair(dataset: Dataset, plan: Repair) -> Work[list[str]]:

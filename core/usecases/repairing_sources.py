@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from likeness.core.base import inventory
@@ -41,6 +41,10 @@ class SourceRepair:
     forgotten: int = 0
     broken_from: int = 0
     was_removed: bool = False
+
+    @property
+    def has_lost_messages(self) -> bool:
+        return self.fault.can_be_refilled and self.kept < self.had
 
     @property
     def is_an_edit(self) -> bool:
@@ -117,23 +121,31 @@ def refill(dataset: Dataset, export: Iterable[Message]) -> Work[int]:
             yield Progress("Looking for what was lost", done)
         if message.id in wanted and (spared := sieve.spared(message)):
             found[message.id] = spared
-    whole = [entry for entry in entries if entry.filename in lost and lost[entry.filename] <= found.keys()]
+    whole = [entry for entry in entries if entry.filename in lost and lost[entry.filename].keys() <= found.keys()]
     for entry in whole:
         path = dataset.sources / entry.filename
         with replacing_listed(dataset, path) as file:
             writer = SourceWriter(file)
             writer.write(filter(None, map(sieve.spared, _stored(dataset, path))))
-            writer.write(message for message in found.values() if message.id in lost[entry.filename])
+            own = lost[entry.filename]
+            writer.write(_in_chat(message, own[message.id]) for message in found.values() if message.id in own)
         mended = writer.tally.describe(entry)
         save_index(dataset, [mended if old.filename == entry.filename else old for old in read_index(dataset).files])
     return sum(len(lost[entry.filename]) for entry in whole)
 
 
-def _lost_ids(dataset: Dataset, entry: SourceEntry) -> set[str]:
+def _in_chat(message: Message, known_as: str) -> Message:
+    """A later export can give a chat another id. The catalog has the stored one, unless that is masked."""
+    return message if "[" in known_as else replace(message, conversation_id=known_as)
+
+
+def _lost_ids(dataset: Dataset, entry: SourceEntry) -> dict[str, str]:
+    """Each with its conversation."""
     with closing(open_tables(dataset)) as database:
-        query = "SELECT id FROM messages WHERE source = (SELECT number FROM sources WHERE key = ?)"
-        known = {row[0] for row in database.execute(query, (source_key(dataset, entry.filename),))}
-    return known - {message.id for message in _stored(dataset, dataset.sources / entry.filename)}
+        query = "SELECT id, conversation FROM messages WHERE source = (SELECT number FROM sources WHERE key = ?)"
+        known = dict(database.execute(query, (source_key(dataset, entry.filename),)))
+    left = {message.id for message in _stored(dataset, dataset.sources / entry.filename)}
+    return {id_: conversation for id_, conversation in known.items() if id_ not in left}
 
 
 def _stored(dataset: Dataset, path: Path) -> Iterator[Message]:

@@ -225,7 +225,7 @@ class OutgoingWiki(Wiki):
 
     @cached_property
     def _file_names(self) -> set[str]:
-        return {source.file_name for source in self._catalog.sources()}
+        return {name for source in self._catalog.sources() for name in source.file_names}
 
 
 class SharedWiki(OutgoingWiki):

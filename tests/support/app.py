@@ -4,6 +4,7 @@ import asyncio
 from contextlib import asynccontextmanager
 
 from likeness.tui.app import LikenessApp
+from support.keys import assert_keys_can_be_found
 
 SMALL, LARGE = (80, 24), (120, 40)
 
@@ -73,6 +74,7 @@ async def pose(pilot, *steps):
     for widget in pilot.app.screen.query("Input, TextArea"):
         widget.cursor_blink = False
     await settled(pilot)
+    assert_keys_can_be_found(pilot.app)
 
 
 def looks_right(snap_compare, dataset, size):

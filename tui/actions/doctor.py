@@ -1,15 +1,53 @@
 """Check a dataset, and offer to repair its files or to rebuild its indexes."""
 
+from collections.abc import Callable
 from functools import partial
+from pathlib import Path
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.widgets import Button
 
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import Problem
 from likeness.core.base.progress import Work
+from likeness.core.base.text import counted
 from likeness.core.usecases.deciding import withdraw_exposed
 from likeness.core.usecases.doctor import examine, reindex
+from likeness.core.usecases.refilling import last_seen_export, refill_from
 from likeness.core.usecases.repairing import Repair, plan_repair, repair
 from likeness.tui.dialogs.dialog import Confirm, Notice
+from likeness.tui.dialogs.file_picker import FilePicker
 from likeness.tui.shell import Chosen, DataChanged, Shell
+
+
+class RefillOrRepair(Confirm):
+    """A third answer, which loses nothing, is to take the lost messages from their export."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("i", "refill", "Import again", tooltip="Put the lost messages back from an export", id="doctor.refill"),
+        Binding("y", "agree", "Repair", tooltip="Go on without the lost messages", id="doctor.repair"),
+    ]
+
+    def __init__(self, heading: str, text: str, refill: Callable[[], object]) -> None:
+        super().__init__(heading, text, "Repair without them", offer=True)
+        self._refill = refill
+
+    def more_buttons(self) -> ComposeResult:
+        yield Button("Import its export again", "primary", id="refill", compact=True)
+
+    def on_mount(self) -> None:
+        self.call_later(self.query_one("#refill").focus)
+
+    def on_button_pressed(self, event: Button.Pressed) -> None:
+        if event.button.id == "refill":
+            event.prevent_default()
+            self.action_refill()
+
+    def action_refill(self) -> None:
+        self.dismiss(False)
+        self.app.call_later(self._refill)  # A dialog that this one opened would have nobody to answer.
 
 
 def begin(shell: Shell) -> None:
@@ -52,11 +90,33 @@ def _offer_repair(shell: Shell, dataset: Dataset, plan: Repair) -> None:
         shell.post_message(Chosen(dataset))  # If a fault is left, that brings the doctor back.
 
     heading = f"The dataset {dataset.slug} is damaged"
-    text = "\n\n".join([*plan.describe(), "Nothing leaves the dataset until that is mended."])
-    if plan.is_possible:
+    text = "\n\n".join([*plan.describe(), "Nothing leaves the dataset until that is put right."])
+    if plan.can_refill:
+        shell.push_screen(RefillOrRepair(heading, text, partial(_refill, shell, dataset)), answered)
+    elif plan.is_possible:
         shell.push_screen(Confirm(heading, text, "Repair", offer=True), answered)
     else:
         shell.push_screen(Notice(heading, text))
+
+
+def _refill(shell: Shell, dataset: Dataset) -> None:
+    def picked(export: Path | None) -> None:
+        if export:
+            shell.start("Refilling", partial(refill_from, dataset, export), refilled, failed)
+        else:
+            check(shell, dataset)
+
+    def refilled(restored: int) -> None:
+        shell.tell(f"Put back {counted(restored, 'message')}.")
+        shell.post_message(Chosen(dataset))  # If another source is damaged, that brings the doctor back.
+
+    def failed(error: Exception) -> None:
+        shell.show_error(error)
+        check(shell, dataset)
+
+    known = last_seen_export(dataset)
+    folder = known.parent if known and known.parent.is_dir() else Path.cwd()
+    shell.push_screen(FilePicker(f"Choose the export{f' (it was {known.name})' if known else ''}", folder), picked)
 
 
 def _offer_rebuild(shell: Shell, dataset: Dataset, problems: list[Problem]) -> None:

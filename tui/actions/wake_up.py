@@ -9,4 +9,11 @@ from likeness.tui.shell import Shell
 
 def begin(shell: Shell) -> None:
     read = partial(wake_up, shell.require_dataset())
-    shell.load(shell, read, lambda summary: shell.push_screen(Notice("Wake-up summary", summary)), group="wake-up")
+    shell.load(
+        shell,
+        read,
+        lambda summary: shell.push_screen(
+            Notice("Wake-up summary: what to tell an AI first about this person", summary)
+        ),
+        group="wake-up",
+    )

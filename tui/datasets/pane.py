@@ -28,20 +28,27 @@ Entry = tuple[Dataset | Path, str, str]
 """What it is, its name, and a line about it."""
 
 
+class Library(OptionList):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "select", "Open", tooltip="Open the dataset or wiki", show=False, id="datasets.open")
+    ]
+
+
 class DatasetsPane(Pane):
-    HELP = """A dataset holds one person's messages, wiki, graph and exports, all on this computer. Enter opens the
-    one under the cursor, and Tab goes to its sources. Halls sort the messages by what they are evidence of.
+    HELP = """A dataset holds one person's messages, wiki, graph and exports, all on this computer. The wiki is
+    made of claims: short statements that each cite a message. The graph links the names in them. An export is a set of
+    files for training a model. The kinds of message are a rough count, by their wording.
 
     A research wiki is about a subject instead of a person, and grows from articles and papers."""
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space", "next_step", "Next step", tooltip="Take the suggested next step", id="datasets.next-step"),
         Binding("n", "new", "New", tooltip="Create a dataset", id="datasets.new"),
         Binding("r", "rename", "Rename", tooltip="Change the person's name", id="datasets.rename"),
-        Binding("d", "delete", "Delete", tooltip="Delete a dataset, or unlist a wiki", id="datasets.delete"),
+        Binding("d", "delete", "Delete", tooltip="Delete a dataset, or take a wiki off the list", id="datasets.delete"),
         Binding("w", "new_wiki", "Start a research wiki", show=False, id="datasets.new-wiki"),
         Binding("o", "open_wiki", "Open a research wiki that you have", show=False, id="datasets.open-wiki"),
-        Binding("f", "app.open('forget')", "Forget a text or a person", show=False, id="datasets.forget"),
-        Binding("c", "app.open('doctor')", "Check the dataset", show=False, id="datasets.doctor"),
+        Binding("f", "app.open('forget')", "Forget a text or a person for good", show=False, id="datasets.forget"),
+        Binding("c", "app.open('doctor')", "Check the dataset for damage", show=False, id="datasets.doctor"),
         Binding("s", "sample", "Open the fictional sample", show=False, id="datasets.sample"),
     ]
 
@@ -49,7 +56,7 @@ class DatasetsPane(Pane):
 
     def compose(self) -> ComposeResult:
         with Horizontal():
-            yield OptionList(id="library")
+            yield Library(id="library")
             yield OverviewPanel()
             yield Empty()
 
@@ -59,6 +66,10 @@ class DatasetsPane(Pane):
     def reload(self) -> None:
         self.shell.load(self, _entries, self._show)
         self.query_one(OverviewPanel).show(self.shell.dataset)
+
+    def wait(self) -> None:
+        super().wait()
+        self.query_one(OverviewPanel).wait()
 
     def enter(self, target: str | None = None) -> None:
         self._take_focus()

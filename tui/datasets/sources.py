@@ -17,21 +17,30 @@ from likeness.tui.shell import DataChanged, shell_of
 if TYPE_CHECKING:
     from likeness.core.usecases.source_contents import Source, SourceContents
 
-COLUMNS = {"Messages": 9, "Persona's": 9, "From": 7, "To": 7, "Format": 11}
+COLUMNS = {"Messages": 9, "Their own": 9, "From": 7, "To": 7, "Format": 11}
 ROOM_FOR_ALL = 76
 LONGEST_NAME = 48
+UPDATED = " (updated)"
 
 
 class SourceTable(DataTable[Text]):
-    HELP = """Each row is one import. Browse it as a conversation, correct who the persona is in it, or remove it with
+    PART = "the list of sources"
+    HELP = """A source is a chat or a set of writings that you imported; a longer export of the same chat updates it.
+    "Their own" counts the messages of the person whom this dataset is about. Removing a source takes its updates, and
     everything that was made from it."""
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "browse", "Browse", tooltip="Read the source", id="sources.browse"),
-        Binding("p", "persona", "Persona", tooltip="Correct who the persona is", id="sources.persona"),
-        Binding("d,delete", "remove", "Remove", tooltip="Remove the source", id="sources.remove"),
+        Binding("enter", "browse", "Browse", tooltip="Read the source as a conversation", id="sources.browse"),
+        Binding("p", "persona", "Who is who", tooltip="Correct which speaker is this person", id="sources.persona"),
+        Binding(
+            "d,delete",
+            "remove",
+            "Remove",
+            tooltip="Remove the source and all that was made from it",
+            id="sources.remove",
+        ),
     ]
 
-    _sources: "Sequence[Source]" = ()
+    _sources: "Sequence[Source] | None" = None
 
     def on_mount(self) -> None:
         self.border_title, self.cursor_type = "Sources", "row"
@@ -39,20 +48,23 @@ class SourceTable(DataTable[Text]):
     def on_resize(self) -> None:
         self.show(self._sources)
 
-    def show(self, sources: "Sequence[Source]") -> None:
-        """The name takes the room that is left, and the format goes where there is little."""
+    def show(self, sources: "Sequence[Source] | None") -> None:
+        """None while they load. The name takes the room that is left, and the format goes where there is little."""
         row, self._sources, room = self.cursor_row, sources, self.size.width - 1
         columns = {name: width for name, width in COLUMNS.items() if name != "Format" or room >= ROOM_FOR_ALL}
         self.clear(columns=True)
-        self.add_column("Name", width=max(4, min(LONGEST_NAME, room - 2 - sum(w + 2 for w in columns.values()))))
+        name_width = max(4, min(LONGEST_NAME, room - 2 - sum(width + 2 for width in columns.values())))
+        self.add_column("Name", width=name_width)
         for name, width in columns.items():
             self.add_column(Text(name, justify="right" if name == "Messages" else "left"), width=width)
-        for source in sources:
+        for source in sources or ():
             counts = (Text(f"{count:,}", justify="right") for count in (source.messages, source.persona_messages))
             rest = map(literal_line, (source.first_month, source.last_month, source.adapter))
-            self.add_row(literal_line(source.label), *[*counts, *rest][: len(columns)])
+            name, mark = literal_line(source.label), Text(UPDATED * bool(source.updates), "italic")
+            name.truncate(max(1, name_width - mark.cell_len), overflow="ellipsis")
+            self.add_row(name + mark, *[*counts, *rest][: len(columns)])
         self.show_header = self.can_focus = bool(sources)
-        self.border_title = "Sources" if sources else "No sources yet"
+        self.border_title = "Sources" if sources or sources is None else "No sources yet"
         self.move_cursor(row=row)
 
     def on_data_table_row_selected(self) -> None:
@@ -103,12 +115,12 @@ class SourceTable(DataTable[Text]):
         def ticked(names: list[str] | None) -> None:
             if names:
                 work = partial(set_persona, dataset, label, names)
-                shell.start("Correcting the persona", work, lambda _: shell.post_message(DataChanged()))
+                shell.start("Correcting who is who", work, lambda _: shell.post_message(DataChanged()))
             elif names is not None:
-                shell.tell("Nobody was ticked, so the persona stays as it was.", "warning")
+                shell.tell("Nobody was ticked, so nothing was changed.", "warning")
 
         rows = [(speaker.name, speaker.name, speaker.messages, speaker.is_persona) for speaker in contents.speakers]
-        self.app.push_screen(TickDialog("Who is the persona?", rows), ticked)
+        self.app.push_screen(TickDialog("Who is this dataset about?", rows), ticked)
 
 
 def _contents(dataset: Dataset, label: str) -> "SourceContents":

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import ClassVar, TypeVar
 
 from rich.text import Text
-from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
@@ -14,6 +13,7 @@ from textual.widgets import Button, Input, Label, OptionList, Static
 from textual.widgets.option_list import Option
 
 from likeness.core.base.text import printable
+from likeness.tui.dialogs.narrowing import matches, starts
 from likeness.tui.literal import literal, literal_block, literal_line
 from likeness.tui.shell import Shell, shell_of
 from likeness.tui.widgets.key_bar import KeyBar
@@ -29,7 +29,7 @@ class Dialog(ModalScreen[Answer | None]):
     HELP: ClassVar[str] = ""
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "close", "Close", id="dialog.close"),
-        Binding("f1", "app.help", "Help", show=False, id="app.help-in-dialog"),
+        Binding("question_mark,f1", "app.help", "Help", id="app.help-in-dialog"),
     ]
 
     def __init__(self, heading: str, classes: str = "") -> None:
@@ -73,12 +73,12 @@ class Confirm(Dialog[bool]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("y", "agree", "Yes", id="confirm.yes"),
         Binding("n", "close", "No", id="confirm.no"),
-        Binding("left", "app.focus_previous", show=False),
-        Binding("right", "app.focus_next", show=False),
-        Binding("up", "read(-1)", show=False),
-        Binding("down", "read(1)", show=False),
-        Binding("pageup", "read(-10)", show=False),
-        Binding("pagedown", "read(10)", show=False),
+        Binding("left", "app.focus_previous", "Previous button", show=False),
+        Binding("right", "app.focus_next", "Next button", show=False),
+        Binding("up", "read(-1)", "Scroll up", show=False),
+        Binding("down", "read(1)", "Scroll down", show=False),
+        Binding("pageup", "read(-10)", "Page up", show=False),
+        Binding("pagedown", "read(10)", "Page down", show=False),
     ]
 
     def __init__(self, heading: str, text: str, verb: str, *, dangerous: bool = True, offer: bool = False) -> None:
@@ -121,8 +121,8 @@ class Form(Dialog[list[str]]):
     """Enter goes to the next field, and on the last one dismisses with every field's text."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("up", "app.focus_previous", show=False),
-        Binding("down", "app.focus_next", show=False),
+        Binding("up", "app.focus_previous", "Previous field", show=False),
+        Binding("down", "app.focus_next", "Next field", show=False),
     ]
 
     def __init__(self, heading: str, *fields: Field, text: str = "") -> None:
@@ -162,11 +162,17 @@ class Form(Dialog[list[str]]):
 class ListFromInput(Input):
     """An input whose arrow keys move through the list beside it, so typing and choosing need no change of focus."""
 
-    def on_key(self, event: events.Key) -> None:
-        actions = {"up": "cursor_up", "down": "cursor_down", "pageup": "page_up", "pagedown": "page_down"}
-        if event.key in actions:
-            event.stop()
-            self.call_later(self.screen.query(OptionList).first().run_action, actions[event.key])
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "submit", "Choose", show=False),
+        Binding("up", "in_list('cursor_up')", "Up the list", show=False),
+        Binding("down", "in_list('cursor_down')", "Down the list", show=False),
+        Binding("pageup", "in_list('page_up')", "Page up", show=False),
+        Binding("pagedown", "in_list('page_down')", "Page down", show=False),
+    ]
+
+    def action_in_list(self, action: str) -> None:
+        # In this box's own queue, so that the list is first narrowed by what was typed before.
+        self.call_later(self.screen.query(OptionList).first().run_action, action)
 
 
 class Pick(Dialog[int]):
@@ -186,7 +192,7 @@ class Pick(Dialog[int]):
         self._narrow("")
 
     def on_input_changed(self, event: Input.Changed) -> None:
-        self._narrow(event.value.casefold())
+        self._narrow(event.value)
 
     def on_input_submitted(self) -> None:
         self.query_one(OptionList).action_select()
@@ -195,8 +201,8 @@ class Pick(Dialog[int]):
         self.dismiss(int(event.option_id or 0))
 
     def _narrow(self, typed: str) -> None:
-        found = [(n, choice) for n, choice in enumerate(self._choices) if typed in choice.casefold()]
-        found.sort(key=lambda pair: not pair[1].casefold().startswith(typed))
+        found = [(n, choice) for n, choice in enumerate(self._choices) if matches(typed, choice)]
+        found.sort(key=lambda pair: not starts(typed, pair[1]))
         options = self.query_one(OptionList)
         options.set_options(Option(literal_line(choice), str(n)) for n, choice in found[:MOST_CHOICES_SHOWN])
         options.highlighted = 0 if found else None

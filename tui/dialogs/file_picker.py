@@ -9,6 +9,7 @@ from urllib.parse import urlparse
 from urllib.request import url2pathname
 
 from textual import events
+from textual.actions import SkipAction
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.suggester import Suggester
@@ -17,6 +18,7 @@ from textual.widgets.option_list import Option
 
 from likeness.core.base.text import printable
 from likeness.tui.dialogs.dialog import Dialog, ListFromInput
+from likeness.tui.dialogs.narrowing import matches, starts
 from likeness.tui.literal import literal_line
 
 MOST_ENTRIES_SHOWN = 500
@@ -46,14 +48,16 @@ def from_home(path: Path) -> str:
     return str(Path("~", path.relative_to(Path.home())) if path.is_relative_to(Path.home()) else path)
 
 
-def entries_of(folder: Path, prefix: str = "") -> list[Path]:
-    """Folders first. Hidden ones show once a dot is typed."""
+def entries_of(folder: Path, typed: str = "") -> list[Path]:
+    """Those that start with what is typed come first, and then folders. Hidden ones show once a dot is typed first."""
     try:
         names = os.listdir(folder)
     except (OSError, ValueError):
         return []
-    wanted = (n for n in names if n.casefold().startswith(prefix.casefold()) and (prefix or not n.startswith(".")))
-    return sorted((folder / name for name in wanted), key=lambda path: (not os.path.isdir(path), path.name.casefold()))
+    wanted = (folder / n for n in names if matches(typed, n) and (typed.startswith(".") or not n.startswith(".")))
+    return sorted(
+        wanted, key=lambda path: (not starts(typed, path.name), not os.path.isdir(path), path.name.casefold())
+    )
 
 
 class PathSuggester(Suggester):
@@ -71,6 +75,11 @@ class PathSuggester(Suggester):
 class PathInput(Input):
     """Tab or the right arrow completes the path."""
 
+    PART = "the box for a path"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("tab", "complete", "Complete the path", show=False, id="path.complete"),
+    ]
+
     def __init__(self, value: str = "", placeholder: str = "", id: str | None = None) -> None:
         super().__init__(value, placeholder, suggester=PathSuggester(), id=id, compact=True)
 
@@ -86,19 +95,20 @@ class PathInput(Input):
         if len(event.text.strip().splitlines()) > 1:
             event.prevent_default()
 
-    async def on_key(self, event: events.Key) -> None:
+    def on_key(self, event: events.Key) -> None:
         if self._leaves(event.key):
             event.prevent_default()
-        elif event.key == "tab" and self.value and self.suggester:
-            completed = await self.suggester.get_suggestion(self.value)
-            if completed and completed != self.value:
-                event.stop()
-                self.value, self.cursor_position = completed, len(completed)
+
+    async def action_complete(self) -> None:
+        completed = await self.suggester.get_suggestion(self.value) if self.value and self.suggester else None
+        if not completed or completed == self.value:
+            raise SkipAction
+        self.value, self.cursor_position = completed, len(completed)
 
 
 class FilePicker(Dialog[Path]):
     HELP = """Enter opens a folder or chooses a file. The first row chooses the folder that you are in, as for an
-    Obsidian vault. Typing narrows the list, and a dot shows hidden entries."""
+    Obsidian vault. Type any part of a name to narrow the list; a dot at the start shows hidden entries."""
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left", "go_up", "Parent folder", priority=True, id="picker.up"),
     ]
@@ -110,7 +120,7 @@ class FilePicker(Dialog[Path]):
 
     def compose_body(self) -> ComposeResult:
         yield Static(id="folder")
-        yield ListFromInput(placeholder="Type to narrow the list", compact=True)
+        yield ListFromInput(placeholder="Type any part of a name", compact=True)
         yield OptionList(compact=True, classes="fill")
 
     def on_mount(self) -> None:
@@ -137,9 +147,9 @@ class FilePicker(Dialog[Path]):
         self.query_one(Input).value = ""
         self._list("")
 
-    def _list(self, prefix: str) -> None:
-        entries = entries_of(self._folder, prefix)[:MOST_ENTRIES_SHOWN]
-        self._shown = entries if prefix else [self._folder, *entries]
+    def _list(self, typed: str) -> None:
+        entries = entries_of(self._folder, typed)[:MOST_ENTRIES_SHOWN]
+        self._shown = entries if typed else [self._folder, *entries]
         self.query_one("#folder", Static).update(literal_line(from_home(self._folder), "bold"))
         options = self.query_one(OptionList)
         options.set_options(self._options())

@@ -21,8 +21,9 @@ Tick = tuple[str, str, int, bool]
 
 
 class Ticks(SelectionList[str]):
+    PART = "a list with ticks"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("space", "select", "Tick", id="ticks.tick"),
+        Binding("space", "select", "Tick", tooltip="Tick or untick the row", id="ticks.tick"),
         Binding("enter", "confirm", "Go on", id="ticks.confirm"),
     ]
 

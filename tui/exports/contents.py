@@ -30,6 +30,7 @@ AUTHORS = {PERSON: "as found in the sources", RULE: "by a rule", USER: "by you"}
 
 
 class Contents(Horizontal):
+    PART = "the contents of an export"
     HELP = """The pairs of the chosen version. Striking or editing one holds for every later version; a stored export
     itself never changes. Enter opens the message that a pair rests on."""
     BINDINGS: ClassVar[list[BindingType]] = [

@@ -14,6 +14,7 @@ from likeness.tui.graph.web import Edge
 
 
 class Picture(Widget, can_focus=True):
+    PART = "the picture"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up", "move(-1)", "Previous edge", show=False, id="graph.up"),
         Binding("down", "move(1)", "Next edge", show=False, id="graph.down"),

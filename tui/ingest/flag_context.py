@@ -50,7 +50,7 @@ class FlagContext(VerticalScroll, can_focus=False):
         self._index = max(0, min(self._index, len(self._places) - 1))
         if (flag := self.flag) is None or flag.seq not in messages:
             return
-        self.border_title = literal_line(f"{flag.reason} · {flag.confidence:.0%}")
+        self.border_title = literal_line(f"{flag.reason} · {flag.confidence:.0%} sure")
         several = len(self._places) > 1
         self.border_subtitle = (
             f"← place {self._index + 1:,} of {len(self._places):,}: {flag.state} →" if several else ""

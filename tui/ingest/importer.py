@@ -44,6 +44,7 @@ FORMATS = (
 
 
 class Importer(Vertical):
+    PART = "Import"
     HELP = """Type, paste or drop the path of an export; several can wait in the queue. Each is previewed before
     anything is stored, and only messages that are new are added. A cancelled import resumes with Enter."""
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -54,8 +55,8 @@ class Importer(Vertical):
             "o", "options", "Options", tooltip="Read it again from a date, or as another format", id="import.options"
         ),
         Binding("delete", "remove", "Take off the queue", show=False, id="import.remove"),
-        Binding("left", "button(-1)", show=False),
-        Binding("right", "button(1)", show=False),
+        Binding("left", "button(-1)", "Previous button", show=False),
+        Binding("right", "button(1)", "Next button", show=False),
     ]
 
     def __init__(self, id: str) -> None:
@@ -77,8 +78,8 @@ class Importer(Vertical):
                     with VerticalScroll(can_focus=False):
                         yield Static(id="figures")
                     with Horizontal(classes="buttons"):
-                        yield Button("Review flags", "primary", id="to-review", compact=True)
-                        yield Button("Review topics", "primary", id="to-topics", compact=True)
+                        yield Button("Review details", "primary", id="to-review", compact=True)
+                        yield Button("Review sensitive", "primary", id="to-topics", compact=True)
                         yield Button("Update the wiki", "primary", id="to-build", compact=True)
                         yield Button("Import more", id="to-path", compact=True)
 
@@ -116,7 +117,7 @@ class Importer(Vertical):
         if not paths:
             self.action_browse()
         elif missing := next((path for path in paths if not os.path.exists(path)), None):
-            shell_of(self).tell(f"There is no {missing}. Mend the path; Tab completes it.", "warning")
+            shell_of(self).tell(f"There is no {missing}. Correct the path; Tab completes it.", "warning")
         else:
             event.input.clear()
             self._add(paths)
@@ -140,7 +141,7 @@ class Importer(Vertical):
     def on_ticks_confirmed(self, _: Ticks.Confirmed) -> None:
         panel, item = self.query_one(PreviewPanel), self._shown
         if not panel.persona:
-            shell_of(self).tell("Tick the persona's name with Space first.", "warning")
+            shell_of(self).tell("First tick, with Space, the person whom this dataset is about.", "warning")
         elif item and item.plan:
             item.plan.persona, item.plan.leave_out = panel.persona, panel.leave_out
             self._import(item)
@@ -189,7 +190,7 @@ class Importer(Vertical):
         fields = (
             Field("Only from this date", item.options.since or "", "2024-03-14", required=False),
             Field("Format", item.options.adapter or "", "Found by content", required=False),
-            Field("Entity, for a GBrain export", item.options.entity or "", required=False),
+            Field("Only this person or subject, in a GBrain export", item.options.entity or "", required=False),
         )
         self.app.push_screen(Form("Reading options", *fields), answered)
 
@@ -226,7 +227,7 @@ class Importer(Vertical):
         self.post_message(DataChanged())
         if report.exposed_exports:
             held = ", ".join(report.exposed_exports)
-            shell_of(self).tell(f"A newly flagged value is in export {held}. Withdraw it in Exports.", "warning")
+            shell_of(self).tell(f"A newly found private detail is in export {held}. Withdraw it in Exports.", "warning")
         self._advance()
 
     def _failed(self, item: Item, error: Exception) -> None:
@@ -259,7 +260,7 @@ class Importer(Vertical):
         self._draw_queue()
         stage = {"ready": "preview", "done": "report"}.get(item.step if item else "", "waiting")
         if item and item.plan and stage == "preview":
-            self.query_one(PreviewPanel).show(item.plan.preview, item.plan.persona)
+            self.query_one(PreviewPanel).show(item.plan)
         elif item and item.report and stage == "report":
             self._draw_report(item.report)
         else:
@@ -289,10 +290,10 @@ class Importer(Vertical):
 
     def _draw_report(self, report: IngestReport) -> None:
         table = Table.grid(padding=(0, 2))
-        title = literal(f"Imported {report.source}\n" if report.source else "Nothing in it was new\n", "bold")
+        title = literal(f"{report.headline()}\n", "bold")
         for name, figure in report.rows():
             table.add_row(Text(name, "dim"), literal(figure.replace("_", " ")))
         self.query_one("#figures", Static).update(Group(title, table))
         review = self.query_one("#to-review", Button)
-        review.label, review.display = f"Review {counted(sum(report.flags.values()), 'flag')}", bool(report.flags)
+        review.label, review.display = f"Review {counted(sum(report.flags.values()), 'detail')}", bool(report.flags)
         self.query_one("#to-topics").display = bool(report.source and not report.flags)  # Else they come next.

@@ -16,8 +16,8 @@ from likeness.tui.widgets.empty import Empty, key_for
 class IngestPane(Pane):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("f2", "view('import')", "Import", tooltip="Go to importing", id="ingest.import"),
-        Binding("f3", "view('review')", "Details", tooltip="Review private details", id="ingest.review"),
-        Binding("f4", "view('topics')", "Topics", tooltip="Review sensitive topics", id="app.topics"),
+        Binding("f3", "view('review')", "Private", tooltip="Review private details", id="ingest.review"),
+        Binding("f4", "view('topics')", "Sensitive", tooltip="Review sensitive topics", id="app.topics"),
     ]
 
     _view = "import"
@@ -38,6 +38,11 @@ class IngestPane(Pane):
         self.query_one(ContentSwitcher).current = self._view if self.shell.dataset else "nothing"
         if not self.shell.dataset:
             self.query_one("#nothing", Empty).say_no_dataset()
+
+    def wait(self) -> None:
+        """Not the importer's, which speaks of the queue."""
+        for empty in self.query("Review Empty, Topics Empty, #nothing").results(Empty):
+            empty.wait()
 
     def enter(self, target: str | None = None) -> None:
         if self.shell.dataset:

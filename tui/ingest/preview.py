@@ -6,17 +6,18 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.widgets import Static
 
 from likeness.core.base.text import counted, shorten
-from likeness.core.readers.preview import Preview
+from likeness.core.usecases.importing import ImportPlan
 from likeness.tui.dialogs.ticks import Ticks
 from likeness.tui.literal import literal
 from likeness.tui.widgets.empty import hint
 
 MOST_ROWS = 2000
+MOST_UPDATES = 2
 
 
 class PreviewPanel(Vertical):
-    HELP = """Tick the speakers who are the persona with Space: only their words are ever quoted. Untick the chats to
-    leave out. Enter imports. Nothing has been stored yet."""
+    HELP = """Tick the person whom this dataset is about, under each name that they use: only their words are ever
+    quoted. Untick the chats to leave out. Nothing has been stored yet."""
 
     _chats: list[str]
 
@@ -31,14 +32,19 @@ class PreviewPanel(Vertical):
         yield Static(id="prompt")
 
     def on_mount(self) -> None:
-        self.query_one("#speakers").border_title = "Who is the persona?"
+        self.query_one("#speakers").border_title = "Who is this dataset about?"
         self.query_one("#chats").border_title = "Chats to import"
 
-    def show(self, preview: Preview, persona: frozenset[str]) -> None:
+    def show(self, plan: ImportPlan) -> None:
+        preview, persona = plan.preview, plan.persona
         span = f" · {preview.first[:10]} to {preview.last[:10]}" if preview.first and preview.last else ""
         summary = Text.assemble(
             literal(preview.adapter, "bold"), literal(f" · {counted(preview.messages, 'message')}{span}")
         )
+        for update in plan.updates[:MOST_UPDATES]:
+            summary += literal(f"\n{update.describe()}", "bold")
+        if (more := len(plan.updates) - MOST_UPDATES) > 0:
+            summary += literal(f" And {counted(more, 'other source')}.")
         self.query_one("#summary", Static).update(summary)
         speakers = [s for n, s in enumerate(preview.speakers) if n < MOST_ROWS or s.name in persona]
         self.query_one("#speakers", Ticks).fill([(s.name, s.name, s.messages, s.name in persona) for s in speakers])
@@ -59,7 +65,7 @@ class PreviewPanel(Vertical):
     def on_selection_list_selected_changed(self) -> None:
         ready = hint("Press", "Enter", "to import, or Space to change a tick.")
         self.query_one("#prompt", Static).update(
-            ready if self.persona else hint("Press", "Space", "on the persona's name.")
+            ready if self.persona else hint("Press", "Space", "on the person whom this dataset is about.")
         )
 
     @property

@@ -26,19 +26,29 @@ from likeness.tui.widgets.empty import Empty, hint, key_for
 from likeness.tui.widgets.long_list import LongList
 
 VERBS = {"redact": "r", "keep": "k", "drop": "d"}
+MEANINGS = {
+    "redact": "Redact: mask this detail for good",
+    "keep": "Keep: let this detail show, also in exports",
+    "drop": "Drop: hide the whole message",
+}
+LEGEND = "Redact masks it · Keep lets it show · Drop hides its whole message"
 
 
 class Review(Vertical):
-    HELP = """Each row is a value that looks private, with the number of places it stands in. Until you decide, it is
+    PART = "the review of private details"
+    HELP = """Each row is a detail that looks private, with the number of places it stands in. Until you decide, it is
     masked everywhere but here.
 
     Redact keeps it masked. Keep lets it into search, the wiki and exports. Drop leaves out the whole message, or the
     paragraph of a document. A decision holds for the value everywhere, later imports included, unless you switch
     to one place at a time."""
     BINDINGS: ClassVar[list[BindingType]] = [
-        *(Binding(key, f"decide('{verb}')", verb.title(), id=f"review.{verb}") for verb, key in VERBS.items()),
-        Binding("n", "next", "Next", tooltip="Go to the next pending flag", id="review.next"),
-        Binding("u", "undo", "Undo", id="review.undo"),
+        *(
+            Binding(key, f"decide('{verb}')", verb.title(), tooltip=MEANINGS[verb], id=f"review.{verb}")
+            for verb, key in VERBS.items()
+        ),
+        Binding("n", "next", "Next", tooltip="Go to the next that is undecided", id="review.next"),
+        Binding("u", "undo", "Undo", tooltip="Undo the last decision", id="review.undo"),
         Binding("f", "filter", "Filter", tooltip="Filter by kind, source or state", id="review.filter"),
         *(
             Binding(
@@ -50,7 +60,7 @@ class Review(Vertical):
             )
             for verb, key in VERBS.items()
         ),
-        Binding("p", "decide('pending')", "Make it pending again", show=False, id="review.pending"),
+        Binding("p", "decide('pending')", "Make it undecided again", show=False, id="review.pending"),
         Binding("left", "place(-1)", "Previous place", show=False, priority=True, id="review.previous-place"),
         Binding("right", "place(1)", "Next place", show=False, priority=True, id="review.next-place"),
         Binding("o", "scope", "Decide on one place, or on all", show=False, id="review.scope"),
@@ -70,6 +80,7 @@ class Review(Vertical):
         with Container(id="flags-and-context"):
             yield LongList(self._draw_row, id="flags")
             yield FlagContext(id="context", classes="box")
+        yield Static(LEGEND, id="legend")
         yield Empty()
 
     def use(self, dataset: Dataset | None, *, load: bool) -> None:
@@ -77,6 +88,8 @@ class Review(Vertical):
             self._dataset, self._rows, self._filter = dataset, None, FlagFilter()
             self._queued = DecisionQueue(shell_of(self), dataset) if dataset else None
             self.query_one(LongList).show(0)
+        if not (load and self._rows):
+            self.query_one(Empty).wait()
         if load:
             self._load()
 
@@ -117,9 +130,7 @@ class Review(Vertical):
             if yes:
                 decisions_queued.apply(on_kind(kind, state), cursor)
 
-        text = (
-            f"This holds for every {kind.replace('_', ' ')} flag without a decision of its own, and for later imports."
-        )
+        text = f"This holds for every {kind.replace('_', ' ')} without a decision of its own, and for later imports."
         self.app.push_screen(
             Confirm(f"{state.title()} the whole kind?", text, state.title(), dangerous=False), answered
         )
@@ -157,7 +168,7 @@ class Review(Vertical):
                 self._filter, self._rows = list(filters.values())[index], None
                 self._load()
 
-        self.app.push_screen(Pick("Filter the flags", list(filters)), picked)
+        self.app.push_screen(Pick("Show only some details", list(filters)), picked)
 
     def action_words(self) -> None:
         if not (self._rows and (decisions_queued := self._queued)):
@@ -193,7 +204,7 @@ class Review(Vertical):
         self.refresh_bindings()
         if not rows.groups and self._filter != FlagFilter():
             self.query_one(Empty).say(
-                "No flag fits the filter.", hint("Press", key_for(self, "review.filter", "f"), "to change it.")
+                "No detail fits the filter.", hint("Press", key_for(self, "review.filter", "f"), "to change it.")
             )
         elif not rows.groups:
             own = hint("Press", key_for(self, "review.words", "w"), "to flag words of your own.")
@@ -205,11 +216,11 @@ class Review(Vertical):
         if not self._rows:
             return
         pending, total = self._rows.pending, len(self._rows.groups)
-        state = Text(f"{pending:,} of {counted(total, 'value')} pending", "bold")
+        state = Text(f"{pending:,} of {counted(total, 'private detail')} pending", "bold")
         if total and not pending:
             state = hint("All decided. Press", key_for(self, "app.topics", "f4"), "for the sensitive topics")
         shown = [str(part) for part in (self._filter.kind, self._filter.source, self._filter.state) if part]
-        scope = "one place at a time" if self._one_place else "decisions hold for the value everywhere"
+        scope = "one place at a time" if self._one_place else "a decision holds everywhere"
         notes = literal(" · ".join(["", *shown, *([scope] if pending or self._one_place else [])]), "dim")
         self.query_one("#tally", Static).update(Text.assemble(state, notes) if total or shown else "")
 

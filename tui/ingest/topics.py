@@ -28,6 +28,12 @@ from likeness.tui.widgets.long_list import LongList
 VERBS: dict[State, tuple[str, str]] = {"keep": ("keep", "k"), "redact": ("withhold", "w"), "drop": ("drop", "d")}
 NEED_ROWS = {"decide", "decide_rest", "keep_all", "next", "level", "open", "regroup"}
 ROWS_ABOVE = 2
+MEANINGS = {
+    "withhold": "Withhold: only you see it, and no export, site or agent",
+    "keep": "Keep: let it into exports and sites, and to agents",
+    "drop": "Drop: hide it from search and the wiki too",
+}
+LEGEND = "Withhold: only you see it · Keep: it may be exported · Drop: hidden from all"
 
 
 @dataclass(frozen=True)
@@ -39,7 +45,8 @@ class _Before:
 
 
 class Topics(Vertical):
-    HELP = f"""Each row is a burst of messages that seems to disclose something about the persona or someone else. The
+    PART = "the review of sensitive topics"
+    HELP = f"""Each row is a run of messages that seems to disclose something about this person or someone else. The
     most certain come first. Until you decide, it is withheld from exports, sites and agents; you still see it.
 
     Keep lets it leave. Withhold keeps it here for good. Drop takes it out of search and the wiki too. On a heading,
@@ -50,7 +57,7 @@ class Topics(Vertical):
     {coverage.TOPICS_SOUGHT} {coverage.TOPICS_NOT_SOUGHT}"""
     BINDINGS: ClassVar[list[BindingType]] = [
         *(
-            Binding(key, f"decide('{state}')", verb.title(), id=f"topics.{verb}")
+            Binding(key, f"decide('{state}')", verb.title(), tooltip=MEANINGS[verb], id=f"topics.{verb}")
             for state, (verb, key) in VERBS.items()
         ),
         *(
@@ -64,11 +71,11 @@ class Topics(Vertical):
             )
             for state, (verb, key) in VERBS.items()
         ),
-        Binding("u", "undo", "Undo", id="topics.undo"),
+        Binding("u", "undo", "Undo", tooltip="Undo the last decision", id="topics.undo"),
         Binding("g", "regroup", "Regroup", tooltip="Group by person, or by topic", id="topics.regroup"),
         Binding("c", "check", "Check now", tooltip="Check the messages that wait for it", id="topics.check"),
         Binding("A", "keep_all", "Keep all that is still pending", show=False, id="topics.keep-all"),
-        Binding("p", "decide('pending')", "Make it pending again", show=False, id="topics.pending"),
+        Binding("p", "decide('pending')", "Make it undecided again", show=False, id="topics.pending"),
         Binding("n", "next", "Go to the next that is pending", show=False, id="topics.next"),
         Binding("f", "filter", "Show only what is pending, or all", show=False, id="topics.filter"),
         Binding("left", "level(-1)", "Go to the heading above", show=False, priority=True, id="topics.heading"),
@@ -89,6 +96,7 @@ class Topics(Vertical):
         with Container(id="flags-and-context"):
             yield LongList(self._draw_row, id="flags")
             yield TopicContext(id="context", classes="box")
+        yield Static(LEGEND, id="legend")
         yield Empty()
 
     def use(self, dataset: Dataset | None, *, load: bool) -> None:
@@ -96,6 +104,8 @@ class Topics(Vertical):
             self._dataset, self._rows, self._arrangement = dataset, None, Arrangement()
             self._queued = DecisionQueue(shell_of(self), dataset) if dataset else None
             self.query_one(LongList).show(0)
+        if not (load and self._rows):
+            self.query_one(Empty).wait()
         if load:
             self._load(self._rows)
 

@@ -19,12 +19,12 @@ from likeness.tui.models.trial import ModelTrial
 from likeness.tui.widgets.empty import key_for
 
 LOOKING = "Looking for model servers and keys…"
-BY_NAME = Offer("another model…", "any litellm name, or a server elsewhere")
+BY_NAME = Offer("another model…", "any provider/model, or a server elsewhere")
 WIDEST_NAME = 36
 
 
 class ModelChoices(SetupStep):
-    HELP = """A language model writes the wiki in prose and distils better training pairs. Everything works without
+    HELP = """A language model writes the wiki in prose and makes better training examples. Everything works without
     one. These are the models of the Ollama, LM Studio and llama.cpp servers that run here, and one for each provider
     whose key is in the environment.
 

@@ -18,10 +18,11 @@ from likeness.tui.models.trial import ModelTrial
 
 
 class ModelByName(SetupStep):
-    HELP = """Give any litellm name, such as ollama_chat/llama3.2 or openai/gpt-4o-mini, or none.
+    HELP = """Give the provider and the model, as the litellm library names them:
+    ollama_chat/llama3.2 or openai/gpt-4o-mini, or none.
 
-    Keys come from the environment and are never saved. Before text goes to another machine, you are asked. The
-    trial sends an invented chat and nothing of yours."""
+    API keys come from environment variables and are never saved. Before text goes to another machine, you are asked.
+    The trial sends an invented chat and nothing of yours."""
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+s", "save", "Save", id="settings.save"),
         Binding("ctrl+t", "test", "Try", id="settings.test"),
@@ -33,10 +34,10 @@ class ModelByName(SetupStep):
 
     def compose_body(self) -> ComposeResult:
         settings = self.shell.settings
-        yield Static("Keys come from the environment.", classes="lead")
+        yield Static("API keys come from environment variables.", classes="lead")
         yield Label("Model")
         name = printable(settings.model) * settings.has_model
-        yield Input(name, "A litellm name, such as ollama_chat/qwen3:8b", id="model", compact=True)
+        yield Input(name, "provider/model, such as ollama_chat/qwen3:8b", id="model", compact=True)
         yield Label("Server")
         yield Input(printable(settings.api_base or ""), "Leave empty for the provider's own", id="server", compact=True)
         with Horizontal(classes="buttons"):

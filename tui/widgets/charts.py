@@ -42,16 +42,19 @@ class MonthChart(Widget):
     """Counts over time, by `YYYY-MM`. Months share a column when they do not all fit."""
 
     _months: Mapping[str, int] = {}
+    _is_loaded = False
 
-    def show(self, months: Mapping[str, int]) -> None:
-        self._months = {month: count for month, count in months.items() if month}
+    def show(self, months: Mapping[str, int] | None) -> None:
+        """None while they are being counted."""
+        self._months = {month: count for month, count in (months or {}).items() if month}
+        self._is_loaded = months is not None
         busiest = max(self._months, key=self._months.__getitem__, default="")
         self.border_subtitle = f"most in {busiest}: {self._months[busiest]:,}" if busiest else ""
         self.refresh()
 
     def render(self) -> Text:
         if not self._months:
-            return Text("No dated messages yet.", style="dim")
+            return Text("No dated messages yet." if self._is_loaded else "", style="dim")
         counts = {int(month[:4]) * 12 + int(month[5:7]): count for month, count in self._months.items()}
         series = [counts.get(month, 0) for month in range(min(counts), max(counts) + 1)]
         width = max(1, self.size.width)

@@ -6,6 +6,8 @@ from textual.widgets import Static
 
 from likeness.tui.shell import shell_of
 
+LOADING = "Loading…"
+
 
 def key_for(node: DOMNode, binding_id: str, default: str) -> str:
     """The key as the user has mapped it."""
@@ -21,6 +23,10 @@ class Empty(Static):
     def say(self, heading: str, *advice: Text | str) -> None:
         self.update(Text("\n\n").join([Text(heading, style="bold"), *(Text.assemble(line) for line in advice)]))
         self.display = True
+
+    def wait(self) -> None:
+        """What it said may no longer be true, and the answer is on its way."""
+        self.update(Text(LOADING, style="dim"))
 
     def say_no_dataset(self) -> None:
         what = "This pane needs a dataset, not a research wiki." if shell_of(self).research else "No dataset is open."

@@ -9,6 +9,7 @@ from textual.binding import ActiveBinding
 from textual.widget import Widget
 
 ROOM_FOR_THE_PALETTE = 100
+HELP_ACTIONS = ("help", "app.help")
 
 
 class KeyBar(Widget):
@@ -28,9 +29,9 @@ class KeyBar(Widget):
             if active.binding.show or active.binding.action == "command_palette":
                 shown.setdefault(active.binding.action, active)
         palette = shown.pop("command_palette", None)
-        line = Text("  ", no_wrap=True, overflow="crop").join(map(self._entry, shown.values()))
+        entries = [self._entry(shown[action]) for action in sorted(shown, key=HELP_ACTIONS.__contains__)]
+        line = Text("  ", no_wrap=True, overflow="crop").join(entries)
         if line.cell_len > self.size.width:
-            entries = list(map(self._entry, shown.values()))
             while entries[1:] and sum(entry.cell_len + 1 for entry in entries) - 1 > self.size.width:
                 del entries[-2]  # The last is Help, which lists the others.
             line = Text(" ", no_wrap=True, overflow="crop").join(entries)

@@ -57,6 +57,7 @@ class Sitting:
 
 
 class OpenPage(Vertical):
+    PART = "the editor"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+s", "save", "Save", id="editor.save"),
         Binding("escape", "close", "Close", tooltip="Go back to reading", id="editor.close"),

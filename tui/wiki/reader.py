@@ -36,6 +36,7 @@ class Place:
 
 
 class Reader(ScrollView, can_focus=True):
+    PART = "the page"
     HELP = """Up and down move through the page, left and right through its links and citations, and Enter follows
     one. A citation opens its message with the quote marked. A link that ends in ? has no page yet.
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import islice
 
+from likeness.core.base.message import Message
 from likeness.core.readers import limits
 from likeness.core.readers.export import ExportFile, too_long
 from likeness.core.readers.formats import whatsapp_notices as notices
@@ -167,6 +168,12 @@ def _identity(file: ExportFile, header: re.Pattern[str], days: dict[str, str | N
             if len(marks) == 4:
                 break
     return conversation_id("whatsapp", *marks)
+
+
+def id_of_window(first: Message, second_speaker: str | None) -> str:
+    """The id that `_identity` gives an export which begins with this message."""
+    day, mark, time = (first.timestamp or "").partition("T")
+    return conversation_id("whatsapp", day, mark + time or None, first.speaker, *filter(None, [second_speaker]))
 
 
 def _title(file: ExportFile) -> str:

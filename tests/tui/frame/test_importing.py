@@ -5,10 +5,10 @@ from textual.events import Paste
 
 from likeness.core.base.library import create_dataset
 from likeness.core.base.progress import Progress
-from likeness.tui.dialogs.file_picker import paths_in
+from likeness.tui.dialogs.file_picker import entries_of, paths_in
 from likeness.tui.ingest import importer
-from support.app import drive, enter_text, notices, press, screen_text, settled, type_in
-from support.journeys import visible, whatsapp
+from support.app import SMALL, drive, enter_text, notices, press, screen_text, settled, type_in
+from support.journeys import LIFE, visible, whatsapp
 
 pytestmark = pytest.mark.usefixtures("no_embedding")
 
@@ -24,7 +24,7 @@ def test_nothing_is_stored_until_a_persona_is_ticked(empty, export):
         await enter_text(pilot, "cha")
         assert "whatsapp · 15 messages" in screen_text(pilot.app)
         await press(pilot, "space", "enter")
-        assert "Tick the persona" in notices(pilot.app)[-1]
+        assert "First tick" in notices(pilot.app)[-1]
         assert visible(empty) == []
         await press(pilot, "space", "enter", "left", "enter")
         await enter_text(pilot, export)
@@ -123,3 +123,42 @@ def test_a_path_longer_than_its_box_still_shows(empty):
         assert "its-end.txt" in screen_text(pilot.app)
 
     drive(script, empty)
+
+
+def test_the_picker_matches_any_part_of_a_name(tmp_path):
+    (folder := tmp_path / "downloads").mkdir()
+    for name in ("WhatsApp Chat with Zoë.txt", "zoe.json", ".zoe", "ben.txt"):
+        (folder / name).touch()
+    assert [path.name for path in entries_of(folder, "zoe")] == ["zoe.json", "WhatsApp Chat with Zoë.txt"]
+    assert [path.name for path in entries_of(folder, "ZOË chat")] == ["WhatsApp Chat with Zoë.txt"]
+    assert [path.name for path in entries_of(folder, ".z")] == [".zoe"]
+
+
+def test_a_longer_export_shows_as_its_chat_updated(ada, home):
+    async def script(pilot):
+        await press(pilot, "2")
+        await enter_text(pilot, whatsapp(home / "new name.txt", [*LIFE, "Ben: Good name for a dog."]))
+        assert "Updates ben, which you already have: 1 new." in screen_text(pilot.app)
+        await press(pilot, "enter")
+        assert "Updated ben." in screen_text(pilot.app)
+        await press(pilot, "1")
+        assert all(text in screen_text(pilot.app) for text in ("16 in 2 sources", "ben (updated)"))
+
+    drive(script, ada, SMALL)
+
+
+def test_a_source_that_was_cut_short_is_refilled_from_its_export(ada):
+    [path] = ada.sources.glob("ben*.jsonl")
+    whole = path.read_bytes()
+    path.write_bytes(whole[: len(whole) // 2])
+
+    async def script(pilot):
+        await press(pilot, "enter")
+        await enter_text(pilot, "proofs")
+        assert "does not hold all the lost messages" in notices(pilot.app)[-1]
+        await press(pilot, "i")
+        await enter_text(pilot, "ben")
+        assert "15 in 2 sources" in screen_text(pilot.app)
+
+    drive(script, ada, SMALL)
+    assert path.read_bytes() == whole
