@@ -308,8 +308,7 @@ def test_the_tag_of_a_withdrawn_export_is_blotted(tmp_path):
     likeness("doctor")
 
 
-def test_removing_a_source_names_the_later_export_that_relied_on_it(tmp_path):
+def test_removing_a_source_says_that_its_update_goes_too(tmp_path):
     dataset_with(tmp_path, name="first.txt")
     ingest(whatsapp(tmp_path / "longer.txt", [*LIFE, BROTHER]))
-    assert "longer is of the same chat" in likeness("source", "remove", "first", "--dry-run").out
-    assert "same chat" not in likeness("source", "remove", "longer", "--dry-run").out
+    assert "its first import and 1 update" in likeness("source", "remove", "first", "--dry-run").out

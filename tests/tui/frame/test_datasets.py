@@ -44,7 +44,7 @@ def test_switch_rename_and_delete_down_to_the_last(ada):
 
 def test_the_next_step_is_taken_with_one_key(ada):
     async def script(pilot):
-        assert "Decide on 4 privacy flags" in screen_text(pilot.app)
+        assert "Decide on 4 private details" in screen_text(pilot.app)
         boxes = [pilot.app.screen.query_one(name).region for name in ("#months", "SourceTable")]
         assert boxes[0].width == boxes[1].width
         await press(pilot, "space", "r", "r", "r", "1")
@@ -60,7 +60,7 @@ def test_the_figures_follow_what_is_read_in_the_background():
     async def script(pilot):
         entities, relations = counts(dataset)
         assert relations > 1
-        assert f"{entities} entities, {relations} relations" in screen_text(pilot.app)
+        assert f"{entities} names, {relations} relations" in screen_text(pilot.app)
 
     drive(script, dataset)
 

@@ -154,7 +154,7 @@ def test_it_reopens_where_it_was_left(ada):
 
     async def come_back(pilot):
         assert (pilot.app.dataset, pilot.app.theme) == (ada, "likeness-light")
-        assert "3 of 3 values pending" in screen_text(pilot.app)
+        assert "3 of 3 private details pending" in screen_text(pilot.app)
 
     drive(leave)
     drive(come_back)

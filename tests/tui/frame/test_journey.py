@@ -20,9 +20,9 @@ def test_the_whole_journey_by_keys(export):
         await press(pilot, "enter", "enter", "c", "h", "tab", "enter")
         sees("[ ] Ada")
         await press(pilot, "space", "enter")
-        sees("Review 4 flags")
+        sees("Review 4 details")
         await press(pilot, "enter")
-        sees("3 of 3 values pending")
+        sees("3 of 3 private details pending")
         await press(pilot, "r", "r", "r")
         sees("All decided")
 

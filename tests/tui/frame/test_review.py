@@ -35,7 +35,7 @@ def test_keep_drop_and_undo(ada):
         assert "ring me" not in said(ada)
         await press(pilot, "u", "u")
         assert "Write to [EMAIL], or ring me on [PHONE]." in said(ada)
-        assert "3 of 3 values pending" in screen_text(pilot.app)
+        assert "3 of 3 private details pending" in screen_text(pilot.app)
 
     drive(script, ada)
 
@@ -52,10 +52,10 @@ def test_one_place_a_whole_kind_and_a_filter(ada):
         assert "[EMAIL]" not in said(ada)
         await press(pilot, "f")
         await enter_text(pilot, "state: drop")
-        assert "No flag fits the filter" in screen_text(pilot.app)
+        assert "No detail fits the filter" in screen_text(pilot.app)
         await press(pilot, "f", "enter", "f")
         await enter_text(pilot, "kind: phone")
-        assert "1 of 1 value pending" in screen_text(pilot.app)
+        assert "1 of 1 private detail pending" in screen_text(pilot.app)
 
     drive(script, ada)
 

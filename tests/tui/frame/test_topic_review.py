@@ -222,7 +222,7 @@ def test_a_decision_says_what_changed_what_stays_and_what_has_left_already(ada, 
     assert "2 messages stay withheld" in likeness("pii", "decide", "keep", "--topic", "all").err
     likeness("export", "--output", home / "copy")
     undone = likeness("pii", "decide", "pending", "--topic", "all").err
-    assert all(words in undone for words in ("is now exposed", str(home / "copy")))
+    assert all(words in undone for words in ("holds hidden text", str(home / "copy")))
 
 
 def test_an_import_says_what_a_standing_keep_let_through(ada, home, monkeypatch):
