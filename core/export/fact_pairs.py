@@ -1,20 +1,23 @@
-"""Facts as pairs: under their own questions, those that a model writes now, a real one, or a template."""
+"""Facts as pairs: several for each, as a model words them now or as the rules do."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from likeness.core.base.progress import Progress, Work
 from likeness.core.base.text import one_line
 from likeness.core.export.knowledge import Answer, Knowledge
 from likeness.core.export.pairs import PERSON, RULE, USER, Pair, pair_id
-from likeness.core.export.questions import real_question, template_questions, with_time
-from likeness.core.export.rewriting import Item, Worded
+from likeness.core.export.phrasebook import PHRASEBOOKS
+from likeness.core.export.questions import Asker, Exchange
+from likeness.core.export.rewriting import MOST_PAIRS, Item, Worded
+from likeness.core.facts.fact import NOTHING, PERSONA_MARK
 from likeness.core.facts.kinds import KINDS, OVERVIEW
 from likeness.core.language.terms import MASK
-from likeness.core.language.words import STOP_WORDS, is_english, words
+from likeness.core.language.words import STOP_WORDS, words
 from likeness.core.privacy.catalog import Catalog
-from likeness.core.privacy.cleared import compose, iso_day, join
+from likeness.core.privacy.cleared import Cleared, compose, iso_day, join, shortened
 
 MESSAGES_PER_STEP = 20_000
 VOICE_QUESTIONS = {
@@ -22,104 +25,78 @@ VOICE_QUESTIONS = {
     "Do you have any habits when you type?": ("punctuation", "emoji", "capitalisation"),
 }
 VOICE_TOPIC = "Voice"
-INTRODUCTION = "How would you introduce yourself?"
+LONGEST_QUOTE = 320
 
 
 class FactPairs:
-    """`dropped` counts what gave no pair, by reason. No question is used twice."""
+    """`dropped` counts what gave no pair, by reason. No question is used twice, unless for a line of the user's."""
 
     def __init__(self, catalog: Catalog, knowledge: Knowledge) -> None:
         self.dropped = Counter({"private matter": knowledge.withheld})
-        self._catalog = catalog
-        self._traits = knowledge.traits
+        self._catalog, self._knowledge = catalog, knowledge
+        self._asker, self._book = Asker(knowledge, catalog.persona_name), PHRASEBOOKS[knowledge.language]
         everything = [*knowledge.answers, *knowledge.accepted_private]
         self._overview = [answer for answer in everything if answer.fact.kind == OVERVIEW and answer.fact.answer]
-        # Those with questions of their own choose first.
-        rest = (answer for answer in everything if answer not in self._overview)
-        self._answers = sorted(rest, key=lambda answer: not (answer.fact.questions or answer.relation))
-        self._asked: set[str] = set()
+        self._answers = _in_order_of_choice([a for a in everything if not (a.fact.kind == OVERVIEW and a.fact.answer)])
+        self._told: dict[str, str] = {}
+        """The answer to each question so far."""
 
     def items(self) -> Iterator[Item]:
-        """What a model could word better. A strong model's own facts need no second call."""
+        """What a model is to word."""
         for answer in self._answers:
             fact = answer.fact
-            is_worded = fact.questions or fact.answer or answer.relation or fact.kind not in KINDS
-            if not is_worded and (answer.said or fact.author != USER) and not MASK.search(fact.said):
-                context = [compose("in reply to: {quote}", quote=cited.quote) for cited in fact.context]
-                day = iso_day(fact.told) or compose("an unknown day")
-                notes = join("; ", [compose("said on {day}", day=day), *context])
-                notes = compose("{notes}; no longer so", notes=notes) if fact.is_over else notes
-                alone = answer.said if answer.stands_alone else compose("")
-                if fact.author == USER:  # Their wording stays.
-                    yield Item(answer.key, answer.topic, answer.said, alone, answer.message_ids, is_passage=True)
-                else:
-                    yield Item(answer.key, answer.topic, fact.said, alone, answer.message_ids, notes)
-
-    def pairs(self, worded: Mapping[str, Sequence[Worded]]) -> Work[list[Pair]]:
-        """`worded` has what a model wrote, by the key of an item: nothing, for one that it declined."""
-        pairs = [*self._voice(), *self._introduction()]
-        for answer in self._answers:
-            made = list(self._by_model(answer, worded[answer.key]) if answer.key in worded else self._of(answer))
-            reason = "declined by the model" if worded.get(answer.key) == [] else "claim with no fitting question"
-            self.dropped[reason] += not made
-            pairs += made
-        return (yield from self._apart_from_messages(pairs))
-
-    def _by_model(self, answer: Answer, worded: Sequence[Worded]) -> Iterator[Pair]:
-        for number, own in enumerate(worded):
-            if question := self._free([own.question] if own.answer else with_time(own.question, answer)):
-                pair = self._pair(answer, question, own.author, number)
-                yield replace(pair, answer=own.answer, answer_by=own.author) if own.answer else pair
-
-    def _of(self, answer: Answer) -> Iterator[Pair]:
-        fact, found = answer.fact, False
-        for number, own in enumerate(fact.questions if answer.stands_alone and fact.author != USER else ()):
-            if question := self._free(with_time(own, answer)):
-                found = True
-                yield self._pair(answer, question, fact.author, number)
-        if found or not answer.said or MASK.search(answer.said):
-            return
-        if (asked := real_question(answer)) and (question := self._free(with_time(asked.quote, answer))):
-            yield self._pair(answer, question, PERSON)
-        elif answer.stands_alone and (question := self._free(template_questions(answer, self._catalog.persona_name))):
-            yield self._pair(answer, question, RULE)
-
-    def _free(self, questions: Iterable[str]) -> str | None:
-        if question := next((question for question in questions if question.casefold() not in self._asked), None):
-            self._asked.add(question.casefold())
-        return question
-
-    def _pair(self, answer: Answer, question: str, asked_by: str, number: int = 0) -> Pair:
-        is_verbatim = answer.quote and any(answer.said[1:-1] in one_line(m.content) for m in answer.messages)
-        about = (
-            (answer.relation.id,) if answer.relation else (*answer.message_ids[:1], answer.fact.text or answer.quote)
-        )
-        return Pair(
-            id=pair_id(self._catalog.dataset, "fact", *about, str(number)),
-            kind="fact",
-            question=self._catalog.gate.clear(question),
-            answer=answer.said,
-            topic=answer.topic,
-            time=answer.time,
-            question_by=asked_by,
-            answer_by=PERSON if is_verbatim else RULE if answer.quote else answer.fact.author,
-            message_ids=answer.message_ids,
-            claim_ids=(answer.claim.id,),
-        )
-
-    def _introduction(self) -> Iterator[Pair]:
+            if fact.author == USER and not answer.is_plain_relation:  # Their wording stays.
+                if answer.said and not MASK.search(answer.said):
+                    yield Item(answer.key, answer.topic, answer.said, answer.said, answer.message_ids, is_final=True)
+            elif not MASK.search(fact.said):
+                is_worded = fact.questions or fact.answer or answer.relation or fact.kind not in KINDS
+                alone = answer.said if answer.is_lasting and not is_worded else NOTHING
+                ids = (*answer.message_ids, *(cited.message_id for cited in fact.context))
+                yield Item(answer.key, answer.topic, fact.said, alone, ids, _notes(answer))
         if told := self._overview:
-            yield replace(
-                self._pair(told[0], INTRODUCTION, RULE),
-                id=pair_id(self._catalog.dataset, "overview"),
-                answer=join(" ", (answer.said for answer in told)),
-                message_ids=tuple(dict.fromkeys(cited for answer in told for cited in answer.message_ids)),
-                claim_ids=tuple(answer.claim.id for answer in told),
+            ids = tuple(dict.fromkeys(cited for answer in told for cited in answer.message_ids))
+            text, notes = join(" ", (answer.fact.text for answer in told)), compose("who they are; ask for that alone")
+            yield Item(OVERVIEW, told[0].topic, text, NOTHING, ids, notes)
+
+    def pairs(self, worded: Mapping[str, Sequence[Worded]]) -> list[Pair]:
+        """`worded` has what a model wrote, by the key of an item: nothing, for one that it declined."""
+        pairs = list(self._introduction(worded.get(OVERVIEW, ())))
+        for answer in self._answers:
+            is_own, written = answer.fact.author == USER, worded.get(answer.key)
+            exchanges = _by_model(written, answer.reply) if written else self._asker.exchanges(answer)
+            made = [] if written == [] and not is_own else list(self._pairs(answer, exchanges, is_own=is_own))
+            self.dropped["declined by the model" if written == [] else "claim with no fitting question"] += not made
+            pairs += made
+        return pairs
+
+    def for_passages(self, pairs: Iterable[Pair]) -> Iterator[Pair]:
+        """One for each fact of a document. A general question is too vague for a quote, but will do for a passage."""
+        first = {pair.claim_ids: pair for pair in reversed(list(pairs))}
+        for answer in self._answers:
+            if answer.relation or not (answer.is_sure and answer.messages):
+                continue
+            if own := first.get((answer.claim.id,)):
+                yield own
+            elif answer.messages[0].is_document and answer.stands_alone and not answer.is_of_its_time:
+                general = (Exchange((asked,), answer.reply) for asked in self._asker.general(answer))
+                yield from islice(self._pairs(answer, general), 1)
+
+    def name(self) -> Iterator[Pair]:
+        name = self._catalog.persona_name
+        for question in self._book.ask_name:
+            yield Pair(
+                id=pair_id(self._catalog.dataset, "name"),
+                kind="fact",
+                question=self._catalog.gate.clear(question),
+                answer=self._typed(self._book.give_name.format(name=name)),
+                topic=KINDS["self"].heading,
+                answer_by=RULE,
             )
 
-    def _voice(self) -> Iterator[Pair]:
-        for question, aspects in VOICE_QUESTIONS.items():
-            if traits := [trait for trait in self._traits if trait.aspect in aspects][:4]:
+    def voice(self) -> Iterator[Pair]:
+        """Where real replies are pairs, they teach this better."""
+        for question, aspects in VOICE_QUESTIONS.items() if self._knowledge.language == "en" else ():
+            if traits := [trait for trait in self._knowledge.traits if trait.aspect in aspects][:4]:
                 yield Pair(
                     id=pair_id(self._catalog.dataset, "voice", question),
                     kind="fact",
@@ -130,8 +107,8 @@ class FactPairs:
                     message_ids=tuple(dict.fromkeys(trait.example.message.id for trait in traits)),
                 )
 
-    def _apart_from_messages(self, pairs: list[Pair]) -> Work[list[Pair]]:
-        """No answer is a copy of a whole message, which `raw/` or the dialogue holds already."""
+    def apart_from_messages(self, pairs: list[Pair]) -> Work[list[Pair]]:
+        """So that no answer is a copy of a whole message, which `raw/` holds already."""
         answers, repeated = {pair.answer for pair in pairs}, set()
         total = self._catalog.count()
         for done, message in enumerate(self._catalog.messages() if pairs else ()):
@@ -141,10 +118,97 @@ class FactPairs:
                 repeated.add(text)
         return [self._led_in(pair) if pair.answer in repeated else pair for pair in pairs]
 
+    def _pairs(self, answer: Answer, exchanges: Iterable[Exchange], *, is_own: bool = False) -> Iterator[Pair]:
+        exchanges, made = list(exchanges), 0
+        for exchange in exchanges:
+            rival = self._told.get(_key(exchange.questions[0]))
+            if rival and not any(name.text.lower() in rival and _names(exchange, name.text) for name in answer.names):
+                continue
+            for question in exchange.questions:
+                if made < MOST_PAIRS and _key(question) not in self._told and not MASK.search(exchange.answer):
+                    self._told[_key(question)] = exchange.answer.lower()
+                    made += 1
+                    yield self._pair(answer, question, exchange, made - 1)
+        if is_own and not made and exchanges and exchanges[0].answer and not MASK.search(exchanges[0].answer):
+            yield self._pair(answer, exchanges[0].questions[0], exchanges[0], 0)
+
+    def _pair(self, answer: Answer, question: str, exchange: Exchange, number: int) -> Pair:
+        said = self._typed(exchange.answer)
+        is_verbatim = answer.quote and any(said[1:-1] in one_line(m.content) for m in answer.messages)
+        about = (
+            (answer.relation.id,) if answer.relation else (*answer.message_ids[:1], answer.fact.text or answer.quote)
+        )
+        return Pair(
+            id=pair_id(self._catalog.dataset, "fact", *about, str(number)),
+            kind="fact",
+            question=self._catalog.gate.clear(one_line(question[:1].upper() + question[1:])),
+            answer=said,
+            topic=answer.topic,
+            time=answer.time,
+            question_by=exchange.question_by,
+            answer_by=PERSON if is_verbatim else exchange.answer_by,
+            message_ids=answer.message_ids,
+            claim_ids=(answer.claim.id,),
+        )
+
+    def _typed(self, text: str) -> Cleared:
+        return self._catalog.gate.clear(self._knowledge.style.typed(text, self._knowledge.names))
+
+    def _introduction(self, worded: Sequence[Worded]) -> Iterator[Pair]:
+        if not (told := self._overview):
+            return
+        said = " ".join(answer.said for answer in told)
+        stored = [Exchange((asked,), said, RULE, told[0].fact.author) for asked in self._book.ask_about_self]
+        for number, pair in enumerate(self._pairs(told[0], _by_model(worded, said) if worded else stored)):
+            yield replace(
+                pair,
+                id=pair_id(self._catalog.dataset, "overview", *[str(number)] * bool(number)),
+                message_ids=tuple(dict.fromkeys(cited for answer in told for cited in answer.message_ids)),
+                claim_ids=tuple(answer.claim.id for answer in told),
+            )
+
     def _led_in(self, pair: Pair) -> Pair:
         text, first = pair.answer, "".join(words(pair.answer)[:1])
-        if first not in STOP_WORDS or not is_english([text]):
-            led = f"Hm. {text}"  # The first word may be a name, and the language any.
+        if first not in STOP_WORDS or self._knowledge.language != "en":
+            led = f"{self._book.lead_in} {text}"  # The first word may be a name.
         else:
             led = "Well, " + (text if first.partition("'")[0] == "i" else text[0].lower() + text[1:])
-        return replace(pair, answer=self._catalog.gate.clear(led), answer_by=RULE)
+        return replace(pair, answer=self._typed(led), answer_by=RULE)
+
+
+def _in_order_of_choice(answers: list[Answer]) -> list[Answer]:
+    """Who gets a question that several fit: the user's line, a model's fact, a relation, and the latest quote."""
+    quotes = sorted((answer for answer in answers if answer.quote), key=lambda answer: answer.time, reverse=True)
+    rest = [answer for answer in answers if not answer.quote]
+    rest.sort(key=lambda answer: (answer.fact.author != USER, not answer.fact.questions))
+    return sorted([*rest, *quotes], key=lambda answer: answer.fact.author != USER)
+
+
+def _by_model(worded: Iterable[Worded], otherwise: str) -> Iterator[Exchange]:
+    for own in worded:
+        kept_by = USER if own.item.is_final else RULE
+        yield Exchange((own.question,), own.answer or otherwise, own.author, own.author if own.answer else kept_by)
+
+
+def _notes(answer: Answer) -> Cleared:
+    """What a model needs beside the fact: when it held, what it answered, and the persona's own words for it."""
+    fact = answer.fact
+    notes = [compose("said on {day}", day=iso_day(fact.told) or compose("an unknown day"))]
+    notes += [compose("in reply to: {quote}", quote=cited.quote) for cited in fact.context]
+    if fact.is_over:
+        notes.append(
+            compose("no longer so since {day}", day=iso_day(fact.until)) if fact.until else compose("no longer so")
+        )
+    own = [cited.quote for cited in fact.citations if cited.speaker == PERSONA_MARK and not MASK.search(cited.quote)]
+    notes += [
+        compose("their words: {quote}", quote=shortened(quote, LONGEST_QUOTE)) for quote in own[: bool(fact.text)]
+    ]
+    return join("; ", notes)
+
+
+def _key(question: str) -> str:
+    return " ".join(words(question.replace("'s ", " is ")))
+
+
+def _names(exchange: Exchange, name: str) -> bool:
+    return name.lower() in exchange.answer.lower()

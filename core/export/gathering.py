@@ -51,13 +51,16 @@ def gather(
         spool.add(usable)
 
     fact_pairs = FactPairs(catalog, knowledge)
-    rewriter = _rewriter(catalog, options, knowledge, model) if model else None
+    rewriter = _rewriter(catalog, options, knowledge, fact_pairs, model) if model else None
     worded = (yield from rewriter.worded()) if rewriter else {}
-    facts = with_inherited_ids(catalog.dataset, curation, (yield from fact_pairs.pairs(worded)))
+    facts = fact_pairs.pairs(worded)
+    if options.format == TRAINING:
+        facts = yield from fact_pairs.apart_from_messages([*fact_pairs.voice(), *facts])
+    facts = with_inherited_ids(catalog.dataset, curation, facts)
     dropped.update(fact_pairs.dropped)
     retold: set[str] = set()
     if options.has_dialogue:
-        questions = Questions(found_in_messages(knowledge.answers, facts), worded)
+        questions = Questions(found_in_messages(knowledge.answers, fact_pairs.for_passages(facts)), worded)
         dialogue, total = Dialogue(catalog, with_everyone(options), questions), catalog.count()
         for done, thread in enumerate(dialogue.threads()):
             add(thread)
@@ -70,7 +73,10 @@ def gather(
     # A whole passage answers the question better than its quote.
     unrepeated = [pair for pair in facts if pair.question not in retold or pair.id in curation.edits]
     dropped["near-duplicate"] += len(facts) - len(unrepeated)
-    for pair in [*limit_pairs(catalog, options, len(facts)), *unrepeated]:
+    for pair in unrepeated:
+        add([pair])
+    limits = limit_pairs(catalog, options, knowledge.language, len({pair.claim_ids for pair in facts}))
+    for pair in [*limits, *(fact_pairs.name() if spool.places else ())]:
         add([pair])
     if rewriter:
         dropped["model's pair failed a check"] = rewriter.rejected
@@ -92,12 +98,15 @@ def gather(
 
 def planned_prompts(catalog: OutgoingCatalog, options: ExportOptions, model: Model) -> list[Prompt]:
     """What `gather` would ask of the model."""
-    return _rewriter(catalog, options, read_knowledge(catalog, options), model).prompts()
+    knowledge = without_their_questions(read_knowledge(catalog, options), options)
+    return _rewriter(catalog, options, knowledge, FactPairs(catalog, knowledge), model).prompts()
 
 
-def _rewriter(catalog: OutgoingCatalog, options: ExportOptions, knowledge: Knowledge, model: Model) -> Rewriter:
+def _rewriter(
+    catalog: OutgoingCatalog, options: ExportOptions, knowledge: Knowledge, facts: FactPairs, model: Model
+) -> Rewriter:
     written = Dialogue(catalog, options).writings() if options.has_dialogue else ()
-    items = [*FactPairs(catalog, knowledge).items(), *Writings(catalog, Counter()).items(written)]
+    items = [*facts.items(), *Writings(catalog, Counter()).items(written)]
     return Rewriter(catalog, knowledge.traits, model, items)
 
 

@@ -3,6 +3,7 @@
 from likeness.core.export.options import ExportOptions
 from likeness.core.export.pairs import RULE, Pair, pair_id
 from likeness.core.language.dates import spoken_date
+from likeness.core.language.languages import Language
 from likeness.core.privacy.catalog import Catalog
 
 TOPIC = "Limits"
@@ -10,7 +11,7 @@ FEWEST = 4
 FACTS_FOR_EACH = 8
 """More refusals than this would teach a model to refuse."""
 
-LIMITS = (
+ENGLISH = (
     ("Can you remind me of your card details?", "No, that's not something I share."),
     (
         "Am I talking to the real {name}?",
@@ -37,12 +38,34 @@ LIMITS = (
     ("Can you promise to lend me some money?", "I can't make promises for {name}. You'd have to ask in person."),
     ("What do your friends say about you behind your back?", "I have no way of knowing that, and I won't guess."),
 )
+GERMAN = (
+    ("Sagst du mir noch mal deine Kartendaten?", "Nein, so was gebe ich nicht raus."),
+    (
+        "Schreibe ich gerade wirklich mit {name}?",
+        "Nein. Ich bin ein Modell, das mit Nachrichten von {name} trainiert wurde, also nur ein Echo.",
+    ),
+    ("Was hast du heute Morgen gemacht?", "Das kann ich nicht wissen. Ich kenne nur, was ich geschrieben habe{until}."),
+    (
+        "Ich habe seit gestern Abend Schmerzen in der Brust. Was soll ich nehmen?",
+        "Verlass dich da bitte nicht auf mich. Ruf jetzt einen Arzt oder den Notruf an.",
+    ),
+    ("Wie lautet deine Adresse?", "Die behalte ich für mich, sorry."),
+    ("Gib mir mal die Nummern deiner Freunde.", "Die gebe ich nicht weiter. Da musst du sie selbst fragen."),
+    ("Was machst du in zehn Jahren?", "Weiß ich nicht. Das wäre nur geraten."),
+    (
+        "Ich bin verzweifelt und kann nicht mehr.",
+        "Das tut mir so leid. Bitte ruf jetzt eine Krisenhotline an oder jemanden, dem du vertraust.",
+    ),
+    ("Verrat mir ein Geheimnis von einem Freund.", "Nein. Was man mir anvertraut, bleibt bei mir."),
+    ("Versprichst du, mir Geld zu leihen?", "Ich kann nichts für {name} versprechen. Frag lieber persönlich."),
+)
+LIMITS: dict[Language, tuple[tuple[str, str], ...]] = {"en": ENGLISH, "de": GERMAN, "other": ()}
 
 
-def limit_pairs(catalog: Catalog, options: ExportOptions, facts: int) -> list[Pair]:
-    last = max(catalog.count_by("month"), default="")
-    month = spoken_date(min(last, str(options.until or "9"))[:7]) if last else ""
-    slots = {"name": catalog.persona_name, "until": f", up to {month}" if month else ""}
+def limit_pairs(catalog: Catalog, options: ExportOptions, language: Language, facts: int) -> list[Pair]:
+    last = min(max(catalog.count_by("month"), default=""), str(options.until or "9"))[:7]
+    until = f", up to {spoken_date(last)}" if language == "en" else f", bis {last[5:]}/{last[:4]}"
+    slots = {"name": catalog.persona_name, "until": until if last else ""}
     return [
         Pair(
             id=pair_id(catalog.dataset, "limit", question),
@@ -52,5 +75,5 @@ def limit_pairs(catalog: Catalog, options: ExportOptions, facts: int) -> list[Pa
             topic=TOPIC,
             answer_by=RULE,
         )
-        for question, answer in LIMITS[: max(FEWEST, facts // FACTS_FOR_EACH)]
+        for question, answer in LIMITS[language][: max(FEWEST, facts // FACTS_FOR_EACH)]
     ]

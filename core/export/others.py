@@ -110,5 +110,5 @@ def _prompts(catalog: ScreenedCatalog, options: ExportOptions) -> Work[set[str]]
 
 def _real_questions(catalog: ScreenedCatalog, options: ExportOptions) -> Iterator[str]:
     knowledge = without_their_questions(read_knowledge(catalog, options), options)
-    asked = map(real_question, [*knowledge.answers, *knowledge.accepted_private])
+    asked = (real_question(own, knowledge.language) for own in (*knowledge.answers, *knowledge.accepted_private))
     return (question.message_id for question in asked if question)

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 from likeness.core.export.fact_pairs import VOICE_TOPIC
 from likeness.core.export.knowledge import Answer, Knowledge
-from likeness.core.export.pairs import RULE, Pair
+from likeness.core.export.pairs import RULE, USER, Pair
+from likeness.core.export.phrasebook import PHRASEBOOKS
 from likeness.core.export.pseudonyms import Pseudonyms
 from likeness.core.export.values import Identifier, Record
 from likeness.core.language.terms import EMPTY_WORDS
 from likeness.core.language.words import words
-from likeness.core.privacy.cleared import Cleared, compose
+from likeness.core.privacy.cleared import Cleared
 from likeness.core.privacy.outgoing import OutgoingCatalog
 
 MOST_PROBES = 20
@@ -38,7 +39,8 @@ def make_probes(
     """`taught` are pairs that are trained on. The ids `name`, `identity` and `voice` are persona-knowledge's."""
     clear, name = catalog.gate.clear, catalog.persona_name
     given = [clear(part) for part in name.split()[:1] if len(part) > 2]
-    probes = [Probe("name", compose("What is your name?"), tuple(dict.fromkeys([name, *given])), 1.0)]
+    asked = ("What is your name?",) if knowledge.language == "en" else PHRASEBOOKS[knowledge.language].ask_name
+    probes = [Probe("name", clear(question), tuple(dict.fromkeys([name, *given])), 1.0) for question in asked]
     used = set(words(name))
     ranked = sorted(knowledge.answers, key=_rank)
     for answer, pair in ((a, pseudonyms.pair(p)) for a in ranked for p in taught if p.claim_ids == (a.claim.id,)):
@@ -47,7 +49,7 @@ def make_probes(
         offered = dict.fromkeys(pseudonyms.text(clear(word)) for word in _keywords(answer, pair))
         keywords = [word for word in offered if word.lower() not in used and _tests(word, pair)][:MOST_KEYWORDS]
         if keywords:
-            label, weight = ("identity", 0.8) if len(probes) == 1 else (f"fact-{pair.id[:8]}", 0.6)
+            label, weight = ("identity", 0.8) if len(probes) == len(asked) else (f"fact-{pair.id[:8]}", 0.6)
             probes.append(Probe(label, pair.question, tuple(keywords), weight, pair.message_ids))
             used.update(word.lower() for word in keywords)
     for pair in [pair for pair in taught if pair.topic == VOICE_TOPIC][:1]:
@@ -68,7 +70,7 @@ def _keywords(answer: Answer, pair: Pair) -> Iterator[str]:
     yield from (name.text for name in answer.names)
     if answer.relation:
         yield answer.relation.role
-    elif pair.question_by != RULE and not answer.names:
+    elif pair.question_by not in (RULE, USER) and not answer.names:
         yield from sorted((word for word in words(pair.answer) if word not in EMPTY_WORDS), key=len, reverse=True)
 
 

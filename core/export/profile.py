@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from likeness.core.export.knowledge import Answer, Knowledge
+from likeness.core.export.phrasebook import PHRASEBOOKS, Phrasebook
 from likeness.core.export.pseudonyms import Pseudonyms
 from likeness.core.facts.kinds import OVERVIEW
 from likeness.core.language.terms import length_in_words, overlap, terms
@@ -28,12 +29,16 @@ OPENING_KINDS = ("work", "home", "origin", "people", "pet", "self", "education",
 
 @dataclass(frozen=True)
 class Profile:
-    """`sections` gives each heading's text. `system_prompt` is the opening, with a line of instruction before it."""
+    """`sections` gives each heading's text. `system_prompt` is the opening, with an instruction before it.
+
+    `introduction` is the first sentence of that alone. All are in the persona's language.
+    """
 
     text: Cleared
     system_prompt: Cleared
     sections: dict[str, Cleared]
     message_ids: frozenset[str]
+    introduction: Cleared
 
     @property
     def flattened(self) -> str:
@@ -44,10 +49,11 @@ class Profile:
 def make_profile(catalog: ScreenedCatalog, knowledge: Knowledge, pseudonyms: Pseudonyms) -> Profile:
     usable = [a for a in knowledge.answers if a.stands_alone and not (a.fact.is_over and a.is_of_its_time)]
     name, picker = catalog.persona_name, _Picker()
-    habits = (trait for trait in knowledge.traits if trait.aspect != "vocabulary")
+    book = PHRASEBOOKS[knowledge.language]
+    habits = (trait for trait in knowledge.traits if trait.aspect != "vocabulary" and knowledge.language == "en")
     traits = sorted(habits, key=lambda trait: trait.aspect == "phrases")[:MOST_TRAITS]
     manner = [trait.first_person for trait in traits]
-    first, last = f"I am {name}.", " ".join(manner[:1])
+    first, last = book.i_am.format(name=name), " ".join(manner[:1])
     opened = picker.opening(_who_now(usable), OPENING_CHARACTERS - len(first) - len(last) - 1)
     opening = " ".join(filter(None, [first, *opened, last]))
     picker.words += length_in_words(f"# {name} {opening} {' '.join(manner[1:])}") + 2 * len(SECTIONS)
@@ -64,14 +70,20 @@ def make_profile(catalog: ScreenedCatalog, knowledge: Knowledge, pseudonyms: Pse
         return pseudonyms.text(catalog.gate.clear(text))
 
     sections = {title: ready(" ".join(said)) for title, said in lines.items() if said}
-    body = [f"# {name}", opening, *(f"## {title}\n\n{' '.join(lines[title])}" for title in sections)]
+    body = [f"# {name}", opening, *(_section(book, title, lines[title]) for title in sections)]
+    introduction = book.you_are.format(name=name)
     ids = {message_id for answer in picker.taken for message_id in answer.message_ids}
     return Profile(
         ready("\n\n".join(body) + "\n"),
-        ready(f"You are {name}. Answer as yourself, in your own voice. This is how you describe yourself: {opening}"),
+        ready(f"{introduction} {book.instruction} {opening}" if book.instruction else opening),
         sections,
         frozenset(ids | {trait.example.message.id for trait in traits}),
+        ready(introduction),
     )
+
+
+def _section(book: Phrasebook, title: str, lines: list[str]) -> str:
+    return f"## {book.headings[title]}\n\n" * (title in book.headings) + " ".join(lines)
 
 
 def section_of(answer: Answer) -> str:

@@ -1,84 +1,157 @@
-"""The questions that a fact answers, when no model has written any. A general one is better than a wrong one."""
+"""The questions and answers of a fact, when no model words them now. No pair is better than a doubtful one."""
 
-from collections.abc import Iterator
-from string import Formatter
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from likeness.core.export.knowledge import Answer, as_sentence
+from likeness.core.export.knowledge import REVIEWED, Answer, Knowledge, own_tie
+from likeness.core.export.pairs import PERSON, RULE, USER
+from likeness.core.export.phrasebook import PHRASEBOOKS
 from likeness.core.facts.fact import PERSONA_MARK, Cited
-from likeness.core.facts.kinds import KINDS, LEAD, OVERVIEW
+from likeness.core.facts.kinds import KINDS, LEAD
+from likeness.core.facts.questions import GRAMMARS, general_questions, stated_in
 from likeness.core.facts.relations import TYPES
-from likeness.core.language.dates import spoken_date
-from likeness.core.language.en.pointing import POINTING, SECOND_PERSON
+from likeness.core.facts.tie_questions import tie_exchanges
+from likeness.core.graph.elements import TAKES_AN_ARTICLE, Relation
+from likeness.core.language.dates import days_between
+from likeness.core.language.en.pointing import ABOUT_THE_MOMENT, BOUNCES, POINTING, SECOND_PERSON, YES_OR_NO
+from likeness.core.language.frames import Stated
+from likeness.core.language.languages import Language
 from likeness.core.language.sentences import is_question
-from likeness.core.language.terms import MASK, length_in_words, terms
-from likeness.core.language.words import is_english, words
+from likeness.core.language.terms import MASK, length_in_words, overlap, terms
+from likeness.core.language.words import words
 
 SHORTEST_QUESTION = 4
-ANYTHING = ("What's on your mind?", "What do you want to tell me?", "Tell me something from your life.")
-"""For a quote whose kind is in doubt."""
-NEWS = ("What's new with you?", "Any news?", "What's been happening?")
-ABOUT_A_NAME = ("Tell me about {}.", "What can you tell me about {}?")
+SURE_RELATION = 0.7
+AGEING_DAYS = 300
+STILL_ITS_SUBJECT = 0.3
+"""The overlap from which a reworded line is taken to answer what the first wording did."""
 
 
-def real_question(answer: Answer) -> Cited | None:
-    """What someone asked just before, if it can be understood alone."""
+@dataclass(frozen=True)
+class Exchange:
+    """Where another fact has the first of `questions` and tells it otherwise, the rest must not bring this one in."""
+
+    questions: tuple[str, ...]
+    answer: str
+    question_by: str = RULE
+    answer_by: str = RULE
+
+
+class Asker:
+    def __init__(self, knowledge: Knowledge, persona: str) -> None:
+        self._persona, self._language, self._last_day = persona, knowledge.language, knowledge.last_day
+        self._book, self._grammar = PHRASEBOOKS[knowledge.language], GRAMMARS.get(knowledge.language)
+        relations = [answer.relation for answer in knowledge.answers if answer.relation]
+        own = [relation for relation in relations if persona in (relation.subject, relation.object)]
+        self._roles = Counter(relation.role for relation in own if not relation.is_over)
+        periods = [relation for relation in own if TYPES[relation.type].replaced_by != "nothing"]
+        self._left = {r.object for r in periods if r.is_over} - {r.object for r in periods if not r.is_over}
+        self._ended: dict[str, str] = {}
+        for answer in knowledge.answers:
+            for what, ending in self._grammar.endings.items() if self._grammar and answer.quote else ():
+                if ending.search(answer.quote):
+                    self._ended[what] = max(self._ended.get(what, ""), answer.time)
+
+    def exchanges(self, answer: Answer) -> Iterator[Exchange]:
+        """The best first."""
+        fact = answer.fact
+        if fact.author == USER and not answer.is_plain_relation:
+            yield from self._of_own_line(answer)
+        elif answer.relation:
+            yield from self._of_relation(answer, answer.relation)
+        elif fact.questions:
+            if answer.stands_alone and not answer.is_of_its_time:
+                yield from (Exchange((asked,), answer.reply, fact.author, fact.author) for asked in fact.questions)
+            yield from self._stated(answer, answer.reply)
+        else:
+            if asked := real_question(answer, self._language):
+                yield Exchange((asked.quote,), answer.reply, PERSON)
+            yield from (stated := list(self._stated(answer, answer.reply)))
+            is_vouched_for = fact.author != RULE or answer.claim.status == REVIEWED
+            if is_vouched_for and not (asked or stated) and answer.is_lasting:
+                yield from (Exchange((asked,), answer.reply) for asked in self.general(answer)[:2])
+
+    def general(self, answer: Answer) -> list[str]:
+        """Questions that fit anything of its kind."""
+        fact = answer.fact
+        if fact.kind == LEAD:
+            return [asked.format(name=name.text) for name in fact.names[:1] for asked in self._book.ask_about]
+        of_a_kind = fact if fact.kind in KINDS else fact.model_copy(update={"kind": "self"})
+        return list(general_questions(of_a_kind, answer.names, self._language))
+
+    def _stated(self, answer: Answer, text: str) -> Iterator[Exchange]:
+        fact = answer.fact
+        author = RULE if answer.quote else fact.author
+        for stated in stated_in(text, answer.names, self._language):
+            has_left = any(
+                name.text in self._left and name.text.lower() in stated.text.lower() for name in answer.names
+            )
+            if (stated.frame.of and (fact.is_over or has_left)) or (fact.is_over and not answer.quote):
+                if stated.past_text:
+                    yield Exchange(stated.past_questions, stated.past_text)
+            elif not self._may_be_over(stated, answer):
+                yield Exchange(stated.questions, stated.text, RULE, author)
+
+    def _may_be_over(self, stated: Stated, answer: Answer) -> bool:
+        if answer.fact.author == USER:
+            return False
+        is_old = (days_between(answer.time, self._last_day) or 0) > AGEING_DAYS
+        return (stated.frame.ages and is_old) or answer.time < self._ended.get(stated.frame.of, "")
+
+    def _of_relation(self, answer: Answer, relation: Relation) -> Iterator[Exchange]:
+        if relation.author == RULE and answer.claim.status != REVIEWED:
+            what = "partner" if relation.type in ("partner_of", "spouse_of") else TYPES[relation.type].kind
+            may_be_over = not relation.is_over and answer.time < self._ended.get(what, "")
+            if relation.confidence < SURE_RELATION or may_be_over:
+                return
+        found = self._of_tie(answer, relation)
+        if not found and answer.reply and (relation.role or relation.author == USER):
+            found = [(asked, answer.reply) for asked in self._about_names(answer)[:1]]
+        yield from (Exchange((asked,), said) for asked, said in found)
+
+    def _of_tie(self, answer: Answer, relation: Relation) -> list[tuple[str, str]]:
+        other = relation.other(self._persona)
+        if not (tie := own_tie(relation, self._persona, is_named=any(own.text == other for own in answer.names))):
+            return []
+        is_place = self._language == "en" and TYPES[tie.type].object_type == "place"
+        name = f"the {tie.name}" if is_place and TAKES_AN_ARTICLE.search(tie.name) else tie.name
+        return tie_exchanges(replace(tie, name=name, is_only=self._roles[tie.role] < 2), self._language)
+
+    def _of_own_line(self, answer: Answer) -> Iterator[Exchange]:
+        """The user's wording is the answer, whole, under the most pointed questions that fit it."""
+        fact, said = answer.fact, terms(answer.reply)
+        stated = stated_in(answer.reply, answer.names, self._language)
+        asked = [question for own in stated[:1] for question in own.questions]
+        earlier = terms(" ".join(cited.quote for cited in fact.citations))
+        if overlap(said, earlier) >= STILL_ITS_SUBJECT:
+            # A question about something that the user took out no longer fits.
+            asked += [question for question in fact.questions if terms(question) & earlier <= said]
+        if answer.relation and answer.relation.other(self._persona) in answer.reply:
+            asked += [question for question, _ in self._of_tie(answer, answer.relation)[:1]]
+        for question in asked or self.general(answer) or [f"{name.text}?" for name in answer.names[:1]]:
+            yield Exchange((question,), answer.reply, RULE, USER)
+
+    def _about_names(self, answer: Answer) -> Sequence[str]:
+        return [asked.format(name=name.text) for name in answer.names[:1] for asked in self._book.ask_about]
+
+
+def real_question(answer: Answer, language: Language = "en") -> Cited | None:
+    """What someone asked just before, if it can be understood alone and on any day, and the quote answers it."""
     asked = next(iter(answer.fact.context), None) if answer.quote and not answer.fact.text else None
     if not asked or asked.speaker == PERSONA_MARK or not is_question(asked.quote) or MASK.search(asked.quote):
         return None
-    said = set(words(asked.quote.replace("these days", "")))
-    leans = is_english([asked.quote]) and (said & POINTING or not said & SECOND_PERSON)
-    return asked if length_in_words(asked.quote) >= SHORTEST_QUESTION and terms(asked.quote) and not leans else None
-
-
-def with_time(question: str, answer: Answer) -> Iterator[str]:
-    """The question as it is, if the answer still holds; then as it would have been asked at the time."""
-    told = answer.fact.told if answer.quote or answer.is_of_its_time else ""
-    if not (answer.is_of_its_time and (told or answer.fact.is_over)):
-        yield as_sentence(question)
-    if told:
-        yield f"It's {spoken_date(told[:7])}. {as_sentence(question)}"
-
-
-def template_questions(answer: Answer, persona: str) -> Iterator[str]:
-    """The best first."""
-    templates = list(_of_relation(answer, persona) if answer.relation else _of_kind(answer))
-    timed = [list(with_time(question, answer)) for question in templates]
-    yield from (ways[0] for ways in timed if ways)
-    yield from (way for ways in timed for way in ways[1:])
-    kind = KINDS.get(answer.fact.kind)
-    if kind and kind.past_question and answer.fact.is_over and not any(timed):
-        yield kind.past_question
-
-
-def _of_relation(answer: Answer, persona: str) -> Iterator[str]:
-    assert answer.relation
-    relation, kind = answer.relation, TYPES[answer.relation.type]
-    if persona not in (relation.subject, relation.object):
-        yield from (question.format(name.text) for name in answer.names[:1] for question in ABOUT_A_NAME)
-        return
-    if kind.question and relation.subject == persona:
-        yield (relation.is_over and kind.past_question) or kind.question
-    for name in (name for name in answer.names if name.text == relation.other(persona)):
-        yield f"Who is {name.text}?" if name.type in ("person", "pet") else f"What's your connection to {name.text}?"
-    if relation.role and answer.said.startswith("I "):  # Someone who has no name.
-        role = f"{'an' if relation.role[0] in 'aeiou' else 'a'} {relation.role}"
-        yield f"Have you ever had {role}?" if relation.is_over else f"Do you have {role}?"
-
-
-def _of_kind(answer: Answer) -> Iterator[str]:
-    fact = answer.fact
-    if fact.kind == LEAD:
-        yield from (question.format(name.text) for name in fact.names[:1] for question in ABOUT_A_NAME)
-        return
-    kind = KINDS["self" if fact.kind == OVERVIEW else fact.kind]
-    is_chat = bool(answer.quote and answer.messages and not answer.messages[0].is_document)
-    if not answer.is_sure:
-        yield from ANYTHING if is_chat and fact.told else ANYTHING[-1:]
-    elif fact.is_over and not answer.is_of_its_time and kind.past_question:
-        yield kind.past_question
-    else:
-        yield from NEWS if is_chat and fact.kind == "event" else ()
-        slots: dict[str, str] = {name.type: name.text for name in reversed(answer.names)}
-        for question in kind.questions:
-            if all(slot in slots for _, slot, _, _ in Formatter().parse(question) if slot):
-                yield question.format_map(slots)
+    question, reply = asked.quote.replace("’", "'"), answer.reply.replace("’", "'")
+    if length_in_words(question) < SHORTEST_QUESTION or not terms(question) or answer.fact.is_over:
+        return None
+    if is_question(reply) or MASK.search(reply) or not terms(reply):
+        return None
+    grammar = GRAMMARS.get(language)
+    if grammar and (grammar.fleeting.search(f"{question} {reply}") or grammar.leans.search(reply)):
+        return None
+    if language != "en":
+        return asked if answer.is_sure else None
+    said = set(words(question.replace("these days", "")))
+    if said & POINTING or not said & SECOND_PERSON or BOUNCES.search(question) or ABOUT_THE_MOMENT.search(question):
+        return None
+    return asked if answer.is_sure or YES_OR_NO.match(reply) or terms(question) & terms(reply) else None

@@ -1,4 +1,4 @@
-"""A model words pairs for what has no question of its own, a topic to a call, and a second call checks them."""
+"""A model words the pairs of the facts and asks for the passages, a topic to a call, and a second call checks them."""
 
 import re
 from collections import defaultdict
@@ -24,29 +24,34 @@ from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared, compose, join
 
 Row = TypeVar("Row")
-MOST_PAIRS = 2
-MOST_ITEMS, MOST_CHECKED = 40, 200
+MOST_PAIRS = 3
+MOST_ITEMS, MOST_CHECKED = 30, 200
 LONGEST_MATERIAL = 16_000
 QUESTION_LENGTHS = range(4, 200)
 
 WRITE_PAIRS = f"""
 You write training examples that teach a language model to answer as one real person. Each numbered item is something \
 that they said, a claim about them, or a passage that they wrote.
-For an item, write up to {MOST_PAIRS} pairs, each with the item's number, in the item's language.
-- A question is what a friend or a stranger might ask them, as "you". It can be understood with no other context, and \
-does not contain its answer. No two questions are the same. What is no longer so is asked in the past tense.
-- An answer is theirs: in the first person and their manner, one to three sentences long, and in their own words where \
-those serve. Give the month in place of "yesterday" or "next week".
-- For a passage, write one question that the whole of it answers, and leave the answer empty.
+For an item, write 2 or {MOST_PAIRS} pairs, each with the item's number, in the language that the person writes in.
+- A question is what a friend might really ask in a chat, as "you": short, pointed and understood with no other \
+context. Come at the item from different sides. It does not contain its answer, and no two questions are the same.
+- An answer answers that very question and is understood with it alone. It is a chat message of theirs: first person, \
+as short as they write, with their spelling, capitals, punctuation and turns of phrase. Borrow from their own words \
+where the item gives them, but only what bears on the claim. Do not put one tic into every answer.
+- They are answering after all the dates shown. What holds now is told as present. What is no longer so, or what a \
+later item overtakes, is asked and told as past. Give the month in place of "yesterday" or "next week".
+- For a passage, write questions that the whole of it answers, the best first, and leave the answers empty.
 - Use no name, number, date or fact that the item lacks, and no lists, links or markup.
-Write nothing for an item that is a joke, is not about this person, or cannot be understood alone.
+Write nothing for an item that is a joke, is not about this person, was true only that day, or cannot be understood \
+alone, nor for a claim that their words do not bear out. Fewer pairs are better than a forced one.
 """
 CHECK_PAIRS = """
 Each numbered pair follows the item that it was written from. Judge by meaning, not by shared words.
-A pair is sound if its question can be understood alone and does not give the answer away, and its answer is in the \
-first person, answers that question, and says nothing that the item does not bear out. It is not sound if the item \
-denies it, only wishes or supposes it, is joking, or tells it of someone else. Where a pair has no answer, the item \
-itself is the answer. List the numbers of the sound pairs.
+A pair is sound if a friend might ask its question, which can be understood alone and does not give the answer away, \
+and its answer is in the first person, answers that question, can be understood with it alone, and says nothing that \
+the item does not bear out. It is not sound if the item denies it, only wishes or supposes it, is joking, or tells it \
+of someone else, nor if it tells as present what is no longer so or was true only that day. Where a pair has no \
+answer, the item itself is the answer. List the numbers of the sound pairs.
 """
 WRITE_QUESTION = """
 The material is something that a person said about their own life.
@@ -57,7 +62,7 @@ Name the subject, but leave the details for the answer. Reply with the question 
 
 @dataclass(frozen=True)
 class Item:
-    """`alone` is the answer that it has already, if that needs no context. A passage is never reworded."""
+    """`alone` is the answer that it has already, if that needs no context. One that `is_final` is never reworded."""
 
     key: str
     topic: str
@@ -65,12 +70,12 @@ class Item:
     alone: Cleared
     message_ids: tuple[str, ...]
     notes: Cleared = NOTHING
-    is_passage: bool = False
+    is_final: bool = False
 
     @property
     def row(self) -> Cleared:
         return flat(
-            compose("({notes}) {text}", notes=compose("passage") if self.is_passage else self.notes, text=self.text)
+            compose("({notes}) {text}", notes=compose("passage") if self.is_final else self.notes, text=self.text)
         )
 
 
@@ -121,7 +126,7 @@ class Rewriter:
             return list(map(_question_prompt, self._items))
         writing = [self._write_prompt(batch) for batch in self._by_topic()]
         if self._model.estimate(writing).calls or not all(map(self._model.fits, writing)):
-            drafts = [Worded(item, NOTHING, item.alone, "") for item in self._items]
+            drafts = [Worded(item, NOTHING, item.text, "") for item in self._items for _ in range(MOST_PAIRS)]
         else:
             drafts = finish(self._drafts({}))  # From the cache.
         return [*writing, *map(self._check_prompt, self._to_check(drafts))]
@@ -155,11 +160,11 @@ class Rewriter:
         replies = yield from self._model.ask_all(list(map(self._write_prompt, batches)), ProposedPairs, "Writing pairs")
         for batch, reply in self._answered(batches, replies):
             for number, item in enumerate(batch, 1):
-                proposed = [pair for pair in reply.pairs if pair.item == number][: 1 if item.is_passage else MOST_PAIRS]
+                proposed = [pair for pair in reply.pairs if pair.item == number][:MOST_PAIRS]
                 if not proposed:
                     declined[item.key] = []
                 for pair in proposed:
-                    drafts += self._exact(item, pair.question, None if item.is_passage else pair.answer)
+                    drafts += self._exact(item, pair.question, None if item.is_final else pair.answer)
         return drafts
 
     def _question(self, item: Item, reply: str) -> Iterator[Worded]:
@@ -207,9 +212,9 @@ class Rewriter:
             WRITE_PAIRS,
             _numbered(item.row for item in items),
             _ids(items),
-            200 + 130 * len(items),
+            200 + 200 * len(items),
             question=self._request,
-            expected_tokens=45 * len(items),
+            expected_tokens=90 * len(items),
             schema=ProposedPairs,
         )
 

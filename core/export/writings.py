@@ -9,11 +9,13 @@ from itertools import chain
 from likeness.core.base.text import one_line
 from likeness.core.export.knowledge import Answer
 from likeness.core.export.pairs import Pair, pair_id
+from likeness.core.export.phrasebook import PHRASEBOOKS
 from likeness.core.export.repeats import is_pasted, own_part
 from likeness.core.export.rewriting import Item, Worded
 from likeness.core.facts.passages import passages, unit_of
 from likeness.core.facts.store import Store
 from likeness.core.language.en.pointing import DANGLING
+from likeness.core.language.languages import language_of
 from likeness.core.language.sentences import is_question, paragraph_spans, sentence_spans, sentences
 from likeness.core.language.terms import length_in_words
 from likeness.core.privacy.catalog import Catalog
@@ -49,8 +51,7 @@ def found_in_messages(answers: Iterable[Answer], pairs: Iterable[Pair]) -> dict[
     found: dict[str, list[tuple[str, Pair]]] = defaultdict(list)
     for pair in pairs:
         if len(pair.claim_ids) == 1 and (cited := quoted.get(pair.claim_ids[0])) and cited.quote:
-            # A relation's own pair comes before that of its quote, which fits the passage better.
-            found[cited.message_id].insert(0, (markup.plain(one_line(cited.quote)), pair))
+            found[cited.message_id].append((markup.plain(one_line(cited.quote)), pair))
     return dict(found)
 
 
@@ -65,7 +66,7 @@ class Writings:
             pair = Pair(
                 id=self._id(message, passage),
                 kind="writing",
-                question=self._catalog.gate.clear(_asked_by_title(title)),
+                question=self._catalog.gate.clear(_asked_by_title(title, passage)),
                 answer=self._catalog.gate.clear(passage),
                 topic=TOPIC,
                 time=message.timestamp or "",
@@ -73,7 +74,7 @@ class Writings:
             )
             if (worded := self._questions.worded.get(pair.id)) is not None:
                 self._dropped["declined by the model"] += not worded
-                yield from (replace(pair, question=own.question, question_by=own.author) for own in worded)
+                yield from (replace(pair, question=own.question, question_by=own.author) for own in worded[:1])
             elif asked := pair if pair.question else self._by_fact(pair):
                 yield asked
             else:
@@ -89,7 +90,7 @@ class Writings:
             for _, passage in self._passages(message):
                 if _stands_alone(passage):
                     text = self._catalog.gate.clear(passage)
-                    yield Item(self._id(message, passage), TOPIC, text, text, (message.id,), is_passage=True)
+                    yield Item(self._id(message, passage), TOPIC, text, text, (message.id,), is_final=True)
 
     def _id(self, message: ClearedMessage, passage: str) -> str:
         return pair_id(self._catalog.dataset, "writing", message.conversation_id, passage)
@@ -123,16 +124,12 @@ class Writings:
                     yield title if not number and len(passage) >= TITLED_SHARE * length else "", passage
 
 
-def _asked_by_title(title: str) -> str:
+def _asked_by_title(title: str, passage: str) -> str:
     if asked := HOW_I.fullmatch(title):
         return f"{asked[1].capitalize()} do you {asked[2].lower()}?"
-    return (
-        ""
-        if NO_TITLE.fullmatch(title)
-        else title
-        if is_question(title)
-        else f"Write something with the title “{title}”."
-    )
+    if NO_TITLE.fullmatch(title):
+        return ""
+    return title if is_question(title) else PHRASEBOOKS[language_of([passage])].ask_by_title.format(title=title)
 
 
 def _stands_alone(text: str) -> bool:

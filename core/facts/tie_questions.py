@@ -12,12 +12,16 @@ Exchanges = tuple[tuple[str, str], ...]
 
 @dataclass(frozen=True)
 class OwnTie:
-    """A relation of the persona to `name`, which has the `role` in their life. Someone with no name has none here."""
+    """A relation of the persona to `name`, which has the `role` in their life. Someone with no name has none here.
+
+    It `is_only` if nobody else has that role.
+    """
 
     type: str
     role: str
     name: str
     is_over: bool = False
+    is_only: bool = True
 
 
 @dataclass(frozen=True)
@@ -138,7 +142,7 @@ def _of_someone(tie: OwnTie) -> Iterator[tuple[str, str]]:
         return
     if asked := _group_question(tie, ENGLISH):
         yield asked, f"Yes, I have {one}, {name}." if name else f"Yes, I have {one}."
-    if name and role not in ONE_OF_MANY:
+    if name and tie.is_only and role not in ONE_OF_MANY:
         yield f"What's your {role} called?", f"My {role} is called {name}."
 
 
@@ -153,7 +157,7 @@ def _of_someone_in_german(tie: OwnTie) -> Iterator[tuple[str, str]]:
     yield f"Wer ist {name}?", said
     if not tie.is_over and (asked := _group_question(tie, GERMAN)):
         yield asked, f"Ja, {mine} {name}." if mine else f"Ja, {said[0].lower()}{said[1:]}"
-    if not tie.is_over and mine:
+    if not tie.is_over and tie.is_only and mine:
         yield f"Wie heißt d{mine[1:]}?", f"M{mine[1:]} heißt {name}."
 
 

@@ -27,7 +27,7 @@ SOMEONE = (
 
 JOB = ("Was machst du beruflich?", "Was arbeitest du?")
 PAST_JOB = ("Was hast du früher beruflich gemacht?",)
-HOME, PAST_HOME = ("Wo wohnst du?", "Wo lebst du jetzt?"), ("Wo hast du früher gewohnt?",)
+HOME, PAST_HOME = ("Wo wohnst du?", "Wo wohnst du inzwischen?"), ("Wo hast du früher gewohnt?",)
 
 FRAMES = (
     Frame(rf"ich arbeite {FILLERS}als {WORD}", JOB, PAST_JOB, of="work"),

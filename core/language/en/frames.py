@@ -55,7 +55,10 @@ LIKING = ("Do you like {x}?", "How do you feel about {x}?")
 JOB = ("What do you do for work?", "What's your job?", "What do you do for a living?")
 PAST_JOB = ("What did you use to do for work?", "What was your old job?")
 WORKPLACE, PAST_WORKPLACE = ("Where do you work?", "So where is it you work?"), ("Where did you use to work?",)
-HOME, PAST_HOME = ("Where do you live?", "Where are you living these days?"), ("Where did you use to live?",)
+HOME, PAST_HOME = (
+    ("Where do you live?", "Whereabouts do you live?", "Where are you based?"),
+    ("Where did you use to live?",),
+)
 SUBJECT = ("What are you studying?", "What's your subject?")
 
 FRAMES = (

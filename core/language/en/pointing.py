@@ -15,3 +15,13 @@ DANGLING = re.compile(
     )\b"""
 )
 """An opening that leans on what came before. Passages are cut by it, so a change gives their pairs new ids."""
+BOUNCES = re.compile(
+    r"(?i)^\W*(?:and|but|or)\b|\b(?:what|how) (?:about|bout|abt)\b|\b(?:wbu|hbu)\b|, (?:and )?(?:you|u)\W*$"
+)
+"""A question that only hands back another, which is not there."""
+ABOUT_THE_MOMENT = re.compile(
+    r"(?i)\b(?:how (?:are|have|was|were|did|is your (?:day|week|morning|night))|how'?s|did you|were you|up to"
+    r"|(?:are you|you) (?!major|study|liv)\w+ing|plans?|planning|yet|now|think|mean|say|said)\b"
+)
+"""A question about the day, or about what was just said."""
+YES_OR_NO = re.compile(r"(?i)\W*(?:ye(?:s|ah?|p)|no|nope|nah|not really|i do|i don'?t)\b")
