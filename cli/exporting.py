@@ -25,13 +25,11 @@ Without = Annotated[
 ]
 
 
-def announce(dataset: Dataset, options: "ExportOptions") -> "Outlook":
-    """Say whose messages the export is about to hold."""
-    from likeness.core.usecases.export_people import prepare_export
+def say_whose(report: "ExportReport", options: "ExportOptions") -> "Outlook":
+    """Say whose messages the export holds."""
+    from likeness.core.usecases.export_people import Outlook
 
-    outlook = run(prepare_export(dataset, options))
-    for line in outlook.notes:
-        note(line)
+    outlook = Outlook.of(report)
     note(" ".join(filter(None, [outlook.about_others(options), outlook.about_left_out(options)])))
     if outlook.others and not (options.pseudonyms or options.prompts_only or options.without):
         note("To change that, use --pseudonyms, --prompts-only or --without NAME.")

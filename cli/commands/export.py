@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from likeness.cli.exporting import PromptsOnly, Pseudonyms, Without, announce, export_with_consent
+from likeness.cli.exporting import PromptsOnly, Pseudonyms, Without, export_with_consent, say_whose
 from likeness.cli.model_use import using_model
 from likeness.cli.opening import opened
 from likeness.cli.options import ApiBase, AsJson, MaxCalls, MaxCost, ModelName, Slug, Yes
@@ -27,6 +27,7 @@ export = typer.Typer()
 app.add_typer(export, name="export")
 
 SHOWN_CHANGES = 20
+SHOWN_EXAMPLES = 6
 LINE_WIDTH = 110
 
 
@@ -74,7 +75,9 @@ def make(
     pseudonyms: Pseudonyms = False,
     prompts_only: PromptsOnly = False,
     without: Without = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say whose messages it would hold.")] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Only say what it would hold, and whether that is enough.")
+    ] = False,
     eval_share: Annotated[
         float, typer.Option(min=0, max=0.5, help="The part to hold out, in formats other than training.")
     ] = 0.1,
@@ -116,11 +119,11 @@ def make(
         _foresee(dataset, options, as_json=as_json)
         return
     with using_model(dataset, model, api_base, max_cost=max_cost, max_calls=max_calls) as llm:
-        outlook = announce(dataset, options)
         report = export_with_consent(dataset, options, llm, yes=yes)
+    outlook = say_whose(report, options)
     for line in report.notes:
         note(line)
-    say_json(asdict(report) | outlook.as_record()) if as_json else _describe(report)
+    say_json(asdict(report)) if as_json else _describe(report, outlook.about_mix(options))
 
 
 @export.command()
@@ -238,10 +241,14 @@ def _foresee(dataset: Dataset, options: "ExportOptions", *, as_json: bool) -> No
     outlook = run(prepare_export(dataset, options))
     for line in outlook.notes:
         note(line)
+    examples = [pair for pair in outlook.examples.pairs if pair.id not in outlook.examples.struck][:SHOWN_EXAMPLES]
     if as_json:
         masked = {"withheld": outlook.withheld, "pending_flags_masked": outlook.pending_flags}
-        say_json({"dry_run": True, "format": options.format} | outlook.as_record() | masked)
+        say_json({"dry_run": True, "format": options.format} | outlook.as_record() | masked | {"examples": examples})
         return
+    say(outlook.about_mix(options) + "\n")
+    for pair in examples:
+        say(f"Q: {shorten(pair.question, LINE_WIDTH)}\nA: {shorten(pair.answer, LINE_WIDTH)}\n")
     say("\n".join(filter(None, [outlook.about_others(options), outlook.about_left_out(options)])))
     if len(outlook.others) > MOST_NAMED:
         say_table((held.name, f"{held.messages:,}") for held in outlook.others)
@@ -276,10 +283,11 @@ def _list(dataset: Dataset, *, as_json: bool) -> None:
         )
 
 
-def _describe(report: "ExportReport") -> None:
+def _describe(report: "ExportReport", mix: str) -> None:
     parts = [counted(report.pairs, "pair") + (f" ({report.held_out:,} held out)" if report.held_out else "")]
     parts += [f"{counted(report.raw_turns, 'turn')} in raw/"] if report.raw_turns else []
     say(f"Exported {report.version}: {', '.join(parts)}, a profile of {counted(report.profile_words, 'word')}.")
+    say(mix)
     places = [("Stored in", report.path), ("Copied to", report.output), ("Hash", report.export_hash)]
     say_table(row for row in places if row[1])
     if report.pending_flags_masked:

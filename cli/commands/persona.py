@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from likeness.cli import reading as flags
-from likeness.cli.exporting import PromptsOnly, Pseudonyms, Without, announce, export_with_consent
+from likeness.cli.exporting import PromptsOnly, Pseudonyms, Without, export_with_consent, say_whose
 from likeness.cli.model_use import confirm_estimate, confirm_sending, note_unjudged, using_model
 from likeness.cli.opening import opened
 from likeness.cli.options import ApiBase, AsJson, MaxCalls, MaxCost, ModelName, Slug, Yes
@@ -77,8 +77,8 @@ def generate(
         _dataset(source, slug, reading, persona_name, name, output) as dataset,
         using_model(dataset, model, api_base, max_cost=max_cost, max_calls=max_calls) as llm,
     ):
-        outlook = announce(dataset, options)
         report = export_with_consent(dataset, options, llm, yes=yes)
+    outlook = say_whose(report, options)
     for line in report.notes:
         note(line.replace(REVIEW, REVIEW_IN_A_DATASET) if source else line)
     kit, masked = report.output or report.path, report.pending_flags_masked

@@ -1,6 +1,7 @@
 """Pairs that the user struck or edited. Both hold for every later version."""
 
-from collections.abc import Set
+from collections import defaultdict
+from collections.abc import Iterable, Set
 from dataclasses import replace
 from pathlib import Path
 
@@ -58,6 +59,22 @@ class Curation:
         stored = read_json(struck_path(dataset), Struck)
         self.struck, self.heirs = set(stored.ids), stored.heirs
         self.edits = read_json(edits_path(dataset), Edits).pairs
+
+    def spread(self, pairs: Iterable[Pair]) -> None:
+        """A fact is struck with all of its pairs, and an edited answer holds under each of its questions.
+
+        This is not for saving: undoing the one strike or edit must undo them all.
+        """
+        facts: dict[tuple[str, ...], list[Pair]] = defaultdict(list)
+        for pair in pairs:
+            facts[pair.claim_ids if pair.kind == "fact" and pair.claim_ids else (pair.id,)].append(pair)
+        for own in facts.values():
+            if any(pair.id in self.struck for pair in own):
+                self.struck.update(pair.id for pair in own if pair.id not in self.edits)
+            answers = {pair.answer: edit.answer for pair in own if (edit := self.edits.get(pair.id)) and edit.answer}
+            for pair in (pair for pair in own if pair.answer in answers):
+                edit = self.edits.setdefault(pair.id, Edit())
+                edit.answer = edit.answer or answers[pair.answer]
 
     def apply(self, pair: Pair, gate: Gate) -> Pair | None:
         """The pair as the next version will have it; None if it is struck."""

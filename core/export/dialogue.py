@@ -12,11 +12,16 @@ from likeness.core.export.pictures import needs_a_picture
 from likeness.core.export.repeats import Repeats, is_pasted, own_part
 from likeness.core.export.writings import Questions, Writings
 from likeness.core.facts.passages import is_own
+from likeness.core.language.en.pointing import YES_OR_NO
+from likeness.core.language.sentences import is_question, sentences
+from likeness.core.language.terms import terms
 from likeness.core.language.words import words
 from likeness.core.privacy.cleared import Cleared, ClearedMessage
 from likeness.core.privacy.outgoing import ScreenedCatalog
 
 SILENCE = timedelta(hours=3)
+LATE_REPLY = timedelta(hours=24)
+SHARED_TERMS = 2
 MAIL_SILENCE = timedelta(days=14)
 BURST_PAUSE = timedelta(minutes=30)
 MAIL_TYPES = frozenset({"mbox", "email", "mail", "eml"})
@@ -48,7 +53,7 @@ class Dialogue:
         self._own_names = set(words(catalog.persona_name)[:1])
 
     def threads(self) -> Iterator[Thread]:
-        """A thread never crosses a silence or a conversation's border."""
+        """A thread never crosses a conversation's border, nor a silence unless it starts with a late reply."""
         for is_written, run in self._runs():
             for thread in self._written(run) if is_written else self._spoken(run):
                 if fresh := [pair for pair in thread if not self._is_repeat(pair)]:
@@ -83,7 +88,7 @@ class Dialogue:
             if follows_silence or len(thread) >= LONGEST_THREAD:
                 yield thread
                 thread = []
-            if follows_silence:
+            if follows_silence and not (self._is_from_persona(burst[0]) and _is_late_reply(heard, burst)):
                 heard, speakers = [], set()
             if not self._is_from_persona(burst[0]):
                 heard = [*heard, *burst][-LONGEST_BURST:]
@@ -180,6 +185,17 @@ def _bursts(messages: Iterable[ClearedMessage]) -> Iterator[tuple[Burst, bool]]:
         last = moment
     if burst:
         yield burst, follows_silence
+
+
+def _is_late_reply(heard: Burst, burst: Burst) -> bool:
+    """After a silence, whether it takes up what was left: it opens with a yes or no to a question, or in its words."""
+    if not heard or not (asked := _moment(heard[-1])) or not (answered := _moment(burst[0])):
+        return False
+    prompt = " ".join(message.content for message in _within_limit(heard[-PROMPT_MESSAGES:]))
+    is_asked = any(map(is_question, sentences(prompt)))
+    shared = terms(prompt) & terms(" ".join(message.content for message in burst[:2]))
+    takes_it_up = len(shared) >= (1 if is_asked else SHARED_TERMS) or (is_asked and YES_OR_NO.match(burst[0].content))
+    return abs(answered - asked) <= LATE_REPLY and bool(takes_it_up)
 
 
 def _same_voice(first: ClearedMessage, message: ClearedMessage) -> bool:

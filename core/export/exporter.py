@@ -3,7 +3,6 @@
 import hashlib
 import secrets
 import shutil
-from collections import Counter
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
@@ -35,8 +34,9 @@ from likeness.core.export.manifest import (
     new_version,
 )
 from likeness.core.export.material import Material, Written
+from likeness.core.export.mix import Mix
 from likeness.core.export.options import ExportOptions
-from likeness.core.export.others import check_people, with_people
+from likeness.core.export.others import Held, is_exact, with_people
 from likeness.core.export.pairs import Thread
 from likeness.core.export.spool import Spool
 from likeness.core.export.training import RAW, trainer_command
@@ -55,6 +55,7 @@ class ExportReport:
     """`pairs` includes `held_out`. `next_step` introduces `trainer_command`; a format may have neither.
 
     `withheld` counts the dataset's messages that may not leave, in whole or in part, for a sensitive topic.
+    `others` and the two after it are as an `Outlook` has them.
     """
 
     version: str
@@ -75,10 +76,14 @@ class ExportReport:
     trainer_command: str = ""
     next_step: str = ""
     notes: list[str] = field(default_factory=list)
+    mix: Mix = field(default_factory=Mix)
+    others: list[Held] = field(default_factory=list)
+    others_exact: bool = True
+    messages_left_out: int = 0
 
 
 def check_export(dataset: Dataset, options: ExportOptions) -> None:
-    """Refuse at once whatever would make `make_export` fail at its end."""
+    """Refuse at once whatever would make `make_export` fail at its end. It is for the caller to run this first."""
     format_named(options.format)
     if options.since and options.until and options.since > options.until:
         raise BadInput("--since is later than --until.", hint="Swap the two dates.")
@@ -87,7 +92,6 @@ def check_export(dataset: Dataset, options: ExportOptions) -> None:
         check_output(dataset, options.output)
     with Catalog(dataset) as catalog:
         options.check_sources(catalog)
-        check_people(catalog, options)
         if options.version and catalog.gate.clear(options.version) != options.version:
             raise BadInput("That version tag holds something private.", hint="Choose another tag.")
 
@@ -101,7 +105,6 @@ def estimate_export(dataset: Dataset, options: ExportOptions, model: Model) -> E
 def make_export(dataset: Dataset, options: ExportOptions, model: Model | None = None) -> Work[ExportReport]:
     with dataset.writing():
         recover(dataset)
-        check_export(dataset, options)
         notes = [WIKI_BUILT] if (yield from build_missing_wiki(dataset)) else []
         draft = dataset.exports / f"{DRAFT_PREFIX}{secrets.token_hex(6)}"
         with OutgoingCatalog(dataset) as catalog, naming_on_failure(dataset.exports):
@@ -122,15 +125,15 @@ def make_export(dataset: Dataset, options: ExportOptions, model: Model | None = 
 
 def _write(catalog: OutgoingCatalog, options: ExportOptions, model: Model | None, draft: Path) -> Work[ExportReport]:
     version, folder = new_version(catalog.dataset, options.version), ExportFolder(draft, catalog.gate)
-    dropped: Counter[str] = Counter()
-    notes: list[str] = []
     with TemporaryFile(dir=draft) as scratch:
-        material = yield from gather(catalog, options, model, Spool(scratch), dropped, notes)
+        material, gathering = yield from gather(catalog, options, model, Spool(scratch))
+        mix, others = yield from gathering.mix(material.split)
         written = yield from format_named(options.format).load_writer()(material, folder)
         tally = yield from _write_provenance(material, folder)
     if not (written.raw_turns or any(kind != "limit" for kind, _ in tally.kinds)):
         hint = " ".join(catalog.notes()) if catalog.screen.hidden else "Import some messages, or choose more widely."
         raise BadInput("There is nothing to export.", hint=hint)
+    dropped = gathering.dropped
     dropped["would give away a held-out reply"] = len(material.spool) - tally.pairs
     slug = material.pseudonyms.label(catalog.gate.clear(catalog.dataset.slug))
     folder.text(PROFILE, material.profile.text)
@@ -160,7 +163,11 @@ def _write(catalog: OutgoingCatalog, options: ExportOptions, model: Model | None
         pending_flags_masked=catalog.pending_flags(),
         left_out=dict(sorted((+dropped).items())),
         withheld=len(catalog.screen.hidden),
-        notes=[*catalog.notes(), *notes, *written.warnings],
+        notes=[*catalog.notes(), *gathering.notes, *written.warnings],
+        mix=mix,
+        others=others,
+        others_exact=is_exact(options),
+        messages_left_out=len(options.left_out_ids),
     )
 
 

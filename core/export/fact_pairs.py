@@ -26,6 +26,7 @@ VOICE_QUESTIONS = {
 }
 VOICE_TOPIC = "Voice"
 LONGEST_QUOTE = 320
+INTRODUCING_SENTENCES = 3
 
 
 class FactPairs:
@@ -35,8 +36,9 @@ class FactPairs:
         self.dropped = Counter({"private matter": knowledge.withheld})
         self._catalog, self._knowledge = catalog, knowledge
         self._asker, self._book = Asker(knowledge, catalog.persona_name), PHRASEBOOKS[knowledge.language]
-        everything = [*knowledge.answers, *knowledge.accepted_private]
+        everything = knowledge.everything
         self._overview = [answer for answer in everything if answer.fact.kind == OVERVIEW and answer.fact.answer]
+        del self._overview[INTRODUCING_SENTENCES:]
         self._answers = _in_order_of_choice([a for a in everything if not (a.fact.kind == OVERVIEW and a.fact.answer)])
         self._told: dict[str, str] = {}
         """The answer to each question so far."""
@@ -196,13 +198,10 @@ def _notes(answer: Answer) -> Cleared:
     notes = [compose("said on {day}", day=iso_day(fact.told) or compose("an unknown day"))]
     notes += [compose("in reply to: {quote}", quote=cited.quote) for cited in fact.context]
     if fact.is_over:
-        notes.append(
-            compose("no longer so since {day}", day=iso_day(fact.until)) if fact.until else compose("no longer so")
-        )
-    own = [cited.quote for cited in fact.citations if cited.speaker == PERSONA_MARK and not MASK.search(cited.quote)]
-    notes += [
-        compose("their words: {quote}", quote=shortened(quote, LONGEST_QUOTE)) for quote in own[: bool(fact.text)]
-    ]
+        notes.append(compose("no longer so; ended {day}", day=iso_day(fact.until) or compose("at an unknown time")))
+    own = (cited.quote for cited in fact.citations if cited.speaker == PERSONA_MARK and not MASK.search(cited.quote))
+    if fact.text and (quote := next(own, None)):
+        notes.append(compose("their words: {quote}", quote=shortened(quote, LONGEST_QUOTE)))
     return join("; ", notes)
 
 

@@ -23,8 +23,8 @@ class Earlier:
     terms: frozenset[str]
 
 
-def with_inherited_ids(dataset: Dataset, curation: Curation, pairs: list[Pair]) -> list[Pair]:
-    """Under the write lock. The heirs of a struck pair are noted, since its export may be withdrawn."""
+def with_inherited_ids(dataset: Dataset, curation: Curation, pairs: list[Pair], *, is_noted: bool) -> list[Pair]:
+    """An export, under the write lock, has a struck pair's heirs noted, since its own version may be withdrawn."""
     present = {pair.id for pair in pairs}
     if not (lost := (curation.struck | curation.edits.keys()) - present):
         return pairs
@@ -39,7 +39,8 @@ def with_inherited_ids(dataset: Dataset, curation: Curation, pairs: list[Pair]) 
         is_free = old in curation.struck or old not in heirs.values()
         if old in lost and is_free and new not in curation.struck and new not in curation.edits:
             heirs[new] = old
-    if (noted := {new: old for new, old in heirs.items() if old in curation.struck}) != curation.heirs:
+    noted = {new: old for new, old in heirs.items() if old in curation.struck}
+    if is_noted and noted != curation.heirs:
         curation.heirs = noted
         save_struck(dataset, curation)
     return [replace(pair, id=heirs.get(pair.id, pair.id)) for pair in pairs]

@@ -147,7 +147,8 @@ class Answer:
 class Knowledge:
     """`answers` come weightiest first. None is private, but for those in `accepted_private`, which only give pairs.
 
-    `language` and `style` are those of the persona's messages, and `names` all that the graph knows.
+    `language` and `style` are those of the persona's messages, `names` are all that the graph knows, and
+    `listeners` those of the other speakers.
     """
 
     answers: list[Answer]
@@ -157,14 +158,23 @@ class Knowledge:
     language: Language = "en"
     style: TypingStyle = field(default_factory=TypingStyle)
     names: tuple[str, ...] = ()
+    listeners: tuple[str, ...] = ()
     last_day: str = ""
+
+    @property
+    def everything(self) -> list[Answer]:
+        return [*self.answers, *self.accepted_private]
+
+
+def has_no_wiki(catalog: Catalog) -> bool:
+    """Though there is something to build it from."""
+    return bool(catalog.count("assistant")) and is_unbuilt(persona_wiki(catalog))
 
 
 def build_missing_wiki(dataset: Dataset) -> Work[bool]:
     """True if the wiki was empty and has now been built, with no model."""
     with Catalog(dataset) as catalog:
-        wiki = persona_wiki(catalog)
-        if not catalog.count("assistant") or not is_unbuilt(wiki):
+        if not has_no_wiki(catalog):
             return False
     from likeness.core.wiki.build.builder import build_wiki
 
@@ -197,6 +207,7 @@ def read_knowledge(catalog: ScreenedCatalog, options: ExportOptions) -> Knowledg
         language,
         style_of([passage.text for passage in own if not passage.message.is_document]),
         (*(name for entity in graph.entities() for name in (entity.name, *entity.aliases)), *speaker.listeners),
+        tuple(speaker.listeners),
         max((passage.message.timestamp or "" for passage in own), default=""),
     )
 

@@ -1,21 +1,17 @@
-"""Other people's words in an export: leaving someone out, and counting what is in it before it is made."""
+"""Other people's words in an export: leaving someone out, and counting what is in it."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Set
 from dataclasses import dataclass, replace
 
 from likeness.core.base.batches import batched
 from likeness.core.base.progress import Progress, Work
-from likeness.core.export.curation import Curation
-from likeness.core.export.dialogue import Dialogue
 from likeness.core.export.formats import KIT, TRAINING
-from likeness.core.export.knowledge import Knowledge, read_knowledge
+from likeness.core.export.knowledge import Knowledge
 from likeness.core.export.options import ExportOptions
 from likeness.core.export.pairs import Thread
 from likeness.core.export.people import other_people, person_named
 from likeness.core.export.pseudonyms import mentions_of
-from likeness.core.export.questions import real_question
-from likeness.core.export.training import trainer_keeps
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import ClearedMessage
 from likeness.core.privacy.outgoing import ScreenedCatalog
@@ -30,12 +26,6 @@ class Held:
 
     name: str
     messages: int
-
-
-def check_people(catalog: Catalog, options: ExportOptions) -> None:
-    people = other_people(catalog) if options.without else []
-    for name in options.without:
-        person_named(people, name)
 
 
 def with_people(catalog: Catalog, options: ExportOptions) -> ExportOptions:
@@ -76,39 +66,20 @@ def is_exact(options: ExportOptions) -> bool:
     return options.format == TRAINING and not (options.has_dialogue or options.wiki_only)
 
 
-def count_others(catalog: ScreenedCatalog, options: ExportOptions) -> Work[list[Held]]:
-    """The most first. It writes nothing. The options must have been through `with_people`."""
+def count_others(catalog: ScreenedCatalog, options: ExportOptions, in_pairs: Set[str]) -> Work[tuple[list[Held], int]]:
+    """The most first; and how often the persona replies in `raw/`. `in_pairs` are the ids of the pairs' messages."""
     if is_exact(options) or (options.format == KIT and not (options.wiki_only or options.prompts_only)):
         messages: Iterable[ClearedMessage] = options.messages(catalog)
     else:
-        ids = yield from _prompts(catalog, options)
-        messages = (message for batch in batched(ids, MESSAGES_PER_STEP) for message in catalog.by_id(batch).values())
+        batches = batched(in_pairs, MESSAGES_PER_STEP)
+        messages = (message for batch in batches for message in catalog.by_id(batch).values())
     own = {speaker.name for speaker in catalog.speakers() if speaker.is_persona}
-    counts, done = Counter[str](), 0
-    for batch in batched(messages, MESSAGES_PER_STEP):
-        yield Progress(STAGE, done)
-        counts.update(message.speaker for message in batch if not message.is_persona and message.speaker not in own)
-        done += len(batch)
-    return [Held(name, count) for name, count in sorted(counts.items(), key=lambda row: (-row[1], row[0]))]
-
-
-def _prompts(catalog: ScreenedCatalog, options: ExportOptions) -> Work[set[str]]:
-    """The ids of the messages in the pairs."""
-    yield Progress(STAGE)
-    ids = set(_real_questions(catalog, options))
-    if options.has_dialogue:
-        dialogue, total = Dialogue(catalog, with_everyone(options)), catalog.count()
-        struck = Curation(catalog.dataset).struck
-        for done, thread in enumerate(dialogue.threads()):
-            for pair in spared(thread, options):
-                if pair.id not in struck and (options.format != TRAINING or trainer_keeps(pair)):
-                    ids.update(pair.message_ids)
-            if done % 50 == 0:
-                yield Progress(STAGE, dialogue.read, total)
-    return ids
-
-
-def _real_questions(catalog: ScreenedCatalog, options: ExportOptions) -> Iterator[str]:
-    knowledge = without_their_questions(read_knowledge(catalog, options), options)
-    asked = (real_question(own, knowledge.language) for own in (*knowledge.answers, *knowledge.accepted_private))
-    return (question.message_id for question in asked if question)
+    counts, replies, was_persona = Counter[str](), 0, True
+    for done, message in enumerate(messages):
+        if done % MESSAGES_PER_STEP == 0:
+            yield Progress(STAGE, done)
+        counts[message.speaker] += not message.is_persona and message.speaker not in own
+        replies += message.is_persona and not was_persona
+        was_persona = message.is_persona
+    held = [Held(name, count) for name, count in sorted((+counts).items(), key=lambda row: (-row[1], row[0]))]
+    return held, replies * is_exact(options)

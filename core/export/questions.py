@@ -19,7 +19,7 @@ from likeness.core.language.frames import Stated
 from likeness.core.language.languages import Language
 from likeness.core.language.sentences import is_question
 from likeness.core.language.terms import MASK, length_in_words, overlap, terms
-from likeness.core.language.words import words
+from likeness.core.language.words import STOP_WORDS, words
 
 SHORTEST_QUESTION = 4
 SURE_RELATION = 0.7
@@ -47,6 +47,7 @@ class Asker:
         self._roles = Counter(relation.role for relation in own if not relation.is_over)
         periods = [relation for relation in own if TYPES[relation.type].replaced_by != "nothing"]
         self._left = {r.object for r in periods if r.is_over} - {r.object for r in periods if not r.is_over}
+        self._listeners = {word for name in knowledge.listeners for word in words(name)[:1]} - STOP_WORDS
         self._ended: dict[str, str] = {}
         for answer in knowledge.answers:
             for what, ending in self._grammar.endings.items() if self._grammar and answer.quote else ():
@@ -61,8 +62,9 @@ class Asker:
         elif answer.relation:
             yield from self._of_relation(answer, answer.relation)
         elif fact.questions:
-            if answer.stands_alone and not answer.is_of_its_time:
-                yield from (Exchange((asked,), answer.reply, fact.author, fact.author) for asked in fact.questions)
+            for question in fact.questions if answer.stands_alone else ():
+                if not answer.is_of_its_time or (self._grammar and self._grammar.asks_of_the_past.search(question)):
+                    yield Exchange((question,), answer.reply, fact.author, fact.author)
             yield from self._stated(answer, answer.reply)
         else:
             if asked := real_question(answer, self._language):
@@ -83,7 +85,11 @@ class Asker:
     def _stated(self, answer: Answer, text: str) -> Iterator[Exchange]:
         fact = answer.fact
         author = RULE if answer.quote else fact.author
-        for stated in stated_in(text, answer.names, self._language):
+        # The selector takes "a coffee drinker" for a job, though not the line for one about work.
+        names = [name for name in answer.names if name.type != "job" or fact.kind == "work"]
+        for stated in stated_in(text, names, self._language):
+            if answer.quote and not self._listeners.isdisjoint(words(stated.text)):
+                continue
             has_left = any(
                 name.text in self._left and name.text.lower() in stated.text.lower() for name in answer.names
             )

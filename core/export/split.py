@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, field
 from itertools import takewhile
 
@@ -17,6 +17,20 @@ SHORT_ANCHOR, LONG_ANCHOR = 3, 6
 SMALLEST_WINDOW = 1_000
 LONGEST_OVERSHOOT = 2
 """A conversation is held out whole, unless that would hold out more than this many times the share."""
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """At least a `share` of the pairs, and `fewest` if they can be spared.
+
+    The newest facts are those that hold now, so no reply that one of `facts` rests on is held out. Only if too few
+    others remain does that narrow to those that the user has `vouched` for.
+    """
+
+    share: float
+    fewest: int = 0
+    facts: Sequence[Pair] = ()
+    vouched: Sequence[Pair] = ()
 
 
 @dataclass
@@ -73,23 +87,40 @@ class ReplyFinder:
                 yield from self._by_inner.get(" ".join(said[start : start + length]), ())
 
 
-def choose_split(spool: Spool, share: float, other_texts: Sequence[str]) -> Work[Split]:
-    """Hold out at least `share` of the pairs, if there are two or more. `other_texts` are trained on as well."""
-    total, split = len(spool), Split()
-    wanted = math.ceil(round(total * share, 6)) if total > 1 else 0
-    for latest in _newest_first(spool, max(wanted + wanted // 2, SMALLEST_WINDOW)) if wanted else ():
-        seen = yield from _seen_elsewhere(spool, [pair for thread in latest for pair in thread], other_texts)
-        _hold_out(split, latest, seen, wanted)
-        if len(split.held) >= wanted:
-            break
+def choose_split(spool: Spool, wanted: Wanted, other_texts: Sequence[str]) -> Work[Split]:
+    """`other_texts` are trained on as well."""
+    total = len(spool)
+    count = max(math.ceil(round(total * wanted.share, 6)), min(wanted.fewest, total // 4))
+    split = Split()
+    if wanted.share and total > 1:
+        split = yield from _split(spool, count, other_texts, wanted.facts, "fact")
+        if len(split.held) < count:
+            split = yield from _split(spool, count, other_texts, wanted.vouched, "limit")
     return split if split.held else Split()
 
 
-def _newest_first(spool: Spool, window: int) -> Iterator[list[Thread]]:
-    """About `window` pairs at a time. What the persona declines is always trained on."""
+def _split(spool: Spool, wanted: int, other_texts: Sequence[str], facts: Sequence[Pair], end: str) -> Work[Split]:
+    """It goes back as far as the kind `end`, and passes over the `facts` and the replies that they rest on."""
+    split, spared = Split(), {id_ for pair in facts for id_ in (pair.id, *pair.message_ids)}
+    for latest in _newest_first(spool, max(wanted + wanted // 2, SMALLEST_WINDOW), end):
+        free = [[pair for pair in thread if _may_be_held(pair, spared)] for thread in latest]
+        seen = yield from _seen_elsewhere(spool, [pair for thread in free for pair in thread], other_texts)
+        _hold_out(split, free, seen, wanted)
+        if len(split.held) >= wanted:
+            break
+    return split
+
+
+def _may_be_held(pair: Pair, spared: Set[str]) -> bool:
+    """A fact that rests on no message, such as the name, could not be learnt from anything else."""
+    return bool(pair.message_ids) and spared.isdisjoint((pair.id, *pair.message_ids))
+
+
+def _newest_first(spool: Spool, window: int, end: str) -> Iterator[list[Thread]]:
+    """About `window` pairs at a time."""
     threads: list[Thread] = []
     pairs = 0
-    for place in takewhile(lambda place: place.rank != KIND_ORDER["limit"], reversed(spool.places)):
+    for place in takewhile(lambda place: place.rank > KIND_ORDER[end], reversed(spool.places)):
         threads.append(spool.read(place))
         pairs += place.pairs
         if pairs >= window:

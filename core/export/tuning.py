@@ -17,7 +17,7 @@ from likeness.core.export.material import Material, Written
 from likeness.core.export.pairs import Thread
 from likeness.core.export.tuning_examples import defused, examples
 from likeness.core.export.values import Identifier, Record
-from likeness.core.privacy.cleared import Cleared, compose
+from likeness.core.privacy.cleared import Cleared
 from likeness.core.privacy.gate import Gate
 
 TRAIN, VALID, SCRIPT, MODELFILE, README = "train.jsonl", "valid.jsonl", "train.py", "Modelfile", "README.md"
@@ -29,7 +29,7 @@ SHIPPED = files("likeness.core.export") / "tuning_files"
 
 
 def write_tuning(material: Material, folder: ExportFolder) -> Work[Written]:
-    system = system_line(material.catalog.gate, compose("You are {name}.", name=material.name))
+    system = system_line(material.catalog.gate, material.profile.introduction)
     tally: Counter[str] = Counter()
     names = (TRAIN, VALID) if material.split.held else (TRAIN,)  # Loaders refuse an empty file.
     for name, threads in zip(names, (material.train(), material.held_out()), strict=False):

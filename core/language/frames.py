@@ -57,6 +57,7 @@ class Grammar:
     leans: re.Pattern[str]
     vague: re.Pattern[str]
     echo: re.Pattern[str]
+    asks_of_the_past: re.Pattern[str]
     to_you: Mapping[str, str]
     as_past: tuple[tuple[str, str], ...] = ()
     endings: Mapping[str, re.Pattern[str]] = field(default_factory=dict)

@@ -31,6 +31,12 @@ class VersionContents:
     edited: set[str] = field(default_factory=set)
     files: list[tuple[str, int]] = field(default_factory=list)
 
+    def same_fact(self, pair: Pair) -> list[Pair]:
+        """It and the other pairs that a strike takes along."""
+        if pair.kind != "fact" or not pair.claim_ids:
+            return [pair]
+        return [own for own in self.pairs if own.kind == "fact" and own.claim_ids == pair.claim_ids]
+
 
 def stored_pairs(dataset: Dataset, version: str | None) -> Iterator[Pair]:
     """As that version has them, by default the latest."""
@@ -39,10 +45,10 @@ def stored_pairs(dataset: Dataset, version: str | None) -> Iterator[Pair]:
 
 def version_contents(dataset: Dataset, version: str, most_pairs: int) -> VersionContents:
     chosen = curation.Curation(dataset)
+    stored = list(islice(stored_pairs(dataset, version), most_pairs))
+    chosen.spread(stored)
     with Catalog(dataset) as catalog:
-        pairs = [
-            chosen.apply(pair, catalog.gate) or pair for pair in islice(stored_pairs(dataset, version), most_pairs)
-        ]
+        pairs = [chosen.apply(pair, catalog.gate) or pair for pair in stored]
     pairs.sort(key=lambda pair: pair.kind == "limit")  # These are much the same for everyone.
     return VersionContents(pairs, chosen.struck, set(chosen.edits), list(history.list_files(dataset, version).items()))
 
@@ -61,9 +67,9 @@ def edit_pair(dataset: Dataset, pair: Pair | str, question: str | None, answer: 
         return curation.edit_pair(catalog, _found(dataset, pair), question=question, answer=answer)
 
 
-def restore_pair(dataset: Dataset, pair_id: str) -> bool:
-    """False if it was neither struck nor edited."""
-    return curation.restore_pair(dataset, pair_id)
+def restore_pair(dataset: Dataset, *pair_ids: str) -> bool:
+    """False if none was struck or edited."""
+    return sum(curation.restore_pair(dataset, pair_id) for pair_id in pair_ids) > 0
 
 
 def _found(dataset: Dataset, pair: Pair | str) -> Pair:

@@ -1,7 +1,8 @@
-"""Whose messages an export would hold, and what the user chose to do about that."""
+"""What an export would hold, whose messages among it, and what the user chose to do about them."""
 
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, field, replace
+from io import BytesIO
+from typing import TYPE_CHECKING, Self
 
 from pydantic import BaseModel
 
@@ -10,24 +11,29 @@ from likeness.core.base.files import read_json
 from likeness.core.base.inventory import save_listed
 from likeness.core.base.progress import Work
 from likeness.core.base.text import counted
+from likeness.core.export.mix import Mix
 from likeness.core.export.options import ExportOptions
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.outgoing import ScreenedCatalog
+from likeness.core.usecases.export_pairs import VersionContents
 from likeness.core.usecases.opening import prepare
 
 if TYPE_CHECKING:
+    from likeness.core.export.exporter import ExportReport
     from likeness.core.export.others import Held
 
 CHOICES = "export-choices.json"
 MOST_NAMED = 5
+NO_WIKI_YET = "The wiki will be built first, which adds examples from facts."
 
 
 @dataclass(frozen=True)
 class Outlook:
-    """What the next export would hold of others, and what it would keep back.
+    """What the next export would train on, what it would hold of others, and what it would keep back.
 
     Without `is_exact`, each count is the most that there can be. `left_out` counts the messages that those who are
     left out wrote or are named in, and `unjudged` those that will be checked for sensitive topics first.
+    `examples` are under the real names, and as the rules word them.
     """
 
     others: list["Held"]
@@ -36,10 +42,32 @@ class Outlook:
     withheld: int
     unjudged: int
     pending_flags: int
+    mix: Mix
+    examples: VersionContents = field(default_factory=VersionContents)
     notes: tuple[str, ...] = ()
 
+    @classmethod
+    def of(cls, made: "ExportReport") -> Self:
+        """The same of an export that has been made."""
+        return cls(
+            made.others,
+            made.others_exact,
+            made.messages_left_out,
+            made.withheld,
+            0,
+            made.pending_flags_masked,
+            made.mix,
+        )
+
     def as_record(self) -> dict[str, object]:
-        return {"others": self.others, "others_exact": self.is_exact, "messages_left_out": self.left_out}
+        others = {"others": self.others, "others_exact": self.is_exact, "messages_left_out": self.left_out}
+        return others | {"mix": self.mix}
+
+    def about_mix(self, options: ExportOptions) -> str:
+        mix = self.mix
+        return " ".join(
+            filter(None, [mix.about_parts(), mix.about_changes(), mix.about_verdict(options, self.withheld)])
+        )
 
     def about_others(self, options: ExportOptions) -> str:
         if not self.others:
@@ -81,24 +109,39 @@ def prepare_export(dataset: Dataset, options: ExportOptions) -> Work[Outlook]:
     from likeness.core.usecases.leaving import prepare_to_leave
 
     yield from prepare(dataset)
-    check_export(dataset, options.model_copy(update={"without": ()}))
+    check_export(dataset, options)
     yield from prepare_to_leave(dataset)
-    # Only a reading knows who is talked about, and which questions the facts answer.
-    built = bool(options.without or options.wiki_only) and (yield from build_missing_wiki(dataset))
-    return replace((yield from foresee_export(dataset, options)), notes=(WIKI_BUILT,) * built)
+    built = yield from build_missing_wiki(dataset)
+    outlook = yield from foresee_export(dataset, options)
+    return replace(outlook, notes=(WIKI_BUILT,) * built + outlook.notes)
 
 
 def foresee_export(dataset: Dataset, options: ExportOptions) -> Work[Outlook]:
-    """It judges nothing and stores nothing."""
-    from likeness.core.export.others import count_others, is_exact, with_people
+    """It judges nothing, calls no model and stores nothing."""
+    from likeness.core.export.gathering import Gathering
+    from likeness.core.export.knowledge import has_no_wiki
+    from likeness.core.export.others import is_exact, with_people
+    from likeness.core.export.pseudonyms import Pseudonyms
+    from likeness.core.export.spool import Spool
 
-    with ScreenedCatalog(dataset, hides_pending=True) as catalog:
+    with ScreenedCatalog(dataset, hides_pending=True) as catalog, BytesIO() as scratch:
         options.check_sources(catalog)
         options = with_people(catalog, options)
-        others = yield from count_others(catalog, options)
+        gathering = Gathering(catalog, options, Spool(scratch), Pseudonyms(catalog.gate))
+        yield from gathering.pairs(None, is_final=False)
+        mix, others = yield from gathering.mix((yield from gathering.split(gathering.profile())))
         unjudged = 0 if catalog.topics.decisions.lets_unjudged_leave else catalog.unjudged
-        exact, left_out = is_exact(options) and not unjudged, len(options.left_out_ids)
-        return Outlook(others, exact, left_out, len(catalog.screen.hidden), unjudged, catalog.pending_flags())
+        return Outlook(
+            others,
+            is_exact(options) and not unjudged,
+            len(options.left_out_ids),
+            len(catalog.screen.hidden),
+            unjudged,
+            catalog.pending_flags(),
+            mix,
+            VersionContents(gathering.examples.in_turn(), gathering.curation.struck, set(gathering.curation.edits)),
+            (NO_WIKI_YET,) * has_no_wiki(catalog),
+        )
 
 
 def people_to_leave_out(dataset: Dataset) -> dict[str, int]:

@@ -7,7 +7,7 @@ import pytest
 
 from likeness.core.base.errors import BadInput, NotFound
 from likeness.core.export import chat_formats, history, upkeep
-from likeness.core.export.exporter import make_export
+from likeness.core.export.exporter import check_export, make_export
 from likeness.core.export.folder import WouldLeak
 from likeness.core.export.formats import FORMATS, Format
 from likeness.core.export.material import Written
@@ -130,7 +130,7 @@ def test_output_refuses_anything_else_before_any_work(dataset, home):
     (home / "file").write_text("keep me")
     for place in (home / "copy", home / "papers", home / "file", home / "file" / "in", dataset.path / "out", home):
         with pytest.raises(BadInput):
-            next(make_export(dataset, ExportOptions(output=place)))
+            check_export(dataset, ExportOptions(output=place))
     assert (home / "copy" / "raw" / "mine.txt").read_text() == "keep me"
 
 

@@ -5,7 +5,7 @@ import math
 from dataclasses import replace
 
 from likeness.core.base.progress import finish
-from likeness.core.export.exporter import make_export
+from likeness.core.export.exporter import check_export, make_export
 from likeness.core.export.options import ExportOptions
 from support.datasets import add_source, chat, make_dataset, note
 from support.topics import judge
@@ -58,6 +58,7 @@ def lived_in(slug="ada"):
 
 def export(dataset, model=None, **options):
     """With nothing flagged that the test has not flagged itself."""
+    check_export(dataset, ExportOptions(**options))
     return finish(make_export(judge(dataset), ExportOptions(**options), model))
 
 

@@ -114,6 +114,7 @@ GRAMMAR = Grammar(
     leans=_any(r"du|dich|dir|deine?[mnrs]?|euch|er|ihn|ihm|sie|hier|dort|da|dafür|davon|damit|dran|diese[mnrs]?"),
     vague=re.compile(r"(?i)\b(?:es|das|die|den|der|was|wie|sowas|alles|nichts|beides?|etwas|mal|mehr|lieber)\b"),
     echo=re.compile(r"(?i) auch\b"),
+    asks_of_the_past=_any(r"früher|vorher|damals|war|warst|waren|hattest|ge\w+(?:t|en)(?=\?)"),
     to_you={f"mein{ending}": f"dein{ending}" for ending in ("", "e", "en", "em", "er")},
     as_past=(
         (rf"^(ich) (?:wohne?|lebe) {FILLERS}(.+?)[.!]*$", r"\1 hab früher \2 gewohnt"),

@@ -13,7 +13,8 @@ STOPS = (
     rf"{LINKS}|{LAUGH}|or|as|while|when|whenever|where|if|unless|that|who|with|for|from|at|in|on|by|after|before"
     r"|during|every"
     r"|all|now|more|most|the (?:most|best)|a lot|alot|very|much|too|tbh|ngl|honestly|sometimes|again|anymore|any more"
-    r"|myself|tho|i|i'm|im|it's|its|they're|theyre|is|are|was|just|really|mostly|mainly|like|once|twice|daily"
+    r"|myself|tho|i|i'm|im|it's|its|they're|theyre|is|are|was|just|really|mostly|mainly|like|once|twice|also"
+    rf"|(?!family|italy|sicily|jelly|chill?y)\w{{3,}}ly"
 )
 WORD = rf"(?!(?:{STOPS})(?![\w'-]))[\w&][\w'&-]*"
 END = rf"(?= (?:{STOPS})(?![\w'-])|\s*(?:[^\w\s'&/-]|$)| - )"
@@ -156,7 +157,7 @@ FRAMES = (
     ),
     Frame(rf"{I_DO}prefer (?P<x>{FEW}) (?:over|to) (?P<y>{THING})", ("Do you prefer {x} or {y}?",)),
     Frame(
-        rf"(?:{I_DO}(?:love|like|hate)|{DO_NOT}like) to (?P<x>(?:travel|cook|bake|read|dance|swim|draw|paint"
+        rf"(?:{I_DO}(?:love|like|hate)|{DO_NOT}like) to (?!also)(?P<x>(?:travel|cook|bake|read|dance|swim|draw|paint"
         rf"|sing|hike|ski|run|write){END}|\w+ {THING})",
         ("Do you like to {x}?",),
     ),
@@ -252,6 +253,7 @@ GRAMMAR = Grammar(
     echo=re.compile(
         r"(?i)(?<=\bi) also\b|(?<=\bi'm) also\b| (?:too+|as well|though|tho)(?=\s*(?:[^\w\s]|$)| (?:lol|but|and)\b)"
     ),
+    asks_of_the_past=_any(r"did|was|were|had|used? to|have you ever"),
     to_you={"my": "your", "our": "your", "myself": "yourself"},
     as_past=(
         (rf"^(i|we) {ADVERBS}(live|work|teach|run|own)\b", r"\1 used to \2"),
