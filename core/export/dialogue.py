@@ -8,7 +8,7 @@ from itertools import groupby, pairwise, takewhile
 
 from likeness.core.export.options import ExportOptions
 from likeness.core.export.pairs import PERSON, Pair, Thread, pair_id
-from likeness.core.export.pictures import needs_a_picture
+from likeness.core.export.pictures import without_pictures
 from likeness.core.export.repeats import Repeats, is_pasted, own_part
 from likeness.core.export.writings import Questions, Writings
 from likeness.core.facts.passages import is_own
@@ -115,19 +115,22 @@ class Dialogue:
         reply = self._reply(burst)
         if not reply:
             return None
-        answer = self._cleared([text for _, text in reply], [message for message, _ in reply])
-        asked = _within_limit(_addressed(heard, answer, self._own_names) if in_group else heard[-PROMPT_MESSAGES:])
+        first, texts = reply[0][0], [text for _, text in reply]
+        asked = _within_limit(
+            _addressed(heard, "\n".join(texts), self._own_names) if in_group else heard[-PROMPT_MESSAGES:]
+        )
         if not asked:
             self.dropped["prompt too long"] += len(reply)
             return None
-        if needs_a_picture("\n".join(message.content for message in asked), answer):
-            self.dropped["about a picture that is not here"] += len(reply)
+        reply = [reply[place] for place in without_pictures("\n".join(message.content for message in asked), texts)]
+        self.dropped["about a picture that is not here"] += len(texts) - len(reply)
+        if not reply:
             return None
+        answer = self._cleared([text for _, text in reply], [message for message, _ in reply])
         if len({message.speaker for message in asked}) > 1:
             lines = [f"{message.speaker}: {message.content}" for message in asked]
         else:
             lines = [message.content for message in asked]
-        first = reply[0][0]
         return Pair(
             id=pair_id(self._catalog.dataset, "reply", first.id),
             kind="reply",
@@ -135,7 +138,10 @@ class Dialogue:
             answer=answer,
             time=first.timestamp or "",
             question_by=PERSON,
-            message_ids=(*(message.id for message in asked), *(message.id for message, _ in reply)),
+            message_ids=(
+                *(message.id for message in asked),
+                *dict.fromkeys([first.id, *(message.id for message, _ in reply)]),
+            ),
         )
 
     def _reply(self, burst: Burst) -> list[tuple[ClearedMessage, str]]:

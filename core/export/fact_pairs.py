@@ -123,7 +123,7 @@ class FactPairs:
     def _pairs(self, answer: Answer, exchanges: Iterable[Exchange], *, is_own: bool = False) -> Iterator[Pair]:
         exchanges, made = list(exchanges), 0
         for exchange in exchanges:
-            rival = self._told.get(_key(exchange.questions[0]))
+            rival = self._told.get(_key(exchange.same_as or exchange.questions[0]))
             if rival and not any(name.text.lower() in rival and _names(exchange, name.text) for name in answer.names):
                 continue
             for question in exchange.questions:

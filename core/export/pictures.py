@@ -1,6 +1,7 @@
 """Pictures are not exported. A pair that needs one teaches a model to show or to praise what it cannot see."""
 
 import re
+from collections.abc import Iterator, Sequence
 
 PICTURE = r"(?:pic|photo|picture|screenshot)s?"
 PRAISE = r"(?:great|good|amazing|awesome|cool|nice|lovely|cute|adorable|happy|stunning|gorgeous|yummy|\w+(?:ful|ous))"
@@ -13,16 +14,23 @@ SHOWING = re.compile(
 )
 ADMIRING = re.compile(
     rf"(?i)\b{PRAISE} (?:{PICTURE}|shot)\b|\b(?:that|this|it|they|those|these|you|your|he|she)(?: [\w'’-]+){{0,3}}?"
-    rf" look(?:s|ed)? (?:(?:so|really|super|very) )?(?:{PRAISE}|\w+ing)\b"
+    r"(?<! can| may)(?<!will|also)(?<!would|could|might) look(?:s|ed)? (?:(?:so|really|super"
+    rf"|very) )?(?:{PRAISE}|\w+ing)\b"
 )
 SEEING = re.compile(
     rf"(?i)\b(?:looks?|shot|{PICTURE}|(?:that|those|these) \w+ (?:is|are)|(?:that|what)(?:['’]s)? an? {PRAISE})\b"
 )
 ASKING_ABOUT_ONE = re.compile(rf"(?i)\b(?:that|this|it) looks (?:so |really )?{PRAISE}\b.*\b(?:this|these)\b.*\?")
-POINTING = re.compile(r"(?:^|[.!] )These (?:are|ones?)\b")
+POINTING = re.compile(r"(?:^|[.!] )These (?:are|ones?)\b(?![^.!?\n]*:)")
 
 
-def needs_a_picture(prompt: str, answer: str) -> bool:
-    if SHOWING.search(answer) or ADMIRING.search(answer) or POINTING.search(answer):
-        return True
-    return bool(ASKING_ABOUT_ONE.search(prompt[-300:]) or (SHOWING.search(prompt) and SEEING.search(answer)))
+def without_pictures(prompt: str, messages: Sequence[str]) -> Iterator[int]:
+    """The places of the messages in a reply that need none. After one that shows a picture, the rest is about that."""
+    if ASKING_ABOUT_ONE.search(prompt[-300:]):
+        return
+    is_shown = SHOWING.search(prompt)
+    for place, text in enumerate(messages):
+        if SHOWING.search(text) or POINTING.search(text):
+            return
+        if not (ADMIRING.search(text) or (is_shown and SEEING.search(text))):
+            yield place

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from likeness.core.export.knowledge import REVIEWED, Answer, Knowledge, own_tie
+from likeness.core.export.knowledge import OPENING_WORDS, REVIEWED, Answer, Knowledge, own_tie
 from likeness.core.export.pairs import PERSON, RULE, USER
 from likeness.core.export.phrasebook import PHRASEBOOKS
 from likeness.core.facts.fact import PERSONA_MARK, Cited
@@ -14,7 +14,15 @@ from likeness.core.facts.relations import TYPES
 from likeness.core.facts.tie_questions import tie_exchanges
 from likeness.core.graph.elements import TAKES_AN_ARTICLE, Relation
 from likeness.core.language.dates import days_between
-from likeness.core.language.en.pointing import ABOUT_THE_MOMENT, BOUNCES, POINTING, SECOND_PERSON, YES_OR_NO
+from likeness.core.language.en.pointing import (
+    ABOUT_THE_MOMENT,
+    BOUNCES,
+    PLAIN_QUESTION,
+    POINTING,
+    PRONOUNS,
+    SECOND_PERSON,
+    YES_OR_NO,
+)
 from likeness.core.language.frames import Stated
 from likeness.core.language.languages import Language
 from likeness.core.language.sentences import is_question
@@ -30,12 +38,16 @@ STILL_ITS_SUBJECT = 0.3
 
 @dataclass(frozen=True)
 class Exchange:
-    """Where another fact has the first of `questions` and tells it otherwise, the rest must not bring this one in."""
+    """Where another fact has the first of `questions` and tells it otherwise, the rest must not bring this one in.
+
+    `same_as` stands for that first question, where it is someone's own wording of a common one.
+    """
 
     questions: tuple[str, ...]
     answer: str
     question_by: str = RULE
     answer_by: str = RULE
+    same_as: str = ""
 
 
 class Asker:
@@ -67,12 +79,13 @@ class Asker:
                     yield Exchange((question,), answer.reply, fact.author, fact.author)
             yield from self._stated(answer, answer.reply)
         else:
+            stated = list(self._stated(answer, answer.reply))
             if asked := real_question(answer, self._language):
-                yield Exchange((asked.quote,), answer.reply, PERSON)
-            yield from (stated := list(self._stated(answer, answer.reply)))
+                yield Exchange((asked.quote,), answer.reply, PERSON, same_as=stated[0].questions[0] if stated else "")
+            yield from stated
             is_vouched_for = fact.author != RULE or answer.claim.status == REVIEWED
             if is_vouched_for and not (asked or stated) and answer.is_lasting:
-                yield from (Exchange((asked,), answer.reply) for asked in self.general(answer)[:2])
+                yield from (Exchange((question,), answer.reply) for question in self.general(answer)[:2])
 
     def general(self, answer: Answer) -> list[str]:
         """Questions that fit anything of its kind."""
@@ -86,7 +99,7 @@ class Asker:
         fact = answer.fact
         author = RULE if answer.quote else fact.author
         # The selector takes "a coffee drinker" for a job, though not the line for one about work.
-        names = [name for name in answer.names if name.type != "job" or fact.kind == "work"]
+        names = [name for name in (*fact.names, *answer.names) if name.type != "job" or fact.kind == "work"]
         for stated in stated_in(text, names, self._language):
             if answer.quote and not self._listeners.isdisjoint(words(stated.text)):
                 continue
@@ -109,7 +122,9 @@ class Asker:
         if relation.author == RULE and answer.claim.status != REVIEWED:
             what = "partner" if relation.type in ("partner_of", "spouse_of") else TYPES[relation.type].kind
             may_be_over = not relation.is_over and answer.time < self._ended.get(what, "")
-            if relation.confidence < SURE_RELATION or may_be_over:
+            # "The cat" in a chat is as often someone else's.
+            is_any_animal = relation.type == "pet_of" and not any(name.type == "pet" for name in answer.names)
+            if relation.confidence < SURE_RELATION or may_be_over or is_any_animal:
                 return
         found = self._of_tie(answer, relation)
         if not found and answer.reply and (relation.role or relation.author == USER):
@@ -160,4 +175,8 @@ def real_question(answer: Answer, language: Language = "en") -> Cited | None:
     said = set(words(question.replace("these days", "")))
     if said & POINTING or not said & SECOND_PERSON or BOUNCES.search(question) or ABOUT_THE_MOMENT.search(question):
         return None
-    return asked if answer.is_sure or YES_OR_NO.match(reply) or terms(question) & terms(reply) else None
+    if not PLAIN_QUESTION.match(question) or not PRONOUNS.isdisjoint(words(reply)[:OPENING_WORDS]):
+        return None
+    is_closed = said.isdisjoint(("what", "where", "which", "who", "how"))
+    is_answered = YES_OR_NO.match(reply) if is_closed else answer.is_sure and answer.names
+    return asked if is_answered or terms(question) & terms(reply) else None

@@ -33,6 +33,7 @@ class TieWords:
     groups: Mapping[str, str]
 
 
+VAGUE_ROLES = frozenset({"sibling", "child", "pet", "partner", "spouse"})
 ONE_OF_MANY = frozenset({"friend", "colleague", "neighbour", "relative", "classmate", "acquaintance", "client"})
 """Nobody asks what "your friend" is called."""
 
@@ -138,7 +139,7 @@ def _of_someone(tie: OwnTie) -> Iterator[tuple[str, str]]:
     name, one = tie.name, f"{'an' if role[0] in 'aeiou' else 'a'} {role}"
     if name:
         yield f"Who is {name}?", f"{name} {'was' if tie.is_over else 'is'} my {role}."
-    if tie.is_over:
+    if tie.is_over or (role in VAGUE_ROLES and not name):
         return
     if asked := _group_question(tie, ENGLISH):
         yield asked, f"Yes, I have {one}, {name}." if name else f"Yes, I have {one}."

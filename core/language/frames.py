@@ -78,14 +78,13 @@ class Stated:
 def statements(text: str, grammar: Grammar, names: Mapping[str, str] | None = None) -> Iterator[Stated]:
     """In the order of the text. `names` has the type of each name that is known to be in it, by its lower case."""
     for sentence in sentences(text.replace("’", "'")):
+        before = ""
         for piece in _pieces(sentence, grammar):
-            reached = 0
-            for start in (0, *(opening.end() for opening in grammar.opening.finditer(piece))):
-                if grammar.unreal.search(piece, 0, start):
-                    break
-                if start >= reached and (stated := _stated(piece[start:], grammar, names or {})):
-                    reached = start + 1
+            for start in sorted({0, *(opening.end() for opening in grammar.opening.finditer(piece))}):
+                is_real = not grammar.unreal.search(f"{before} {piece[:start]}")
+                if is_real and (stated := _stated(piece[start:], grammar, names or {})):
                     yield stated
+            before += f" {piece}"
 
 
 def _pieces(sentence: str, grammar: Grammar) -> list[str]:

@@ -10,6 +10,7 @@ from likeness.core.base.dataset import Dataset
 from likeness.core.base.files import read_json
 from likeness.core.base.inventory import save_listed
 from likeness.core.base.progress import Work
+from likeness.core.base.settings import load_settings
 from likeness.core.base.text import counted
 from likeness.core.export.mix import Mix
 from likeness.core.export.options import ExportOptions
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 
 CHOICES = "export-choices.json"
 MOST_NAMED = 5
+REWORDED = "Your model will word the examples from facts anew."
 NO_WIKI_YET = "The wiki will be built first, which adds examples from facts."
 
 
@@ -78,7 +80,8 @@ class Outlook:
         parts += [f"{len(rest):,} more ({sum(held.messages for held in rest):,})"] * bool(rest)
         who = f"{', '.join(parts[:-1])} and {parts[-1]}" if parts[1:] else parts[0]
         own = "their real name" + "s" * bool(self.others[1:])
-        names = f"under {'pseudonyms' if self.others[1:] else 'a pseudonym'}" if options.pseudonyms else f"under {own}"
+        made_up = "made-up names" if self.others[1:] else "a made-up name"
+        names = f"under {made_up if options.pseudonyms else own}"
         return f"The export holds {total} written by {who}, {names}."
 
     def about_left_out(self, options: ExportOptions) -> str:
@@ -140,7 +143,7 @@ def foresee_export(dataset: Dataset, options: ExportOptions) -> Work[Outlook]:
             catalog.pending_flags(),
             mix,
             VersionContents(gathering.examples.in_turn(), gathering.curation.struck, set(gathering.curation.edits)),
-            (NO_WIKI_YET,) * has_no_wiki(catalog),
+            (NO_WIKI_YET,) * has_no_wiki(catalog) + (REWORDED,) * load_settings().has_model,
         )
 
 

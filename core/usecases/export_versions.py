@@ -22,6 +22,7 @@ __all__ = [
     "check_versions",
     "compare_versions",
     "copy_version",
+    "how_to_train",
     "list_versions",
     "plan_withdrawal",
     "verify_version",
@@ -70,6 +71,13 @@ def copy_version(dataset: Dataset, version: str | None, output: Path) -> Work[Pa
         yield Progress("Copying")
         with OutgoingCatalog(dataset) as catalog:
             return history.copy_export(catalog, version, output.expanduser())
+
+
+def how_to_train(dataset: Dataset, version: str, copy: Path) -> tuple[str, str]:
+    """For a copy in the tuning format: a sentence, and the command that follows it."""
+    from likeness.core.export.tuning import next_step
+
+    return next_step(dataset.slug, version, copy)
 
 
 def plan_withdrawal(dataset: Dataset, version: str) -> Withdrawal:

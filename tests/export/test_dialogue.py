@@ -41,6 +41,25 @@ def test_a_silence_and_a_border_each_cut():
     assert threads(messages) == [[("first?", "one")], [("second?", "two")], [("third?", "three")]]
 
 
+@pytest.mark.parametrize(
+    ("reply", "start", "is_paired"),
+    [
+        ("yes, since June", "2024-03-14T19:00:00", True),
+        ("the allotment is all weeds", "2024-03-14T19:00:00", True),
+        ("evening! my boiler broke", "2024-03-14T19:00:00", False),
+        ("yes, since June", "2024-03-17T19:00:00", False),
+    ],
+)
+def test_a_late_reply_counts_if_it_takes_up_the_question_within_a_day(reply, start, is_paired):
+    asked = "do you have an allotment?"
+    assert threads([*chat(f"Ben: {asked}"), *chat(f"Ada: {reply}", start=start)]) == [[(asked, reply)]] * is_paired
+
+
+def test_only_the_part_of_a_reply_that_needs_a_picture_goes():
+    lines = ["Ben: good day?", "Ada: your kitchen looks so good", "Ada: we walked", "Ada: here's a pic", "Ada: so wet"]
+    assert threads(chat(*lines)) == [[("good day?", "we walked")]]
+
+
 def test_an_afterthought_is_not_part_of_the_reply():
     messages = [*chat("Ben: lunch?", "Ada: yes"), *chat("Ada: my boiler broke", start="2024-03-14T10:00:00")]
     assert threads(messages) == [[("lunch?", "yes")]]

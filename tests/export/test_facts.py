@@ -1,13 +1,19 @@
 """Pairs, profile, probes and wake-up as views of the facts."""
 
+from dataclasses import asdict
+
 import pytest
 
 from likeness.core.export.history import read_pairs
-from likeness.core.export.knowledge import Answer
-from likeness.core.export.questions import real_question, template_questions
+from likeness.core.export.knowledge import Answer, Knowledge
+from likeness.core.export.questions import Asker, real_question
+from likeness.core.export.typing_style import style_of
 from likeness.core.facts.fact import PERSONA_MARK, Cited, Fact, Name
-from likeness.core.language.en.first_person import in_first_person
-from likeness.core.llm.model import open_model
+from likeness.core.facts.questions import questions_of
+from likeness.core.language.de import first_person as german
+from likeness.core.language.en.first_person import in_first_person, note_in_first_person
+from likeness.core.language.words import words
+from likeness.core.privacy.catalog import Catalog
 from likeness.core.wiki.claims import Claim
 from support.command import likeness
 from support.datasets import chat, make_dataset
@@ -21,6 +27,7 @@ READER = StrongModel(
             "Hull",
             "Ada lives in Hull.",
             "home",
+            named("Hull", "place"),
             until="2024-06",
             questions=["Where do you live?"],
             answer="I live in Hull.",
@@ -60,13 +67,13 @@ def pairs(dataset):
     return {pair.question: pair.answer for pair in read_pairs(dataset) if pair.kind == "fact"}
 
 
-def test_what_a_strong_model_has_read_exports_with_no_call_and_opens_with_now(read):
-    dataset, server = read
-    report = export(dataset, open_model(server.settings(model_size="large"), dataset))
-    assert server.requests == []
+def test_what_a_strong_model_has_read_needs_no_model_again_and_tells_the_past_as_past(read):
+    dataset, _ = read
+    report = export(dataset)
+    assert "I live in Hull." not in pairs(dataset).values()
     assert pairs(dataset).items() >= {
         ("Which city is home?", "Bristol is home now."),
-        ("It's March 2024. Where do you live?", "I live in Hull."),
+        ("Where did you use to live?", "I used to live in Hull."),
         ("How would you introduce yourself?", "I am a cellist in Bristol."),
     }
     profile, summary = (report.path / "profile.md").read_text(encoding="utf-8"), likeness("wake-up").out
@@ -89,13 +96,72 @@ def test_a_private_fact_gives_a_pair_only_once_accepted_and_nothing_else(read):
     assert "asthma" not in "".join([*rest, likeness("wake-up").out])
 
 
-def test_a_reworded_claim_gives_the_users_words(read):
+def test_a_reworded_claim_rewords_its_pair(read):
     dataset, _ = read
     page = dataset.wiki / "interests.md"
-    page.write_text(page.read_text(encoding="utf-8").replace("plays the cello", "plays the viola"), "utf-8")
+    page.write_text(page.read_text(encoding="utf-8").replace("plays the cello", "saws away at the cello"), "utf-8")
     export(dataset)
-    assert "I play the viola." in pairs(dataset).values()
+    assert pairs(dataset)["Do you play anything?"] == "I saw away at the cello."
     assert "The cello, yes." not in pairs(dataset).values()
+
+
+def test_what_the_user_adds_reaches_the_export_even_from_the_latest_reply(read):
+    dataset, _ = read
+    with Catalog(dataset) as catalog:
+        latest = [*catalog.messages()][-1].id
+    likeness("fact", "add", "Ada juggles and collects kites.", "--kind", "interest")
+    likeness("fact", "add", "Ada loves harbours.", "--kind", "taste", "--message", latest)
+    likeness("kg", "add", "Mia", "sister")
+    export(dataset, format="tuning", eval_share=0.5)
+    taught = {(pair.question, pair.answer) for pair in read_pairs(dataset) if pair.split == "train"}
+    assert taught >= {
+        ("Tell me about one of your interests.", "I juggle and collect kites."),
+        ("Do you like harbours?", "I love harbours."),
+        ("Who is Mia?", "Mia is my sister."),
+        ("Do you have any siblings?", "Yes, I have a sister, Mia."),
+    }
+
+
+def test_a_strike_takes_the_whole_fact_and_an_edited_answer_all_its_questions(read):
+    dataset, _ = read
+    likeness("fact", "add", "Ada loves harbours.", "--kind", "taste")
+    likeness("kg", "add", "Mia", "sister")
+    export(dataset)
+    ids = {pair.question: pair.id for pair in read_pairs(dataset)}
+    likeness("export", "strike", ids["Who is Mia?"])
+    likeness("export", "edit", ids["Do you like harbours?"], "--answer", "Small ones.")
+    foreseen = likeness("export", "--dry-run", "--json").json["mix"]
+    assert asdict(export(dataset).mix) == foreseen
+    assert (foreseen["struck"], foreseen["edited"], foreseen["verdict"]) == (3, 2, "too few")
+    assert "Mia" not in str(pairs(dataset))
+    assert pairs(dataset)["How do you feel about harbours?"] == "Small ones."
+
+
+@pytest.mark.parametrize(
+    ("lines", "system", "exchange"),
+    [
+        (
+            ["Ben: und, wie ist es bei dir so?", "Ada: ich wohne jetzt in Bonn und das ist auch gut so"],
+            "Du bist Ada Quill.",
+            ("Wer ist Mia?", "Mia ist meine Schwester."),
+        ),
+        (
+            ["Ben: y tú, ¿qué tal por allí?", "Ada: ahora vivo en Soria con mi hermana y estoy muy bien"],
+            "Ada Quill",
+            None,
+        ),
+    ],
+)
+def test_a_chat_in_another_language_gets_no_english(lines, system, exchange):
+    dataset = make_dataset(chat(*lines))
+    likeness("kg", "add", "Mia", "sister")
+    folders = [export(dataset, format=name, eval_share=0).path for name in ("tuning", "openai")]
+    assert records(folders[0] / "train.jsonl")[0]["messages"][0]["content"] == system
+    assert exchange in pairs(dataset).items() if exchange else pairs(dataset) == {}
+    said = [turn["content"] for own in folders for row in records(own / "train.jsonl") for turn in row["messages"]]
+    said += [(folders[0] / "profile.md").read_text("utf-8")]
+    said += [probe["question"] for probe in records(folders[0] / "probes.json")["probes"]]
+    assert not {"i", "you", "your", "my", "is", "the", "what", "well", "identity"} & set(words(" ".join(said)))
 
 
 def quoted(text, kind="pet", asked="", **fields):
@@ -103,34 +169,115 @@ def quoted(text, kind="pet", asked="", **fields):
     context = (Cited(message_id="0", speaker="Ben", quote=asked),) * bool(asked)
     own = Fact(id="1", kind=kind, citations=(cited,), context=context, **{"importance": 0.9} | fields)
     claim = Claim("1", "identity", "", text, "", text, "L1", "rule", "pending", (), 1, 1)
-    return Answer(own, claim, None, False, (), own.names, text, text)
+    return Answer(own, claim, None, False, (), own.names, text, text, reply=text)
+
+
+def first_exchange(answer, language="en"):
+    found = Asker(Knowledge([answer], [], 0, [], language, listeners=("Ben Hale",)), "Ada").exchanges(answer)
+    return next(((own.questions[0], own.answer) for own in found), None)
+
+
+TRURO, ROASTER = (Name(text="Truro", type="place"),), (Name(text="coffee roaster", type="job"),)
 
 
 @pytest.mark.parametrize(
-    ("answer", "question"),
+    ("answer", "exchange"),
     [
-        (quoted("Contour sleeps in the bath", names=(Name(text="Contour", type="pet"),)), "Tell me about Contour."),
-        (quoted("I keep two ferrets"), "Tell me about the animals in your life."),
-        (quoted("I keep two ferrets", importance=0.6), "Tell me something from your life."),
-        (quoted("I stack shelves", "work", is_over=True), "It's May 2024. Tell me about your work."),
+        (quoted("Ooh nice! I love rhubarb too lol how about you?"), ("Do you like rhubarb?", "I love rhubarb lol")),
+        (quoted("no, i cant stand jazz so dont ask"), ("Do you like jazz?", "i cant stand jazz")),
+        (quoted("I like staying at home"), ("Do you like staying at home?", "I like staying at home")),
+        (quoted("my sister Mia lives in Leeds"), ("Where does your sister live?", "my sister Mia lives in Leeds")),
+        (quoted("yes, I live in Truro", "home", names=TRURO), ("Where do you live?", "I live in Truro")),
+        (
+            quoted("I still live in Truro", "home", names=TRURO, is_over=True),
+            ("Where did you use to live?", "I used to live in Truro"),
+        ),
+        (quoted("I'm a coffee roaster", "work", names=ROASTER), ("What do you do for work?", "I'm a coffee roaster")),
+        (quoted("I'm a coffee roaster", "taste", names=ROASTER), None),
+        (quoted("I live in hope", "home"), None),
+        (quoted("I love those ones"), None),
+        (quoted("I like ferries better"), None),
+        (quoted("I hate people who whistle"), None),
+        (quoted("I love rhubarb Ben!"), None),
+        (quoted("I work at the depot today", "work"), None),
+        (quoted("she said hi, I love rhubarb"), None),
+        (quoted("I keep two ferrets"), None),
     ],
 )
-def test_a_question_claims_no_more_than_is_known(answer, question):
-    assert next(template_questions(answer, "Ada")) == question
+def test_a_quote_is_asked_only_by_a_question_that_a_clause_of_it_answers(answer, exchange):
+    assert first_exchange(answer) == exchange
+
+
+@pytest.mark.parametrize(
+    ("answer", "exchange"),
+    [
+        (quoted("nee, ich mag keine oliven"), ("Magst du oliven?", "ich mag keine oliven")),
+        (quoted("meine schwester heißt ida"), ("Wie heißt deine schwester?", "meine schwester heißt ida")),
+        (
+            quoted("ich arbeite als bäckerin", "work", is_over=True),
+            ("Was hast du früher beruflich gemacht?", "ich hab früher als bäckerin gearbeitet"),
+        ),
+        (quoted("ich mag das"), None),
+    ],
+)
+def test_a_german_quote_is_asked_in_german(answer, exchange):
+    assert first_exchange(answer, "de") == exchange
 
 
 @pytest.mark.parametrize(
     ("asked", "is_used"),
     [
         ("What kind of flooring do you want?", True),
-        ("Welchen Boden willst du denn?", True),
         ("What do you want for it?", False),
         ("and you?", False),
+        ("Mine is pine flooring, what about you?", False),
+        ("What flooring are you laying today?", False),
+        ("How do you like my flooring?", False),
+        ("Which band do you follow?", False),
         ("Lovely flooring you have.", False),
     ],
 )
-def test_a_real_question_is_used_if_it_stands_alone(asked, is_used):
-    assert bool(real_question(quoted("oak, with some bounce", asked=asked))) is is_used
+def test_a_real_question_is_used_if_it_stands_alone_and_is_answered(asked, is_used):
+    assert bool(real_question(quoted("oak flooring, with some bounce", asked=asked))) is is_used
+
+
+def test_the_questions_of_a_fact_are_its_own_or_pointed_or_general_and_in_its_language():
+    assert questions_of(quoted("I love rhubarb", questions=("Any fruit?",)).fact) == ("Any fruit?",)
+    assert questions_of(quoted("I love rhubarb").fact)[0] == "Do you like rhubarb?"
+    assert questions_of(quoted("I keep two ferrets").fact) == ("Tell me about the animals in your life.",)
+    assert questions_of(quoted("bei uns wohnen jetzt auch noch zwei Frettchen").fact)[0].startswith("Wie ist das")
+    assert questions_of(quoted("en mi casa hay dos hurones y una tortuga muy vieja").fact) == ()
+
+
+def test_an_answer_is_typed_as_the_persona_types_and_a_name_keeps_its_capital():
+    casual, careful = style_of(["on my way"] * 30), style_of(["On my way."] * 30)
+    assert casual.typed("Yes, I know Rose. Rose is my sister.", ["Rose"]) == "yes, i know Rose. Rose is my sister"
+    assert careful.typed("on the ferry") == style_of(["on my way"]).typed("on the ferry") == "On the ferry."
+
+
+@pytest.mark.parametrize(
+    ("note", "expected"),
+    [
+        ("Plays the viola and teaches chess", "I play the viola and teach chess"),
+        ("She lives in Otley with her dog", "I live in Otley with my dog"),
+        ("Sam met Ines and her dog", None),
+        ("Ben told Sam: “I love rhubarb”", "Ben told me: “I love rhubarb”"),
+    ],
+)
+def test_a_line_of_the_users_may_leave_out_the_name(note, expected):
+    assert note_in_first_person(note, "Sam Okafor", ["Ines", "dog"]) == expected
+
+
+@pytest.mark.parametrize(
+    ("statement", "expected"),
+    [
+        ("Sam arbeitet in Bonn", "Ich arbeite in Bonn"),
+        ("Sam isst gern", "Ich esse gern"),
+        ("Sam mag seinen Hund", None),
+    ],
+)
+def test_a_german_line_is_put_in_the_first_person_only_where_that_is_certain(statement, expected):
+    assert german.in_first_person(statement, "Sam Okafor") == expected
 
 
 @pytest.mark.parametrize(

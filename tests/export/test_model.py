@@ -87,7 +87,7 @@ def test_a_small_model_only_writes_the_question(server, dataset):
     server.respond = lambda request: 'Sure! Question: "Why did you adopt a dog?" I hope that helps.'
     export(dataset, open_model(server.settings(), dataset))
     ((question, answer),) = by_model(dataset)
-    assert question == "It's March 2024. Why did you adopt a dog?"
+    assert question == "Why did you adopt a dog?"
     assert answer.endswith("and she sleeps in the bath.")
 
 

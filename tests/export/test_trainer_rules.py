@@ -90,7 +90,9 @@ def test_each_format_follows_its_rules_and_shares_no_reply(name, suffix):
     )
     assert all(len(set(re.findall(r"day\d+", " ".join(turns)))) <= 1 for _, turns in train + held)
     assert max(len(turns) for _, turns in train) > 2 or name == "alpaca"
-    spoken = [pair for pair in read_pairs(dataset) if pair.kind == "reply"]
+    cited = {id_ for pair in read_pairs(dataset) if pair.kind == "fact" for id_ in pair.message_ids}
+    spoken = [pair for pair in read_pairs(dataset) if pair.kind == "reply" and cited.isdisjoint(pair.message_ids)]
+    assert any("Bristol" in turns[1] for _, turns in train), "the latest fact is taught"
     assert max(p.time for p in spoken if p.split == "train") < min(p.time for p in spoken if p.split == "eval")
     assert CARD not in everything_in(report.path)
     if name != "openai":

@@ -38,13 +38,13 @@ def _drawn(diff: ExportDiff, colours: Mapping[str, str]) -> RenderableType:
             *(f"~{name}" for name in diff.sources_changed),
         ],
         "Options": [f"~{name}" for name in diff.options_changed],
-        f"Pairs: {counts}": list(_pair_lines(diff)),
+        f"Examples: {counts}": list(_pair_lines(diff)),
         "Profile": [line for line in diff.profile[2:] if line[1:].strip() and line[0] != "@"],
     }
     blocks = [
         Group(Text(heading, "bold"), signed_lines(lines, colours), "") for heading, lines in sections.items() if lines
     ]
-    return Group(*blocks) if blocks else Text("They hold the same pairs, sources and profile.")
+    return Group(*blocks) if blocks else Text("They hold the same examples, sources and profile.")
 
 
 def _pair_lines(diff: ExportDiff) -> Iterator[str]:

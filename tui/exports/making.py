@@ -8,13 +8,13 @@ from textual.binding import Binding, BindingType
 
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.progress import Work
-from likeness.core.base.text import counted
+from likeness.core.export.formats import KIT, TRAINING, TUNING
 from likeness.core.export.options import ExportOptions
-from likeness.core.usecases.export_people import remember_choices, with_remembered
+from likeness.core.usecases.export_people import Outlook, remember_choices, with_remembered
 from likeness.tui.actions.consent import with_model
-from likeness.tui.dialogs.dialog import Notice
 from likeness.tui.dialogs.file_picker import from_home
-from likeness.tui.exports.people import BeforeExport
+from likeness.tui.exports.before import BeforeExport
+from likeness.tui.exports.copying import WithCommand, copy_out
 from likeness.tui.shell import DataChanged, Shell
 
 if TYPE_CHECKING:
@@ -22,23 +22,30 @@ if TYPE_CHECKING:
     from likeness.core.usecases.exporting import ExportReport
 
 TITLE = "Export"
+NEXT = {
+    TUNING: "Next, copy it to a folder. It holds train.py, and a README.md that leads to a chat with the result.",
+    KIT: "Next, copy it to a folder, and talk to it with `likeness chat FOLDER`.",
+    TRAINING: "This format is for persona-model-trainer, a separate tool. If you do not have that, choose the tuning "
+    "format in the options, which brings its own script. If you do, put a base model in the place of MODEL:",
+}
+UPLOAD = "Next, copy it to a folder, and give its train file to your trainer."
 
 
-class Exported(Notice):
-    """A command that wraps in a frame cannot be selected whole, so a key copies it."""
+class Exported(WithCommand):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("y", "copy_out", "Copy to a folder", tooltip="Copy the export to a folder", id="exported.copy-out")
+    ]
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("c", "copy", "Copy the command", id="exported.copy")]
+    def __init__(self, dataset: Dataset, options: ExportOptions, report: "ExportReport") -> None:
+        command = report.trainer_command if report.format == TRAINING else ""
+        lines = [Outlook.of(report).about_mix(options), *report.notes, f"It is stored in {from_home(report.path)}."]
+        super().__init__(f"Exported {report.version}", "\n\n".join([*lines, NEXT.get(report.format, UPLOAD)]), command)
+        self._copy_out = partial(copy_out, dataset=dataset, version=report.version, format_=report.format)
 
-    def __init__(self, report: "ExportReport") -> None:
-        super().__init__(f"Exported {report.version}", _described(report))
-        self._command = report.trainer_command
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return action != "copy" or bool(self._command)
-
-    def action_copy(self) -> None:
-        self.app.copy_to_clipboard(self._command)
-        self.shell.tell("Copied the command.")
+    def action_copy_out(self) -> None:
+        shell = self.shell
+        self.dismiss(None)
+        self._copy_out(shell)
 
 
 def make_next(shell: Shell, dataset: Dataset, options: ExportOptions, started: Callable[[], object]) -> None:
@@ -54,11 +61,11 @@ def make_next(shell: Shell, dataset: Dataset, options: ExportOptions, started: C
 
     def start(chosen: ExportOptions, model: "Model | None") -> None:
         started()
-        shell.start(TITLE, partial(_export, dataset, chosen, model), done)
+        shell.start(TITLE, partial(_export, dataset, chosen, model), partial(done, chosen))
 
-    def done(report: "ExportReport") -> None:
+    def done(chosen: ExportOptions, report: "ExportReport") -> None:
         shell.post_message(DataChanged())
-        shell.push_screen(Exported(report))
+        shell.push_screen(Exported(dataset, chosen, report))
 
     if any(job.title == TITLE for job in shell.jobs):
         shell.tell("An export is already being made.")
@@ -76,11 +83,3 @@ def _export(dataset: Dataset, options: ExportOptions, model: "Model | None") -> 
     from likeness.core.usecases.exporting import apply_export
 
     return apply_export(dataset, options, model)
-
-
-def _described(report: "ExportReport") -> str:
-    raw = f", {counted(report.raw_turns, 'message')} in raw/" if report.raw_turns else ""
-    lines = [f"{counted(report.pairs, 'pair')}{raw}, and a profile of {counted(report.profile_words, 'word')}."]
-    place = f"It is in {from_home(report.path)}."
-    lines += [*report.notes, f"Train on it with:\n{report.trainer_command}" if report.trainer_command else place]
-    return "\n\n".join(lines)

@@ -25,10 +25,11 @@ CHOICES: dict[str, tuple[str, dict[str, Any]]] = {
     "raw": ("raw/ holds", {"every message": "messages", "paired dialogue": "dialogue"}),
     "wiki_only": ("Made from", {"the wiki and the messages": False, "the wiki alone": True}),
     "reviewed_only": ("Claims", {"all": False, "reviewed ones only": True}),
-    "eval_share": ("Held out", {f"{share:.0%}": share for share in (0.0, 0.05, 0.1, 0.2, 0.3)}),
+    "eval_share": ("Kept for testing", {f"{share:.0%}": share for share in (0.0, 0.05, 0.1, 0.2, 0.3)}),
 }
+EVIDENCE = dict(zip(LEVELS, ("quote", "paraphrase", "inferred", "impression"), strict=True))
 TEXTS = {
-    "levels": ("Evidence levels", "all"),
+    "levels": ("Kinds of evidence", "all"),
     "sources": ("Sources", "all"),
     "since": ("From", "the beginning"),
     "until": ("Until", "the end"),
@@ -38,8 +39,8 @@ ABOUT = {
     "raw": "For the training format. Paired dialogue keeps each reply beside what it answers.",
     "wiki_only": "With the wiki alone, no conversation is exported.",
     "reviewed_only": "Reviewed claims are those that you have accepted or written.",
-    "eval_share": "The latest conversations are kept out of training, to evaluate with.",
-    "levels": "With commas between: L1 quote, L2 paraphrase, L3 inferred, L4 impression.",
+    "eval_share": "The latest conversations are kept out of training, to test the result with.",
+    "levels": f"With commas between: {', '.join(EVIDENCE.values())}.",
     "since": "A day, as in 2024-03-14. Undated messages are then left out.",
     "until": "A day, as in 2024-12-31. Undated messages are then left out.",
     "version": "A name for the next version alone, as in v2-short.",
@@ -51,11 +52,11 @@ def summary_of(options: ExportOptions) -> str:
         "paired dialogue": options.raw == "dialogue",
         "wiki only": options.wiki_only,
         "reviewed claims": options.reviewed_only,
-        "pseudonyms" if options.pseudonyms else "real names": True,
-        "prompts only": options.prompts_only,
+        "made-up names" if options.pseudonyms else "real names": True,
+        "their words only as questions": options.prompts_only,
         f"without {', '.join(options.without)}": options.without,
-        f"{options.eval_share:.0%} held out": options.eval_share != ExportOptions().eval_share,
-        ", ".join(options.levels): options.levels != LEVELS,
+        f"{options.eval_share:.0%} for testing": options.eval_share != ExportOptions().eval_share,
+        ", ".join(EVIDENCE[level] for level in options.levels): options.levels != LEVELS,
         ", ".join(options.sources): True,
         f"from {options.since}": options.since,
         f"until {options.until}": options.until,
@@ -113,7 +114,8 @@ class OptionsDialog(Dialog[ExportOptions]):
                 yield Choice(values, getattr(self._options, name), name)
             for name, (label, otherwise) in TEXTS.items():
                 value = getattr(self._options, name)
-                typed = "" if value in (None, LEVELS) else ", ".join(value) if isinstance(value, tuple) else str(value)
+                parts = [EVIDENCE[own] for own in value] if name == "levels" else value
+                typed = "" if value in (None, LEVELS) else ", ".join(parts) if isinstance(value, tuple) else str(value)
                 yield Label(label)
                 yield Input(printable(typed), otherwise, compact=True, id=name)
         yield Static(id="about", classes="hint")
@@ -132,7 +134,7 @@ class OptionsDialog(Dialog[ExportOptions]):
             since, until = _day(typed["since"]), _day(typed["until"])
             if since and until and since > until:
                 raise BadInput("From is later than Until.", hint="Swap the two days.")
-            chosen["levels"] = _among(typed["levels"].upper(), LEVELS, "level") or LEVELS
+            chosen["levels"] = _levels(typed["levels"])
             chosen["sources"] = _among(typed["sources"], self._labels, "source")
         except BadInput as error:
             self.query_one("#about", Static).update(literal(f"! {error.message} {error.hint}", "bold"))
@@ -144,6 +146,14 @@ def _day(typed: str) -> date | None:
     with suppress(ValueError):
         return date.fromisoformat(typed) if typed else None
     raise BadInput(f"{typed} is not a day.", hint="Write it as in 2024-03-14.")
+
+
+def _levels(typed: str) -> tuple[str, ...]:
+    """By their words, or as the wiki's tags have them."""
+    for level, word in EVIDENCE.items():
+        typed = typed.lower().replace(level.lower(), word)
+    chosen = _among(typed, list(EVIDENCE.values()), "kind of evidence called")
+    return tuple(level for level, word in EVIDENCE.items() if word in chosen) or LEVELS
 
 
 def _among(typed: str, known: Sequence[str], noun: str) -> tuple[str, ...]:

@@ -1,7 +1,6 @@
 """The Exports pane: one key makes the next version, and the history shows the rest."""
 
 from functools import partial
-from pathlib import Path
 from typing import ClassVar
 
 from rich.text import Text
@@ -11,48 +10,51 @@ from textual.widgets import DataTable, Static
 
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.text import counted
+from likeness.core.export.formats import TUNING
 from likeness.core.export.options import ExportOptions
 from likeness.core.usecases import export_versions as versions
 from likeness.core.usecases.export_people import with_remembered
 from likeness.core.usecases.export_versions import ExportRow
 from likeness.core.usecases.flag_review import count_pending
 from likeness.core.usecases.source_contents import list_sources
-from likeness.tui.dialogs.dialog import Confirm, Field, Form, Notice, Pick
+from likeness.tui.dialogs.dialog import Confirm, Notice, Pick
 from likeness.tui.exports.contents import Contents
+from likeness.tui.exports.copying import copy_out
 from likeness.tui.exports.difference import Difference
 from likeness.tui.exports.making import make_next
 from likeness.tui.exports.options import OptionsDialog, summary_of
 from likeness.tui.literal import literal, literal_line
-from likeness.tui.shell import DataChanged, Pane
+from likeness.tui.shell import Pane
 from likeness.tui.widgets.empty import Empty, hint, key_for
 
-COLUMNS = ("Version", "State", "Made (UTC)", "Format", "Turns", "Sources", "Hash")
+COLUMNS = ("Version", "State", "Made (UTC)", "Format", "Examples", "Sources", "Checksum")
 STATES = {
-    "current": ("✓", "text-success"),
-    "stale": ("~", "text-warning"),
-    "exposed": ("!", "text-error"),
-    "withdrawn": ("✗", "text-secondary"),
-    "files not kept": ("·", "text-secondary"),
+    "current": ("✓ current", "text-success"),
+    "stale": ("~ out of date", "text-warning"),
+    "exposed": ("! holds hidden text", "text-error"),
+    "withdrawn": ("✗ deleted", "text-secondary"),
+    "files not kept": ("· files not kept", "text-secondary"),
 }
+USUAL = ExportOptions(format=TUNING)
 
 
 class ExportsPane(Pane):
-    HELP = """Every export is kept as a version, and never edited. A stale one is merely behind the dataset. An exposed
-    one holds text that you have masked since: withdraw it. Tab goes to the pairs of the chosen version."""
+    HELP = """An export is a set of examples to train a model on. Each is kept as a version, and never edited. One that
+    is out of date is merely behind the dataset. If one holds text that you have hidden since, delete its files."""
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("x", "make", "Export", tooltip="Make the next export", id="exports.make"),
+        Binding("x", "make", "Export", tooltip="See what the next export holds, and make it", id="exports.make"),
         Binding("o", "options", "Options", tooltip="Choose the format and what goes in", id="exports.options"),
-        Binding("v", "verify", "Verify", tooltip="Check every file's hash", id="exports.verify"),
-        Binding("c", "compare", "Compare", tooltip="Compare with another version", id="exports.compare"),
-        Binding("y", "copy", "Copy", tooltip="Copy it to a folder", id="exports.copy"),
-        Binding("f", "files", "Switch between pairs and files", show=False, id="exports.files"),
-        Binding("w", "withdraw", "Withdraw it", show=False, id="exports.withdraw"),
+        Binding("y", "copy", "Copy", tooltip="Copy the export to a folder", id="exports.copy"),
+        Binding("c", "compare", "Compare", tooltip="Compare the export with another", id="exports.compare"),
+        Binding("v", "verify", "Check", tooltip="Check that no file of the export has changed", id="exports.verify"),
+        Binding("w", "withdraw", "Delete", tooltip="Delete the export's files", id="exports.withdraw"),
+        Binding("f", "files", "Files", tooltip="Switch between examples and files", show=False, id="exports.files"),
     ]
 
     def __init__(self) -> None:
         super().__init__()
         self._dataset: Dataset | None = None
-        self._options = ExportOptions()
+        self._options = USUAL
         self._versions: list[ExportRow] = []
         self._pending = 0
         self._labels: list[str] = []
@@ -69,7 +71,7 @@ class ExportsPane(Pane):
 
     def reload(self) -> None:
         if self.shell.dataset != self._dataset:
-            self._dataset, self._options, self._versions = self.shell.dataset, ExportOptions(), []
+            self._dataset, self._options, self._versions = self.shell.dataset, USUAL, []
         self.shell.load(self, partial(_read, self._dataset), self._show)
 
     def enter(self, target: str | None = None) -> None:
@@ -112,11 +114,13 @@ class ExportsPane(Pane):
             if result.faults:
                 self.app.push_screen(Notice(f"{result.version} is damaged", "\n".join(result.faults)))
             else:
-                self.shell.tell(f"{result.version} is whole: all {counted(result.files, 'file')} match their hashes.")
+                self.shell.tell(
+                    f"{result.version} is whole: all {counted(result.files, 'file')} are as they were written."
+                )
 
         if self._dataset and (row := self._chosen()):
             check = partial(versions.verify_version, self._dataset, row.version)
-            self.shell.start("Verifying", check, verified, writes=False)
+            self.shell.start("Checking", check, verified, writes=False)
 
     def action_compare(self) -> None:
         row, dataset = self._chosen(), self._dataset
@@ -142,21 +146,8 @@ class ExportsPane(Pane):
             )
 
     def action_copy(self) -> None:
-        if not ((row := self._chosen()) and (dataset := self._dataset)):
-            return
-
-        def copied(path: Path) -> None:
-            self.post_message(DataChanged())
-            self.shell.tell(f"Copied {row.version} to {path}.")
-
-        def answered(answers: list[str] | None) -> None:
-            if answers:
-                self.shell.start(
-                    "Copying", partial(versions.copy_version, dataset, row.version, Path(answers[0])), copied
-                )
-
-        text = "A new or empty folder, or one that holds an earlier export. Forgetting does not reach copies."
-        self.app.push_screen(Form(f"Copy {row.version} out", Field("Folder", "training"), text=text), answered)
+        if self._dataset and (row := self._chosen()):
+            copy_out(self.shell, self._dataset, row.version, row.format)
 
     def action_withdraw(self) -> None:
         if not ((row := self._chosen()) and (dataset := self._dataset)):
@@ -164,9 +155,9 @@ class ExportsPane(Pane):
 
         def ask(plan: versions.Withdrawal) -> None:
             remove = partial(versions.apply_withdrawal, dataset, plan)
-            text = "\n".join(["Its files are deleted. Its row in the history stays.", *plan.warnings()])
-            dialog = Confirm(f"Withdraw {row.version}?", text, "Withdraw")
-            self.app.push_screen(dialog, lambda yes: self.shell.change("Withdrawing", remove) if yes else None)
+            text = "\n".join(["Its row in the history stays.", *plan.warnings()])
+            dialog = Confirm(f"Delete the files of {row.version}?", text, "Delete")
+            self.app.push_screen(dialog, lambda yes: self.shell.change("Deleting", remove) if yes else None)
 
         self.shell.load(self, partial(versions.plan_withdrawal, dataset, row.version), ask, group="withdraw")
 
@@ -200,9 +191,9 @@ class ExportsPane(Pane):
         self.on_data_table_row_highlighted()
 
     def _cells(self, row: ExportRow) -> list[Text]:
-        sign, colour = STATES[row.state]
-        state = literal(f"{sign} {row.state}", self.app.theme_variables[colour])
-        counts = (Text(f"{count:,}", justify="right") for count in (row.turns, row.sources))
+        words, colour = STATES[row.state]
+        state = literal(words, self.app.theme_variables[colour])
+        counts = (Text(f"{count:,}", justify="right") for count in (row.turns // 2, row.sources))
         digest = literal_line(row.export_hash.removeprefix("sha256:")[:8])
         return [literal_line(row.version), state, literal_line(row.when), literal_line(row.format), *counts, digest]
 

@@ -32,6 +32,8 @@ def in_first_person(sentence: str, name: str, *, is_checked: bool = True) -> str
             return None
         said = f"I {found[1]}{verb}{found[3]}"
     said = re.sub(rf"\b(with|to|of|for) (?:{called})(?=\.?$)", r"\1 me", said)
+    if told := re.match(rf"(.+? told) (?:{called})(: “.*”\.?)$", said):
+        return f"{told[1]} me{told[2]}"
     return None if named.search(said) or THIRD_PERSON.intersection(words(said)) else said
 
 

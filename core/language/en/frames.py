@@ -12,7 +12,8 @@ ONWARD = r"(?:so (?!much|good|many)|and (?:i|i'?m|i'?ve|can|it|it'?s|my|we|they|
 STOPS = (
     rf"{LINKS}|{LAUGH}|or|as|while|when|whenever|where|if|unless|that|who|with|for|from|at|in|on|by|after|before"
     r"|during|every"
-    r"|all|now|more|most|the (?:most|best)|a lot|alot|very|much|too|tbh|ngl|honestly|sometimes|again|anymore|any more"
+    r"|all|now|more|better|most|the (?:most|best)|a lot|alot|very|much|too|tbh|ngl|honestly|sometimes|again"
+    r"|anymore|any more"
     r"|myself|tho|i|i'm|im|it's|its|they're|theyre|is|are|was|just|really|mostly|mainly|like|once|twice|also"
     rf"|(?!family|italy|sicily|jelly|chill?y)\w{{3,}}ly"
 )
@@ -20,9 +21,11 @@ WORD = rf"(?!(?:{STOPS})(?![\w'-]))[\w&][\w'&-]*"
 END = rf"(?= (?:{STOPS})(?![\w'-])|\s*(?:[^\w\s'&/-]|$)| - )"
 THING = rf"{WORD}(?: {WORD}){{0,4}}{END}"
 """Up to five words, which end where the phrase does."""
+DOING = r"playing|watching|reading|cooking|baking|going|being|staying|collecting|making|listening|working|riding|living"
 LIKED = (
-    rf"(?!my (?!job|work))(?P<x>\w+ing (?:at|in|on|with|for|by) (?:the |my |an? )?{WORD}|{THING})"
-    r"(?! (?:who|that|when|whenever|while|if|from|more)\b)"
+    rf"(?:eating |drinking |doing )?+(?!my (?!job|work))(?!(?!{DOING})\w+ing {WORD})"
+    rf"(?P<x>\w+ing (?:at|in|on|with|for|by) (?:the |my |an? )?{WORD}|{WORD}(?: {WORD}){{0,2}}{END})"
+    r"(?! (?:who|that|when|whenever|while|if|from|more|better|or|with)\b)"
 )
 """What follows "I like", unless a clause narrows it: who dislikes "people who shout" may well like people."""
 FEW = rf"{WORD}(?: {WORD}){{0,2}}"
@@ -49,13 +52,13 @@ SOMEONE = (
     rf"|grandma|grandpa|grandmother|grandfather|uncle|aunt|cousin|best friend|roommate|flatmate|{PARTNER}|dog|cat))"
     r"(?: (?!is\b|has\b)[^\W\d]+(?<!ly))?? "
 )
-PASTIME = r"eat|drink|smoke|drive|cook|bake|watch|play|read|wear|listen to|go to|celebrate|collect"
+PASTIME = r"eat|drink|smoke|cook|bake|watch|play|read|wear|listen to|go to|celebrate|collect"
 NUMBER = r"(?:about |around |over |almost |like )?(?:\d+|a|two|three|four|five|six|seven|eight|nine|ten) years?"
 
 LIKING = ("Do you like {x}?", "How do you feel about {x}?")
 JOB = ("What do you do for work?", "What's your job?", "What do you do for a living?")
 PAST_JOB = ("What did you use to do for work?", "What was your old job?")
-WORKPLACE, PAST_WORKPLACE = ("Where do you work?", "So where is it you work?"), ("Where did you use to work?",)
+WORKPLACE, PAST_WORKPLACE = ("Where do you work?", "Whereabouts do you work?"), ("Where did you use to work?",)
 HOME, PAST_HOME = (
     ("Where do you live?", "Whereabouts do you live?", "Where are you based?"),
     ("Where did you use to live?",),
@@ -158,7 +161,7 @@ FRAMES = (
     Frame(rf"{I_DO}prefer (?P<x>{FEW}) (?:over|to) (?P<y>{THING})", ("Do you prefer {x} or {y}?",)),
     Frame(
         rf"(?:{I_DO}(?:love|like|hate)|{DO_NOT}like) to (?!also)(?P<x>(?:travel|cook|bake|read|dance|swim|draw|paint"
-        rf"|sing|hike|ski|run|write){END}|\w+ {THING})",
+        rf"|sing|hike|ski|run|write){END}|\w+ {THING})(?! or )",
         ("Do you like to {x}?",),
     ),
     Frame(
@@ -206,10 +209,9 @@ FRAMES = (
         rf"{I_DO}(?:{OFTEN})?(?:get|wake) up (?:at|around|before) \w+",
         ("What time do you get up?", "Are you an early riser?"),
     ),
-    Frame(rf"{I_DO}(?:{OFTEN})?play (?P<x>{THING})", ("Do you play {x}?", "Do you play anything?")),
-    Frame(
-        rf"(?:{I_DO}(?:{OFTEN})?|{DO_NOT})(?P<verb>{PASTIME}) (?P<x>(?:the (?=gym))?{THING})", ("Do you {verb} {x}?",)
-    ),
+    Frame(rf"{I_DO}drive an? (?P<x>{THING})", ("What do you drive?", "Do you have a car?")),
+    Frame(rf"{I_DO}(?:{OFTEN})?play (?P<x>{THING})", ("Do you play {x}?",)),
+    Frame(rf"(?:{I_DO}(?:{OFTEN})?|{DO_NOT})(?P<verb>{PASTIME}) (?!an? )(?P<x>{FEW}){END}", ("Do you {verb} {x}?",)),
     Frame(
         rf"{DO_NOT}(?P<verb>drink|smoke|drive|cook)(?: at all| much| anymore)?(?=\s*(?:[.,!]|$))", ("Do you {verb}?",)
     ),
@@ -227,7 +229,7 @@ GRAMMAR = Grammar(
         r"|honestly|tbh|actually|personally|true|ok|okay|anyway|btw|also|plus|babe|wow|omg|same|i think|i do)) +"
     ),
     joint=re.compile(rf"(?i)[,;]| - | (?:{LINKS}) "),
-    pause=re.compile(rf"(?i)\b(?:{LAUGH})\b[.!]*|(?:{EMOJI.pattern})+|(?= {ONWARD})"),
+    pause=re.compile(rf"(?i)\b(?:{LAUGH})\b[.!]*|(?:{EMOJI.pattern})+|(?= {ONWARD}|, i(?:'?m)? )"),
     unreal=_any(
         r"if|when|whenever|unless|wish|imagine|suppose|pretend|said|says?|told|thought|thinks|asked|maybe|would|jk"
     ),
@@ -240,14 +242,16 @@ GRAMMAR = Grammar(
     leans=_any(
         r"you|your|yours|you'(?:re|ve|ll|d)|u|ur|ya|he|he'?s|she|she'?s|him|his|her|this|these|those|here|there"
         r"|ones?(?! of)"
-        r"|that'?s|that(?= (?:is|was|would|sounds)|\W*$)|either|instead|the same|jk|kidding"
+        r"|that'?s|that(?= (?:is|was|would|sounds)|\W*$)|(?:in|of|on|with|about) (?:it|them)|either|instead"
+        r"|the same|jk|kidding"
     ),
     vague=re.compile(
         r"(?i)\b(?:it+|the+m+|him+|her|us|me|they|that|this|these|those|ones?|both|some|any|each|others?|such"
         r"|there|here"
         r"|how|what|why|things?|stuff|something|anything|everything|nothing|parts?|idea|way|kinds?|types?|lots?"
         r"|good|bad"
-        r"|different|new|certain|similar|their|to$|of$|about$)\b|^(?!(?-i:[Tt]he [A-Z])|the (?:gym|beach"
+        r"|flavou?r|character|episode|scene|level|version|easier|harder|different|new|certain|similar|their|to$"
+        r"|of$|about$)\b|^(?!(?-i:[Tt]he [A-Z])|the (?:gym|beach"
         r"|outdoors|\w+(?:o|ar|in|ms)$))the\b"
     ),
     echo=re.compile(

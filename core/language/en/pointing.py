@@ -15,10 +15,12 @@ DANGLING = re.compile(
     )\b"""
 )
 """An opening that leans on what came before. Passages are cut by it, so a change gives their pairs new ids."""
-BOUNCES = re.compile(
-    r"(?i)^\W*(?:and|but|or)\b|\b(?:what|how) (?:about|bout|abt)\b|\b(?:wbu|hbu)\b|, (?:and )?(?:you|u)\W*$"
-)
+BOUNCES = re.compile(r"(?i)\b(?:what|how) (?:about|bout|abt)\b|\b(?:wbu|hbu)\b|\b(?:and|or|,) (?:you|u)\W*$")
 """A question that only hands back another, which is not there."""
+PLAIN_QUESTION = re.compile(
+    r"(?i)(?:so,? )?(?:what|where|which|who|how|(?:do|have|are) (?:you|u))\b(?!.*\b(?:my|me|i)\b)"
+)
+"""It opens as a question does, and is not about the one who asks."""
 ABOUT_THE_MOMENT = re.compile(
     r"(?i)\b(?:how (?:are|have|was|were|did|is your (?:day|week|morning|night))|how'?s|did you|were you|up to"
     r"|(?:are you|you) (?!major|study|liv)\w+ing|plans?|planning|yet|now|think|mean|say|said)\b"

@@ -1,4 +1,4 @@
-"""Before an export: whose messages it holds, what is withheld, and one key for each thing to do about it."""
+"""Before an export: what there is to train on, whose messages it holds, and one key for each thing to change."""
 
 from collections.abc import Callable
 from contextlib import closing
@@ -8,7 +8,6 @@ from typing import ClassVar
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import VerticalScroll
 from textual.widgets import Static
 from textual.worker import get_current_worker
 
@@ -16,42 +15,76 @@ from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import LikenessError, explain
 from likeness.core.base.text import counted
 from likeness.core.export.options import ExportOptions
+from likeness.core.usecases.export_pairs import VersionContents
 from likeness.core.usecases.export_people import Outlook, foresee_export, people_to_leave_out
 from likeness.tui.dialogs.dialog import Dialog, Pick
+from likeness.tui.exports.pair_list import PairList
 from likeness.tui.literal import literal, literal_line
 from likeness.tui.shell import Navigate
 from likeness.tui.widgets.empty import key_for
+
+EXAMPLES = "Examples: a question and its answer"
+VERDICTS = {"enough": ("✓", "text-success"), "thin": ("~", "text-warning"), "too few": ("!", "text-error")}
 
 
 class BeforeExport(Dialog[ExportOptions]):
     """Dismisses with the options to export with. `remember` is called as soon as one of them changes."""
 
-    HELP = """An export holds what other people wrote to the persona. Pseudonyms replace every name that Likeness knows
-    of. With prompts only, their words stay only as the prompts of training examples. Someone who is left out goes with
-    every message that names them. These choices are remembered for this dataset."""
+    HELP = """An example is a question and its answer: a real reply, or a fact asked as a friend would ask. Leaving one
+    out or editing it holds for every later export. An export also holds what other people wrote. Made-up names replace
+    every name that Likeness knows of. With questions only, their words stay only where the person answers them. Someone
+    who is left out goes with every message that names them. These choices are remembered for this dataset."""
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter,y", "export", "Export", key_display="enter", id="before-export.export"),
-        Binding("p", "switch('pseudonyms')", "Pseudonyms", id="before-export.pseudonyms"),
-        Binding("o", "switch('prompts_only')", "Prompts only", id="before-export.prompts-only"),
-        Binding("l", "leave_out", "Leave out", id="before-export.leave-out"),
-        Binding("r", "review", "Review", id="before-export.review"),
+        Binding(
+            "enter,y",
+            "export",
+            "Export",
+            key_display="enter",
+            priority=True,
+            tooltip="Make the export",
+            id="before-export.export",
+        ),
+        Binding(
+            "p",
+            "switch('pseudonyms')",
+            "Names",
+            tooltip="Give other people made-up names, or their own",
+            id="before-export.pseudonyms",
+        ),
+        Binding(
+            "o",
+            "switch('prompts_only')",
+            "Their words",
+            tooltip="Keep other people's words only as questions",
+            show=False,
+            id="before-export.prompts-only",
+        ),
+        Binding(
+            "l", "leave_out", "People", tooltip="Leave someone out, or take them back", id="before-export.leave-out"
+        ),
+        Binding("r", "review", "Review", tooltip="Review what is withheld or masked", id="before-export.review"),
     ]
 
     def __init__(self, dataset: Dataset, options: ExportOptions, remember: Callable[[ExportOptions], object]) -> None:
-        super().__init__(f"Export in the {options.format} format?")
+        super().__init__(f"Export in the {options.format} format?", classes="wide")
         self._dataset, self._options, self._remember = dataset, options, remember
         self._outlook: Outlook | None = None
-        self._instead = "Counting other people's messages…"
+        self._instead = "Counting…"
         self._is_counted = False
 
     def compose_body(self) -> ComposeResult:
-        with VerticalScroll(classes="text"):
-            yield Static(id="holds", classes="lead")
-            yield Static(id="choices")
-            yield Static(id="kept-back")
+        yield Static(id="mix")
+        yield PairList(self._dataset)
+        yield Static(id="holds")
+        yield Static(id="choices")
+        yield Static(id="kept-back")
 
     def on_mount(self) -> None:
+        self.query_one(PairList).fill(VersionContents(), EXAMPLES, "Loading…")
         self._count()
+
+    def on_pair_list_curated(self) -> None:
+        self._count(is_stale=False)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         return action != "review" or bool(self._outlook and (self._outlook.withheld or self._outlook.pending_flags))
@@ -93,48 +126,57 @@ class BeforeExport(Dialog[ExportOptions]):
         else:
             self._count()
 
-    def _count(self) -> None:
+    def _count(self, *, is_stale: bool = True) -> None:
+        """Figures that are only a pair or two off stay on screen until the new ones come."""
+
         def counted_up(outcome: Outlook | str) -> None:
             if isinstance(outcome, str):
-                self._instead = outcome
+                self._instead, self._is_counted = outcome, False
             else:
                 self._outlook, self._is_counted = outcome, True
+                self.query_one(PairList).fill(outcome.examples, EXAMPLES, "There are none.")
             self._draw()
             self.refresh_bindings()
 
-        self._is_counted = False
+        self._is_counted &= not is_stale
         self._draw()
         self.shell.load(self, partial(_foresee, self._dataset, self._options), counted_up)
 
     def _draw(self) -> None:
         options, outlook = self._options, self._outlook
-        holds = outlook.about_others(options) if outlook and self._is_counted else self._instead
-        self.query_one("#holds", Static).update(literal(holds, "bold"))
+        counted_now = outlook if self._is_counted else None
+        self.query_one("#mix", Static).update(self._mix(counted_now) if counted_now else literal(self._instead, "bold"))
+        self.query_one("#holds", Static).update(literal(counted_now.about_others(options) if counted_now else ""))
         left_out = ", ".join(options.without) or "nobody"
         if options.without and outlook and self._is_counted:
             left_out += f": {counted(outlook.left_out, 'message')} by or about them"
         rows = [
-            ("pseudonyms", "p", "Pseudonyms", "on: their names are replaced" if options.pseudonyms else "off"),
+            ("pseudonyms", "p", "Their names", "made up in the export" if options.pseudonyms else "real"),
             (
                 "prompts-only",
                 "o",
-                "Prompts only",
-                "on: only as the prompts of examples" if options.prompts_only else "off",
+                "Their words",
+                "only as questions" if options.prompts_only else "wherever they stand",
             ),
-            ("leave-out", "l", "Leave out", left_out),
+            ("leave-out", "l", "People left out", left_out),
         ]
         lines = [
-            Text.assemble(self._key(id_, key), f"{label:14}", literal_line(state)) for id_, key, label, state in rows
+            Text.assemble(self._key(id_, key), f"{label:17}", literal_line(state)) for id_, key, label, state in rows
         ]
         self.query_one("#choices", Static).update(Text("\n").join(lines))
         self._draw_kept_back()
 
+    def _mix(self, outlook: Outlook) -> Text:
+        mix, (sign, colour) = outlook.mix, VERDICTS[outlook.mix.verdict]
+        verdict = f"{sign} {mix.about_verdict(self._options, outlook.withheld)}"
+        parts = " ".join(filter(None, [mix.about_parts(), mix.about_changes(), *outlook.notes]))
+        return Text("\n").join([literal(parts), literal(verdict, f"bold {self.app.theme_variables[colour]}")])
+
     def _draw_kept_back(self) -> None:
-        lines = [Text(line) for line in self._outlook.about_kept_back()] if self._outlook else []
-        if self.check_action("review", ()):
-            lines.append(Text.assemble(self._key("review", "r"), "Review first"))
-        self.query_one("#kept-back", Static).update(Text("\n").join(lines))
-        self.query_one("#kept-back").display = bool(lines)
+        said = " ".join(self._outlook.about_kept_back()) if self._outlook else ""
+        key = Text.assemble(self._key("review", "r"), "Review first: ") if self.check_action("review", ()) else Text()
+        self.query_one("#kept-back", Static).update(key + Text(said))
+        self.query_one("#kept-back").display = bool(said)
 
     def _key(self, id_: str, usual: str) -> tuple[str, str]:
         return f"{key_for(self, f'before-export.{id_}', usual):3}", f"bold {self.app.theme_variables['text-primary']}"
