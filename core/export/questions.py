@@ -171,7 +171,7 @@ def real_question(answer: Answer, language: Language = "en") -> Cited | None:
     if grammar and (grammar.fleeting.search(f"{question} {reply}") or grammar.leans.search(reply)):
         return None
     if language != "en":
-        return asked if answer.is_sure else None
+        return asked if answer.is_sure and terms(question) & terms(reply) else None
     said = set(words(question.replace("these days", "")))
     if said & POINTING or not said & SECOND_PERSON or BOUNCES.search(question) or ABOUT_THE_MOMENT.search(question):
         return None

@@ -37,7 +37,7 @@ def test_by_level_and_by_review():
     add_line(dataset, "- Ada collects tide tables from closed harbours [L2]")
     for flags, has_quotes in [((), True), (("--level", "l2"), False), (("--reviewed",), False)]:
         likeness("export", *flags)
-        assert "I collect tide tables from closed harbours." in facts(dataset)
+        assert "i collect tide tables from closed harbours" in facts(dataset)
         assert ("Persuasion" in facts(dataset)) is has_quotes
     likeness("export", "--level", "L1")
     assert "tide tables" not in facts(dataset)

@@ -158,10 +158,11 @@ def test_strikes_and_edits_hold_for_later_versions_and_show_in_the_diff(dataset)
     add_source(dataset, chat("Ben: news?", "Ada: none", conversation="new"), "new")
     export(dataset)
     found = likeness("export", "diff", "v1", "v2", "--json").json
-    assert [pair["id"] for pair in found["pairs_removed"]] == [struck.id]
+    of_its_fact = [pair.id for pair in history.read_pairs(dataset, "v1") if pair.claim_ids == struck.claim_ids]
+    assert sorted(pair["id"] for pair in found["pairs_removed"]) == sorted(of_its_fact)
     assert [change["after"]["answer_by"] for change in found["pairs_changed"]] == ["user"]
     assert [name[:3] for name in found["sources_added"]] == ["new"]
-    assert "1 removed, 1 changed" in likeness("export", "diff", "v1", "v2").out
+    assert "2 removed, 1 changed" in likeness("export", "diff", "v1", "v2").out
     likeness("export", "restore", struck.id)
     export(dataset)
     assert pair_about(dataset, "Persuasion") == struck

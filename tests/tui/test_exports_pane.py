@@ -10,6 +10,8 @@ from likeness.core.base.files import write_json
 from likeness.core.export import history
 from likeness.core.export.curation import Curation
 from likeness.core.export.exporter import ExportReport
+from likeness.core.export.mix import Mix
+from likeness.core.export.options import ExportOptions
 from likeness.core.export.pairs import Pair
 from likeness.core.privacy.catalog import Catalog
 from likeness.tui.dialogs.conversation import Conversation
@@ -74,16 +76,28 @@ def ada():
     return make_dataset(chat(*LIFE))
 
 
-def test_one_key_exports_and_curation_holds_for_the_next_version(ada):
+def test_one_key_exports_and_curation_holds_for_the_next_version(ada, tmp_path):
     async def go_to(pilot, words):
         await press(pilot, "g")
         await answer(pilot, words)
 
     async def script(pilot):
-        await press(pilot, "o", "down", "right", "enter", "x")
+        await press(pilot, "x")
+        assert "Export in the tuning format?" in screen_text(pilot.app)
         assert "1 flag is still pending" in screen_text(pilot.app)
-        await press(pilot, "enter", "c")
-        assert "pipeline.sh --slug ada" in pilot.app.clipboard
+        assert "too few to train on" in screen_text(pilot.app)
+        await go_to(pilot, "Book the trip")
+        await press(pilot, "s")
+        assert "✗ Book the trip" in screen_text(pilot.app)
+        assert "You have left out 1." in screen_text(pilot.app)
+        await go_to(pilot, "Book the trip")
+        await press(pilot, "u")
+        assert "You have left out" not in screen_text(pilot.app)
+        await press(pilot, "enter", "y")
+        await answer(pilot, str(tmp_path / "out"))
+        await press(pilot, "c")
+        assert pilot.app.clipboard.endswith("train.py")
+        assert (tmp_path / "out" / "train.py").is_file()
         await press(pilot, "escape", "enter")
         assert "✓ current" in screen_text(pilot.app)
         await go_to(pilot, "Any news?")
@@ -91,12 +105,12 @@ def test_one_key_exports_and_curation_holds_for_the_next_version(ada):
         assert isinstance(pilot.app.screen, Conversation)
         await press(pilot, "escape", "s")
         assert "✗ Any news?" in screen_text(pilot.app)
-        assert "~ stale" in screen_text(pilot.app)
+        assert "~ out of date" in screen_text(pilot.app)
         await go_to(pilot, "And the family?")
         await press(pilot, "s", "up", "u", "e", "tab")
         pilot.app.focused.text = ""
         await press(pilot, "ctrl+s")
-        assert "strike it" in notices(pilot.app)[-1]
+        assert "Leave out" in notices(pilot.app)[-1]
         pilot.app.focused.text = f"All well, and their card is {CARD}"
         await press(pilot, "ctrl+s")
         assert "✎ And the family?" in screen_text(pilot.app)
@@ -122,7 +136,7 @@ def test_other_people_are_counted_and_each_choice_is_one_key_and_remembered():
         assert pilot.app.screen.query_one("IngestPane").display
 
     async def later(pilot):
-        assert "pseudonyms · prompts only · without Cleo" in screen_text(pilot.app)
+        assert "made-up names · their words only as questions · without Cleo" in screen_text(pilot.app)
         await press(pilot, "x", "enter")
 
     in_exports(first, dataset)
@@ -149,7 +163,7 @@ def test_verifying_copying_and_withdrawing(ada, tmp_path):
         await press(pilot, "escape", "w", "enter")
         assert folder.exists()
         await press(pilot, "f", "w", "y")
-        assert "✗ withdrawn" in screen_text(pilot.app)
+        assert "✗ deleted" in screen_text(pilot.app)
         pilot.app.post_message(Chosen(make_dataset(slug="bo", name="Bo")))
         await settled(pilot)
         assert "No exports yet" in screen_text(pilot.app)
@@ -164,17 +178,17 @@ def test_options_are_checked_where_they_are_typed_and_make_a_persona_kit(ada):
     faults = {
         "is not a day": {"since": "March"},
         "later than Until": {"since": "2024-03-14", "until": "2020-01-01"},
-        "no level L9": {"until": "", "levels": "l1, l9"},
-        "no source [/oops]": {"levels": "l2 l1", "sources": "[/oops]"},
+        "no kind of evidence called l9": {"until": "", "levels": "l1, l9"},
+        "no source [/oops]": {"levels": "paraphrase l1", "sources": "[/oops]"},
     }
 
     async def script(pilot):
-        await press(pilot, "o", "left")
+        await press(pilot, "o", "left", "left")
         for said, typed in faults.items():
             await set_options(pilot, **typed)
             assert said in screen_text(pilot.app)
         await set_options(pilot, sources="chat", version="kit")
-        assert "persona format · pseudonyms · L1, L2 · chat · from 2024-03-14 · kit" in screen_text(pilot.app)
+        assert "made-up names · quote, paraphrase · chat · from 2024-03-14 · kit" in screen_text(pilot.app)
         await press(pilot, "x", "y")
         assert "Exported kit" in screen_text(pilot.app)
         await press(pilot, "escape")
@@ -200,13 +214,13 @@ def test_hostile_text_is_shown_and_never_obeyed():
 @at_both_sizes
 def test_looks(snapshot, size):
     dataset = with_versions(None, PAIRS[:2], [PAIRS[0], replace(PAIRS[1], answer="In Whitby.")], PAIRS)
-    report = ExportReport("v5", "training", dataset.exports, "", "", 8, 4, 1, 6, 1, 320, 0, {})
-    report.trainer_command = "bash skills/persona-model-trainer/scripts/pipeline.sh --slug ada --model MODEL"
+    mix = Mix(replies=130, facts=24, limits=4, held_out=17, verdict="enough")
+    report = ExportReport("v5", "tuning", dataset.exports, "", "", 350, 175, 17, 0, 1, 320, 0, {}, mix=mix)
 
     async def script(pilot):
         await album.take(pilot, "history")
         await album.glance(pilot, "options", "o")
-        await album.glance(pilot, "people", "x")
+        await album.glance(pilot, "before", "x")
         await album.glance(pilot, "copy", "y")
         await album.glance(pilot, "withdraw", "w")
         await album.take(pilot, "compare-with", "c")
@@ -215,7 +229,7 @@ def test_looks(snapshot, size):
         await album.take(pilot, "struck", "f", "s", "up")
         await album.glance(pilot, "edit", "e")
         await album.take(pilot, "withdrawn", "shift+tab", "down", "down", "down")
-        await pilot.app.push_screen(Exported(report))
+        await pilot.app.push_screen(Exported(dataset, ExportOptions(format="tuning"), report))
         await album.take(pilot, "exported")
 
     with Album(snapshot) as album:
