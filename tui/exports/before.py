@@ -23,7 +23,7 @@ from likeness.tui.literal import literal, literal_line
 from likeness.tui.shell import Navigate
 from likeness.tui.widgets.empty import key_for
 
-EXAMPLES = "Examples: a question and its answer"
+EXAMPLES = "Questions and their answers"
 VERDICTS = {"enough": ("✓", "text-success"), "thin": ("~", "text-warning"), "too few": ("!", "text-error")}
 
 

@@ -131,7 +131,7 @@ class PairList(Horizontal):
             return
         halves = (("Question", pair.question_by), ("Answer", pair.answer_by))
         about = "\n".join(f"{half} {AUTHORS.get(author, f'by {author}')}" for half, author in halves)
-        parts = [literal(pair.question, "bold") + "\n" + literal(pair.answer), literal(about, "dim")]
+        parts = [literal(pair.question, "bold"), literal(pair.answer), literal(about, "dim")]
         if pair.id in self._loaded.struck:
             parts.insert(0, Text("✗ Left out from now on" + ", with its fact" * bool(pair.claim_ids), "bold"))
         self._describe(KINDS[pair.kind] + " · kept for testing" * (pair.split == "eval"), Text("\n\n").join(parts))
