@@ -36,11 +36,18 @@ from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.topic_records import record_judged
 from likeness.core.privacy.topics import TOPICS, TopicFlag
 from likeness.core.usecases.datasets import start_dataset
+from likeness.core.wiki.changes import PageSpec, Proposal, apply, plan
+from likeness.core.wiki.claims import cite
+from likeness.core.wiki.wiki import persona_wiki
 from likeness.tui import app as frame
+from likeness.tui.dialogs.dialog import Confirm
 from likeness.tui.widgets.long_list import LongList
+from likeness.tui.wiki.claim_list import ClaimRows
+from likeness.tui.wiki.reader import Place, Reader
 
 STARTS = 15
 PRESSES = 60
+SELECTED, ROUNDS = 1_000, 3
 SECONDS_BETWEEN_KEYS = 0.1
 LONGEST_WAIT = 240
 MOST_TIMES_BARE, MOST_SECONDS = 1.5, 0.1
@@ -145,6 +152,8 @@ class Session:
             f"on a page of {self.lines:,} lines", ["down", "pagedown", "down", "pageup"] * (PRESSES // 4)
         )
 
+        await self.curate()
+
         await app.action_show("ingest", "review")
         await self.until(lambda: getattr(app.focused, "length", 0) >= self.flags)
         await self.measure(f"reviewing {self.flags:,} flags", ["r", "down", "pagedown", "r", "up"] * (PRESSES // 5))
@@ -154,6 +163,44 @@ class Session:
         await self.until(lambda: app.screen.query_one("Topics LongList", LongList).length >= flagged // 2)
         keys = ["w", "down", "pagedown", "k", "up"] * (PRESSES // 5)
         await self.measure(f"reviewing {flagged:,} sensitive messages", [*keys, "K", "u"])
+
+    async def curate(self) -> None:
+        """The keys that follow a decision are pressed while it is being written."""
+        app, title = self.app, f"with {self.messages:,} messages and {SELECTED:,} claims selected"
+        await asyncio.to_thread(write_claims, app.require_dataset())
+        await app.action_show("wiki", "many")
+        reader = app.screen.query_one(Reader)
+        for keys in ["a"], ["r"], ["m", "enter"]:
+            for _ in range(ROUNDS):
+                await self.until(lambda: len(reader.unreviewed) > SELECTED and not self.is_writing())
+                reader.go_to(Place())
+                await self.measure(f"{title}: moving and selecting", ["right_curly_bracket", "S", "down", "pagedown"])
+                await self.measure(f"{title}: moving and selecting", ["J", "J", "K", "pageup", "space"])
+                await self.measure(f"{title}: moving and selecting", ["up", "space", "v", "down", "pagedown", "v"])
+                assert len(reader.selected) == SELECTED
+                await self.measure(f"{title}: accepting, rejecting and moving", keys)
+                await self.measure(f"{title}: while that is written", ["down", "up"] * 6)
+                await self.undo()
+        await self.press("f")
+        await self.until(lambda: app.screen.query_one(ClaimRows).length > SELECTED)
+        keys = [*"under:first", "enter", *["down", "J", "pagedown", "K"] * 5, "r"]
+        await self.measure(f"{title}: in the list of a filter", keys)
+        await self.undo()
+        await self.until(lambda: len(reader.unreviewed) > SELECTED)
+        await self.press("Q")
+        await self.until(lambda: getattr(app.focused, "option_count", 0))
+        await self.measure(f"with {self.messages:,} messages: the review queue", ["a", "r", "space", "a", "u"] * 6)
+        await self.press("escape")
+        await self.until(lambda: not self.is_writing())
+
+    async def undo(self) -> None:
+        await self.until(lambda: not self.is_writing())
+        self.app.post_message(events.Key("u", "u"))
+        await self.until(lambda: isinstance(self.app.screen, Confirm) and self.app.focused)
+        await self.press("y")
+
+    def is_writing(self) -> bool:
+        return any(job.writes for job in self.app.jobs)
 
     async def until(self, condition: Callable[[], object]) -> None:
         async with asyncio.timeout(LONGEST_WAIT):
@@ -187,7 +234,9 @@ class Session:
         """Whatever a key can move."""
         focused, pane = self.app.focused, self.app.screen_stack[0].query_one("#panes")
         places = (getattr(focused, name, None) for name in ("cursor", "_cursor", "highlighted", "scroll_y", "value"))
-        return self.app.screen, getattr(pane, "current", None), focused, *places
+        claims = len(getattr(focused, "selected", ())), getattr(focused, "is_ranging", None)
+        waiting = id(getattr(self.app.screen, "_waiting", None))
+        return self.app.screen, getattr(pane, "current", None), focused, *places, *claims, waiting
 
 
 def sizes(scale: float) -> tuple[int, int, int]:
@@ -202,6 +251,24 @@ def flag_topics(dataset: Dataset) -> int:
         flags = [TopicFlag(own.id, topic, "persona", 0.3 + own.seq % 70 / 100) for own, topic in chosen]
         record_judged(catalog, messages, flags)
     return len(flags)
+
+
+def write_claims(dataset: Dataset) -> None:
+    """A page of quotes from all over the chat: one section to select, and a smaller one after it."""
+    with Catalog(dataset) as catalog:
+        own = list({m.content: m for m in catalog.messages(role="assistant")}.values())
+        wanted = SELECTED + 100
+        proposals = [
+            Proposal(
+                page="many",
+                section="First" if n < SELECTED else "Second",
+                text=f"Says, as number {n}",
+                citations=[cite(m, m.content)],
+            )
+            for n, m in enumerate(islice(cycle(own[:: max(1, len(own) // wanted)]), wanted))
+        ]
+        wiki = persona_wiki(catalog)
+        apply(wiki, plan(wiki, proposals, pages=[PageSpec(name="many", candidate=False)]))
 
 
 def write_inputs(work: Path, scale: float) -> None:

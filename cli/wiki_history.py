@@ -71,14 +71,22 @@ def restore(
 @commands.command()
 def undo(
     revision: Annotated[int | None, typer.Option("--revision", min=1, help="Undo this change instead.")] = None,
+    last: Annotated[
+        bool, typer.Option("--last", help="Undo the last change of any kind, such as a rejection.")
+    ] = False,
     slug: Slug = None,
     path: WikiPath = None,
     as_json: AsJson = False,
 ) -> None:
     """Take back the last build, add, compile or repair. What you wrote since stays."""
-    from likeness.core.usecases.wiki_history import undo_revision
+    from likeness.core.usecases.wiki_history import describe_revision, plan_undo, undo_revision
 
-    undone = undo_revision(chosen_subject(slug, path), revision)
-    report(
-        undone, f"Undid {counted(len(undone.revisions), 'revision')} on {counted(len(undone.pages), 'page')}.", as_json
-    )
+    if last and revision:
+        raise typer.BadParameter("Give --last or --revision, not both.")
+    subject, named = chosen_subject(slug, path), []
+    if last:
+        found = describe_revision(subject, plan_undo(subject, by_hand=True))
+        revision, named = found.revision.number, [f"That was: {found.what}.", *(f"  {t}" for _, t in found.claims[:10])]
+    undone = undo_revision(subject, revision)
+    summary = f"Undid {counted(len(undone.revisions), 'revision')} on {counted(len(undone.pages), 'page')}."
+    report(undone, "\n".join([summary, *named]), as_json)

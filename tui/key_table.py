@@ -16,7 +16,7 @@ SECTIONS = {
     "Ingest": ("ingest", "import", "path", "ticks"),
     "Privacy review": ("review",),
     "Sensitive topics": ("topics",),
-    "Wiki": ("wiki", "editor", "history", "changes", "source"),
+    "Wiki": ("wiki", "claims", "queue", "editor", "history", "changes", "source"),
     "Graph": ("graph",),
     "Exports": ("exports", "before-export", "exported", "pairs", "pair"),
 }

@@ -84,7 +84,7 @@ def create(
     path: WikiPath = None,
     as_json: AsJson = False,
 ) -> None:
-    """Start an empty page."""
+    """Start a page. One for someone who is known starts with what is known of them."""
     from likeness.core.usecases.wiki_pages import create_page
 
     name, file = create_page(chosen_subject(slug, path), page, title=title)
@@ -93,12 +93,17 @@ def create(
 
 @wiki_app.command()
 def rename(
-    page: PageName, new_name: NewName, slug: Slug = None, path: WikiPath = None, as_json: AsJson = False
+    page: PageName,
+    new_name: NewName,
+    title: Annotated[str, typer.Option("--title", help="Default: from the new name.")] = "",
+    slug: Slug = None,
+    path: WikiPath = None,
+    as_json: AsJson = False,
 ) -> None:
-    """Rename a page. The links to it follow."""
+    """Rename a page. Its title and the links to it follow."""
     from likeness.core.usecases.wiki_pages import rename_page
 
-    renamed = rename_page(chosen_subject(slug, path), page, new_name)
+    renamed = rename_page(chosen_subject(slug, path), page, new_name, title=title)
     followed = f" Links followed on {', '.join(renamed.relinked)}." if renamed.relinked else ""
     report(renamed, f"Renamed to {renamed.page}.{followed}", as_json)
 

@@ -1,9 +1,16 @@
 """Review a wiki's claims, and resolve its contradictions."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
+from likeness.core.base.errors import NotFound
+from likeness.core.base.progress import Work
+from likeness.core.base.settings import Settings
 from likeness.core.usecases.wikis import Subject, opened_wiki, page_meant
-from likeness.core.wiki import claim_review, contradictions
+from likeness.core.wiki import alike_claims, claim_merging, claim_moving, claim_review, contradictions
+from likeness.core.wiki.claim_filter import Choice, has_terms, matching, on_page
+from likeness.core.wiki.claim_moving import Destination
+from likeness.core.wiki.claim_review import Outcome
 from likeness.core.wiki.claims import Claim
 from likeness.core.wiki.contradictions import Contradiction
 from likeness.core.wiki.wiki import Wiki
@@ -11,17 +18,32 @@ from likeness.core.wiki.withheld_lines import marked
 
 __all__ = [
     "CONTRADICTIONS_PAGE",
+    "MOST_WITH_AN_OFFER",
+    "Choice",
     "Contradiction",
+    "Destination",
+    "Outcome",
     "accept_claims",
+    "choose_claims",
+    "claims_like",
     "claims_on_each_side",
+    "has_terms",
     "list_claims",
     "list_contradictions",
+    "list_destinations",
+    "matching",
+    "merge_claims",
+    "merged_wording",
+    "move_claims",
+    "on_page",
     "reject_claims",
     "resolve_contradiction",
     "reword_claim",
 ]
 
 CONTRADICTIONS_PAGE = contradictions.PAGE
+MOST_WITH_AN_OFFER = 25
+"""After rejecting more than this, nearly every claim would be like one of them."""
 
 
 def list_claims(
@@ -33,24 +55,71 @@ def list_claims(
     return [claim for claim in found if claim.status == "unreviewed" or not unreviewed]
 
 
-def accept_claims(subject: Subject, claim_ids: Iterable[str] | None, *, page: str | None = None) -> int:
-    """With no ids, all of the page's, or else of the wiki's. Returns how many had been unreviewed."""
+def choose_claims(subject: Subject, choice: Choice) -> list[Claim]:
+    """In page order. An id, a page or a heading that is not there is an error."""
+    found = list_claims(subject, choice.page)
+    if choice.ids:
+        places = {claim.id: place for place, claim in enumerate(found)}
+        ranges = [named.split("..") for named in choice.ids]
+        if missing := [end for ends in ranges for end in ends if end not in places]:
+            raise NotFound(f"There is no claim {missing[0]}.", hint="List them with `likeness wiki claims`.")
+        spans = [sorted(places[end] for end in ends) for ends in ranges]
+        found = [found[n] for n in sorted({n for span in spans for n in range(span[0], span[-1] + 1)})]
+    if choice.section:
+        headings = ", ".join(dict.fromkeys(claim.section for claim in found if claim.section)) or "none"
+        if not (found := [claim for claim in found if claim.section.casefold() == choice.section.casefold()]):
+            raise NotFound(f"No claim stands under {choice.section}.", hint=f"The headings with claims: {headings}.")
+    return matching(found, choice.match)
+
+
+def accept_claims(subject: Subject, claim_ids: Iterable[str], *, missing_ok: bool = False) -> Outcome:
+    """No build changes them afterwards. With `missing_ok`, one that has gone meanwhile is passed over."""
     with opened_wiki(subject) as wiki:
-        if claim_ids is None:
-            claim_ids = [claim.id for claim in _claims(wiki, page)]
-        return claim_review.accept_claims(wiki, claim_ids)
+        return claim_review.accept_claims(wiki, claim_ids, missing_ok=missing_ok)
 
 
-def reject_claims(subject: Subject, claim_ids: Iterable[str]) -> int:
+def reject_claims(subject: Subject, claim_ids: Iterable[str], *, missing_ok: bool = False) -> Outcome:
     """No build brings them back."""
     with opened_wiki(subject) as wiki:
-        return claim_review.reject_claims(wiki, claim_ids)
+        return claim_review.reject_claims(wiki, claim_ids, missing_ok=missing_ok)
 
 
-def reword_claim(subject: Subject, claim_id: str, wording: str) -> None:
+def claims_like(subject: Subject, these: Sequence[Claim], settings: Settings) -> Work[list[Claim]]:
+    """The unreviewed claims that are like these, which may have been rejected. The most alike come first."""
+    with opened_wiki(subject) as wiki:
+        alike = yield from alike_claims.alike_claims(wiki, these, wiki.claims(candidates=True), settings)
+        return marked(wiki, alike)
+
+
+def reword_claim(subject: Subject, claim_id: str, wording: str) -> Outcome:
     """The line becomes the user's, and keeps its citations."""
     with opened_wiki(subject) as wiki:
-        claim_review.edit_claim(wiki, claim_id, wording)
+        return claim_review.edit_claim(wiki, claim_id, wording)
+
+
+def list_destinations(subject: Subject) -> list[Destination]:
+    with opened_wiki(subject) as wiki:
+        return claim_moving.destinations(wiki)
+
+
+def move_claims(subject: Subject, claim_ids: Iterable[str], to: Destination) -> Outcome:
+    """They count as accepted, and no build writes them where they were."""
+    with opened_wiki(subject) as wiki:
+        name = to.page.removesuffix(".md")
+        page = name if name in wiki.all_pages() else wiki.resolve(name).page or name
+        return claim_moving.move_claims(wiki, claim_ids, replace(to, page=page))
+
+
+def merged_wording(subject: Subject, claim_ids: Iterable[str]) -> str:
+    """What `merge_claims` writes if it is given no wording. It is as the page has it, for the owner's screen."""
+    with opened_wiki(subject) as wiki:
+        return claim_merging.merged_wording(wiki, claim_ids)
+
+
+def merge_claims(subject: Subject, claim_ids: Iterable[str], wording: str | None = None) -> Outcome:
+    """One line of the user's takes their place, with all their citations."""
+    with opened_wiki(subject) as wiki:
+        return claim_merging.merge_claims(wiki, claim_ids, wording)
 
 
 def list_contradictions(subject: Subject) -> list[Contradiction]:

@@ -3,11 +3,12 @@
 from likeness.core.privacy.cleared import ClearedMessage
 from likeness.core.usecases.wikis import Subject, opened_wiki
 from likeness.core.wiki import markup
+from likeness.core.wiki.arranging import with_room
 from likeness.core.wiki.claims import claim_line, footnote_label
 from likeness.core.wiki.drafts import drop_draft, keep_draft
 from likeness.core.wiki.wiki import Clash
 
-__all__ = ["Clash", "quoting_line", "save_beside", "save_page", "store_draft"]
+__all__ = ["Clash", "quoting_line", "save_beside", "save_page", "store_draft", "with_room"]
 
 
 def store_draft(subject: Subject, page: str, text: str, base: str) -> None:

@@ -1,15 +1,23 @@
 """Look back at a wiki's changes, put an earlier page back, or undo a change."""
 
+from collections.abc import Iterable
+from dataclasses import dataclass
+
 from likeness.core.base.errors import NotFound
+from likeness.core.base.text import counted
+from likeness.core.privacy.cleared import Cleared
 from likeness.core.usecases.wikis import Subject, Wiki, opened_wiki
 from likeness.core.wiki import versions
-from likeness.core.wiki.history import Revision, Side
+from likeness.core.wiki.history import Revision, Side, stored_revisions
+from likeness.core.wiki.revision_claims import claims_changed
 from likeness.core.wiki.versions import Undone
 
 __all__ = [
+    "Described",
     "Revision",
     "Side",
     "Undone",
+    "describe_revision",
     "list_revisions",
     "plan_undo",
     "restore_page",
@@ -19,9 +27,36 @@ __all__ = [
 
 BY_HAND = (
     *("accept", "reject", "edit", "create", "rename", "delete", "promote"),
-    *("merge", "archive", "recover", "verify", "resolve", "restore"),
+    *("merge", "archive", "recover", "verify", "resolve", "restore", "move", "merge-claims"),
 )
 """The changes that can be taken back one at a time. Those made by forgetting are not among them."""
+CLAIM_VERBS = {"accept": "Accepted", "reject": "Rejected", "move": "Moved", "merge-claims": "Merged"}
+PAGE_VERBS = {
+    "build": "Updated",
+    "add": "Added a source to",
+    "compile": "Tidied",
+    "repair": "Repaired",
+    "edit": "Edited",
+    "create": "Created",
+    "rename": "Renamed",
+    "delete": "Deleted",
+    "promote": "Kept",
+    "merge": "Joined",
+    "archive": "Archived",
+    "recover": "Brought back",
+    "verify": "Vouched for",
+    "restore": "Restored",
+    "resolve": "Settled one of",
+}
+
+
+@dataclass(frozen=True)
+class Described:
+    """`what` is a sentence without its full stop. `claims` are those that it was about, each after its page."""
+
+    revision: Revision
+    what: str
+    claims: list[tuple[str, Cleared]]
 
 
 def list_revisions(subject: Subject, page: str | None = None) -> list[Revision]:
@@ -58,10 +93,34 @@ def plan_undo(subject: Subject, *, by_hand: bool = False) -> Revision:
     raise NotFound(f"There is no {'change' if by_hand else 'build'} to undo.")
 
 
+def describe_revision(subject: Subject, revision: Revision) -> Described:
+    """What it did, in words, so that the user knows what undoing it takes back."""
+    with opened_wiki(subject) as wiki:
+        batch = [found for found in stored_revisions(wiki) if found.revision().batch == revision.batch]
+        claims = [claim for stored in batch for claim in claims_changed(wiki, stored)]
+        touched = dict.fromkeys(name for stored in batch for name in stored.revision().pages)
+        pages = [name for name in touched if not wiki.layout.is_system(name)] or list(touched)
+        before = versions.stored_revision(wiki, revision.number).authorship("before").pages
+        after = versions.stored_revision(wiki, revision.number).authorship("after").pages
+    moves = {name: now.moved_to for name, now in after.items() if now.moved_to and now != before.get(name)}
+    if revision.action in CLAIM_VERBS and claims:
+        what = f"{CLAIM_VERBS[revision.action]} {counted(len(claims), 'claim')} on {_some(name for name, _ in claims)}"
+    elif moves and revision.action in ("rename", "merge"):
+        what = ", ".join(f"{PAGE_VERBS[revision.action]} {old} to {new}" for old, new in moves.items())
+    else:
+        what = f"{PAGE_VERBS.get(revision.action, 'Changed')} {_some(moves or pages or after) or 'the wiki'}"
+    return Described(revision, what, claims)
+
+
 def undo_revision(subject: Subject, number: int | None = None) -> Undone:
     """That revision, or else the last build. What the user has written since stays."""
     with opened_wiki(subject) as wiki:
         return versions.undo(wiki, number)
+
+
+def _some(pages: Iterable[str]) -> str:
+    names = list(dict.fromkeys(pages))
+    return ", ".join(names) if len(names) < 5 else counted(len(names), "page")
 
 
 def _named(wiki: Wiki, page: str) -> str:

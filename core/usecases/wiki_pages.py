@@ -53,10 +53,11 @@ def create_page(subject: Subject, name: str, *, title: str = "") -> tuple[str, P
         return created, wiki.path(created)
 
 
-def rename_page(subject: Subject, page: str, new_name: str) -> Renamed:
+def rename_page(subject: Subject, page: str, new_name: str, *, title: str = "") -> Renamed:
+    """Its title follows its name, unless one is given."""
     new_name = new_name.removesuffix(".md")
     with opened_wiki(subject) as wiki:
-        return Renamed(new_name, wiki.rename(page_meant(wiki, page), new_name))
+        return Renamed(new_name, wiki.rename(page_meant(wiki, page), new_name, title))
 
 
 def delete_page(subject: Subject, page: str) -> str:

@@ -60,6 +60,15 @@ def section_end(page: Page, section: str, content_heading: str) -> int | None:
     return page.last_filled(first)
 
 
+def with_room(page: Page, line: int, content_heading: str) -> tuple[Page, int]:
+    """The page with an empty line to write on, and its number: at the end of the section that `line` is in."""
+    above = [h for h in page.outline if h.depth > 1 and h.line <= line and h.title.casefold() not in APPARATUS]
+    end = page.section_end(above[-1], subsections=False) if above else section_end(page, "", content_heading) or 0
+    roomy = insert_after(page, end, ["x"]).lines
+    number = roomy.index("x", end) + 1
+    return page.with_lines([*roomy[: number - 1], "", *roomy[number:]]), number
+
+
 def with_section(page: Page, section: str, lines: Sequence[str], later: Sequence[str], content_heading: str) -> Page:
     """Open a section before the first of the `later` ones that the page has, or else after its content."""
     nested = bool(content_heading and page.heading(content_heading))
@@ -93,10 +102,13 @@ def tidied(wiki: WikiFolder, page: Page) -> Page:
 
 def with_footnotes(wiki: WikiFolder, page: Page) -> Page:
     """One footnote for each message that is cited. The user's own footnotes have other labels, and stay."""
-    used = [label for _, line in page.numbered("text", "heading") for label in markup.footnote_labels(line)]
+    used = dict.fromkeys(
+        label for _, line in page.numbered("text", "heading") for label in markup.footnote_labels(line)
+    )
     defined = {n: m[1] for n, line in page.numbered("footnote") if (m := markup.FOOTNOTE_DEFINITION.match(line))}
     unused = {n for n, label in defined.items() if markup.MESSAGE_LABEL.fullmatch(label) and label not in used}
-    missing = [label for label in dict.fromkeys(used) if label not in defined.values()]
+    known = set(defined.values())
+    missing = [label for label in used if label not in known]
     new = [footnote_line(label, message, wiki) for label in missing if (message := cited_message(wiki, label))]
     page = without_lines(page, unused)
     if not new:

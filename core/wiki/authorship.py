@@ -29,6 +29,7 @@ class Entry(BaseModel, frozen=True):
 
     `fingerprint` and `marks` are keyed hashes: of the line, and of the ways in which the same claim could return.
     `traces` stand for the facts or the relation that it tells. It goes when one of those in `rests_on` is rejected.
+    `moved_from` are the pages on which it stood before the user moved it, and where no build writes it again.
     """
 
     page: str
@@ -45,10 +46,15 @@ class Entry(BaseModel, frozen=True):
     extras: dict[str, str] = {}
     traces: tuple[Trace, ...] = ()
     rests_on: tuple[str, ...] = ()
+    moved_from: tuple[str, ...] = ()
 
     @property
     def place(self) -> str:
         return place_of(self.page, self.fingerprint)
+
+    def status_on(self, page: str) -> Status:
+        """A line that the user added, or took to another page by hand, needs no review."""
+        return self.status if self.page == page and ADDED not in self.extras else "accepted"
 
     def tombstone(self, *, reworded: bool = False) -> "Entry":
         """Enough to keep the claim from coming back, and none of its text.

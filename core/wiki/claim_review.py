@@ -1,69 +1,97 @@
-"""The user's word on claims that are on the pages already."""
+"""The user's word on claims that are on the pages already. However many it is about, it is one revision."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from likeness.core.base.errors import BadInput, NotFound
 from likeness.core.wiki import arranging, markup, repeated_lines, system_pages
 from likeness.core.wiki.authorship import Entry
-from likeness.core.wiki.claims import ClaimLine, ClaimReader
+from likeness.core.wiki.claims import Claim, ClaimLine, ClaimReader
 from likeness.core.wiki.folder import WikiFolder
 from likeness.core.wiki.history import Edit, editing
 
-Found = tuple[str, ClaimLine, Entry | None]
+
+class Found(NamedTuple):
+    page: str
+    line: ClaimLine
+    entry: Entry | None
 
 
-def accept_claims(wiki: WikiFolder, claim_ids: Iterable[str]) -> int:
-    """From now on no build changes them. Returns how many had been unreviewed."""
+@dataclass(frozen=True)
+class Outcome:
+    """How many claims it changed. Undoing `revision` takes all of it back; it is None if nothing changed."""
+
+    claims: int
+    revision: int | None
+    rejected: Sequence[Claim] = ()
+
+
+def accept_claims(wiki: WikiFolder, claim_ids: Iterable[str], *, missing_ok: bool = False) -> Outcome:
+    """From now on no build changes them. Only those count that had been unreviewed."""
     with editing(wiki, "accept") as edit:
-        entries = [entry for _, _, entry in _find(edit, claim_ids) if entry and entry.status == "unreviewed"]
+        found = find_claims(edit, claim_ids, missing_ok=missing_ok)
+        entries = [entry for _, _, entry in found if entry and entry.status == "unreviewed"]
         repeated_lines.accept(edit, entries)
         for entry in entries:
             edit.authorship.put(entry.model_copy(update={"status": "accepted"}))
-    return len(entries)
+    return Outcome(len(entries), edit.revision)
 
 
-def reject_claims(wiki: WikiFolder, claim_ids: Iterable[str]) -> int:
+def reject_claims(wiki: WikiFolder, claim_ids: Iterable[str], *, missing_ok: bool = False) -> Outcome:
     """Take them off their pages. No build brings them back; the history keeps them."""
     with editing(wiki, "reject") as edit:
-        found = _find(edit, claim_ids)
-        for name in dict.fromkeys(name for name, _, _ in found):
-            here = [(line, entry) for page, line, entry in found if page == name]
-            numbers = {number for line, _ in here for number in range(line.first, line.last + 1)}
-            page = arranging.without_lines(edit.read(name), numbers)
-            page = arranging.without_empty(page, {entry.section for _, entry in here if entry})
-            edit.write(name, arranging.tidied(wiki, page).text)
-        for _, _, entry in found:
-            if entry:
-                edit.authorship.put(entry.tombstone())
-        repeated_lines.withdraw(edit, [entry for _, _, entry in found if entry])
+        found = find_claims(edit, claim_ids, missing_ok=missing_ok)
+        reader = ClaimReader(wiki, edit.authorship)
+        claims = [reader.claim(*item) for item in found]
+        take_off(edit, found)
+        entries = [entry for _, _, entry in found if entry]
+        for entry in entries:
+            edit.authorship.put(entry.tombstone())
+        repeated_lines.withdraw(edit, entries)
         system_pages.count_evidence(edit)
-    return len(found)
+    return Outcome(len(found), edit.revision, claims)
 
 
-def edit_claim(wiki: WikiFolder, claim_id: str, wording: str) -> None:
+def edit_claim(wiki: WikiFolder, claim_id: str, wording: str) -> Outcome:
     """The line becomes the user's. It keeps its footnotes, and its tag unless the quote is gone."""
-    if not wording.strip():
-        raise BadInput("The new wording is empty.", hint="To take a claim out, reject it.")
+    require_wording(wording)
     with editing(wiki, "edit") as edit:
-        [(name, line, entry)] = _find(edit, [claim_id])
+        name, line, entry = find_claims(edit, [claim_id])[-1]
         page, new = edit.read(name), markup.reworded(line.source, wording)
         if entry and wiki.fingerprint(new) == entry.fingerprint:
             edit.authorship.put(entry.model_copy(update={"status": "accepted"}))
-            return
-        if entry:
-            edit.authorship.put(entry.tombstone(reworded=True))
-        page = page.with_lines([*page.lines[: line.first - 1], new, *page.lines[line.last :]])
-        edit.write(name, arranging.tidied(wiki, page).text)
-        if entry:
-            repeated_lines.reword(edit, entry, wording)
-        system_pages.count_evidence(edit)
+        else:
+            page = page.with_lines([*page.lines[: line.first - 1], new, *page.lines[line.last :]])
+            edit.write(name, arranging.tidied(wiki, page).text)
+            if entry:
+                edit.authorship.put(entry.tombstone(reworded=True))
+                repeated_lines.reword(edit, entry, wording)
+            system_pages.count_evidence(edit)
+    return Outcome(1, edit.revision)
 
 
-def _find(edit: Edit, claim_ids: Iterable[str]) -> list[Found]:
+def require_wording(wording: str) -> None:
+    if not wording.strip():
+        raise BadInput("The new wording is empty.", hint="To take a claim out, reject it.")
+
+
+def find_claims(edit: Edit, claim_ids: Iterable[str], *, missing_ok: bool = False) -> list[Found]:
+    """In page order. With `missing_ok`, one that an earlier decision took along is passed over."""
     wiki, wanted = edit.wiki, set(claim_ids)
     reader = ClaimReader(wiki, edit.authorship)
-    lines = ((name, *pair) for name in wiki.pages(candidates=True) for pair in reader.lines(edit.read(name)))
-    found = {key: item for item in lines if (key := reader.identity(item[0], item[1])) in wanted}
-    if missing := sorted(wanted - found.keys()):
+    lines = (Found(name, *pair) for name in wiki.pages(candidates=True) for pair in reader.lines(edit.read(name)))
+    found = [(key, item) for item in lines if (key := reader.identity(item.page, item.line)) in wanted]
+    if not missing_ok and (missing := sorted(wanted - {key for key, _ in found})):
         raise NotFound(f"There is no claim {missing[0]}.", hint="List them with `likeness wiki claims`.")
-    return list(found.values())
+    return [item for _, item in found]
+
+
+def take_off(edit: Edit, found: Sequence[Found], *, keeping: tuple[str, str] = ("", "")) -> None:
+    """With the headings that are left empty, but for the page and heading in `keeping`."""
+    for name in dict.fromkeys(item.page for item in found):
+        here = [item.line for item in found if item.page == name]
+        numbers = {number for line in here for number in range(line.first, line.last + 1)}
+        sections = {line.section for line in here if (name, line.section.casefold()) != keeping}
+        page = arranging.without_empty(arranging.without_lines(edit.read(name), numbers), sections)
+        edit.write(name, arranging.tidied(edit.wiki, page).text)

@@ -44,6 +44,7 @@ class Claim:
 
     `level` is None on a line without a tag. `author` is "user", "rule" or a model's name.
     One that is `withheld` rests on a sensitive message, and only its owner sees it. `marked` tells which are.
+    One that `is_moved` was put where it stands by the user.
     """
 
     id: str
@@ -61,6 +62,7 @@ class Claim:
     extras: Mapping[str, Cleared] = field(default_factory=dict)
     traces: tuple[Trace, ...] = ()
     withheld: bool = False
+    is_moved: bool = False
 
     def as_record(self) -> dict[str, Any]:
         names = ("id", "page", "section", "line", "text", "level", "author", "status", "withheld")
@@ -164,11 +166,12 @@ class ClaimReader:
             statement, quote = clear(entry.statement), clear(entry.quote)
             messages = self._wiki.evidence.by_id(cited.id for cited in entry.citations)
             citations = tuple(_citation(c.id, messages.get(c.id), clear(c.quote)) for c in entry.citations)
-            status = entry.status if entry.page == page and ADDED not in entry.extras else "accepted"
+            status = entry.status_on(page)
             extras = {name: clear(value) for name, value in entry.extras.items()}
             words = (_joined(statement, quote), statement, quote)
             whole = Claim(*place, *words, entry.level, entry.author, status, citations, line.first, line.last, extras)
-            return replace(whole, traces=entry.traces)
+            is_moved = bool(entry.moved_from) or entry.page != page or entry.section != line.section
+            return replace(whole, traces=entry.traces, is_moved=is_moved)
         text = markup.plain(line.source)
         quotes = [clear(quote) for quote in markup.quotes_of(line.source)]
         quote = quotes[0] if quotes else NOTHING

@@ -21,7 +21,7 @@ from likeness.core.wiki.verdicts import note_verdicts
 
 Side = Literal["before", "after"]
 UNFINISHED = "unfinished"
-WRITING = frozenset({"add", "build", "create", "edit", "scaffold"})
+WRITING = frozenset({"add", "build", "create", "edit", "merge-claims", "scaffold"})
 """The actions that write new words. The others move words about, or bring them back."""
 
 

@@ -109,6 +109,12 @@ def plain(line: str) -> str:
     return one_line(re.sub(rf"{BLANK}(\d+){BLANK}", lambda found: literals[int(found[1])], text))
 
 
+def wording_of(line: str) -> str:
+    """The line without the bullet, tag and footnotes, which it gets back when it is reworded."""
+    bare = re.sub(rf"\s*(?<!\\)(?:{TAG.pattern}|{FOOTNOTE.pattern})", "", line)
+    return BULLET.sub("", bare, count=1).strip()
+
+
 def reworded(line: str, wording: str) -> str:
     """The user's wording as a bullet. If it has no tag or footnote of its own, it keeps those of the old line."""
     wording = BULLET.sub("", one_line(wording), count=1)

@@ -7,6 +7,7 @@ from typing import Literal
 
 from likeness.core.base.errors import BadInput
 from likeness.core.facts.fact import RULE, USER
+from likeness.core.facts.kinds import PRIVATE_PAGE
 from likeness.core.wiki.authorship import ADDED, COPY, Authorship, Entry
 from likeness.core.wiki.claims import Claim, ClaimLine, ClaimReader
 from likeness.core.wiki.folder import WikiFolder, check_new_name
@@ -121,6 +122,11 @@ class Planner:
         self._turned_down = {mark for entry in gone for mark in (*entry.marks, entry.key) if mark}
         self._twins = {(e.page, mark): e for _, e in self._present.values() for mark in (e.marks[0], e.key) if mark}
         self._reviewed = {m for line, e in self._present.values() if _is_reviewed(line, e) for m in (*e.marks, e.key)}
+        moved = [entry for _, entry in self._present.values() if entry.moved_from]
+        left = [(current_name(wiki, authorship, name), entry) for entry in moved for name in entry.moved_from]
+        self._moved_off = {(name, mark) for name, e in left for mark in (e.marks[0], e.key) if mark}
+        private = (entry for entry in moved if entry.page == PRIVATE_PAGE and wiki.layout.is_persona)
+        self._made_private = {trace.id for entry in private for trace in entry.traces}
 
     def home_of(self, name: str) -> str:
         """The page that gets the proposals made for this name; nothing if the user has done away with it."""
@@ -141,6 +147,8 @@ class Planner:
             self._keep(twin)
         elif not twin and (entry.page, entry.fingerprint) in self._on_page:
             self._keep(entry)
+        elif not twin and self._stands_elsewhere(entry):
+            self.result.kept += 1
         elif not twin and self._is_decided(entry):
             self.result.withheld += 1
         else:
@@ -165,6 +173,11 @@ class Planner:
         same_claim = all(getattr(old, name) == getattr(new, name) for name in SAME_CLAIM)
         renamed = any(record.moved_to for record in self.authorship.pages.values())
         return same_claim and (old.fingerprint == new.fingerprint or (renamed and old.citations == new.citations))
+
+    def _stands_elsewhere(self, entry: Entry) -> bool:
+        """The user moved it off this page, or moved what it tells to the private page."""
+        is_moved = any((entry.page, mark) in self._moved_off for mark in (entry.marks[0], entry.key))
+        return is_moved or not self._made_private.isdisjoint(entry.rests_on)
 
     def _is_decided(self, entry: Entry) -> bool:
         """The user took this claim out, or has the same words on a line of their choosing."""

@@ -1,5 +1,6 @@
 """One fact may stand on several pages. What the user does to one of its lines reaches the others in the same change."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from likeness.core.facts.fact import USER
@@ -23,9 +24,21 @@ def of(authorship: Authorship, entries: Sequence[Entry]) -> list[Entry]:
     return [entry for entry in others if entry.key in keys and entry.rests_on]
 
 
+def echoes(authorship: Authorship, entries: Sequence[Entry]) -> list[Entry]:
+    """The unreviewed lines of relations that say no more than one of these, as "Ada lives in Hull" and its quote."""
+    leads: dict[str, tuple[str, ...]] = defaultdict(tuple)
+    for entry in entries:
+        if entry.quote and entry.statement and "relation" not in entry.extras:
+            leads[entry.quote] += (entry.statement.casefold(),)
+    relations = (e for e in authorship.lines.values() if e.status == "unreviewed" and "relation" in e.extras)
+    return [entry for entry in relations if entry.statement.casefold().endswith(leads[entry.quote])]
+
+
 def accept(edit: Edit, accepted: Sequence[Entry]) -> None:
     """The overview says who someone is now, so its lines stay free to change."""
-    for copy in (copy for copy in of(edit.authorship, accepted) if copy.page != OVERVIEW):
+    for copy in (
+        copy for copy in (*of(edit.authorship, accepted), *echoes(edit.authorship, accepted)) if copy.page != OVERVIEW
+    ):
         edit.authorship.put(copy.model_copy(update={"status": "accepted"}))
 
 

@@ -86,7 +86,8 @@ def _scrub_authorship(path: Path, mender: Mender) -> None:
     clean.revision = authorship.revision
     for entry in authorship.lines.values():
         entry = entry.tombstone() if mender.is_tainted(entry) else entry
-        clean.put(entry.model_copy(update={"page": safe_name(erasure, entry.page)}))
+        left = tuple(safe_name(erasure, name) for name in entry.moved_from)
+        clean.put(entry.model_copy(update={"page": safe_name(erasure, entry.page), "moved_from": left}))
     for name, record in authorship.pages.items():
         if not any(map(erasure.found_in, (name, record.moved_to))):
             linked = tuple(safe_name(erasure, other) for other in record.linked)

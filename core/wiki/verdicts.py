@@ -33,9 +33,12 @@ def review_of(wiki: WikiFolder) -> Review:
                 present.add(entry.place)
             elif labels := markup.footnote_labels(line.source):
                 own.setdefault((name, labels[0][:8]), line)
+                own.setdefault((name, " ".join(label[:8] for label in labels) + "."), line)
     for place, entry in authorship.lines.items():
         if place not in present and not wiki.layout.is_system(entry.page) and is_turned_down(wiki, entry):
-            if found := next(filter(None, (own.get((entry.page, cited.id[:8])) for cited in entry.citations)), None):
+            labels = [cited.id[:8] for cited in entry.citations]
+            alike = (own.get((entry.page, key)) for key in (" ".join(labels) + ".", *labels))  # All of them, or one.
+            if found := next(filter(None, alike), None):
                 review.reworded.append((entry, reader.claim(entry.page, found, None)))
             else:
                 review.rejected.append(entry)

@@ -37,7 +37,7 @@ def latest(wiki: WikiFolder, page: str | None = None) -> int:
 
 def text_at(wiki: WikiFolder, page: str, number: int, side: Side = "after") -> str | None:
     """The page as that revision left it, or found it; None if it was not there."""
-    stored = _stored(wiki, number)
+    stored = stored_revision(wiki, number)
     files, names = stored.revision().files, _names_of(wiki, page)
     positions = [n for n, path in enumerate(files) if path.removesuffix(".md") in names]
     if not positions:
@@ -47,7 +47,7 @@ def text_at(wiki: WikiFolder, page: str, number: int, side: Side = "after") -> s
 
 def diff(wiki: WikiFolder, number: int, page: str | None = None) -> str:
     """What the revision changed, as a unified diff."""
-    names = [page] if page else _stored(wiki, number).revision().pages
+    names = [page] if page else stored_revision(wiki, number).revision().pages
     lines: list[str] = []
     for name in names:
         before, after = (text_at(wiki, name, number, side) or "" for side in ("before", "after"))
@@ -137,7 +137,7 @@ def _reversed(old: list[str], new: list[str], current: list[str], stays: set[str
     return [line for group in [*lines, back.get(len(current), [])] for line in group]
 
 
-def _stored(wiki: WikiFolder, number: int) -> Stored:
+def stored_revision(wiki: WikiFolder, number: int) -> Stored:
     for stored in stored_revisions(wiki):
         if int(stored.folder.name) == number:
             return stored

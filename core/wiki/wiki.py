@@ -16,6 +16,7 @@ from likeness.core.wiki.links import Resolver, Target
 from likeness.core.wiki.moving import check_free, free_name, move_page
 from likeness.core.wiki.page import Heading, Link, Page
 from likeness.core.wiki.templates import page_for
+from likeness.core.wiki.titles import retitle
 
 
 class Clash(LikenessError):
@@ -65,16 +66,22 @@ class Wiki(WikiFolder):
         return with_footnotes(self, Page(name, text)).text
 
     def create(self, name: str, *, title: str = "", text: str | None = None) -> Page:
+        """With no `text`, a page that is named after someone known starts with what is known of them."""
+        from likeness.core.wiki.build.known_subject import start_with_what_is_known
+
         with editing(self, "create") as edit:
             check_free(edit, name)
             edit.write(name, page_for(self.layout, name, title) if text is None else text)
             edit.authorship.pages.pop(name, None)
+            if text is None:
+                start_with_what_is_known(edit, name, title)
         return self.read(name)
 
-    def rename(self, name: str, new_name: str) -> list[str]:
-        """Returns the pages on which links were changed to follow it."""
+    def rename(self, name: str, new_name: str, title: str = "") -> list[str]:
+        """Its title follows, unless one is given. Returns the pages on which links were changed to follow it."""
         with editing(self, "rename") as edit:
             changed = move_page(edit, name, new_name)
+            retitle(edit, new_name, name, title)
             system_pages.count_evidence(edit)
         return changed
 

@@ -49,6 +49,11 @@ def test_a_persona(snapshot, size, monkeypatch):
             await album.glance(pilot, name, key)
         for name, key in {"reword": "w", "outline": "o", "rename": "R", "delete": "D", "new": "n"}.items():
             await album.glance(pilot, name, key)
+        await album.glance(pilot, "queue", "Q")
+        await album.glance(pilot, "find", "f", "enter")
+        await album.take(pilot, "selected", "J")
+        await album.glance(pilot, "move", "m")
+        await press(pilot, "escape", "up", "up")
         await album.take(pilot, "editor", "e")
         await album.take(pilot, "completion", "end", "space", "[", "[", "v")
         assert "│values" in screen_text(pilot.app)

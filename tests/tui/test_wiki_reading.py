@@ -126,7 +126,7 @@ def test_the_tree_and_the_mouse(ada):
         await click_on(pilot, "[1]")
         assert isinstance(pilot.app.screen, Conversation)
         await press(pilot, "escape")
-        await click_on(pilot, "System")
+        await click_on(pilot, "Rules and logs")
         await click_on(pilot, "schema")
         assert pane(pilot).page == "_schema"
         await click_on(pilot, "Claims   ")
@@ -171,7 +171,7 @@ def test_claims_are_accepted_rejected_and_reworded_in_place(ada):
 
 @pytest.mark.parametrize(
     ("keys", "page"),
-    [(["p"], "swimming"), (["d"], "_archive/candidates/swimming"), (["m", *"iden", "enter"], "identity")],
+    [(["p"], "swimming"), (["d"], "_archive/candidates/swimming"), (["M", *"iden", "enter"], "identity")],
 )
 def test_a_candidate_is_promoted_discarded_or_merged(ada, keys, page):
     async def script(pilot):

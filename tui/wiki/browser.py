@@ -11,6 +11,7 @@ from textual.containers import Container
 
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import LikenessError
+from likeness.core.base.text import counted
 from likeness.core.usecases.wiki_lint import Finding
 from likeness.core.usecases.wiki_reading import (
     Contents,
@@ -109,6 +110,7 @@ class Browser(Pane):
                 if trail and self.page not in ("", view.page.name):
                     self.behind.append((self.page, self.reader.place))
                     self.ahead.clear()
+                    self.page_frame.say(Text())
                 self._show(view, place)
                 then(view)
             if self._is_overtaken:
@@ -211,14 +213,14 @@ class Browser(Pane):
         self.pages.refresh()
         faults = sum(finding.severity != "suggestion" for finding in self.findings)
         key = (f" {key_for(self, 'wiki.lint', 'l')} ", "reverse")
-        self.pages.border_subtitle = Text.assemble(key, f" {faults:,} to mend") if faults else ""
+        self.pages.border_subtitle = Text.assemble(key, f" {counted(faults, 'problem')}") if faults else ""
         self._describe()
 
     def _describe(self) -> None:
         findings = [finding for finding in self.findings if finding.page == self.page]
         self.page_frame.describe(self.pages.page_statuses.get(self.page), self.around, findings)
         pointers = [Pointer(finding.message, self.page, finding.line) for finding in findings]
-        self.signposts.fill({"Outline": self.outline(), "Linked from": self.backlinks(), "Lint": pointers})
+        self.signposts.fill({"Outline": self.outline(), "Linked from": self.backlinks(), "Problems": pointers})
         self.refresh_bindings()
 
     def _say_empty(self) -> None:
@@ -233,7 +235,7 @@ class Browser(Pane):
         return hasher_of(self.subject)
 
     def _look_at_disk(self) -> None:
-        if not (contents := self.contents) or not self.display or self._is_looking:
+        if not (contents := self.contents) or not self.display or self._is_looking or not self.screen.is_active:
             return
 
         def look() -> Stamp:

@@ -1,6 +1,5 @@
 """What a model would change, to accept, reword or reject claim by claim before anything is written."""
 
-import re
 from collections.abc import Callable, Sequence
 from typing import ClassVar
 
@@ -16,7 +15,7 @@ from likeness.core.wiki.planning import Change, Decision
 from likeness.tui.dialogs.dialog import Confirm, Dialog, Field, Form
 from likeness.tui.literal import literal, literal_line
 from likeness.tui.widgets.long_list import LongList
-from likeness.tui.wiki.typeset import LEVELS
+from likeness.tui.wiki.wording import standing
 
 DECISION_MARKS = {"undecided": "·", "accept": "✓", "reject": "✗"}
 PAGE_COLUMN = 14
@@ -25,10 +24,10 @@ PAGE_COLUMN = 14
 class Changes(Dialog[bool]):
     """Sets each change's `decision` or `edited`, and dismisses with True if they are to be written."""
 
-    HELP = """Each row is a claim to add (+) or to retire (-). Nothing is written until you choose Write.
+    HELP = """Each row is a claim to add (+) or to remove (-). Nothing is written until you choose Write.
 
     An accepted claim (✓) is never changed by a later update, a rejected one (✗) never comes back, and a reworded one
-    (✎) becomes your own line. What you leave undecided is written and marked unreviewed. Rejecting a retirement keeps
+    (✎) becomes your own line. What you leave undecided is written and marked unreviewed. Rejecting a removal keeps
     the old line for good."""
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("a", "decide('accept')", "Accept", id="changes.accept"),
@@ -96,7 +95,7 @@ class Changes(Dialog[bool]):
         def answered(answers: list[str] | None) -> None:
             if answers:
                 change.decision = "accept"
-                change.edited = None if answers[0] == wording_of(change.line) else answers[0]
+                change.edited = None if answers[0] == markup.wording_of(change.line) else answers[0]
                 self.query_one(LongList).action_move(1)
 
         self.app.push_screen(rewording(change.edited or change.line), answered)
@@ -132,15 +131,9 @@ class Changes(Dialog[bool]):
         return Text.assemble(f"{_mark(change)} ", page, (" + " if is_added else " - ", f"bold {colour}"), words)
 
 
-def wording_of(line: str) -> str:
-    """The line without the bullet, tag and footnotes, which it gets back when it is reworded."""
-    bare = re.sub(rf"\s*(?<!\\)(?:{markup.TAG.pattern}|{markup.FOOTNOTE.pattern})", "", line)
-    return markup.BULLET.sub("", bare, count=1).strip()
-
-
 def rewording(line: str) -> Form:
     text = "It becomes your own line, and keeps its citations."
-    return Form("Reword", Field("The claim", wording_of(line)), text=text)
+    return Form("Reword", Field("The claim", markup.wording_of(line)), text=text)
 
 
 def _mark(change: Change) -> str:
@@ -153,7 +146,7 @@ def _words(change: Change) -> str:
 
 def _destination(change: Change) -> str:
     place = " › ".join(filter(None, [change.page, change.claim.section]))
-    return f"{'Add to' if change.action == 'add' else 'Retire from'} {place}"
+    return f"{'Add to' if change.action == 'add' else 'Remove from'} {place}"
 
 
 def _described(change: Change) -> Text:
@@ -163,5 +156,4 @@ def _described(change: Change) -> Text:
         origin = ", ".join(filter(None, [cited.source, cited.timestamp[:10], cited.speaker]))
         quote = "" if cited.quote in words else f"“{cited.quote}” "
         lines.append(literal(quote) + literal(origin or "a message that is gone", "dim"))
-    about = [" ".join(LEVELS[claim.level]) if claim.level else "", f"by {claim.author}"]
-    return Text("\n").join([*lines, literal(" · ".join(filter(None, about)), "dim")])
+    return Text("\n").join([*lines, literal(standing(claim.level, claim.author, unreviewed=None), "dim")])

@@ -1,6 +1,6 @@
-"""The user's word on claims and pages. Each step asks what it must, then calls one use case."""
+"""The user's word on pages. Each step asks what it must, then calls one use case."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
@@ -8,15 +8,15 @@ from typing import TypeVar
 from likeness.core.base.text import counted
 from likeness.core.usecases import wiki_claims, wiki_history, wiki_pages
 from likeness.core.usecases.wiki_claims import Contradiction
-from likeness.core.usecases.wiki_history import Revision, Side
+from likeness.core.usecases.wiki_history import Side
 from likeness.core.usecases.wiki_reading import Contents
 from likeness.core.usecases.wikis import Subject
 from likeness.core.wiki.layout import is_archived, is_candidate
 from likeness.tui.dialogs.dialog import Confirm, Field, Form, Pick
 from likeness.tui.shell import Shell
 from likeness.tui.widgets.empty import key_for
-from likeness.tui.wiki.changes import rewording, wording_of
-from likeness.tui.wiki.history import History, when
+from likeness.tui.wiki.deciding import Decider
+from likeness.tui.wiki.history import History
 from likeness.tui.wiki.page_view import PageView
 
 Result = TypeVar("Result")
@@ -29,22 +29,9 @@ class Curator:
     shell: Shell
     subject: Subject
     contents: Contents
+    decider: Decider
     go: Callable[[str], object]
     write_on: Callable[[str], object]
-
-    def accept(self, claim_ids: Sequence[str]) -> None:
-        self._change("Accepting", partial(wiki_claims.accept_claims, claim_ids=claim_ids))
-
-    def reject(self, claim_id: str) -> None:
-        step = partial(wiki_claims.reject_claims, claim_ids=[claim_id])
-        self._change("Rejecting", step, lambda _: self._done("Rejected"))
-
-    def reword(self, claim_id: str, line: str) -> None:
-        def answered(answers: list[str] | None) -> None:
-            if answers and answers[0] != wording_of(line):
-                self._change("Rewording", partial(wiki_claims.reword_claim, claim_id=claim_id, wording=answers[0]))
-
-        self.shell.push_screen(rewording(line), answered)
 
     def new(self) -> None:
         folder = self.contents.layout.type_folders.get("concept")
@@ -67,7 +54,9 @@ class Curator:
             if answers and (new_name := answers[0].removesuffix(".md")) != name:
                 self._change("Renaming", partial(wiki_pages.rename_page, page=name, new_name=new_name), renamed)
 
-        self.shell.push_screen(Form("Rename", Field("The page's name", name), text="Links to it follow."), answered)
+        self.shell.push_screen(
+            Form("Rename", Field("The page's name", name), text="Its title and the links to it follow."), answered
+        )
 
     def delete(self, name: str) -> None:
         def answered(yes: bool | None) -> None:
@@ -78,7 +67,7 @@ class Curator:
         self.shell.push_screen(Confirm("Delete the page?", text, "Delete"), answered)
 
     def promote(self, name: str) -> None:
-        self._move("Promoted", lambda subject: wiki_pages.promote_candidates(subject, [name])[0])
+        self._move("Kept as a page", lambda subject: wiki_pages.promote_candidates(subject, [name])[0])
 
     def discard(self, name: str) -> None:
         self._change("Archiving", partial(wiki_pages.archive_page, page=name), lambda _: self._done("Archived"))
@@ -105,19 +94,20 @@ class Curator:
             )
         else:
             if waiting and not is_candidate(name):
-                steps[f"✓ Reviewed: accept its {counted(len(waiting), 'claim')}"] = partial(self.accept, waiting)
-            steps["★ Verified: I vouch for it as it now reads"] = partial(
+                steps[f"✓ Reviewed: accept its {counted(len(waiting), 'claim')}"] = partial(
+                    self.decider.accept, waiting
+                )
+            steps["★ Checked: I vouch for it as it now reads"] = partial(
                 self._change, "Verifying", partial(wiki_pages.verify_page, page=name)
             )
             if name not in self.contents.layout.core_pages:
                 steps["× Archived: keep it out of updates and exports"] = partial(self.discard, name)
-        text = "A page is a draft while claims are unreviewed, and stale once it is old or its evidence is gone."
 
         def chosen(index: int | None) -> None:
             if index is not None:
                 list(steps.values())[index]()
 
-        self.shell.push_screen(Pick(f"State of {name}", list(steps), text), chosen)
+        self.shell.push_screen(Pick(f"Mark {name} as", list(steps)), chosen)
 
     def resolve(self, line: int) -> None:
         """The contradiction at this line of its page, or else one that the user picks."""
@@ -151,21 +141,6 @@ class Curator:
                 self._change("Restoring", step, lambda _: self._done("Restored"))
 
         self.shell.push_screen(History(self.subject, name), chosen)
-
-    def undo(self, *, build: bool) -> None:
-        def ask(revision: Revision) -> None:
-            def answered(yes: bool | None) -> None:
-                if yes:
-                    step = partial(wiki_history.undo_revision, number=revision.number)
-                    self._change("Undoing", step, lambda _: self.shell.tell("Undone."))
-
-            pages = [name for name in revision.pages if not self.contents.layout.is_system(name)]
-            where = f", on {', '.join(pages) if len(pages) < 5 else counted(len(pages), 'page')}" if pages else ""
-            text = f"“{revision.action.capitalize()}” of {when(revision)}{where}. What you have written since stays."
-            self.shell.push_screen(Confirm("Undo this?", text, "Undo", dangerous=False), answered)
-
-        last = partial(wiki_history.plan_undo, self.subject, by_hand=not build)
-        self.shell.load(self.shell, last, ask, "wiki-question")
 
     def _create(self, name: str) -> None:
         self._change("Creating", lambda subject: wiki_pages.create_page(subject, name)[0], self.write_on)

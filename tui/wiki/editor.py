@@ -6,7 +6,7 @@ from itertools import count
 from typing import ClassVar
 
 from rich.text import Text
-from textual import events
+from textual.binding import Binding, BindingType
 from textual.geometry import Offset
 from textual.widget import Widget
 from textual.widgets import OptionList, TextArea
@@ -40,15 +40,28 @@ class Editor(TextArea):
     HELP = """The page as Markdown. Type [[ to complete a page's name. A line that you write or change is yours, and
     no update touches it.
 
+    At the end of a claim, [L1] marks a quote, [L2] a retelling, [L3] an inference and [L4] an impression. A code
+    such as [^3fa9c2d1] cites a message.
+
     Unsaved text is kept as a draft while you type, so it is still there after a crash or after quitting."""
     COMPONENT_CLASSES: ClassVar[set[str]] = {"editor--heading", "editor--link", "editor--mark"}
+    PART = "the editor"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding(keys, action, label, show=False, priority=True, tooltip=tooltip, id=f"editor.{name}")
+        for keys, action, name, label, tooltip in (
+            ("enter,tab", "complete", "complete", "Complete", "After [[, take the page that is offered"),
+            ("down", "choose(1)", "next-name", "Next name", "After [[, go to the next page offered"),
+            ("up", "choose(-1)", "previous-name", "Name before", "After [[, go to the page offered before"),
+            ("escape", "offer_none", "no-name", "No name", "After [[, close the list of pages"),
+        )
+    ]
 
     def __init__(self, *, line_numbers: bool = True) -> None:
         super().__init__(show_line_numbers=line_numbers, compact=True)
         self.page_names: Sequence[str] = ()
         self._offered: list[str] = []
         self._originals: dict[int, str] = {}
-        self._completions = Completions(self._complete)
+        self._completions = Completions(self.action_complete)
 
     def on_mount(self) -> None:
         self.query_ancestor(Widget).mount(self._completions)  # A text area draws no children.
@@ -103,18 +116,14 @@ class Editor(TextArea):
         names = [name for name in self.page_names if wanted in name.casefold()] if typed else []
         self._offer(sorted(names, key=lambda name: not name.casefold().startswith(wanted))[:MOST_COMPLETIONS])
 
-    def on_key(self, event: events.Key) -> None:
-        actions: dict[str, Callable[[], None]] = {
-            "up": self._completions.action_cursor_up,
-            "down": self._completions.action_cursor_down,
-            "enter": self._complete,
-            "tab": self._complete,
-            "escape": lambda: self._offer([]),
-        }
-        if self._offered and event.key in actions:
-            event.stop()
-            event.prevent_default()
-            actions[event.key]()
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return bool(self._offered) if action in ("choose", "complete", "offer_none") else True
+
+    def action_choose(self, direction: int) -> None:
+        (self._completions.action_cursor_down if direction > 0 else self._completions.action_cursor_up)()
+
+    def action_offer_none(self) -> None:
+        self._offer([])
 
     def _offer(self, names: list[str]) -> None:
         self._offered, box = names, self._completions
@@ -129,7 +138,7 @@ class Editor(TextArea):
             box.absolute_offset = Offset(left, cursor.y + 1 if fits_below else cursor.y - height)
             box.refresh(layout=True)
 
-    def _complete(self) -> None:
+    def action_complete(self) -> None:
         row, column = self.cursor_location
         if self._offered and (typed := OPEN_LINK.search(self.document[row][:column])):
             name = self._offered[self._completions.highlighted or 0]

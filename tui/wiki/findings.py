@@ -28,14 +28,14 @@ class Findings(Dialog[Pointer]):
     def __init__(self, findings: Sequence[Finding]) -> None:
         severities = [finding.severity for finding in findings]
         counts = ", ".join(counted(severities.count(name), name) for name in dict.fromkeys(severities))
-        super().__init__(f"Lint: {counts}" if counts else "Lint", classes="roomy" if findings else "")
+        super().__init__(f"Problems: {counts}" if counts else "Problems", classes="roomy" if findings else "")
         self._findings = findings[:MOST_SHOWN]
 
     def compose_body(self) -> ComposeResult:
         if self._findings:
             yield OptionList(*map(self._option, self._findings), compact=True, classes="fill conversation")
         else:
-            yield Static("Lint has found nothing to mend.")
+            yield Static("No broken link, lost citation or other problem was found.")
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         if (finding := self._findings[event.option_index]).page:

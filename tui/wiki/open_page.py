@@ -17,6 +17,7 @@ from likeness.core.base.text import one_line
 from likeness.core.usecases.wiki_editing import Clash, quoting_line, save_beside, save_page, store_draft
 from likeness.core.usecases.wikis import Subject
 from likeness.core.wiki.claims import quote_span
+from likeness.core.wiki.page import Page
 from likeness.tui.dialogs.dialog import Field, Form, Pick
 from likeness.tui.jobs import at_once
 from likeness.tui.literal import literal_line
@@ -32,11 +33,15 @@ SECONDS_BETWEEN_DRAFTS = 0.5
 
 
 class Sitting:
-    """`base` is the file's text when it was last read or saved, and `text` is what the editor holds."""
+    """`base` is the file's text when it was last read or saved, and `text` is what the editor holds.
+
+    `with_room` is the base with an empty line to write on. While the editor holds just that, nothing has changed.
+    """
 
     def __init__(self, subject: Subject, page: str, base: str, text: str) -> None:
         self.subject, self.page, self.base, self.text = subject, page, base, text
         self.has_clash = False
+        self.with_room: str | None = None
         self._turn = threading.Lock()
         self._stored: tuple[str, str] | None = None
         self.own_drafts = {hash((text, base))}
@@ -62,7 +67,7 @@ class OpenPage(Vertical):
         Binding("ctrl+s", "save", "Save", id="editor.save"),
         Binding("escape", "close", "Close", tooltip="Go back to reading", id="editor.close"),
         Binding("ctrl+r", "quote", "Quote", tooltip="Insert a message as a cited quote", id="editor.quote"),
-        Binding("ctrl+g", "outside", "$EDITOR", tooltip="Save, and go on in your own editor", id="editor.outside"),
+        Binding("ctrl+g", "outside", "Own editor", tooltip="Save, and go on in your own editor", id="editor.outside"),
     ]
 
     @dataclass
@@ -80,9 +85,12 @@ class OpenPage(Vertical):
     def compose(self) -> ComposeResult:
         yield self.editor
 
-    def begin(self, subject: Subject, view: PageView, line: int) -> None:
+    def begin(self, subject: Subject, view: PageView, line: int, room: Page | None = None) -> None:
+        """`room` is the page with an empty line at `line`."""
         base, text = (view.draft.base, view.draft.text) if view.draft else (view.page.text, view.page.text)
         self.sitting = Sitting(subject, view.page.name, base, text)
+        if room and not view.draft:
+            self.sitting.with_room = text = room.text
         self.editor.load_markdown(text, line)
         self.editor.focus()
         self.compare(view)
@@ -112,7 +120,10 @@ class OpenPage(Vertical):
             self.end(quietly=True)
 
     def on_text_area_changed(self) -> None:
-        if self.sitting and self.sitting.text != (text := self.editor.markdown):
+        text = self.editor.markdown
+        if self.sitting and text == self.sitting.with_room:
+            text = self.sitting.base
+        if self.sitting and self.sitting.text != text:
             self.sitting.text = text
             self._label()
             if not self._draft_is_due:
@@ -178,7 +189,7 @@ class OpenPage(Vertical):
             return save_page(sitting.subject, sitting.page, typed, sitting.base, overwrite=overwrite)
 
         def saved(text: str) -> None:
-            sitting.base, sitting.has_clash = text, False
+            sitting.base, sitting.has_clash, sitting.with_room = text, False, None
             if sitting is self.sitting and sitting.text == typed and text != typed:
                 self._replace(sitting, text, text)
             self._keep_draft()
@@ -216,6 +227,7 @@ class OpenPage(Vertical):
 
     def _replace(self, sitting: Sitting, text: str, base: str) -> None:
         sitting.text, sitting.base, cursor = text, base, self.editor.cursor_location
+        sitting.with_room = None
         self.editor.load_markdown(text, cursor[0] + 1)
         self.editor.move_cursor(self.editor.clamp_visitable(cursor))
 

@@ -12,7 +12,7 @@ from textual.containers import Vertical
 from textual.widgets import Static
 
 from likeness.core.base.text import counted
-from likeness.core.facts.fact import RULE, USER
+from likeness.core.facts.fact import USER
 from likeness.core.usecases.topic_marks import load_marks
 from likeness.core.usecases.wiki_lint import Finding
 from likeness.core.usecases.wiki_pages import PageStatus
@@ -24,11 +24,9 @@ from likeness.tui.literal import literal_line
 from likeness.tui.shell import shell_of
 from likeness.tui.widgets.empty import hint, key_for
 from likeness.tui.wiki.page_view import PageView
-from likeness.tui.wiki.reader import UNREVIEWED, Reader
-from likeness.tui.wiki.sidebar import STATE_MARKS
-from likeness.tui.wiki.typeset import LEVELS, Spot
-
-AUTHORS = {USER: "you", RULE: "Likeness"}
+from likeness.tui.wiki.reader import Reader
+from likeness.tui.wiki.typeset import Spot
+from likeness.tui.wiki.wording import LEVELS, STATES, UNREVIEWED, standing
 
 
 class PageFrame(Vertical):
@@ -40,14 +38,22 @@ class PageFrame(Vertical):
         self._around = Surroundings()
         self._findings: Sequence[Finding] = ()
         self._banner, self._caption = Static(id="banner"), Static(id="caption")
+        self._doing, self._said = Static(id="doing"), Text()
 
     def compose(self) -> ComposeResult:
         yield self._banner
         yield self.reader
         yield self._caption
+        yield self._doing
 
     def on_mount(self) -> None:
         self.app.theme_changed_signal.subscribe(self, lambda _: self.call_after_refresh(self._draw_legend))
+
+    def on_descendant_focus(self) -> None:
+        self.on_selecting_selected()
+
+    def on_descendant_blur(self) -> None:
+        self.on_selecting_selected()
 
     def on_resize(self) -> None:
         self._draw_legend()
@@ -59,22 +65,41 @@ class PageFrame(Vertical):
         if view := self.reader.view:
             about = [view.page.name]
             if status:
-                about += [f"{STATE_MARKS[status.state]} {status.state}".removeprefix("· ")]
-                about += [f"confidence {status.confidence:.0%}"] if status.claims else []
+                about += [" ".join(STATES[status.state])] if STATES[status.state][1] else []
                 about += [f"{status.unreviewed:,} to review"] if status.unreviewed else []
             self.border_title = literal_line(" · ".join(about))
             advice = self._advice(view)
             self._banner.update(advice)
             self._banner.display = bool(advice)
         self.on_reader_moved()
+        self.on_selecting_selected()
+
+    def say(self, said: Text) -> None:
+        """What was last done to claims."""
+        self._said = said
+        self.on_selecting_selected()
+
+    def on_selecting_selected(self) -> None:
+        def keys(*names: tuple[str, str, str]) -> Text:
+            return Text().join(hint("", key_for(self, f"wiki.{name}", key), f"{does} ") for name, key, does in names)
+
+        if self.reader.selected or self.reader.is_ranging:
+            count = Text(f"{counted(len(self.reader.selected), 'claim')} selected", "bold")
+            ends = [("select-range", "v", "ends the range")] * self.reader.is_ranging
+            line = count + keys(*ends, ("unselect", "esc", "clears"))
+        elif self._said or not (self.reader.has_focus and any(self.reader.claim_ids)):
+            line = self._said
+        else:
+            line = Text("Select:") + keys(("select-range", "v", "range"), ("select-section", "S", "section"))
+            line += keys(("select-all", "A", "page"), ("find", "f", "by words"))
+        self._doing.update(line, layout=False)
 
     def on_reader_moved(self) -> None:
         block, spot, claim = self.reader.block, self.reader.spot, self.reader.claim
         lines = range(block.first, block.last + 1) if block else range(0)
-        about = [f"{block.level} {LEVELS[block.level][1]}"] if block and block.level else []
-        if claim and (about or claim.author != USER):
-            about.append(f"by {AUTHORS.get(claim.author, claim.author)}")
-            about += [] if claim.author == USER else ["unreviewed" if claim.unreviewed else "accepted"]
+        level, about = block.level if block else None, []
+        if claim and (level or claim.author != USER):
+            about.append(standing(level, claim.author, unreviewed=claim.unreviewed))
         if claim and claim.withheld:
             about.insert(0, f"Withheld as sensitive: {key_for(self, 'app.topics', 'f4')} reviews it")
         found = [finding.message for finding in self._findings if finding.line in lines]
@@ -110,16 +135,16 @@ class PageFrame(Vertical):
         if view.draft:
             return key("edit", "e", "to go on with it.", "✎ There is unsaved text. Press")
         if is_candidate(view.page.name):
-            promote = key("promote", "p", "promote", "Candidate:")
-            return promote + key("merge", "m", "merge", " ") + key("discard", "d", "discard", " ")
+            promote = key("promote", "p", "keep", "A suggested page:")
+            return promote + key("merge", "M", "merge", " ") + key("discard", "d", "discard", " ")
         if view.page.name == "_contradictions" and (waiting := view.page.text.count("Status: unresolved")):
             return key("resolve", "c", "to resolve one.", f"{counted(waiting, 'contradiction')} open. Press")
         if "\n(awaiting " in view.page.text and not view.claims:
-            return hint("Nothing here yet. Press", key_for(self, "app.build", "b"), "to update the wiki.")
+            return hint("Press", key_for(self, "app.build", "b"), "to fill the wiki from the messages.")
         return Text()
 
     def _draw_legend(self) -> None:
-        entries: list[tuple[str, str, str]] = [(mark, level, name) for level, (mark, name) in LEVELS.items()]
-        entries += [(UNREVIEWED, "unreviewed", "unreviewed")] if self.size.width >= 68 else []
+        entries: list[tuple[str, str, str]] = [(mark, level, name) for level, (mark, name, _) in LEVELS.items()]
+        entries += [(UNREVIEWED, "unreviewed", "not reviewed")] if self.size.width >= 68 else []
         parts = (Text.assemble((mark, self.reader.style_of(role)), f" {name}") for mark, role, name in entries)
         self.border_subtitle = Text("  " if self.size.width >= 56 else " ").join(parts)

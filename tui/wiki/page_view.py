@@ -7,6 +7,7 @@ from likeness.core.usecases.wiki_reading import ClaimMark, Draft, written_page
 from likeness.core.usecases.wikis import Subject
 from likeness.core.wiki.page import Page
 from likeness.tui.wiki.typeset import Block, Typesetter
+from likeness.tui.wiki.wording import WITHHELD
 
 
 @dataclass(frozen=True)
@@ -33,5 +34,5 @@ def view_of(subject: Subject, name: str) -> PageView:
     for block in blocks:
         if block.source and (mark := claims.get(block.first)) and mark.withheld:
             block.add(" ")
-            block.add("■\N{NO-BREAK SPACE}withheld", "withheld")
+            block.add(WITHHELD, "withheld")
     return PageView(found.page, found.path, blocks, claims, found.draft, found.is_missing)

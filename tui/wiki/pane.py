@@ -5,25 +5,31 @@ from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
+from rich.text import Text
 from textual.binding import Binding, BindingType
 
 from likeness.core.usecases.wiki_citations import Cited, open_citation, read_raw_file
-from likeness.core.usecases.wiki_claims import CONTRADICTIONS_PAGE
+from likeness.core.usecases.wiki_claims import CONTRADICTIONS_PAGE, on_page
+from likeness.core.usecases.wiki_editing import with_room
+from likeness.core.usecases.wiki_history import Described
 from likeness.core.wiki.layout import is_archived, is_candidate
-from likeness.core.wiki.markup import MESSAGE_LABEL
+from likeness.core.wiki.markup import MESSAGE_LABEL, plain
 from likeness.tui.dialogs.conversation import Conversation
 from likeness.tui.dialogs.dialog import Pick
 from likeness.tui.shell import DataChanged
 from likeness.tui.wiki.browser import Browser
+from likeness.tui.wiki.claim_list import ClaimList
 from likeness.tui.wiki.curating import Curator
+from likeness.tui.wiki.deciding import Decider, Decision
 from likeness.tui.wiki.findings import Findings
 from likeness.tui.wiki.open_page import OpenPage
 from likeness.tui.wiki.outside import edit_outside
 from likeness.tui.wiki.page_view import PageView
 from likeness.tui.wiki.passage import Passage
-from likeness.tui.wiki.reader import Place, Reader
+from likeness.tui.wiki.queue import Queue
+from likeness.tui.wiki.reader import HEADINGS, Place, Reader
 from likeness.tui.wiki.sidebar import Pointer, Visit
-from likeness.tui.wiki.typeset import Spot
+from likeness.tui.wiki.typeset import Block, Spot
 
 
 def _key(keys: str, action: str, label: str, tooltip: str, *, show: bool = False) -> Binding:
@@ -31,31 +37,40 @@ def _key(keys: str, action: str, label: str, tooltip: str, *, show: bool = False
 
 
 KEYS = (
-    _key("a", "accept", "Accept", "Accept the claim", show=True),
-    _key("r", "reject", "Reject", "Reject the claim: it leaves the page for good", show=True),
-    _key("w", "reword", "Reword", "Reword the claim"),
+    _key("a", "accept", "Accept", "Accept the selected claims, or this one: no update changes them", show=True),
+    _key("r", "reject", "Reject", "Reject the selected claims, or this one: they leave for good", show=True),
+    _key("m", "move", "Move", "Move the selected claims, or this one, to another page or heading", show=True),
+    _key("M", "merge_claims", "Merge", "Merge the selected claims into one", show=True),
+    _key("escape", "unselect", "Unselect", "Select no claim"),
+    _key("Q", "queue", "Review", "Review the claims one by one, the weightiest and least sure first", show=True),
+    _key("f", "find", "Find claims", "Find claims on every page by their words, and select them"),
+    _key("asterisk", "find_here", "Find here", "Find claims on this page by their words, and select them"),
+    _key("L", "alike", "Similar", "List the claims that are like the ones you last rejected"),
+    _key("w", "reword", "Reword", "Put the claim in your own words"),
+    _key("u", "undo", "Undo", "Undo the last change to the wiki"),
+    _key("U", "undo_build", "Undo update", "Undo the last update from the messages"),
     _key("e", "edit", "Edit", "Edit the page", show=True),
-    _key("E", "outside", "$EDITOR", "Edit the page in your own editor"),
-    _key("backspace,left_square_bracket,alt+left", "back", "Back", "Go back", show=True),
+    _key("E", "outside", "Own editor", "Edit the page in your own editor"),
+    _key("backspace,left_square_bracket,alt+left", "back", "Back", "Go back"),
     _key("right_square_bracket,alt+right", "forward", "Forward", "Go forward again"),
+    _key("greater_than_sign", "next_page", "Next page", "Go to the next page in the list"),
+    _key("less_than_sign", "previous_page", "Page before", "Go to the page before in the list"),
     _key("g", "go", "Go to", "Go to a page by its name"),
     _key("o", "outline", "Outline", "Go to a heading"),
-    _key("i", "backlinks", "Backlinks", "Go to a page that links to this one"),
-    _key("l", "lint", "Lint", "Go to something that lint has found"),
+    _key("i", "backlinks", "Linked from", "Go to a page that links to this one"),
+    _key("l", "lint", "Problems", "List broken links, lost citations and other problems"),
     _key("h", "history", "History", "See the page's history, and restore a version"),
-    _key("s", "state", "State", "Set the page's state"),
-    _key("p", "promote", "Promote", "Promote the candidate to a page"),
-    _key("m", "merge", "Merge", "Merge the page into another"),
-    _key("d", "discard", "Discard", "Discard the candidate, to the archive"),
-    _key("c", "resolve", "Resolve", "Resolve a contradiction"),
+    _key("s", "state", "Mark page", "Mark the page as reviewed, vouched for or archived"),
+    _key("p", "promote", "Keep page", "Keep the suggested page"),
+    _key("M", "merge", "Merge page", "Merge the page into another, if no claim is selected"),
+    _key("d", "discard", "Discard", "Discard the suggested page, to the archive"),
+    _key("c", "resolve", "Resolve", "Say which of two statements that contradict each other is true"),
     _key("n", "new", "New", "Write a new page"),
-    _key("R,f2", "rename", "Rename", "Rename the page; links to it follow"),
+    _key("R,f2", "rename", "Rename", "Rename the page; its title and the links to it follow"),
     _key("D", "delete", "Delete", "Delete the page"),
-    _key("u", "undo", "Undo", "Undo the last change to the wiki"),
-    _key("U", "undo_build", "Undo build", "Undo the last build"),
     _key("plus", "add", "Add source", "Add a source: a file, a web address, an arXiv id or text", show=True),
-    _key("C", "compile", "Compile", "Compile: merge twins, split long pages, renew the index"),
-    _key("F", "repair", "Repair", "Repair the wiki's drift from its schema"),
+    _key("C", "compile", "Tidy", "Tidy up: merge pages on one subject, split long ones, renew the index"),
+    _key("F", "repair", "Repair", "Put back missing folders and page details that the wiki's rules ask for"),
     _key("t", "sidebar", "Sidebar", "Hide or show the lists beside the page"),
     _key("full_stop", "menu", "More", "Choose from everything that can be done here", show=True),
 )
@@ -67,11 +82,14 @@ class WikiPane(Browser):
     BINDINGS: ClassVar[list[BindingType]] = [*KEYS]
 
     _situation: object = None
+    _decider: Decider | None = None
 
     def enter(self, target: str | None = None) -> None:
         if target and self.may_leave():
             self.go(target)
         self.present()
+        if self.pages.has_focus and not self.open_page.sitting:  # It gets the focus for being the first widget.
+            self.screen.set_focus(self.reader)
 
     def may_leave(self) -> bool:
         if self.open_page.sitting and self.open_page.sitting.is_unsaved:
@@ -89,16 +107,20 @@ class WikiPane(Browser):
             return False
         view, page, layout = self.reader.view, self.page, self.contents.layout
         claim = self.reader.claim if self.reader.has_focus else None
-        is_there = view is not None and not view.is_missing
+        selected, is_there = len(self.reader.selected), view is not None and not view.is_missing
         is_content = is_there and not layout.is_system(page)
         applies = {
             **dict.fromkeys(("new", "undo", "undo_build", "menu"), True),
-            **dict.fromkeys(("reject", "reword"), claim is not None),
+            **dict.fromkeys(("reject", "move"), bool(claim or selected)),
             **dict.fromkeys(("promote", "discard"), is_there and is_candidate(page)),
             **dict.fromkeys(("rename", "delete", "state"), is_content),
             **dict.fromkeys(("add", "compile", "repair"), not layout.is_persona),
-            "accept": claim is not None and claim.unreviewed,
-            "merge": is_content and page not in layout.core_pages and not is_archived(page),
+            "accept": bool(selected or (claim and claim.unreviewed)),
+            "reword": claim is not None,
+            "merge_claims": selected > 1,
+            "unselect": bool(selected) or self.reader.is_ranging,
+            "alike": bool(self._decider and self._decider.subject == self.subject and self._decider.alike),
+            "merge": is_content and not selected and page not in layout.core_pages and not is_archived(page),
             "resolve": CONTRADICTIONS_PAGE in self.contents.pages,
             "back": bool(self.behind),
             "forward": bool(self.ahead),
@@ -109,14 +131,32 @@ class WikiPane(Browser):
     def curator(self) -> Curator:
         assert self.subject is not None
         assert self.contents is not None
-        return Curator(self.shell, self.subject, self.contents, self.go, partial(self.go, then=self._write_on))
+        write_on = partial(self.go, then=self._write_on)
+        return Curator(self.shell, self.subject, self.contents, self.decider, self.go, write_on)
+
+    @property
+    def decider(self) -> Decider:
+        assert self.subject is not None
+        if self._decider is None or self._decider.subject != self.subject:
+            self._decider = Decider(self.shell, self.subject)
+            self._decider.changed.subscribe(self, lambda _: self._say_decided(), immediate=True)
+            self._decider.reverted.subscribe(self, lambda _: self._revert(), immediate=True)
+        return self._decider
+
+    def reload(self) -> None:
+        super().reload()
+        if self._decider and self._decider.subject != self.subject:
+            self._decider.say("")
 
     def on_reader_moved(self) -> None:
-        claim = self.reader.claim
-        situation = (claim and claim.unreviewed, self.reader.spot is None)
+        claim, reader = self.reader.claim, self.reader
+        situation = (claim and claim.unreviewed, reader.spot is None, min(2, len(reader.selected)), reader.is_ranging)
         if situation != self._situation:  # The footer is slow to redraw.
             self._situation = situation
             self.refresh_bindings()
+
+    def on_selecting_selected(self) -> None:
+        self.on_reader_moved()
 
     def on_reader_followed(self, event: Reader.Followed) -> None:
         spot, view = event.spot, self.reader.view
@@ -142,22 +182,59 @@ class WikiPane(Browser):
         self.shell.post_message(DataChanged())
 
     def action_accept(self) -> None:
-        if claim := self.reader.claim:
-            self.curator.accept([claim.id])
+        if targets := self.reader.targets:
+            self.decider.accept(targets)
+            self.reader.accepted.update(targets)
+            self.reader.select(())
             self.reader.move_to_unreviewed()
 
     def action_reject(self) -> None:
-        if claim := self.reader.claim:
-            self.curator.reject(claim.id)
-            self.reader.action_move(1)
+        if targets := [own for own in self.reader.targets if own not in self.reader.going]:
+            self.decider.reject(targets)
+            self.reader.going.update(targets)
+            self._pass_over(targets)
+
+    def action_move(self) -> None:
+        if targets := self.reader.targets:
+            self.decider.move(targets, self.page, lambda _: self._pass_over(targets))
+
+    def action_merge_claims(self) -> None:
+        def merged(_: Decision) -> None:
+            self.reader.select(())
+            if targets[0] in self.reader.claim_ids:
+                self.reader.go_to_row(self.reader.claim_ids.index(targets[0]))
+
+        self.decider.merge(targets := self.reader.targets, merged)
+
+    def action_unselect(self) -> None:
+        self.reader.select(())
+        self.reader.post_message(Reader.Selected())
 
     def action_reword(self) -> None:
         if (claim := self.reader.claim) and self.reader.block:
-            self.curator.reword(claim.id, self.reader.block.source)
+            self.decider.reword(claim.id, self.reader.block.source)
+
+    def action_queue(self) -> None:
+        self.app.push_screen(Queue(self.decider), self._visit)
+
+    def action_find(self) -> None:
+        self.app.push_screen(ClaimList(self.decider), self._visit)
+
+    def action_find_here(self) -> None:
+        self.app.push_screen(ClaimList(self.decider, f"{on_page(self.page)} "), self._visit)
+
+    def action_alike(self) -> None:
+        self.app.push_screen(ClaimList(self.decider, offered=self.decider.alike), self._visit)
+
+    def action_next_page(self) -> None:
+        self.post_message(Visit(self.pages.neighbour(self.page, 1)))
+
+    def action_previous_page(self) -> None:
+        self.post_message(Visit(self.pages.neighbour(self.page, -1)))
 
     def action_edit(self) -> None:
         if self.reader.view:
-            self._write_on(self.reader.view, self.reader.place.line)
+            self._write_on(self.reader.view, self.reader.block)
 
     def action_outside(self) -> None:
         if self.reader.view:
@@ -211,10 +288,10 @@ class WikiPane(Browser):
         self.curator.delete(self.page)
 
     def action_undo(self) -> None:
-        self.curator.undo(build=False)
+        self.decider.undo(then=self._show_undone)
 
     def action_undo_build(self) -> None:
-        self.curator.undo(build=True)
+        self.decider.undo(build=True)
 
     def action_add(self) -> None:
         from likeness.tui.wiki.research import Addition
@@ -249,10 +326,40 @@ class WikiPane(Browser):
 
         self.app.push_screen(Pick("What would you like to do?", labels), chosen)
 
-    def _write_on(self, view: PageView, line: int = 3) -> None:
-        if self.subject and self.may_leave():
-            self.open_page.begin(self.subject, view, line)
-            self.present()
+    def _pass_over(self, claim_ids: Sequence[str]) -> None:
+        self.reader.select(())
+        self.reader.pass_over([*claim_ids, *self.reader.going])
+        self.reader.refresh()
+
+    def _say_decided(self) -> None:
+        self.page_frame.say(self._decider.status() if self._decider else Text())
+
+    def _revert(self) -> None:
+        self.reader.going.clear()
+        self.reader.accepted.clear()
+        self.reader.refresh()
+
+    def _show_undone(self, undone: Described) -> None:
+        """The cursor goes to what came back, if that is on this page."""
+
+        def point(view: PageView) -> None:
+            back = (block for block in view.blocks if block.source and plain(block.source) in texts)
+            if block := next(back, None):
+                self.reader.go_to_row(view.blocks.index(block))
+
+        if (texts := {text for page, text in undone.claims if page == self.page}) and undone.revision.action != "build":
+            self.go(self.page, trail=False, then=point)
+
+    def _write_on(self, view: PageView, block: Block | None = None) -> None:
+        """On a heading, or on a new page, what is typed goes on a line of its own where the content belongs."""
+        if not (self.subject and self.contents and self.may_leave()):
+            return
+        room, line = None, block.first if block else 0
+        is_frame = block is None or block.role in HEADINGS or view.page.kinds[line - 1] == "frontmatter"
+        if is_frame and view.page.outline and not view.draft:
+            room, line = with_room(view.page, line, self.contents.layout.content_heading)
+        self.open_page.begin(self.subject, view, line, room)
+        self.present()
 
     def _follow_link(self, spot: Spot) -> None:
         def to_anchor(view: PageView) -> None:

@@ -1,7 +1,9 @@
 """The page, drawn line by line. Only the rows on screen are ever styled."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import ClassVar
 
 from rich.cells import cell_len
@@ -11,19 +13,21 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.geometry import Size
 from textual.message import Message
-from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from likeness.core.usecases.wiki_reading import ClaimMark
 from likeness.tui.wiki.page_view import PageView
-from likeness.tui.wiki.typeset import LEVELS, Block, Spot, row_starts
+from likeness.tui.wiki.selecting import SELECTED, Selecting
+from likeness.tui.wiki.typeset import Block, Spot, row_starts
+from likeness.tui.wiki.wording import LEVELS, UNREVIEWED
 
 ROLES = ("title", "heading", "subheading", "scope", "aside", "code", "strong", "emphasis", "struck", "link", "missing")
 GUTTER = 3
 MEASURE = 100
 """Longer rows are tiring to read, so a wide window gets margins."""
 CONTEXT_ROWS = 2
-UNREVIEWED, FINDING = "┊", "!"
+FINDING = "!"
+HEADINGS = {"title": 1, "heading": 2, "subheading": 3}
 
 
 @dataclass(frozen=True)
@@ -35,27 +39,42 @@ class Place:
     row: int | None = None
 
 
-class Reader(ScrollView, can_focus=True):
-    PART = "the page"
-    HELP = """Up and down move through the page, left and right through its links and citations, and Enter follows
-    one. A citation opens its message with the quote marked. A link that ends in ? has no page yet.
+class Reader(Selecting, can_focus=True):
+    """`going` are the claims that were rejected, and `accepted` those accepted, since the page was read."""
 
-    The mark before a claim is its evidence: ● L1 a quote, ◐ L2 a paraphrase, ○ L3 inferred from several messages,
-    ◌ L4 an impression. A dotted line in the margin means that you have not reviewed it, and ! that lint has found
-    something. What you accept, reword or write yourself is never changed by an update.
+    PART = "the page"
+    HELP = """Each line with a mark is a claim: something that the wiki says, with the messages that it comes from. A
+    number such as [1] opens that message, and a link that ends in ? has no page yet.
+
+    The mark says how close the claim is to what was said: ● their own words, ◐ retold, ○ inferred from several
+    messages, ◌ only an impression. In the margin, ┊ means not reviewed yet, ✓ selected, and ! a problem.
+
+    Accepting, rejecting, moving and merging act on all the selected claims, or else on the one under the cursor, and
+    one undo takes it all back. An update never changes what you accept, move, reword or write yourself.
 
     A line that is marked as withheld rests on a sensitive message. Only you see it, until you keep that message."""
     COMPONENT_CLASSES: ClassVar[set[str]] = {
         f"reader--{role}"
-        for role in (*ROLES, *LEVELS, "citation", "cursor", "bar", "spot", "unreviewed", "finding", "withheld")
+        for role in (
+            *ROLES,
+            *LEVELS,
+            "citation",
+            "cursor",
+            "bar",
+            "spot",
+            "unreviewed",
+            "finding",
+            "withheld",
+            "selected",
+        )
     }
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "follow", "Follow", tooltip="Follow the link or citation", id="wiki.follow"),
+        Binding("enter", "follow", "Follow", show=False, tooltip="Follow the link or citation", id="wiki.follow"),
         Binding("right", "step(1)", "Next link or citation", show=False, id="wiki.next-link"),
         Binding("left", "step(-1)", "Previous link or citation", show=False, id="wiki.previous-link"),
-        Binding("down,j", "move(1)", "Down", show=False),
-        Binding("up,k", "move(-1)", "Up", show=False),
-        Binding("pagedown,space", "page(1)", "Page down", show=False),
+        Binding("down,j", "move(1)", "Down", show=False, id="wiki.down"),
+        Binding("up,k", "move(-1)", "Up", show=False, id="wiki.up"),
+        Binding("pagedown", "page(1)", "Page down", show=False),
         Binding("pageup", "page(-1)", "Page up", show=False),
         Binding("home", "end(-1)", "Top", show=False),
         Binding("end", "end(1)", "Bottom", show=False),
@@ -73,6 +92,8 @@ class Reader(ScrollView, can_focus=True):
         super().__init__()
         self.view: PageView | None = None
         self.flagged: set[int] = set()
+        self.going: set[str] = set()
+        self.accepted: set[str] = set()
         self._blocks: list[Block] = []
         self._stops: list[int] = []
         self._starts: list[list[int]] = []
@@ -100,19 +121,48 @@ class Reader(ScrollView, can_focus=True):
         row = self._tops[self._cursor] - self.scroll_offset.y
         return Place(self.block.first, self._spot, row) if self.block else Place()
 
+    @property
+    def row(self) -> int:
+        return self._cursor
+
+    @property
+    def unreviewed(self) -> set[str]:
+        claims = self.view.claims.values() if self.view else ()
+        return {claim.id for claim in claims if claim.unreviewed} - self.accepted - self.going
+
+    def go_to_row(self, row: int) -> None:
+        self._select(row)
+
+    def section_rows(self) -> Sequence[int]:
+        """With its subsections. A title's section is the page."""
+        depths = [HEADINGS.get(block.role, 9) if block.text else 9 for block in self._blocks]
+        start = next((n for n in range(self._cursor, -1, -1) if depths[n] < 9), 0)
+        is_on_it = start == self._cursor
+        later = (n for n in range(start + 1, len(depths)) if depths[n] <= (min(depths[start], 8) if is_on_it else 8))
+        return range(start, next(later, len(depths)))
+
     def show(self, view: PageView | None, place: Place | None = None) -> None:
-        """With no place, the cursor stays on its words, wherever they have moved to."""
-        blocks = view.blocks if view else []
+        """With no place, the cursor stays on its words, wherever they have moved to, or else on a claim near them."""
+        blocks, claims = (view.blocks, view.claims) if view else ([], {})
         if place is None:
             was, old = self.place, self.block
             same = [b.first for b in blocks if old and (b.source or b.text) == (old.source or old.text)]
-            place = Place(min(same, key=lambda n: abs(n - was.line), default=was.line), was.spot, was.row)
+            near = same or ([line for line in claims if line >= was.line][:1] or [*claims] if self.claim else [])
+            place = Place(min(near, key=lambda n: abs(n - was.line), default=was.line), was.spot, was.row)
         self.view, self._blocks, self._cursor = view, blocks, 0
         self._stops = [n for n, block in enumerate(blocks) if block.text]
+        ids = [claims[block.first].id if block.text and block.first in claims else None for block in blocks]
+        self.going &= {claim.id for claim in claims.values()}
+        self.accepted &= {claim.id for claim in claims.values() if claim.unreviewed}
         self._wrap()
-        self.go_to(place)
+        self._place_cursor(place)
+        self.set_rows(ids, list(accumulate(block.role in HEADINGS for block in blocks)))
 
     def go_to(self, place: Place) -> None:
+        self._place_cursor(place)
+        self.follow_cursor()
+
+    def _place_cursor(self, place: Place) -> None:
         if self._stops:
             index = bisect_left(self._stops, place.line, key=lambda n: self._blocks[n].last)
             self._cursor = self._stops[min(index, len(self._stops) - 1)]
@@ -149,7 +199,7 @@ class Reader(ScrollView, can_focus=True):
             self._select(index)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return True if action != "follow" or self.spot else None
+        return self.spot is not None if action == "follow" else super().check_action(action, parameters)
 
     def action_follow(self) -> None:
         if self.block and self.spot:
@@ -174,6 +224,7 @@ class Reader(ScrollView, can_focus=True):
             row = max(top, min(self._tops[self._cursor], top + self.size.height - 1)) + rows
             self._scroll_rows(top + rows)
             self._cursor, self._spot = self._stop_at(row), 0
+            self.follow_cursor()
             self.refresh()
             self.post_message(self.Moved())
 
@@ -193,16 +244,14 @@ class Reader(ScrollView, can_focus=True):
 
     def move_to_unreviewed(self) -> None:
         """The next one down the page, if there is one."""
-        claims = self.view.claims if self.view else {}
-        for index in self._stops[bisect_right(self._stops, self._cursor) :]:
-            if (claim := claims.get(self._blocks[index].first)) and claim.unreviewed:
-                self._select(index)
-                return
+        waiting = self.unreviewed
+        later = (row for row in range(self._cursor, len(self.claim_ids)) if self.claim_ids[row] in waiting)
+        self._select(next(later, self._cursor))
 
     def style_of(self, role: str) -> Style:
         """Without a background of its own, a role shows through the cursor."""
         style = self.get_component_rich_style(f"reader--{role}")
-        if role in ("cursor", "spot"):
+        if role in ("cursor", "spot", "selected"):
             return style
         return Style(
             color=style.color, bold=style.bold, italic=style.italic, underline=style.underline, strike=style.strike
@@ -217,16 +266,21 @@ class Reader(ScrollView, can_focus=True):
         line = self._gutter(index, row, chosen) + self._words(index, row, chosen)
         line.truncate(self._measure + GUTTER + 1, pad=True)
         strip = Strip(line.render(self.app.console))
-        strip = strip.apply_style(self.style_of("cursor")) if chosen else strip
+        if self.claim_ids[index] in self.going:
+            strip = strip.apply_style(Style(strike=True, dim=True))
+        if chosen or self.claim_ids[index] in self.selected:
+            strip = strip.apply_style(self.style_of("cursor" if chosen else "selected"))
         return Strip.join([Strip.blank(self._margin()), strip]).adjust_cell_length(width).apply_style(self.rich_style)
 
     def _gutter(self, index: int, row: int, chosen: bool) -> Text:
         block, is_first = self._blocks[index], row == self._tops[index]
         claim = self.view.claims.get(block.first) if self.view and block.text else None
         mark: str | tuple[str, Style] = " "
-        if is_first and block.text and not self.flagged.isdisjoint(range(block.first, block.last + 1)):
+        if claim and claim.id in self.selected:
+            mark = (SELECTED if is_first else " ", self.style_of("subheading"))
+        elif is_first and block.text and not self.flagged.isdisjoint(range(block.first, block.last + 1)):
             mark = (FINDING, self.style_of("finding"))
-        elif claim and claim.unreviewed:
+        elif claim and claim.unreviewed and claim.id not in self.accepted:
             mark = (UNREVIEWED, self.style_of("unreviewed"))
         lead = block.lead if is_first or block.role in ("code", "scope") else " " * cell_len(block.lead)
         bar = ("▌" if chosen else " ", self.style_of("bar"))
@@ -269,6 +323,7 @@ class Reader(ScrollView, can_focus=True):
 
     def _select(self, index: int, spot: int = 0) -> None:
         self._cursor, self._spot = index, spot
+        self.follow_cursor()
         top, first, end = self.scroll_offset.y, self._tops[index], self._tops[index + 1]
         self._scroll_rows(min(max(top, end + CONTEXT_ROWS - self.size.height), first - CONTEXT_ROWS))
         self.refresh()

@@ -114,7 +114,7 @@ class Addition:
         if preview.plan:
             counts = {"new page": len(preview.new_pages), "existing page": len(preview.updated_pages)}
             pages = " and ".join(counted(number, noun) for noun, number in counts.items() if number)
-            notes = [f"Its takeaways come first. Writing stores the source and fills {pages or 'no page'}."]
+            notes = [f"Its main points come first. Writing stores the source and fills {pages or 'no page'}."]
             text = " ".join(filter(None, [*notes, *read, staged.unread, preview.stopped, preview.question]))
             self._shell.push_screen(Changes(staged.title, preview.plan.changes, self._open, text), answered)
         elif staged.files:
@@ -144,7 +144,7 @@ def compile_wiki(shell: Shell, base: Path) -> None:
         steps = [f"Merge {merge.page} into {merge.into}" for merge in plan.merges]
         steps += [f"Split {s.page} ({counted(s.words, 'word')}) into {', '.join(s.into)}" for s in plan.splits]
         steps += ["Renew the index"] if plan.index else []
-        _agree(shell, "Compile", steps, partial(apply_compile, base, plan))
+        _agree(shell, "Tidy", steps, partial(apply_compile, base, plan))
 
     shell.start("Planning", partial(at_once, partial(plan_compile, base)), show, writes=False)
 

@@ -9,14 +9,14 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.message import Message
 
-from likeness.core.usecases.wiki_pages import PageState, PageStatus
+from likeness.core.usecases.wiki_pages import PageStatus
 from likeness.core.usecases.wiki_reading import Contents
 from likeness.core.wiki.layout import is_archived, is_candidate
 from likeness.tui.literal import literal_line
 from likeness.tui.widgets.long_list import LongList
+from likeness.tui.wiki.wording import STATES
 
-STATE_MARKS: dict[PageState, str] = {"draft": "·", "reviewed": "✓", "verified": "★", "stale": "!", "archived": "×"}
-CANDIDATES, SYSTEM, ARCHIVE = "Candidates", "System", "Archive"
+CANDIDATES, SYSTEM, ARCHIVE = "Suggested pages", "Rules and logs", "Archive"
 Folder = tuple[int, str]
 """Its rank in the tree, and its title."""
 
@@ -33,9 +33,9 @@ class Visit(Message):
 class PageTree(LongList):
     HELP = """Every page of the wiki. The one under the cursor is shown; Enter goes into it, or folds a folder.
 
-    The mark is the page's state: · draft, ✓ reviewed, ★ verified, ! stale, × archived. The number counts claims that
-    you have not reviewed, and ✎ is unsaved text. Candidates are new pages that wait for you to promote, merge or
-    discard them."""
+    The number counts the claims that you have not reviewed. ✓ means that none is left, ★ that you vouch for the page,
+    ! that it may be out of date, × that it is archived, and ✎ that it has unsaved text. A suggested page waits for you
+    to keep, merge or discard it."""
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter,right", "open", "Open", tooltip="Read the page, or fold the folder", id="wiki.open"),
     ]
@@ -65,6 +65,11 @@ class PageTree(LongList):
         if self._rows and (page := self._rows[self.cursor][1]):
             self.post_message(Visit(page, glance=True))
 
+    def neighbour(self, page: str, direction: int) -> str:
+        """The next page that shows, or the one before, round and round."""
+        names = [name for _, name in self._rows if name]
+        return names[(names.index(page) + direction) % len(names)] if page in names else page
+
     def action_open(self) -> None:
         if self._rows:
             folder, page = row = self._rows[self.cursor]
@@ -92,7 +97,7 @@ class PageTree(LongList):
             note = str(len(self._folders[folder])) if folder in self._folded else ""
         else:
             status = self.page_statuses.get(page)
-            mark = STATE_MARKS[status.state] if status else " "
+            mark = STATES[status.state][0] if status else " "
             name = page.removeprefix("_") if folder[1] == SYSTEM else page.rpartition("/")[2]
             row = Text(f"{' ' * bool(folder[1])}{mark} ") + literal_line(name)
             note = "✎" if page in self._drafted else str(status.unreviewed or "") if status else ""
@@ -109,7 +114,7 @@ class Pointer:
 
 
 class Signposts(LongList):
-    HELP = """This page's outline, the pages that link to it, and what lint has found on it. Enter goes there."""
+    HELP = """This page's outline, the pages that link to it, and its problems. Enter goes there."""
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "open", "Go there", id="wiki.go-there")]
 
     def __init__(self) -> None:

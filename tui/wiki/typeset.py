@@ -12,14 +12,10 @@ from likeness.core.base.text import printable
 from likeness.core.facts.fact import Level
 from likeness.core.usecases.wiki_reading import Target
 from likeness.core.wiki import markup
+from likeness.core.wiki.claims import AWAITING
 from likeness.core.wiki.page import HEADING, Link, Page, links_in
+from likeness.tui.wiki.wording import LEVELS
 
-LEVELS: dict[Level, tuple[str, str]] = {
-    "L1": ("●", "quote"),
-    "L2": ("◐", "paraphrase"),
-    "L3": ("○", "inferred"),
-    "L4": ("◌", "impression"),
-}
 ITEM = re.compile(r"(\s*)((?:>\s?)*)(\s*)(?:([-*+]|\d{1,9}[.)])\s+(\[[ xX]\]\s+)?)?")
 RULE = re.compile(r" {0,3}([-*_])(?:\s*\1){2,}\s*")
 TABLE_RULE = re.compile(r"[\s|:]*-[\s|:-]*")
@@ -113,6 +109,8 @@ class Typesetter:
         block = Block(first, last, source=source, level=next(iter(markup.tags_of(source)), None))
         if RULE.fullmatch(source):
             return Block(first, last, "aside", text="⁂")
+        if AWAITING.fullmatch(source):
+            return Block(first, last, "aside", text="Nothing here yet.")
         item = ITEM.match(source)
         assert item is not None
         indent, bullet = " " * min(12, len((item[1] + item[3]).expandtabs(2))), item[4] or ""
