@@ -8,6 +8,7 @@ from likeness.core.base.text import counted
 from likeness.core.privacy.cleared import Cleared
 from likeness.core.usecases.wikis import Subject, Wiki, opened_wiki
 from likeness.core.wiki import versions
+from likeness.core.wiki.contradictions import PAGE as CONTRADICTIONS
 from likeness.core.wiki.history import Revision, Side, stored_revisions
 from likeness.core.wiki.revision_claims import claims_changed
 from likeness.core.wiki.versions import Undone
@@ -46,7 +47,7 @@ PAGE_VERBS = {
     "recover": "Brought back",
     "verify": "Vouched for",
     "restore": "Restored",
-    "resolve": "Settled one of",
+    "resolve": "Resolved one of the",
 }
 
 
@@ -99,7 +100,7 @@ def describe_revision(subject: Subject, revision: Revision) -> Described:
         batch = [found for found in stored_revisions(wiki) if found.revision().batch == revision.batch]
         claims = [claim for stored in batch for claim in claims_changed(wiki, stored)]
         touched = dict.fromkeys(name for stored in batch for name in stored.revision().pages)
-        pages = [name for name in touched if not wiki.layout.is_system(name)] or list(touched)
+        pages = [name for name in touched if not wiki.layout.is_system(name) or name == CONTRADICTIONS] or list(touched)
         before = versions.stored_revision(wiki, revision.number).authorship("before").pages
         after = versions.stored_revision(wiki, revision.number).authorship("after").pages
     moves = {name: now.moved_to for name, now in after.items() if now.moved_to and now != before.get(name)}
@@ -119,7 +120,7 @@ def undo_revision(subject: Subject, number: int | None = None) -> Undone:
 
 
 def _some(pages: Iterable[str]) -> str:
-    names = list(dict.fromkeys(pages))
+    names = list(dict.fromkeys(name.removeprefix("_") for name in pages))
     return ", ".join(names) if len(names) < 5 else counted(len(names), "page")
 
 

@@ -7,6 +7,7 @@ from likeness.core.privacy.cleared import Cleared
 from likeness.core.wiki import markup
 from likeness.core.wiki.authorship import COPY, Entry, place_of
 from likeness.core.wiki.claims import ClaimLine, ClaimReader, claim_lines
+from likeness.core.wiki.contradictions import PAGE
 from likeness.core.wiki.folder import WikiFolder
 from likeness.core.wiki.history import Side, Stored
 from likeness.core.wiki.page import Page
@@ -42,6 +43,6 @@ def claims_changed(wiki: WikiFolder, stored: Stored) -> list[tuple[str, Cleared]
 def _lines(wiki: WikiFolder, stored: Stored, side: Side) -> Iterator[tuple[str, str, str]]:
     for position, path in enumerate(stored.revision().files):
         name, data = path.removesuffix(".md"), stored.copy(position, side)
-        if data and name != path and not path.startswith(".") and not wiki.layout.is_system(name):
+        if data and name != path and not path.startswith(".") and (name == PAGE or not wiki.layout.is_system(name)):
             for line in claim_lines(Page(name, decode(data)), wiki.layout.content_heading):
                 yield name, line.section, line.source

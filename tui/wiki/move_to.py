@@ -13,6 +13,7 @@ from likeness.core.language.tokens import fold
 from likeness.core.usecases.wiki_claims import Destination, list_destinations
 from likeness.core.usecases.wikis import Subject
 from likeness.tui.dialogs.dialog import MOST_CHOICES_SHOWN, Dialog, ListFromInput
+from likeness.tui.dialogs.narrowing import matches
 from likeness.tui.literal import literal, literal_line
 
 
@@ -71,8 +72,8 @@ def offered(known: Sequence[Destination], typed: str, here: str) -> tuple[list[D
         own = fold(to.heading or to.page.rpartition("/")[2])
         return own != fold(heading or page), not all(re.search(rf"\b{re.escape(w)}", fold(str(to))) for w in words)
 
-    found = sorted((to for to in known if all(word in fold(str(to)) for word in words)), key=rank)
-    pages = sorted((to for to in known if not to.heading and fold(page) in fold(to.page)), key=lambda to: len(to.page))
+    found = sorted((to for to in known if matches(f"{page} {heading}", str(to))), key=rank)
+    pages = sorted((to for to in known if not to.heading and matches(page, to.page)), key=lambda to: len(to.page))
     if has_page and heading:
         home = here if not page else pages[0].page if pages else page
         new = {Destination(home, heading): "  new heading" if pages else "  new page"}

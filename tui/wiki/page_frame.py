@@ -81,7 +81,7 @@ class PageFrame(Vertical):
 
     def on_selecting_selected(self) -> None:
         def keys(*names: tuple[str, str, str]) -> Text:
-            return Text().join(hint("", key_for(self, f"wiki.{name}", key), f"{does} ") for name, key, does in names)
+            return Text().join(hint("", key_for(self, f"wiki.{name}", key), does) for name, key, does in names)
 
         if self.reader.selected or self.reader.is_ranging:
             count = Text(f"{counted(len(self.reader.selected), 'claim')} selected", "bold")
@@ -90,8 +90,8 @@ class PageFrame(Vertical):
         elif self._said or not (self.reader.has_focus and any(self.reader.claim_ids)):
             line = self._said
         else:
-            line = Text("Select:") + keys(("select-range", "v", "range"), ("select-section", "S", "section"))
-            line += keys(("select-all", "A", "page"), ("find", "f", "by words"))
+            line = Text("Select") + keys(("select-range", "v", "range"), ("select-section", "S", "section"))
+            line += keys(("select-all", "A", "all"), ("find", "f", "find"))
         self._doing.update(line, layout=False)
 
     def on_reader_moved(self) -> None:

@@ -47,7 +47,7 @@ class Reader(Selecting, can_focus=True):
     number such as [1] opens that message, and a link that ends in ? has no page yet.
 
     The mark says how close the claim is to what was said: ● their own words, ◐ retold, ○ inferred from several
-    messages, ◌ only an impression. In the margin, ┊ means not reviewed yet, ✓ selected, and ! a problem.
+    messages, ◌ only an impression. In the margin, ┊ means not reviewed yet, ◆ selected, and ! a problem.
 
     Accepting, rejecting, moving and merging act on all the selected claims, or else on the one under the cursor, and
     one undo takes it all back. An update never changes what you accept, move, reword or write yourself.

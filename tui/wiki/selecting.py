@@ -7,7 +7,7 @@ from textual.binding import Binding, BindingType
 from textual.message import Message
 from textual.scroll_view import ScrollView
 
-SELECTED = "✓"
+SELECTED = "◆"
 
 
 def _key(keys: str, action: str, name: str, label: str, tooltip: str, *, show: bool = False) -> Binding:

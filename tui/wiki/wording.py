@@ -8,7 +8,7 @@ UNREVIEWED = "┊"
 WITHHELD = "■\N{NO-BREAK SPACE}withheld"
 LEVELS: dict[Level, tuple[str, str, str]] = {
     "L1": ("●", "quote", "Their own words"),
-    "L2": ("◐", "retold", "What they said, retold"),
+    "L2": ("◐", "retold", "Their words, retold"),
     "L3": ("○", "inferred", "Inferred from several messages"),
     "L4": ("◌", "impression", "Only an impression"),
 }
@@ -24,10 +24,10 @@ STATES: dict[PageState, tuple[str, str]] = {
 
 
 def standing(level: Level | None, author: str, *, unreviewed: bool | None) -> str:
-    """As in "Their own words · found by Likeness · not reviewed yet"."""
-    by = {USER: "written by you", RULE: "found by Likeness"}.get(author, f"written by the model {author}")
-    status = "" if author == USER or unreviewed is None else "not reviewed yet" if unreviewed else "accepted"
-    return " · ".join(filter(None, [LEVELS[level][2] if level else "", by, status]))
+    """As in "Their own words · not reviewed · found by Likeness"."""
+    by = {USER: "written by you", RULE: "found by Likeness"}.get(author, f"by the model {author}")
+    status = "" if author == USER or unreviewed is None else "not reviewed" if unreviewed else "accepted"
+    return " · ".join(filter(None, [LEVELS[level][2] if level else "", status, by]))
 
 
 def about_claim(claim: Claim) -> str:

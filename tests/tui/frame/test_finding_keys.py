@@ -13,7 +13,7 @@ from support.app import SMALL, doing, drive, press, screen_text, type_in
 from support.keys import assert_keys_can_be_found
 
 MOVING = {"up", "down", "left", "right", "pageup", "pagedown", "home", "end", "j", "k", "space", "enter", "tab"}
-SEES_RAW_KEYS = {"PathInput": "lets a pane's number through", "Editor": "steers its own list of completions"}
+SEES_RAW_KEYS = {"PathInput": "lets a pane's number through"}
 
 
 def test_every_key_is_declared_so_that_the_help_can_list_it():
