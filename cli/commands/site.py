@@ -18,8 +18,9 @@ def site(
     output: Annotated[Path | None, typer.Option(help="A new or empty folder, or an earlier site.")] = None,
     slug: Slug = None,
     wiki: WikiPath = None,
-    title: Annotated[str, typer.Option(help="Default: the person's name, or the wiki's folder.")] = "",
+    title: Annotated[str, typer.Option(help="Default: the person's name, or the wiki's subject.")] = "",
     base_url: Annotated[str, typer.Option(help="Where it will be served, for the feed and the sitemap.")] = "",
+    lang: Annotated[str, typer.Option(help="Its language, as de or pt-BR. Default: that of its text.")] = "",
     sources: Annotated[bool, typer.Option(help="Include a research wiki's raw texts, masked.")] = True,
     images: Annotated[bool, typer.Option("--images", help="Copy the pages' images, which cannot be masked.")] = False,
     offline: Annotated[bool, typer.Option("--offline", help="Do not fetch Mermaid or KaTeX.")] = False,
@@ -36,7 +37,7 @@ def site(
         return
     from likeness.core.usecases.site_publishing import SiteOptions, publish_site
 
-    options = SiteOptions(title=title, base_url=base_url, sources=sources, images=images, offline=offline)
+    options = SiteOptions(title, base_url, sources=sources, images=images, offline=offline, language=lang)
     published = run(publish_site(chosen_subject(slug, wiki), output, options))
     for line in published.notes:
         note(line)

@@ -23,6 +23,7 @@ class SiteOptions:
     sources: bool = True
     images: bool = False
     offline: bool = False
+    language: str = ""
 
 
 @dataclass(frozen=True)
@@ -37,15 +38,20 @@ class Place:
         return f"{self.stem}.html"
 
 
+HOME = Place("index", compose("Home"))
+CONTENTS = Place("contents", compose("Index"))
+
+
 @dataclass
 class Note:
-    """A numbered citation or footnote. `address` opens the cited paragraph of a raw text."""
+    """A numbered citation or footnote. `address` opens the cited paragraph of a raw text. `marks` lead to it."""
 
     number: int
     text: Cleared = NOTHING
     html: Html = NO_HTML
     address: str = ""
     quotes: list[Cleared] = field(default_factory=list)
+    marks: int = 0
 
 
 @dataclass(frozen=True)
@@ -57,10 +63,14 @@ class Section:
 
 @dataclass
 class Body:
-    """`links` has each address that it leads to, with the words around the first link. `needs` names libraries."""
+    """`links` has each address that it leads to, with the words around the first link. `needs` names libraries.
+
+    `prose` is what search looks through.
+    """
 
     html: Html = NO_HTML
     text: Cleared = NOTHING
+    prose: Cleared = NOTHING
     summary: Cleared = NOTHING
     sections: list[Section] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
@@ -98,28 +108,47 @@ class SiteSource:
     paragraphs: dict[int, Cleared]
 
 
+@dataclass(frozen=True)
+class Card:
+    """Someone or something in a persona's life. `tie` is what they are to the persona, as "Sister" or "Lived in"."""
+
+    name: Cleared
+    place: Place | None
+    tie: Cleared
+    is_past: bool = False
+
+
 @dataclass
 class Site:
-    """`images` has the file to copy for each address. `withheld` counts pages, and lines of the other pages."""
+    """`images` has the file to copy for each address. `withheld` counts pages, and lines of the other pages.
+
+    `outdated` counts the lines that are left off the overview.
+    The home page shows the `lead`, the `glance`, the `overview` drawn again as `welcome`, and the `circle`, by type.
+    """
 
     title: Cleared
+    description: Cleared
     is_persona: bool
+    language: str = "en"
     pages: list[SitePage] = field(default_factory=list)
     sources: list[SiteSource] = field(default_factory=list)
     images: dict[str, Path] = field(default_factory=dict)
     images_left_out: int = 0
     withheld: tuple[int, int] = (0, 0)
-
-    @property
-    def description(self) -> Cleared:
-        return compose(
-            "A cited wiki about {title}." if self.is_persona else "{title}, a research wiki.", title=self.title
-        )
+    outdated: int = 0
+    lead: Cleared = NOTHING
+    glance: list[Card] = field(default_factory=list)
+    overview: SitePage | None = None
+    welcome: Body = field(default_factory=Body)
+    circle: dict[str, list[Card]] = field(default_factory=dict)
 
     def groups(self) -> dict[Cleared, list[SitePage]]:
-        """Pages at the top of the wiki come first."""
+        """Pages at the top of the wiki come first. Those of a folder go by title."""
         groups: dict[Cleared, list[SitePage]] = {}
-        for page in sorted(self.pages, key=lambda page: page.place.stem.count("/") > 1):
+        top = [page for page in self.pages if page.place.stem.count("/") < 2]
+        top.sort(key=lambda page: page is not self.overview)
+        others = (page for page in self.pages if page.place.stem.count("/") > 1)
+        for page in [*top, *sorted(others, key=lambda page: (page.group, page.place.title.casefold()))]:
             groups.setdefault(page.group, []).append(page)
         return groups
 

@@ -18,17 +18,23 @@ class Dot:
     y: int
     radius: int
     colour: int
+    neighbours: list[int]
 
 
 @dataclass(frozen=True)
 class LinkMap:
-    """`lines` join the dots at these positions in the list."""
+    """`lines`, like a dot's `neighbours`, name dots by their positions in the list."""
 
     dots: list[Dot]
     lines: list[tuple[int, int]]
     colours: dict[str, int]
     width: int
     height: int
+
+    @property
+    def strength(self) -> float:
+        """The opacity of the lines, which would hide the dots where there are thousands."""
+        return round(min(0.3, 5 / math.sqrt(len(self.lines) + 1)), 2)
 
 
 def lay_out(site: Site) -> LinkMap:
@@ -57,7 +63,7 @@ def lay_out(site: Site) -> LinkMap:
         for number, (x, y) in spots.items():
             page, radius = site.pages[number], min(22, round(6 + 2 * math.sqrt(len(graph[number]))))
             spot = round(MARGIN + left + 1.5 * reach * (1 + x)), round(MARGIN / 2 + top + reach * (1 + y))
-            dots[number] = Dot(page, *spot, radius, colours[page.group])
+            dots[number] = Dot(page, *spot, radius, colours[page.group], sorted(graph[number]))
         left, bottom = left + 3 * reach + SPACING * 1.5, max(bottom, top + 2 * reach)
     width = max(dot.x for dot in dots.values()) + MARGIN
     return LinkMap([dots[n] for n in sorted(dots)], list(graph.edges), colours, width, round(bottom + MARGIN * 1.2))

@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 
 from likeness.core.base.text import counted, one_line
 from likeness.core.privacy.cleared import compose, join
-from likeness.core.site.contents import Place, Site, SitePage, SiteSource
+from likeness.core.site.contents import CONTENTS, HOME, Place, Site, SitePage, SiteSource
 from likeness.core.site.rendering import page_text
 from likeness.core.wiki.markup import escape
 
@@ -43,7 +43,9 @@ class MachineFiles:
             yield from _siblings(source.place.stem, _source_text(source), self._source_record(source))
         listing = self._listing()
         entries = [self._entry(page.place) | {"summary": page.body.summary} for page in site.pages]
-        yield from _siblings("index", listing, {"title": site.title, "pages": entries})
+        record = {"title": site.title, "language": site.language, "pages": entries}
+        yield from _siblings(HOME.stem, listing, record)
+        yield from _siblings(CONTENTS.stem, listing, record)
         yield "llms.txt", listing + "\n"
         yield "llms-full.txt", self._full_text()
         yield "ai-readme.md", GUIDE
@@ -150,12 +152,12 @@ class MachineFiles:
                 "url": quote(p.place.address),
                 "group": p.group,
                 "tags": p.tags,
-                "text": p.body.text,
+                "text": p.body.prose,
             }
             for p in self._site.pages
         ]
         yield "search-index.json", _json(index)
-        yield "assets/search-index.js", f"window.searchIndex = {json.dumps(index)};\n"
+        yield "assets/search-index.js", f"window.searchIndex = {json.dumps(index, separators=(',', ':'))};\n"
         yield from _siblings("search", "# Search\n\nThe index is in search-index.json.", {"index": "search-index.json"})
 
     def _feed(self) -> str:

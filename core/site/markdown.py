@@ -18,6 +18,12 @@ from likeness.core.wiki.page import SCHEME
 WEB = re.compile(r"https?://|mailto:", re.IGNORECASE)
 HIGHLIGHT = re.compile(r"==(?=\S)([^=\n\[*`]{1,500})(?<=\S)==")
 LEVELS = {"L1": "quote", "L2": "paraphrase", "L3": "inferred", "L4": "impression"}
+MEANINGS = {
+    "L1": "The very words of the source",
+    "L2": "What the source says, in other words",
+    "L3": "Worked out from the sources, which do not say it outright",
+    "L4": "An impression that the sources give",
+}
 FORMULAS = ("math_inline", "math_inline_double", "math_block")
 DRAWN_BY = {"mermaid": "mermaid", "math": "katex"}
 """The library for each kind of fenced block that is drawn."""
@@ -85,17 +91,24 @@ def _fence(token: Token) -> str:
     return f'<figure class="diagram">{code}</figure>\n' if language_of(token) == "mermaid" else code
 
 
+def _level(token: Token) -> str:
+    if token.meta.get("unsourced"):
+        return '<span class="level" lang="en">added by the owner, with no source</span>'
+    return f'<span class="level {token.info}" lang="en" title="{MEANINGS[token.info]}">{LEVELS[token.info]}</span>'
+
+
 def _note(token: Token) -> str:
-    first = f' id="cited-{token.info}"' if token.meta.get("first") else ""
-    return f'<sup class="cite"><a href="#note-{token.info}"{first}>{token.info}</a></sup>'
+    """A later mark of one footnote leads to a way back of its own, within the note."""
+    name = token.info + (f"-{turn}" if (turn := token.meta["turn"]) > 1 else "")
+    link = f'<a href="#note-{name}" id="cited-{name}" aria-label="Citation {token.info}">{token.info}</a>'
+    return f'<sup class="cite">{link}</sup>'
 
 
 _DRAWERS: dict[str, Callable[[Token], str]] = {
     "text": lambda token: with_masks_marked(token.content),
+    "part": lambda token: f'<span class="{token.info}">{with_masks_marked(token.content)}</span>',
     "highlight": lambda token: f"<mark>{escape(token.content)}</mark>",
-    "level": lambda token: (
-        f'<span class="level {token.info}" title="Evidence {token.info}">{LEVELS[token.info]}</span>'
-    ),
+    "level": _level,
     "picture": lambda token: f'<img src="{escape(token.info)}" alt="{escape(token.content)}" loading="lazy">',
     "note": _note,
     "fence": _fence,

@@ -8,9 +8,10 @@ from unicodedata import normalize
 from urllib.parse import quote
 
 from likeness.core.base.library import slugify
-from likeness.core.privacy.cleared import Cleared, compose
+from likeness.core.base.text import printable
+from likeness.core.privacy.cleared import Cleared
 from likeness.core.privacy.gate import Gate
-from likeness.core.site.contents import Place
+from likeness.core.site.contents import CONTENTS, Place
 from likeness.core.wiki.folder import inside
 from likeness.core.wiki.links import Target
 from likeness.core.wiki.page import Page
@@ -30,7 +31,7 @@ class Picture:
 
 class Places:
     def __init__(self, wiki: Wiki, gate: Gate, *, images: bool) -> None:
-        self.gate, self.resolver = gate, wiki.resolver()
+        self._gate, self.resolver = gate, wiki.resolver()
         self.pages: dict[str, Place] = {}
         self.sources: dict[str, Place] = {}
         self.pictures: dict[str, Path] = {}
@@ -45,20 +46,25 @@ class Places:
     def add_source(self, path: str, page: Page) -> None:
         self.sources[path] = self._place("sources", page.name.partition("/")[2], page)
 
+    def clear(self, text: str) -> Cleared:
+        """Through the gate, and without control characters. Taking one out may join the halves of something private."""
+        cleared = self._gate.clear(text)
+        return cleared if (shown := printable(cleared)) == cleared else self._gate.clear(shown)
+
     def title_of(self, page: Page) -> Cleared:
-        return self.clear_name(page.title) if page.title == page.stem else self.gate.clear(page.title)
+        return self.clear_name(page.title) if page.title == page.stem else self.clear(page.title)
 
     def clear_name(self, name: str) -> Cleared:
         """A file name has hyphens for spaces, which would hide `12-mill-lane` or `ann-lee` from the gate."""
-        cleared = self.gate.clear(name)
+        cleared = self.clear(name)
         spaced = WORD_JOINT.sub(" ", cleared)
-        return masked if (masked := self.gate.clear(spaced)) != spaced else cleared
+        return masked if (masked := self.clear(spaced)) != spaced else cleared
 
     def find(self, target: Target) -> Place | Picture | None:
         """None for what is not published: a candidate, a log, a PDF, a page of another wiki."""
         if target.kind == "page":
             if target.path == self._wiki.layout.index_page:
-                return Place("index", compose("Index"))
+                return CONTENTS
             return self.pages.get(target.path)
         if target.kind != "file":
             return None
@@ -83,7 +89,7 @@ class Places:
         return Place(self._free(top, parts), title)
 
     def _free(self, top: str, parts: list[str]) -> str:
-        slugs = (slugify(self.gate.clear(slugify(self.clear_name(part)))) or "page" for part in parts)
+        slugs = (slugify(self.clear(slugify(self.clear_name(part)))) or "page" for part in parts)
         wanted = stem = "/".join([top, *slugs])
         number = 1
         while stem.casefold() in self._taken:

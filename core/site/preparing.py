@@ -7,14 +7,17 @@ from difflib import SequenceMatcher
 from markdown_it import MarkdownIt
 
 from likeness.core.privacy.cleared import Cleared
-from likeness.core.privacy.gate import Gate
 from likeness.core.site.places import Places
 from likeness.core.wiki import markup
+from likeness.core.wiki.arranging import SOURCE_COUNT
+from likeness.core.wiki.claims import AWAITING
 from likeness.core.wiki.links import Target, with_target
 from likeness.core.wiki.page import Page
 
 COMMENT_MARK = re.compile(r"<!--|%%")
 CODE_OR_ESCAPE = re.compile(r"\\.|(`+)(?!`).+?(?<!`)\1(?!`)")
+TAGGED_QUOTE = re.compile(r'(?:"([^"]+)"|“([^“”]+)”)[\s.,]*(?=\[L[1-4][]:])')
+PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 BLOCKS = MarkdownIt("commonmark", {"html": False}).disable("inline")
 
 
@@ -22,13 +25,22 @@ BLOCKS = MarkdownIt("commonmark", {"html": False}).disable("inline")
 class Prepared:
     """`page` has passed the gate. Its footnotes are numbered, and `labels` has what each number stands for.
 
+    A message has a number for each line that cites it.
     A link whose target is private leads to one of the `stand_ins` instead.
     """
 
     page: Page
     labels: dict[int, str] = field(default_factory=dict)
-    definitions: dict[int, str] = field(default_factory=dict)
+    definitions: dict[str, str] = field(default_factory=dict)
     stand_ins: dict[str, tuple[Target, Cleared]] = field(default_factory=dict)
+
+    def source_of(self, first: int, last: int) -> str:
+        return " ".join(self.page.lines[first - 1 : last])
+
+    def notes_in(self, source: str) -> dict[int, str]:
+        """The numbers of its footnotes, each with its label."""
+        numbers = (int(mark) for mark in markup.footnote_labels(source) if mark.isdecimal() and len(mark) < 9)
+        return {number: self.labels[number] for number in numbers if number in self.labels}
 
 
 def prepare(page: Page, places: Places) -> Prepared:
@@ -37,18 +49,37 @@ def prepare(page: Page, places: Places) -> Prepared:
     body = ["" if kind == "frontmatter" else line for line, kind in zip(page.lines, page.kinds, strict=True)]
     page = Page(page.name, _without_comments(body))
     page = _with_numbered_footnotes(_with_stand_ins(page, places, prepared), prepared)
-    page = page.with_lines(_cleared_lines(page, places.gate))
+    page = page.with_lines(_cleared_lines(page, places))
     lines = list(page.lines)
+    for number, line in page.numbered("text"):
+        lines[number - 1] = "" if _is_bookkeeping(line) else _with_literal_quotes(line)
+    for heading in page.outline:
+        if heading.title == "Sources" and not "".join(lines[heading.line : page.section_end(heading)]).strip():
+            lines[heading.line - 1] = ""
     for number, line in page.numbered("footnote"):
-        if (found := markup.FOOTNOTE_DEFINITION.match(line)) and found[1].isdecimal():
+        if (found := markup.FOOTNOTE_DEFINITION.match(line)) and (labels := prepared.notes_in(found[0])):
             end = number
             while end < len(lines) and page.kinds[end] == "text" and lines[end].startswith((" ", "\t")):
                 end += 1
             words = " ".join(part.strip() for part in [line[found.end() :], *lines[number:end]])
-            prepared.definitions[int(found[1])] = words
+            prepared.definitions |= dict.fromkeys(labels.values(), words)
             lines[number - 1 : end] = [""] * (end - number + 1)
     prepared.page = page.with_lines(lines)
     return prepared
+
+
+def _is_bookkeeping(line: str) -> bool:
+    """The name of a stored file, or a note that a build has found nothing, tells a reader nothing."""
+    return bool(SOURCE_COUNT.fullmatch(line) or AWAITING.fullmatch(line))
+
+
+def _with_literal_quotes(line: str) -> str:
+    """Nothing in a quote is markup, but for a link that the user has put there."""
+    for quote in reversed(list(TAGGED_QUOTE.finditer(markup.active(line)))) if "[L" in line else ():
+        start, end = quote.span(quote.lastindex or 0)
+        if not any(mark.search(quote[0]) for mark in (markup.WIKILINK, markup.MARKDOWN_LINK, markup.FOOTNOTE)):
+            line = line[:start] + PUNCTUATION.sub(r"\\\g<0>", markup.unescape(line[start:end])) + line[end:]
+    return line
 
 
 def _without_comments(lines: list[str]) -> str:
@@ -85,22 +116,23 @@ def _with_stand_ins(page: Page, places: Places, prepared: Prepared) -> Page:
 
 def _with_numbered_footnotes(page: Page, prepared: Prepared) -> Page:
     """A message's label can look like a phone number or a key, and the gate would take it for one."""
-    lines, numbers = list(page.lines), dict[str, int]()
+    lines, numbers = list(page.lines), dict[tuple[str, int], int]()
     defined = {found[1] for line in lines if (found := markup.FOOTNOTE_DEFINITION.match(line))}
     for number, line in [*page.numbered("text", "heading"), *page.numbered("footnote")]:
         marks = list(markup.FOOTNOTE.finditer(markup.active(line))) if "[^" in line else []
         marks = [m for m in marks if m[1] in defined or m[1].isdecimal() or markup.MESSAGE_LABEL.fullmatch(m[1])]
-        numbered = [(mark, numbers.setdefault(mark[1], len(numbers) + 1)) for mark in marks]
+        keys = [(mark[1], number if markup.MESSAGE_LABEL.fullmatch(mark[1]) else 0) for mark in marks]
+        numbered = [(mark, numbers.setdefault(key, len(numbers) + 1)) for mark, key in zip(marks, keys, strict=True)]
         for mark, note in reversed(numbered):
             line = f"{line[: mark.start()]}[^{note}]{line[mark.end() :]}"
         lines[number - 1] = line
-    prepared.labels = {note: label for label, note in numbers.items()}
+    prepared.labels = {note: label for (label, _), note in numbers.items()}
     return page.with_lines(lines)
 
 
-def _cleared_lines(page: Page, gate: Gate) -> list[str]:
+def _cleared_lines(page: Page, places: Places) -> list[str]:
     """Where one mask takes the place of several lines, as of an address or a key, blank lines make up the count."""
-    cleared = gate.clear(page.text).split("\n")
+    cleared = places.clear(page.text).split("\n")
     if len(cleared) == len(page.lines):
         return cleared
     lines: list[str] = []

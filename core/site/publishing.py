@@ -31,6 +31,7 @@ from likeness.core.wiki.outgoing import Shareable, SharedWiki
 from likeness.core.wiki.wiki import Wiki
 
 BASE_URL = re.compile(r"https?://[^\s/?#@<>\"]+(?:/[^\s?#<>\"()]*)?")
+LANGUAGE = re.compile(r"[a-zA-Z]{2,3}(?:-[a-zA-Z0-9]{2,8})*")
 WITHHELD = (
     "copies of other pages, and what rests on a message that is withheld, gone or masked. "
     "`likeness lint` lists dead citations."
@@ -72,6 +73,8 @@ class Published:
 def publish(wiki: Shareable, output: Path, options: SiteOptions) -> Work[Published]:
     """A research wiki is only read. A dataset notes the folder, so that `forget` can list it."""
     base_url, target = _checked_url(options.base_url), _checked_output(wiki, output)
+    if options.language and not LANGUAGE.fullmatch(options.language):
+        raise BadInput("That is not the code of a language.", hint="Give --lang one such as de or pt-BR.")
     catalog = wiki.catalog if isinstance(wiki, SharedWiki) else None
     with _only_builder(target), catalog.dataset.writing() if catalog else nullcontext():
         site = yield from gather(wiki, options)
@@ -82,7 +85,7 @@ def publish(wiki: Shareable, output: Path, options: SiteOptions) -> Work[Publish
         libraries, notes = yield from _libraries_for(site, options)
         texts = chain(readable_files(site, set(libraries)), MachineFiles(site, base_url).files())
         files = chain(
-            ((address, text.encode(errors="replace")) for address, text in texts),
+            ((address, _encoded(address, text)) for address, text in texts),
             ((address, path.read_bytes()) for address, path in site.images.items()),
             ((f"assets/{name}/{path}", data) for name, found in libraries.items() for path, data in found.items()),
         )
@@ -103,6 +106,8 @@ def publish(wiki: Shareable, output: Path, options: SiteOptions) -> Work[Publish
         return Published(target, *counts, notes)
     if isinstance(wiki, SharedWiki) and wiki.has_lost_its_overview():
         notes.append("Every line of the overview is withheld. `likeness wiki build` fills it from the other facts.")
+    if site.outdated:
+        notes.append(f"Left {counted(site.outdated, 'line')} off the overview, about a home or a job that has ended.")
     return Published(target, *counts, [*catalog.notes(), *notes], len(catalog.screen.hidden))
 
 
@@ -147,6 +152,12 @@ def _libraries_for(site: Site, options: SiteOptions) -> Work[tuple[dict[str, dic
         except Unavailable as error:
             notes.append(f"{DRAWS[name]} are shown as they were typed. {error} Then publish again.")
     return found, notes
+
+
+def _encoded(address: str, text: str) -> bytes:
+    """A plain server names no encoding, nor does a disk. The byte order mark is all that tells a browser."""
+    needs_mark = address.endswith((".txt", ".md")) and not text.isascii()
+    return text.encode("utf-8-sig" if needs_mark else "utf-8", errors="replace")
 
 
 def _write(draft: Path, files: Iterator[tuple[str, bytes]], manifest: SiteManifest) -> Work[None]:

@@ -1,7 +1,8 @@
 """A page as HTML and as plain text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from dataclasses import replace
 from urllib.parse import unquote
 
 from markdown_it.token import Token
@@ -13,38 +14,51 @@ from likeness.core.site.contents import Body, Html, Note, Place, Section
 from likeness.core.site.markdown import DRAWN_BY, FORMULAS, WEB, dialect, language_of
 from likeness.core.site.places import Picture, Places, heading_anchor, relative
 from likeness.core.site.preparing import Prepared
-from likeness.core.wiki.index_page import SUMMARY_WIDTH
+from likeness.core.wiki.claims import APPARATUS
 from likeness.core.wiki.page import links_in
 
 CALLOUT = re.compile(r"\[!(\w+)\][+-]? *")
 TASKS = {"[ ] ": "☐ ", "[x] ": "☑ ", "[X] ": "☑ "}
 BLOCK_ID = re.compile(r"\s\^[\w-]+$")
+QUOTE = re.compile(r'(?:^|: )(".+") $')
+ASIDE = re.compile(r"^ (\(.+\))$")
 CONTEXT_WIDTH = 200
+LISTINGS = APPARATUS | {"related", "related pages"}
 
 
 class Renderer:
-    """For one page. `cited` has the notes that open a message or a paragraph; any other is an ordinary footnote."""
+    """For one page. `cited` has the notes that open a message or a paragraph; any other is an ordinary footnote.
 
-    def __init__(self, prepared: Prepared, places: Places, cited: dict[int, Note], hidden_heading: str) -> None:
+    `origin` is the address at which it will stand, if not its own.
+    """
+
+    def __init__(
+        self, prepared: Prepared, places: Places, cited: dict[int, Note], hidden_heading: str, origin: str = ""
+    ) -> None:
         self._prepared, self._places, self._cited, self._hidden_heading = prepared, places, cited, hidden_heading
         self._name, self._place = prepared.page.name, places.pages[prepared.page.name]
-        self._body, self._clear = Body(), places.gate.clear
+        self._body, self._clear = Body(), places.clear
+        self._origin = origin or self._place.address
         self._notes: dict[int, Note] = {}
         self._linked: list[str] = []
 
-    def render(self) -> Body:
+    def render(self, unsourced: Collection[int]) -> Body:
+        """`unsourced` are the lines that the owner added without a citation."""
         body, tokens = self._body, dialect().parse(self._prepared.page.text)
         for number, token in enumerate(tokens):
             if token.type == "inline":
                 _obsidian_marks(tokens[max(0, number - 2)], token)
                 self._finish(token)
+                for child in token.children or [] if token.map and token.map[0] + 1 in unsourced else ():
+                    child.meta["unsourced"] = True
             elif token.type == "math_block" or (token.type == "fence" and language_of(token) in DRAWN_BY):
                 body.needs.add(DRAWN_BY.get(language_of(token), "katex"))
         tokens = list(self._with_anchors(tokens))
         body.html = _html(tokens)
         body.text = self._clear(re.sub(r"\n{3,}", "\n\n", "".join(_plain(tokens))).strip())
+        body.prose = self._clear(one_line(" ".join(_prose(tokens))))
         paragraphs = (tokens[n + 1] for n, token in enumerate(tokens) if token.type == "paragraph_open")
-        body.summary = shortened(self._clear(next(filter(None, map(_words, paragraphs)), "")), SUMMARY_WIDTH)
+        body.summary = self._clear(one_line(next(filter(None, map(_words, paragraphs)), "")))
         body.notes = sorted(self._notes.values(), key=lambda note: note.number)
         return body
 
@@ -58,6 +72,7 @@ class Renderer:
                 child.content = self._clear(child.content)
         if _words(inline) != cleared:  # It runs across emphasis or a link, so the paragraph loses those.
             inline.children = [_text(cleared), *(mark for mark in inline.children if mark.type in ("level", "note"))]
+        inline.children = list(_with_parts_marked(inline.children))
         if any(child.type in FORMULAS for child in inline.children):
             self._body.needs.add("katex")
         for address in self._linked:
@@ -106,7 +121,7 @@ class Renderer:
             self._linked.append(place.address)
         heading = self._places.clear_name(anchor.rpartition("#")[2])
         fragment = f"#{heading_anchor(heading)}" if heading and not heading.startswith("^") else ""
-        return relative(place.address + fragment, self._place.address)
+        return relative(place.address + fragment, self._origin)
 
     def _wikilink(self, source: str) -> list[Token]:
         if not (link := next(iter(links_in(self._name, 0, source)), None)):
@@ -133,22 +148,24 @@ class Renderer:
 
     def _note(self, mark: Token) -> Token:
         number = int(mark.info) if mark.info.isdecimal() and len(mark.info) < 9 else 0
-        if number not in self._cited and number not in self._prepared.definitions:
-            return _text(f"[^{self._prepared.labels.get(number, mark.info)}]")
-        if number not in self._notes:
-            mark.meta["first"] = True
-            note = self._notes[number] = self._cited.get(number) or Note(number)
+        label = self._prepared.labels.get(number, mark.info)
+        if number not in self._cited and label not in self._prepared.definitions:
+            return _text(f"[^{label}]")
+        is_new = number not in self._notes
+        note = self._notes.setdefault(number, replace(self._cited.get(number) or Note(number)))
+        mark.meta["turn"] = note.marks = note.marks + 1
+        if is_new:
             if note.address:
                 self._linked.append(note.address.partition("#")[0])
             if number not in self._cited:
-                (inline,) = dialect().parseInline(self._prepared.definitions[number])
+                (inline,) = dialect().parseInline(self._prepared.definitions[label])
                 self._finish(inline)
                 note.html, note.text = _html([inline]), self._clear(_words(inline))
         return mark
 
     def _with_anchors(self, tokens: list[Token]) -> Iterator[Token]:
         """The template draws the title, so a heading that repeats it goes."""
-        skipped, taken = -1, set[str]()
+        skipped, taken, above = -1, set[str](), list[int]()
         for number, token in enumerate(tokens):
             if token.type == "heading_open":
                 title = self._clear(one_line(_words(tokens[number + 1])))
@@ -160,6 +177,10 @@ class Renderer:
                     anchor += f"-{len(taken)}" * (anchor in taken)
                     taken.add(anchor)
                     token.attrs["id"] = anchor
+                    # Levels may be skipped in a page, but a screen reader's outline should have no gap.
+                    depth = int(token.tag[1])
+                    above = [*(level for level in above if level < depth), depth]
+                    token.tag = tokens[number + 2].tag = f"h{min(6, len(above) + 1)}"
                     self._body.sections.append(Section(int(token.tag[1]), anchor, title))
             if number > skipped:
                 yield token
@@ -167,8 +188,13 @@ class Renderer:
 
 def page_text(place: Place, body: Body) -> Cleared:
     """What the `.txt` file holds."""
-    notes = join("\n", (compose("[{number}] {text}", number=note.number, text=note.text) for note in body.notes))
+    notes = join("\n", (_note_text(note, body) for note in body.notes))
     return join("\n\n", filter(None, (compose("# {title}", title=place.title), body.text, notes)))
+
+
+def _note_text(note: Note, body: Body) -> Cleared:
+    quotes = (compose('"{quote}"', quote=quote) for quote in note.quotes if quote not in body.text)
+    return join(" ", [compose("[{number}] {text}", number=note.number, text=note.text), *quotes])
 
 
 def _obsidian_marks(container: Token, inline: Token) -> None:
@@ -186,6 +212,20 @@ def _obsidian_marks(container: Token, inline: Token) -> None:
         container.attrs["class"] = "callout"
         heading = _text(first.content[callout.end() :] or callout[1].capitalize())
         inline.children[:1] = [Token("strong_open", "strong", 1), heading, Token("strong_close", "strong", -1)]
+
+
+def _with_parts_marked(children: list[Token]) -> Iterator[Token]:
+    """A claim's quote, before its tag, and its dates, after its citations, are set apart from its statement."""
+    kinds = ["", *(child.type for child in children), ""]
+    for before, child, after in zip(kinds, children, kinds[2:], strict=False):
+        pattern = QUOTE if after == "level" else ASIDE if before in ("level", "note") and not after else None
+        if child.type == "text" and pattern and (found := pattern.search(child.content)):
+            start, end = found.span(1)
+            kind = "aside" if pattern is ASIDE else "quoted evidence" if before or start else "quoted"
+            yield from (_text(child.content[:start]), Token("part", "", 0, info=kind, content=found[1]))
+            yield _text(child.content[end:])
+        else:
+            yield child
 
 
 def _text(words: str) -> Token:
@@ -211,6 +251,16 @@ def _html(tokens: list[Token]) -> Html:
 
 def _words(inline: Token) -> str:
     return "".join("\n" if child.type.endswith("break") else child.content for child in inline.children or []).strip()
+
+
+def _prose(tokens: list[Token]) -> Iterator[str]:
+    """What a page says, without its lists of sources and of other pages."""
+    is_listing = False
+    for number, token in enumerate(tokens):
+        if token.type == "heading_open" and token.tag in ("h1", "h2"):
+            is_listing = _words(tokens[number + 1]).casefold() in LISTINGS
+        elif not is_listing and token.type in ("inline", "fence", "code_block"):
+            yield _words(token) if token.type == "inline" else token.content
 
 
 def _plain(tokens: list[Token]) -> Iterator[str]:

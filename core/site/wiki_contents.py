@@ -1,25 +1,48 @@
 """Read a wiki into what its site will hold."""
 
+from dataclasses import replace
+from posixpath import dirname
+
 from likeness.core.base.progress import Progress, Work
-from likeness.core.facts.kinds import PRIVATE_PAGE
-from likeness.core.privacy.cleared import Cleared, ClearedMessage, compose, join, shortened
+from likeness.core.facts.kinds import OVERVIEW, PRIVATE_PAGE
+from likeness.core.graph.knowledge_graph import load_graph
+from likeness.core.language.sentences import sentence_spans
+from likeness.core.privacy.cleared import Cleared, compose, excerpt
 from likeness.core.privacy.gate import Gate
-from likeness.core.privacy.standalone import paragraph_id, standalone_gate
-from likeness.core.site.contents import NOTHING, Note, Place, Site, SiteClaim, SiteOptions, SitePage, SiteSource
+from likeness.core.privacy.standalone import standalone_gate
+from likeness.core.site import naming
+from likeness.core.site.circle import Circle
+from likeness.core.site.citing import Citations
+from likeness.core.site.contents import (
+    HOME,
+    NOTHING,
+    Body,
+    Note,
+    Place,
+    Site,
+    SiteClaim,
+    SiteOptions,
+    SitePage,
+    SiteSource,
+)
 from likeness.core.site.places import Places
 from likeness.core.site.preparing import Prepared, prepare
 from likeness.core.site.rendering import Renderer
+from likeness.core.site.reservations import Reservations
+from likeness.core.site.welcome import as_portrait, without_claims, without_title
 from likeness.core.wiki import fields, markup
-from likeness.core.wiki.claims import Claim, ClaimReader, cited_message
-from likeness.core.wiki.index_page import SUMMARY_WIDTH
+from likeness.core.wiki.authorship import ADDED
+from likeness.core.wiki.claims import Claim, ClaimReader
+from likeness.core.wiki.index_page import how_telling
+from likeness.core.wiki.layout import SUBJECT_FOLDERS
 from likeness.core.wiki.outgoing import Shareable, SharedWiki
 from likeness.core.wiki.page import Page
 from likeness.core.wiki.page_status import PageStatus, last_updated, page_statuses
 from likeness.core.wiki.research_wiki import ResearchWiki
 from likeness.core.wiki.wiki import Wiki
 
-REPLACED = compose("An earlier version of a note.")
-OVERVIEW = "overview"
+SUMMARY_LENGTH = 280
+"""A summary that is taken from the text ends with the last sentence that fits, or else with its first."""
 
 
 def gather(wiki: Shareable, options: SiteOptions) -> Work[Site]:
@@ -29,18 +52,47 @@ def gather(wiki: Shareable, options: SiteOptions) -> Work[Site]:
     read = map(wiki.read, [*overview, *wiki.pages()])
     pages = [page for page in read if _is_public(page, unless_stated=page.name != kept_back)]
     places = Places(wiki, _gate_for(wiki, pages), images=options.images)
-    name = wiki.evidence.persona_name if wiki.layout.is_persona else places.clear_name(wiki.base.name)
-    site = Site(places.gate.clear(options.title.strip()) or name, wiki.layout.is_persona)
     for page in pages:
         places.add_page(page)
-    if isinstance(wiki, ResearchWiki) and options.sources:
-        site.sources = yield from _sources(wiki, places)
-    reader = _PageReader(wiki, places)
-    for done, page in enumerate(pages):
-        yield Progress("Rendering", done, len(pages), "pages")
-        site.pages.append(reader.read(page))
+    if isinstance(wiki, SharedWiki):
+        site = yield from _persona_site(wiki, pages, places)
+    else:
+        site = yield from _research_site(wiki, pages, places, with_sources=options.sources)
+    site.title = places.clear(options.title.strip()) or site.title
+    quotes = [quote for page in site.pages for note in page.body.notes for quote in note.quotes if site.is_persona]
+    site.language = options.language or naming.language_of(quotes or [page.body.prose for page in site.pages])
     site.images, site.images_left_out = places.pictures, len(places.pictures_left_out)
-    site.withheld = wiki.withheld() if isinstance(wiki, SharedWiki) else (0, 0)
+    return site
+
+
+def _persona_site(wiki: SharedWiki, pages: list[Page], places: Places) -> Work[Site]:
+    name = naming.persona_name(wiki.catalog, places)
+    site = Site(name, compose("A cited wiki about {name}.", name=name), is_persona=True, withheld=wiki.withheld())
+    reservations = Reservations(wiki.catalog.dataset)
+    outdated = list(filter(reservations.is_outdated, wiki.claims(OVERVIEW))) if OVERVIEW in places.pages else []
+    pages = [without_claims(page, outdated) if page.name == OVERVIEW else page for page in pages]
+    site.outdated = len(outdated)
+    reader = _PageReader(wiki, places, Citations(wiki, places, name, reservations))
+    yield from reader.fill(site, pages)
+    by_name = dict(zip(places.pages, site.pages, strict=True))
+    circle = Circle(load_graph(wiki.catalog), reservations.ended_relations, by_name, reader.told, places)
+    site.glance, site.circle = circle.glance(), {kind: circle.cards(kind) for kind in SUBJECT_FOLDERS}
+    return site
+
+
+def _research_site(wiki: ResearchWiki, pages: list[Page], places: Places, *, with_sources: bool) -> Work[Site]:
+    def public(name: str) -> list[Page]:
+        return list(filter(_is_public, [wiki.read(name)] if wiki.exists(name) else []))
+
+    domain = "".join(map(naming.domain_of, public(wiki.layout.schema_page)))
+    fronts = [*public(wiki.layout.index_page), *(page for page in pages if page.name.lower() == OVERVIEW)]
+    title = naming.research_title(fronts, domain, wiki.base.name, places)
+    says_more = domain.rstrip(".") not in ("", title)
+    description = places.clear(domain) if says_more else compose("{title}, a research wiki.", title=title)
+    site = Site(title, description, is_persona=False, lead=description if says_more else NOTHING)
+    if with_sources:
+        site.sources = yield from _sources(wiki, places)
+    yield from _PageReader(wiki, places, Citations(wiki, places)).fill(site, pages)
     return site
 
 
@@ -64,24 +116,45 @@ def _sources(wiki: ResearchWiki, places: Places) -> Work[list[SiteSource]]:
     for done, raw in enumerate(raws):
         yield Progress("Masking the sources", done, len(raws), "files")
         places.add_source(raw.path, raw.page)
-        paragraphs = {n: places.gate.clear(raw.page.body[start:end]) for n, (start, end) in raw.spans.items()}
+        paragraphs = {n: places.clear(raw.page.body[start:end]) for n, (start, end) in raw.spans.items()}
         sources.append(SiteSource(places.sources[raw.path], paragraphs))
     return sources
 
 
+def _whole_sentences(text: Cleared) -> Cleared:
+    ends = [end for _, end in sentence_spans(text)]
+    return excerpt(text, 0, max((end for end in ends if end <= SUMMARY_LENGTH), default=min(ends, default=0)))
+
+
 class _PageReader:
-    def __init__(self, wiki: Wiki, places: Places) -> None:
-        self._wiki, self._places, self._clear = wiki, places, places.gate.clear
+    """`told` gathers the claims of the pages that it has read, in the words in which they are published."""
+
+    def __init__(self, wiki: Wiki, places: Places, citations: Citations) -> None:
+        self._wiki, self._places, self._clear, self._citations = wiki, places, places.clear, citations
         self._claims = ClaimReader(wiki, wiki.authorship())
         self._statuses: dict[str, PageStatus] = {found.page: found for found in page_statuses(wiki, candidates=False)}
-        self._raws = wiki.raw.texts if isinstance(wiki, ResearchWiki) else {}
+        self.told: list[Claim] = []
 
-    def read(self, page: Page) -> SitePage:
-        prepared, claims = prepare(page, self._places), self._claims.claims(page)
-        cited = self._cited(prepared, claims)
-        body = Renderer(prepared, self._places, cited, self._wiki.layout.content_heading).render()
-        if stated := page.frontmatter.get("summary") or page.frontmatter.get("description"):
-            body.summary = shortened(self._clear(markup.plain(str(stated))), SUMMARY_WIDTH)
+    def fill(self, site: Site, pages: list[Page]) -> Work[None]:
+        for done, page in enumerate(pages):
+            yield Progress("Rendering", done, len(pages), "pages")
+            claims = self._claims.claims(page)
+            site.pages.append(self._read(page, claims))
+            if page.name.lower() == OVERVIEW:
+                shown = as_portrait(page, claims, self._places.pages) if site.is_persona else page
+                site.overview = site.pages[-1]
+                site.welcome = self._body(prepare(without_title(shown), self._places), claims, HOME.address)
+
+    def _body(self, prepared: Prepared, claims: list[Claim], origin: str = "") -> Body:
+        cited = self._citations.of(prepared, claims)
+        unsourced = {claim.line for claim in claims if ADDED in claim.extras and not claim.citations}
+        return Renderer(prepared, self._places, cited, self._wiki.layout.content_heading, origin).render(unsourced)
+
+    def _read(self, page: Page, claims: list[Claim]) -> SitePage:
+        prepared = prepare(page, self._places)
+        body = self._body(prepared, claims)
+        shown = [own for claim in claims if (own := self._claim(claim, prepared, body.notes)).text]
+        body.summary = self._summary(page, prepared, body, shown)
         sources = self._listed_sources(page)
         for source in sources:
             body.links.setdefault(source.address, NOTHING)
@@ -94,9 +167,20 @@ class _PageReader:
             updated=last_updated(self._wiki, page),
             status=self._statuses.get(page.name),
             body=body,
-            claims=[shown for claim in claims if (shown := self._claim(claim, prepared, body.notes)).text],
+            claims=shown,
             sources=sources,
         )
+
+    def _summary(self, page: Page, prepared: Prepared, body: Body, claims: list[SiteClaim]) -> Cleared:
+        """What the page says of itself, or else its most telling claim. It is never cut within a sentence."""
+        if stated := page.frontmatter.get("summary") or page.frontmatter.get("description"):
+            return self._clear(markup.plain(str(stated)))
+        # A subject's page opens with a line that would fit any other.
+        is_subject = self._wiki.layout.is_persona and dirname(page.name) in SUBJECT_FOLDERS.values()
+        has_scope = any(line.startswith(">") for _, line in prepared.page.numbered("text")[:1])
+        if (tagged := [claim.text for claim in claims if claim.level]) and (is_subject or not has_scope):
+            return max(tagged, key=lambda text: (len(text) <= SUMMARY_LENGTH, how_telling(text, page.title)))
+        return _whole_sentences(body.summary)
 
     def _listed_sources(self, page: Page) -> list[Place]:
         names = [name for key in ("sources", "source_file") for name in fields.as_list(page.frontmatter.get(key))]
@@ -106,39 +190,11 @@ class _PageReader:
 
     def _claim(self, claim: Claim, prepared: Prepared, notes: list[Note]) -> SiteClaim:
         """Its words are taken from the page as it is published, where the gate has seen the lines around them."""
-        source = " ".join(prepared.page.lines[claim.line - 1 : claim.last_line])
+        source = prepared.source_of(claim.line, claim.last_line)
         text = markup.plain(source)
         for stand_in, (_, name) in reversed(prepared.stand_ins.items()):
             text = text.replace(stand_in, name)
-        labels = markup.footnote_labels(source)
-        numbers = [note.number for note in notes if str(note.number) in labels]
-        return SiteClaim(claim.id, self._clear(text), claim.level, self._clear(claim.author), claim.status, numbers)
-
-    def _cited(self, prepared: Prepared, claims: list[Claim]) -> dict[int, Note]:
-        """Of a message, the site shows where it is from and the words that the page already quotes: never the rest."""
-        quotes: dict[str, list[Cleared]] = {}
-        for claim in claims:
-            shown = markup.unescape(" ".join(prepared.page.lines[claim.line - 1 : claim.last_line]))
-            for citation in claim.citations:
-                if citation.quote and markup.flatten(citation.quote) in markup.flatten(shown):
-                    quotes.setdefault(citation.id, []).append(self._clear(citation.quote))
-        notes = {}
-        for number, label in prepared.labels.items():
-            if message := cited_message(self._wiki, label):
-                notes[number] = self._note(number, message)
-                notes[number].quotes = list(dict.fromkeys(quotes.get(message.id, [])))
-            elif self._wiki.layout.is_persona and markup.MESSAGE_LABEL.fullmatch(label):
-                notes[number] = Note(number, REPLACED)
-        return notes
-
-    def _note(self, number: int, message: ClearedMessage) -> Note:
-        if not isinstance(self._wiki, ResearchWiki):
-            parts = (self._places.clear_name(message.source), message.when, message.speaker)
-            return Note(number, join(", ", filter(None, parts)))
-        paragraph, home = int(message.metadata["paragraph"]), self._wiki.raw.dataset
-        paths = [message.source_file] if message.source_file in self._raws else self._raws  # Unless it is masked.
-        path = next(path for path in paths if paragraph_id(home, path, paragraph) == message.id)
-        place = self._places.sources.get(path)
-        title = place.title if place else self._places.title_of(self._raws[path].page)
-        text = compose("{title}, paragraph {paragraph}", title=title, paragraph=paragraph)
-        return Note(number, text, address=f"{place.address}#p{paragraph}" if place else "")
+        marked, shown = prepared.notes_in(source), self._clear(text)
+        self.told.append(replace(claim, text=shown))
+        numbers = [note.number for note in notes if note.number in marked]
+        return SiteClaim(claim.id, shown, claim.level, self._clear(claim.author), claim.status, numbers)

@@ -36,7 +36,7 @@ def entries(index: Page) -> list[Link]:
 def summary_of(page: Page) -> str:
     scope = next((line for _, line in page.numbered("text")[:1] if line.startswith(">")), "")
     lines = [markup.plain(line.source) for line in claim_lines(page)]
-    first = max(lines, key=lambda line: _how_telling(line, page.title), default="")
+    first = max(lines, key=lambda line: how_telling(line, page.title), default="")
     text = str(page.frontmatter.get("summary") or page.frontmatter.get("description") or markup.plain(scope))
     return shorten(text or next(iter(sentences(first)), ""), SUMMARY_WIDTH)
 
@@ -62,7 +62,7 @@ def update_index(edit: Edit, *, prune: bool = False) -> None:
         edit.write(name, LAST_UPDATED.sub(rf"\g<1>{date.today()}", text, count=1))
 
 
-def _how_telling(line: str, title: str) -> int:
+def how_telling(line: str, title: str) -> int:
     """Most if it says early on what the page's subject is. A person's surname stands for them."""
     names = "|".join(map(re.escape, [title, *title.split()[-1:]]))
     found = re.search(rf"(?i)\b(?:{names})\b", line[: SUMMARY_WIDTH // 2])

@@ -40,8 +40,19 @@ def browser():
 
 @pytest.fixture
 def tab(browser):
-    """Offline. The test fails if a page asks for anything but a file, lacks one, breaks or opens a dialog."""
-    context, trouble = browser.new_context(offline=True), []
+    yield from watched(browser.new_context(offline=True))
+
+
+@pytest.fixture
+def phone(browser):
+    """Its taps are real touch events, which the browser may move to a link nearby."""
+    screen = {"width": 390, "height": 844}
+    yield from watched(browser.new_context(offline=True, viewport=screen, has_touch=True, is_mobile=True))
+
+
+def watched(context):
+    """The test fails if a page asks for anything but a file, lacks one, breaks or opens a dialog."""
+    trouble = []
     page = context.new_page()
     page.on("request", lambda request: request.url.startswith("file:") or trouble.append(request.url))
     page.on("requestfailed", lambda request: "ABORTED" in request.failure or trouble.append(request.url))

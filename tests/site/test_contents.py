@@ -10,7 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from likeness.core.site import machine_files
-from support.sites import PIXEL, article, elements, holding, published, record_of, text_of, wiki_with
+from support.command import likeness
+from support.sites import PIXEL, article, elements, holding, published, record_of, text_of, wiki_with, words_of
 from support.wikis import LIGHTHOUSE, PILOTS, research_wiki, snapshot, write_files
 
 
@@ -99,7 +100,7 @@ def test_each_layout_is_published_without_its_drafts_and_left_unchanged(tmp_path
         ("See https://example.org/a.", '<a href="https://example.org/a"'),
         ("- [x] done ^block-1", "<li>☑ done</li>"),
         ("> [!tip]\n> Wait.", '<blockquote class="callout">\n<p><strong>Tip</strong>'),
-        ("So.[^why]\n\n[^why]: Because.[^why]", '<a href="#note-1" id="cited-1">1</a>'),
+        ("So.[^why]\n\n[^why]: Because.[^why]", '<a href="#note-1" id="cited-1" aria-label="Citation 1">1</a>'),
     ],
 )
 def test_markdown(tmp_path, markdown, html):
@@ -166,3 +167,40 @@ def test_the_full_text_stops_at_its_limit_and_says_so(tmp_path, monkeypatch):
     site = published(wiki_with(tmp_path, {f"concepts/{name}.md": "word " * 120 for name in "abc"}))
     assert text_of(site, "llms-full.txt").count("word") == 120
     assert "2 pages did not fit" in text_of(site, "llms-full.txt")
+
+
+@pytest.mark.parametrize(
+    ("files", "title"),
+    [
+        ({}, "Notes"),
+        ({"SCHEMA.md": "# Schema\n\n## Domain\n\nTides of the *North* Sea. And more.\n"}, "Tides of the North Sea"),
+        ({"SCHEMA.md": "# Schema\n\n## Domain\n\n[What this wiki covers]\n", "index.md": "# Wiki Index\n"}, "Notes"),
+        ({"SCHEMA.md": "---\npublish: false\n---\n## Domain\n\nTides\n"}, "Notes"),
+        ({"index.md": "# Index: Tide tables\n"}, "Tide tables"),
+        ({"overview.md": "# Tides for ann@example.org\n\nHigh and low.\n"}, "Tides for [EMAIL]"),
+    ],
+)
+def test_a_research_site_is_named_for_its_subject(tmp_path, files, title):
+    site = published(wiki_with(tmp_path, {"concepts/a.md": "So."} | files))
+    assert words_of(site, "index.html").startswith(f"{title} ")
+    assert ("High and low." in words_of(site, "index.html")) == ("overview.md" in files)
+
+
+def test_summaries_are_whole_sentences(tmp_path):
+    long = "The water rises " + "and falls " * 30 + "all day."
+    pages = {"a": f"---\nsummary: {long} So.\n---\nOther.", "b": f"{long} More.", "c": f"One. Two. {long}"}
+    site = published(wiki_with(tmp_path, {f"concepts/{name}.md": text for name, text in pages.items()}))
+    assert [page["summary"] for page in record_of(site, "index")["pages"]] == [f"{long} So.", long, "One. Two."]
+    assert long in words_of(site, "index.html")
+
+
+def test_the_language_is_that_of_the_text_unless_it_is_given(tmp_path):
+    wiki = wiki_with(tmp_path, {"concepts/a.md": "Das Wasser steigt zweimal am Tag, und der Mond ist schuld daran."})
+    assert '<html lang="de">' in text_of(published(wiki), "search.html")
+    assert '<html lang="de-CH">' in text_of(published(wiki, "--lang", "de-CH"), "index.html")
+    assert "language" in likeness("site", "--wiki", wiki, "--output", tmp_path / "x", "--lang", "German", code=1).err
+
+
+def test_a_control_character_hides_nothing_from_the_gate(tmp_path):
+    site = published(wiki_with(tmp_path, {"concepts/a.md": "# A\x07\n\nWrite to quill@\x1bexample.org.\n"}))
+    assert words_of(site, "pages/concepts/a.html").endswith("Write to [EMAIL].")

@@ -33,8 +33,8 @@ def begin(shell: Shell) -> None:
 
 class SiteForm(Dialog[Choice]):
     HELP = """The site is a folder of files that opens in any browser. Nothing is uploaded. Private details are masked,
-    and candidates are left out, as is any page with `publish: false` in its frontmatter. The folder must be new or
-    empty, or hold an earlier site, which is replaced."""
+    and suggested pages that you have not added are left out, as is any page with `publish: false` in its frontmatter.
+    The folder must be new or empty, or hold an earlier site, which is replaced."""
 
     def __init__(self, folder: str, *, is_research: bool) -> None:
         super().__init__("Publish a site")
@@ -46,7 +46,7 @@ class SiteForm(Dialog[Choice]):
         yield Label("Folder")
         yield Input(printable(self._folder), id="folder", compact=True)
         yield Label("Title")
-        yield Input(placeholder="The wiki's name", id="title", compact=True)
+        yield Input(placeholder="The name or subject", id="title", compact=True)
         yield Label("Address, if it will be on the web")
         yield Input(placeholder="https://example.org/wiki/", id="address", compact=True)
         if self._is_research:

@@ -1,4 +1,4 @@
-// What every page does: the theme, the search key, formulas, diagrams, and previews of citations.
+// What every page does: the theme, the search key, formulas, diagrams, previews of citations and marked words.
 (() => {
   const root = document.documentElement;
   let diagramsDrawn = 0;
@@ -57,16 +57,42 @@
     });
   }
 
-  for (const mark of document.querySelectorAll(".cite a")) {
-    const note = document.getElementById(mark.hash.slice(1));
-    mark.title = note.textContent.split("↑")[0].trim();
-  }
-  document.addEventListener("keydown", (event) => {
-    if (event.key === "/" && !event.target.matches("input")) {
-      event.preventDefault();
-      document.getElementById("query").focus();
+  function previewCitations() {
+    for (const mark of document.querySelectorAll(".cite a")) {
+      const note = document.getElementById(mark.hash.slice(1)).closest("li");
+      const parts = [...note.querySelectorAll("q, .origin")].map((part) => part.textContent.trim());
+      mark.title = parts.join("\n");
     }
+  }
+
+  // A search result leads here with its words in the address.
+  function markWhatWasSought() {
+    const patterns = words.patternsFor(new URLSearchParams(location.search).get("mark") ?? "");
+    const texts = [];
+    for (const part of patterns.length ? document.querySelectorAll("h1, article") : []) {
+      const walker = document.createTreeWalker(part, NodeFilter.SHOW_TEXT);
+      while (walker.nextNode()) texts.push(walker.currentNode);
+    }
+    for (const text of texts.filter((own) => !own.parentElement.closest(".cite, .level, .formula, .diagram"))) {
+      text.replaceWith(...words.marked(text.data, patterns));
+    }
+    const first = texts.length && document.querySelector("article mark");
+    const isArrival = performance.getEntriesByType("navigation")[0]?.type === "navigate" && !location.hash;
+    if (first && isArrival && first.getBoundingClientRect().bottom > innerHeight) first.scrollIntoView({ block: "center" });
+  }
+
+  // In the middle of a search, as in "24/7", a slash is only a slash.
+  document.addEventListener("keydown", (event) => {
+    if (event.key !== "/" || event.ctrlKey || event.metaKey) return;
+    const field = event.target.closest("input");
+    if (field && field.selectionEnd - field.selectionStart < field.value.length) return;
+    event.preventDefault();
+    const box = document.getElementById("query");
+    box.focus();
+    box.select();
   });
+  previewCitations();
+  markWhatWasSought();
   offerThemes();
   drawFormulas();
   drawDiagrams();

@@ -1,29 +1,19 @@
-// Finds the pages that hold every word typed, whatever its case or accents, and ranks them by BM25 and by title.
+// Finds the pages that hold every word typed, and ranks them by BM25 and by title. The address holds the search.
 (() => {
-  const MOST_RESULTS = 50;
+  const FIRST_RESULTS = 50;
   const SNIPPET = 220;
-  const box = document.getElementById("query");
-  const asked = new URLSearchParams(location.search);
-
-  // Letter for letter, so that a place in the folded text is the same place in the original.
-  const fold = (text) =>
-    text.replace(/[A-Z\u00c0-\u052f\u1e00-\u1fff]/g, (letter) => letter.normalize("NFD")[0].toLowerCase()[0]);
+  const LEAD_IN = 60;
+  const { fold, patternsFor, marked } = window.words;
+  const [box, tally, results, more] = ["query", "tally", "results", "more"].map((id) => document.getElementById(id));
 
   const pages = window.searchIndex.map((page) => {
-    const text = page.text.normalize().replace(/\[L?\d+\]|^#+ |^ *- |^```.*/gm, "").replace(/\s+/g, " ");
+    const text = page.text.normalize().replace(/\s+/g, " ");
     return { ...page, text, body: fold(text), head: fold([page.title, ...page.tags].join(" ").normalize()) };
   });
   const usualLength = pages.reduce((sum, page) => sum + page.body.length, 1) / pages.length;
 
-  // A word matches at the start of a word, except in scripts that are written without spaces.
-  function patternsFor(query) {
-    const unspaced = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
-    const words = new Set(fold(query.normalize()).match(/[\p{L}\p{N}\p{M}]+/gu));
-    return [...words].map((word) => (unspaced.test(word) ? word : `(?<![\\p{sc=Latin}\\p{sc=Cyrillic}\\p{N}])${word}`));
-  }
-
-  function ranked(candidates, patterns) {
-    const scores = new Map(candidates.map((page) => [page, 0]));
+  function ranked(candidates, patterns, query) {
+    const scores = new Map(candidates.map((page) => [page, fold(page.title) === fold(query.trim()) ? 100 : 0]));
     for (const pattern of patterns.map((source) => new RegExp(source, "gu"))) {
       const hits = candidates
         .map((page) => [page, page.body.match(pattern)?.length ?? 0, page.head.match(pattern) ? 1 : 0])
@@ -44,38 +34,58 @@
     return made;
   }
 
-  function snippet(page, patterns) {
-    const matches = patterns.length ? [...page.body.matchAll(new RegExp(patterns.join("|"), "gu"))] : [];
-    const first = matches[0]?.index ?? 0;
-    let position = first > 60 ? Math.min(first, page.text.indexOf(" ", first - 60) + 1 || first) : 0;
-    const end = position + SNIPPET;
-    const shown = element("p", position ? "… " : "");
-    for (const { index, 0: word } of matches.filter((match) => match.index < end)) {
-      shown.append(page.text.slice(position, index), element("mark", page.text.slice(index, index + word.length)));
-      position = index + word.length;
-    }
-    shown.append(page.text.slice(position, end), end < page.text.length ? " …" : "");
-    return shown;
+  // The stretch that has most of the words, cut between words.
+  function snippet({ text, body }, patterns) {
+    const places = patterns.map((source) => [...body.matchAll(new RegExp(source, "gu"))].map((match) => match.index));
+    const held = (from) => places.filter((own) => own.some((at) => at >= from && at < from + SNIPPET - LEAD_IN)).length;
+    const starts = places.flatMap((own) => own.slice(0, 20));
+    const best = starts.toSorted((one, other) => held(other) - held(one) || one - other)[0] ?? 0;
+    const start = best > LEAD_IN ? Math.min(best, text.indexOf(" ", best - LEAD_IN) + 1 || best) : 0;
+    const gap = text.indexOf(" ", start + SNIPPET);
+    const end = gap < 0 || gap > start + SNIPPET + 30 ? start + SNIPPET + 30 : gap;
+    const shown = marked(text.slice(start, end), patterns);
+    return element("p", start ? "\u2026 " : "", ...shown, end < text.length ? " \u2026" : "");
   }
 
-  function show(tag) {
-    const patterns = patternsFor(box.value);
+  function show(asked) {
+    const [query, tag] = [asked.get("q") ?? "", asked.get("tag")];
+    const patterns = patternsFor(query);
     const candidates = tag ? pages.filter((page) => page.tags.includes(tag)) : patterns.length ? pages : [];
-    const found = ranked(candidates, patterns);
-    const listed = tag ? found : found.slice(0, MOST_RESULTS);
-    let tally = `${found.length || "No"} ${found.length === 1 ? "page" : "pages"} ${tag ? `tagged ${tag}` : "found"}`;
-    if (listed.length < found.length) tally += `; these are the first ${listed.length}`;
-    document.getElementById("tally").textContent = tag || patterns.length ? tally : "Type in the box above.";
-    document.getElementById("results").replaceChildren(
+    const found = ranked(candidates, patterns, query);
+    const listed = asked.has("all") ? found : found.slice(0, FIRST_RESULTS);
+    const count = `${found.length || "No"} ${found.length === 1 ? "page" : "pages"}`;
+    tally.textContent = tag ? `${count} tagged ${tag}` : query.trim() ? `${count} found` : "Type in the box above.";
+    more.hidden = listed.length === found.length;
+    more.textContent = `Show all ${found.length}`;
+    results.replaceChildren(
       ...listed.map((page) => {
-        const link = Object.assign(element("a", page.title), { href: page.url });
-        return element("li", link, element("small", page.group), snippet(page, patterns));
+        const link = element("a", ...marked(page.title.normalize(), patterns));
+        link.href = page.url + (patterns.length ? `?${new URLSearchParams({ mark: query })}` : "");
+        const tags = page.tags.filter((own) => marked(own, patterns).length > 1);
+        const where = element("small", ...[page.group, ...tags.flatMap((own) => [" \u00b7 ", ...marked(own, patterns)])]);
+        return Object.assign(element("li", link, " ", where, snippet(page, patterns)), { dir: "auto" });
       }),
     );
   }
 
-  box.value = asked.get("q") ?? "";
-  box.addEventListener("input", () => show());
-  box.focus();
-  show(asked.get("tag"));
+  function go(asked) {
+    show(asked);
+    history.replaceState(null, "", `?${asked}`);
+  }
+
+  const inAddress = () => new URLSearchParams(location.search);
+  box.addEventListener("input", () => go(new URLSearchParams({ q: box.value })));
+  box.form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    (results.querySelector("a") ?? tally).focus();
+  });
+  more.addEventListener("click", () => {
+    go(new URLSearchParams([...inAddress(), ["all", "1"]]));
+    results.children[FIRST_RESULTS].querySelector("a").focus();
+  });
+  // A browser empties the box when it brings the page back from its history.
+  addEventListener("pageshow", () => setTimeout(() => (box.value = inAddress().get("q") ?? "")));
+  box.value = inAddress().get("q") ?? "";
+  show(inAddress());
+  if (!box.value && !inAddress().has("tag")) box.focus();
 })();
