@@ -84,7 +84,7 @@ def test_each_layout_is_published_without_its_drafts_and_left_unchanged(tmp_path
         ("[[b#Low water|ebb]]", '<a href="b.html#h-low-water">ebb</a>'),
         ("[ebb](b.md#Low%20water)", '<a href="b.html#h-low-water">ebb</a>'),
         ("| a |\n|-|\n| [[b\\|ebb]] |", '<td><a href="b.html">ebb</a></td>'),
-        ("[[index]]", 'href="../../index.html"'),
+        ("[[index]]", 'href="../../contents.html"'),
         ("[[nowhere]]", '<span class="unlinked">nowhere</span>'),
         ("[up](../../../outside.txt)", '<span class="unlinked">up</span>'),
         ("`[[b]] %%kept%%` and [^a-z]", "<code>[[b]] %%kept%%</code> and [^a-z]"),

@@ -33,7 +33,12 @@ def test_a_persona_site_has_quotes_but_no_chats(ada, tmp_path):
     report = likeness("site", "--output", site, "--json").json
     assert (report["pages"], report["notes"][0].partition(":")[0]) == (7, "Withheld 1 line")
     assert record_of(site, "pages/identity")["citations"] == [
-        {"number": 1, "source": "chat, 2024-03-14 08:01, Ada", "quotes": ["I draw maps for a living"], "url": None}
+        {
+            "number": 1,
+            "source": "chat, 2024-03-14 08:01, Ada Quill",
+            "quotes": ["I draw maps for a living"],
+            "url": None,
+        }
     ]
     values = record_of(site, "pages/values")
     assert values["claims"][0]["text"] == "She likes [PASSWORD] and [EMAIL]."
