@@ -55,6 +55,7 @@ class LikenessApp(Shell):
             for n, (pane, title) in enumerate(PANES.items(), 1)
         ),
         Binding("/", "open('search')", "Search", tooltip="Search the messages, or ask", id="app.search"),
+        Binding("P", "open('people')", "List the people", show=False, id="app.people"),
         Binding("b", "open('build')", "Update the wiki", show=False, id="app.build"),
         Binding("x", "export", "Make the next export", show=False, id="app.export"),
         Binding("f4", "review_topics", "Review sensitive topics", show=False, id="app.topics"),

@@ -18,6 +18,8 @@ SECTIONS = {
     "Sensitive topics": ("topics",),
     "Wiki": ("wiki", "claims", "queue", "editor", "history", "changes", "source"),
     "Graph": ("graph",),
+    "People": ("people",),
+    "Adding": ("fact", "relation"),
     "Exports": ("exports", "before-export", "exported", "pairs", "pair"),
 }
 ELSEWHERE = "Dialogs"

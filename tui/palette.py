@@ -49,6 +49,8 @@ COMMANDS = (
     Command("search: messages", "Find a memory by its words or its meaning", "open('search')"),
     Command("search: ask", "Answer a question, with citations", "open('ask')", _with_wiki),
     Command("wiki: update", "Add cited claims from new messages", "open('build')"),
+    Command("wiki: add a fact", "Write down something that no message says", "open('add_fact')"),
+    Command("people: list", "Everyone in every source, and who may be the same", "open('people')"),
     Command("wiki: wake-up summary", "The person in one paragraph, to give to an AI", "open('wake_up')"),
     Command("export: next version", "Write files to train a model on", "export"),
     Command("persona: chat", "Talk to a likeness of the person, with citations", "open('chat')"),

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 
 from likeness.core.base.errors import BadInput, NotFound
+from likeness.core.graph.edits import load_corrections
 from likeness.core.graph.knowledge_graph import load_graph
 from likeness.core.language.names import name_key
+from likeness.core.language.terms import MASK
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared
 
@@ -29,6 +31,14 @@ def other_people(catalog: Catalog) -> list[Person]:
             names = (entity.name, *entity.aliases)
             people.append(Person(names, frozenset(own for name in names for own in by_key.pop(name_key(name), ()))))
     return people + [Person(tuple(sorted(names)), frozenset(names)) for names in by_key.values()]
+
+
+def merged_speakers(catalog: Catalog) -> dict[Cleared, Cleared]:
+    """The one name of each who writes under several, or under a number that the user has put a name to."""
+    if not any(correction.action in ("merge", "rename") for correction in load_corrections(catalog.dataset)):
+        return {}
+    merged = (own for own in other_people(catalog) if len(own.speakers) > 1 or any(map(MASK.search, own.speakers)))
+    return {speaker: own.names[0] for own in merged for speaker in own.speakers if speaker != own.names[0]}
 
 
 def person_named(people: list[Person], name: str) -> Person:

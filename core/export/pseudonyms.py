@@ -16,7 +16,7 @@ from likeness.core.base.inventory import save_listed
 from likeness.core.base.library import slugify
 from likeness.core.export.options import ExportOptions
 from likeness.core.export.pairs import Pair
-from likeness.core.export.people import Person, other_people, person_named
+from likeness.core.export.people import Person, merged_speakers, other_people, person_named
 from likeness.core.facts.relations import ROLES
 from likeness.core.language.terms import MASK, UNSPACED, word_set
 from likeness.core.language.words import STOP_WORDS
@@ -81,9 +81,15 @@ class StandIn:
 
 
 class Pseudonyms:
-    """With no names it changes nothing."""
+    """With no names it changes nothing. `speakers` gives the one name of each whom the user merged with another."""
 
-    def __init__(self, gate: Gate, stand_ins: Mapping[str, StandIn] | None = None) -> None:
+    def __init__(
+        self,
+        gate: Gate,
+        stand_ins: Mapping[str, StandIn] | None = None,
+        speakers: Mapping[Cleared, Cleared] | None = None,
+    ) -> None:
+        self._speakers = speakers or {}
         self._gate = gate
         self._stand_ins = dict(stand_ins or {})
         self._name_in = lru_cache(50_000)(self._find_name)
@@ -96,7 +102,7 @@ class Pseudonyms:
 
     def label(self, text: Cleared) -> Cleared:
         """For a speaker, title or file name, where case says nothing."""
-        return self._replaced(text, any_case=True)
+        return self._replaced(self._speakers.get(text, text), any_case=True)
 
     def pair(self, pair: Pair) -> Pair:
         return (
@@ -105,7 +111,7 @@ class Pseudonyms:
 
     def record(self, message: ClearedMessage) -> dict[str, Any]:
         record = message.as_record()
-        if self._stand_ins:
+        if self._stand_ins or self._speakers:
             labels = {field: self._walk(record[field]) for field in ("speaker", "conversation_id", "source_file")}
             record |= {**labels, "content": self.text(message.content), "metadata": self._walk(message.metadata)}
         return record
@@ -185,7 +191,7 @@ class Pseudonyms:
 def pseudonyms_for(catalog: Catalog, options: ExportOptions) -> Pseudonyms:
     """Someone who is left out gets one in any case: a chat's title or a line of the user's may still name them."""
     if not (options.pseudonyms or options.without):
-        return Pseudonyms(catalog.gate)
+        return Pseudonyms(catalog.gate, speakers=merged_speakers(catalog))
     return load_pseudonyms(catalog, () if options.pseudonyms else options.without)
 
 
@@ -202,18 +208,23 @@ def load_pseudonyms(catalog: Catalog, only: Sequence[str] = ()) -> Pseudonyms:
         assigned = read_json(path, Assigned).pseudonyms
         taken = real | {name.lower() for name in assigned.values()}
 
+        holders: dict[str, str] = {}
+
         def pseudonym(word: str, like: str, is_first: bool) -> str:
             key = dataset.keyed_hash("name", word)
-            if key not in assigned or assigned[key].lower() in real:  # Someone of that name may have come since.
+            # Someone of that name may have come since, or a merge that gave it may have been undone.
+            is_anothers = not like and holders.setdefault(assigned.get(key, key), word) != word
+            if key not in assigned or assigned[key].lower() in real or is_anothers:
                 assigned[key] = like or next(name for name in _offers(key, is_first) if name.lower() not in taken)
                 taken.add(assigned[key].lower())
-            return assigned[key]
+                holders.setdefault(assigned[key], word)
+            return like or assigned[key]  # A name that was merged since it got its own follows the other.
 
         before = dict(assigned)
         stand_ins = _stand_ins(people, own, ordinary, pseudonym)
         if assigned != before:
             save_listed(dataset, path, Assigned(pseudonyms=assigned))
-    return Pseudonyms(catalog.gate, stand_ins)
+    return Pseudonyms(catalog.gate, stand_ins, merged_speakers(catalog))
 
 
 def mentions_of(catalog: Catalog, people: Sequence[Person], everyone: Sequence[Person]) -> Callable[[str], bool]:

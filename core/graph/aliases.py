@@ -19,3 +19,8 @@ def speaker_aliases(catalog: Catalog) -> dict[str, set[str]]:
         if rest := {str(name) for name in names if name_key(name) != key}:
             found[speaker.name] = rest
     return found
+
+
+def usual_name(catalog: Catalog, speaker: str) -> str:
+    """What someone other than the persona is called, after any merge or renaming."""
+    return next((names[0] for names in speaker_names(catalog)[1] if name_key(speaker) in map(name_key, names)), speaker)

@@ -39,11 +39,13 @@ def split(catalog: Catalog, name: str, new_name: str, relation_ids: Iterable[str
     entity, typed = graph.entity(name, exactly=True), typed_name(catalog, new_name)
     relations = [graph.relation(relation_id) for relation_id in relation_ids]
     if name_key(typed) == name_key(entity.name):
-        raise BadInput("The second entity needs a name of its own.", hint="Add a surname, or a word in brackets.")
+        raise BadInput("The second one needs a name of its own.", hint="Add a surname, or a word in brackets.")
     if any(entity.name not in (relation.subject, relation.object) for relation in relations):
         raise BadInput(f"One of those relations is not {entity.name}'s.", hint="`likeness kg --entity` shows the ids.")
     if not relations and name_key(typed) not in map(name_key, entity.aliases):
-        raise BadInput(f"Nothing would move to {typed}.", hint=f"Give an alias of {entity.name}, or relations to move.")
+        raise BadInput(
+            f"Nothing would move to {typed}.", hint=f"Give another name of {entity.name}, or relations to move."
+        )
     triples = tuple(_triple(graph, relation) for relation in relations)
     return record(catalog, Correction(action="split", entity=lasting_name(entity), name=typed, relations=triples))
 
@@ -51,17 +53,18 @@ def split(catalog: Catalog, name: str, new_name: str, relation_ids: Iterable[str
 def rename(catalog: Catalog, name: str, new_name: str) -> Correction:
     """The old name stays as an alias."""
     graph = load_graph(catalog)
-    entity, typed = graph.entity(name, exactly=True), typed_name(catalog, new_name)
-    taken = graph.find(typed)
-    if taken and taken != entity and name_key(typed) in map(name_key, [taken.name, *taken.aliases]):
-        raise BadInput(f"{typed} already names another entity.", hint="Merge the two, or choose another name.")
-    return record(catalog, Correction(action="rename", entity=lasting_name(entity), name=typed))
+    entity, typed = _known(catalog, graph, name), typed_name(catalog, new_name)
+    if (taken := graph.named(typed)) and lasting_name(taken) != entity:
+        raise BadInput(
+            f"{typed} already names someone or something else.", hint="Merge the two, or choose another name."
+        )
+    return record(catalog, Correction(action="rename", entity=entity, name=typed))
 
 
 def retype(catalog: Catalog, name: str, entity_type: str) -> Correction:
     entity = load_graph(catalog).entity(name, exactly=True)
     if entity_type not in get_args(EntityType):
-        raise BadInput("That is not a type of entity.", hint=f"Choose from {', '.join(get_args(EntityType))}.")
+        raise BadInput("That is not a type.", hint=f"Choose from {', '.join(get_args(EntityType))}.")
     kind = cast(EntityType, entity_type)
     return record(catalog, Correction(action="retype", entity=lasting_name(entity), entity_type=kind))
 
@@ -131,19 +134,19 @@ def lasting_name(entity: Entity) -> Cleared:
     return PERSONA_MARK if entity.is_persona else entity.name
 
 
-def _two(catalog: Catalog, *names: str) -> tuple[Cleared, Cleared]:
-    """Someone who wrote counts even if the graph knows nothing of them."""
+def _two(catalog: Catalog, name: str, other: str) -> tuple[Cleared, Cleared]:
     graph = load_graph(catalog)
-    speakers = {name_key(speaker.name): speaker.name for speaker in catalog.speakers() if not speaker.is_persona}
-    first, second = (
-        speakers[name_key(name)]
-        if name_key(name) in speakers and not graph.named(name)
-        else lasting_name(graph.entity(name, exactly=True))
-        for name in names
-    )
+    first, second = _known(catalog, graph, name), _known(catalog, graph, other)
     if first == second:
-        raise BadInput("Both names already mean the same.", hint="Name two different entities.")
+        raise BadInput(f"{name} and {other} are one already.", hint="Give two different names.")
     return first, second
+
+
+def _known(catalog: Catalog, graph: KnowledgeGraph, name: str) -> Cleared:
+    """Someone who wrote counts even if the graph knows nothing of them."""
+    speakers = (own.name for own in catalog.speakers() if not own.is_persona and name_key(own.name) == name_key(name))
+    speaker = None if graph.named(name) else next(speakers, None)
+    return speaker or lasting_name(graph.entity(name, exactly=True))
 
 
 def _triple(graph: KnowledgeGraph, relation: Relation) -> Triple:

@@ -91,7 +91,12 @@ class Correction(BaseModel, frozen=True):
         return {**self.model_dump(include={"number", "made_at", "action"}), "text": str(self)}
 
     def __str__(self) -> str:
-        relations = "; ".join(f"{triple.subject} {triple.type} {triple.object}" for triple in self.relations)
+        return self.worded("the persona")
+
+    def worded(self, persona: str) -> str:
+        relations = "; ".join(
+            f"{t.subject} {TYPES[t.type].present if t.type in TYPES else t.type} {t.object}" for t in self.relations
+        )
         said = {
             "merge": f"Merged {self.entity} into {self.name}",
             "split": f"Split {self.name} from {self.entity}",
@@ -102,7 +107,7 @@ class Correction(BaseModel, frozen=True):
             "add": f"Added: {self.added}".rstrip("."),
             "keep apart": f"Kept {self.entity} and {self.name} apart",
         }
-        return said[self.action].replace(PERSONA_MARK, "the persona")
+        return said[self.action].replace(PERSONA_MARK, persona)
 
 
 class Corrections(BaseModel):

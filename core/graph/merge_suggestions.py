@@ -11,7 +11,7 @@ from likeness.core.base.message import PERSONA
 from likeness.core.facts.relations import ROLES, TYPES
 from likeness.core.graph.assembly import current_corrections
 from likeness.core.graph.people import Person, is_their_own
-from likeness.core.language.names import TITLES, name_key, nicknames
+from likeness.core.language.names import GIVEN_NAMES, TITLES, name_key, nicknames
 from likeness.core.language.terms import MASK
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared
@@ -70,11 +70,12 @@ def in_merging_order(one: Person, other: Person) -> tuple[Person, Person]:
     """The second keeps its name: the fuller of two, and a name before a number or a role."""
 
     def fullness(person: Person) -> tuple[bool, bool, int, int, int]:
-        words = _words(person.name) if person.name in person.names else []
+        words = [word for word in _words(person.name) if len(word) > 1 and person.name in person.names]
         return person.is_persona, person.is_named, len(words), len("".join(words)), person.messages
 
     first, second = sorted((one, other), key=fullness)
-    return first, second
+    is_possessive = name_key(second.name) == f"{name_key(first.name)}s" and not (second.speakers or second.is_persona)
+    return (second, first) if is_possessive else (first, second)
 
 
 def _dismissed(catalog: Catalog, people: Iterable[Person]) -> set[frozenset[Person | None]]:
@@ -103,7 +104,7 @@ def _are_related(one: Person, other: Person, *, in_passing: bool) -> bool:
 
 def _by_messages(catalog: Catalog, by_speaker: dict[Cleared, Person]) -> Iterator[Pair]:
     """A chat that was exported before and after a contact was saved or renamed."""
-    if len({source for person in by_speaker.values() for source in person.written}) < 2:
+    if len({file for person in by_speaker.values() for file, _ in person.chats}) < 2:
         return
     shared = Counter(tuple(sorted(json.loads(row))) for (row,) in catalog.database.execute(SAME_MESSAGES, (PERSONA,)))
     for (one, other), count in shared.most_common():
@@ -130,13 +131,13 @@ def _by_contact(people: Sequence[Person], given: Sequence[Given], by_word: dict[
 def _by_introduction(catalog: Catalog, people: Sequence[Person], by_word: dict[str, list[Person]]) -> Iterator[Pair]:
     """Someone who writes from a number that was never saved tends to say who they are."""
     for person in (person for person in people if not person.names):
-        for source, chat in sorted(person.chats):
+        for chat in sorted({chat for _, chat in person.chats}):
             written = (own for own in catalog.messages(conversation=chat) if own.speaker in person.speakers)
             for message in islice(written, OPENING_MESSAGES):
                 for found in INTRODUCTION.finditer(message.content.replace("’", "'")):
                     word = found[1] or found[2]
                     for other in by_word.get(word.casefold(), ()):
-                        yield person, other, f"{person.name} wrote “{found[0]}” in {source}."
+                        yield person, other, f"{person.name} wrote “{found[0]}” in {message.source}."
 
 
 def _by_name(people: Sequence[Person]) -> Iterator[Pair]:
@@ -145,7 +146,7 @@ def _by_name(people: Sequence[Person]) -> Iterator[Pair]:
     for entry in names:
         by_first[entry[2][0]].append(entry)
     for person, name, words in names:
-        for first in (words[0], *sorted(nicknames(words[0]))):
+        for first in (words[0], f"{words[0]}s", *sorted(nicknames(words[0]))):
             for other, short, parts in by_first.get(first, ()):
                 if other is not person and (reason := _likeness(short, parts, name, words)):
                     yield other, person, reason
@@ -157,6 +158,10 @@ def _likeness(short: str, parts: list[str], full: str, words: list[str]) -> str:
     is_initial = len(rest) == 1 and len(rest[0]) == 1 and len(words) > 1 and words[-1].startswith(rest[0])
     if rest and not is_initial and not (words[1:] and set(rest) <= set(words[1:])):
         return ""
+    if parts[0] == f"{words[0]}s":
+        return (
+            "" if rest or parts[0] in GIVEN_NAMES else f"{short} may be “{words[0].title()}'s” without its apostrophe."
+        )
     if parts[0] != words[0]:
         return f"{short} can be short for {full}."
     if parts == words:

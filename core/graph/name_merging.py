@@ -7,7 +7,7 @@ from likeness.core.base.message import OWNER
 from likeness.core.facts.fact import ALIAS, MENTIONED, PERSONA_MARK, Party, Tie
 from likeness.core.facts.relations import KINSHIP, ROLES
 from likeness.core.graph.draft import Draft, Link, Node
-from likeness.core.language.names import TITLES, name_key, nicknames
+from likeness.core.language.names import GIVEN_NAMES, TITLES, name_key, nicknames
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared, compose
 
@@ -122,11 +122,20 @@ def _merge_short_names(draft: Draft) -> None:
         for node, key in people:
             for start in {word[:2] for word in key.split()}:
                 by_letter[start].append((node, key))
+        by_key = {key: node for node, key in people}
         for node, key in people:
+            if _is_possessive(key) and key[:-1] in by_key and not node.is_speaker:
+                draft.merge(node, by_key[key[:-1]])
+                continue
             short = " ".join(word for word in key.partition(" (")[0].split() if word not in TITLES)
             fuller = [other for other, full in by_letter[short[:2]] if other is not node and _is_short_for(short, full)]
             if len(fuller) == 1 and not node.is_speaker and not fuller[0].is_persona and "(" not in fuller[0].name:
                 draft.merge(node, fuller[0])
+
+
+def _is_possessive(key: str) -> bool:
+    """As in "winifreds letting me". After a vowel the s may well belong to another name: Luca and Lucas."""
+    return len(key) > 3 and key[-1] == "s" and key[-2] not in "aeious" and key not in GIVEN_NAMES
 
 
 def _is_short_for(short: str, full: str) -> bool:

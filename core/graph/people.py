@@ -16,7 +16,7 @@ from likeness.core.privacy.cleared import Cleared
 from likeness.core.privacy.speaker_labels import Contact, Given, speaker_contacts
 
 WRITERS = (
-    "SELECT speaker, role, label, conversation, source_type, count(*), min(nullif(time, '')), max(time) "
+    "SELECT speaker, role, source, conversation, label, source_type, count(*), min(nullif(time, '')), max(time) "
     "FROM messages JOIN sources ON source = number WHERE content IS NOT NULL GROUP BY 1, 2, 3, 4"
 )
 THEIR_OWN = re.compile(
@@ -46,7 +46,7 @@ NEUTRAL_ROLES = {
 
 @dataclass(eq=False)
 class Person:
-    """`speakers` are those of their names that they write under, and `chats` each source with a conversation in it.
+    """`speakers` are those of their names that they write under, and `chats` each import with a conversation in it.
 
     `contacts` are by the hash of their value. Another source of them, such as an address book, would add there.
     """
@@ -57,7 +57,7 @@ class Person:
     is_named: bool = True
     speakers: set[Cleared] = field(default_factory=set)
     written: Counter[Cleared] = field(default_factory=Counter)
-    chats: set[tuple[str, str]] = field(default_factory=set)
+    chats: set[tuple[int, str]] = field(default_factory=set)
     days: set[str] = field(default_factory=set)
     contacts: dict[str, Contact] = field(default_factory=dict)
     relations: list[Relation] = field(default_factory=list)
@@ -120,7 +120,7 @@ def _with_writers(catalog: Catalog, people: list[Person]) -> dict[Cleared, Perso
     """Count what each wrote, and add the speakers whom the graph does not know. An AI is nobody."""
     named = {name_key(name): person for person in people for name in (person.name, *person.aliases)}
     persona, by_speaker = people[0], {}
-    for speaker, role, source, chat, source_type, count, first, last in catalog.database.execute(WRITERS):
+    for speaker, role, file, chat, source, source_type, count, first, last in catalog.database.execute(WRITERS):
         if role == PERSONA:
             person = persona
         elif not speaker or speaker == OWNER or source_type.startswith(ASSISTANT_FORMATS):
@@ -132,7 +132,7 @@ def _with_writers(catalog: Catalog, people: list[Person]) -> dict[Cleared, Perso
         by_speaker[speaker] = person
         person.speakers.add(speaker)
         person.written[source] += count
-        person.chats.add((source, chat))
+        person.chats.add((file, chat))
         person.days.update(time[:10] for time in (first, last) if time)
     return by_speaker
 

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from likeness.core.facts.fact import Phase, Statement
+from likeness.core.facts.fact import USER, Phase, Statement
 from likeness.core.facts.relations import Span
 from likeness.core.graph.elements import Period
-from likeness.core.language.dates import day_of
+from likeness.core.language.dates import day_of, days_between
 
 ORDER: dict[Phase, int] = {"begins": 0, "holds": 1, "held": 2, "ends": 3}
 SAME_MOVE_DAYS = 400
+ECHO_DAYS = 90
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,12 +18,18 @@ class Moment:
     date: str
     phase: Phase
     is_stated: bool
+    is_users: bool = False
 
 
 def moments(statements: Iterable[Statement]) -> list[Moment]:
     """In time order. The date of one that is wholly undated is empty."""
     found = {
-        Moment(s.date or (told.isoformat() if (told := day_of(s.timestamp)) else ""), s.phase, bool(s.date))
+        Moment(
+            s.date or (told.isoformat() if (told := day_of(s.timestamp)) else ""),
+            s.phase,
+            bool(s.date),
+            s.author == USER,
+        )
         for s in statements
     }
     return sorted(found, key=lambda moment: (moment.date, ORDER[moment.phase], not moment.is_stated))
@@ -50,6 +57,8 @@ def _advance(periods: list[Period], moment: Moment) -> None:
     date, is_stated = moment.date, moment.is_stated
     if moment.phase in ("begins", "holds"):
         if last is None or (last.is_over and (last.end_is_stated or last.start or moment.phase == "begins")):
+            if last and moment.phase == "holds" and not moment.is_users and _is_an_echo(last, date):
+                return
             if last and not is_stated and moment.phase == "begins" and last.start:
                 return  # "When I moved to Leeds", told long after leaving it.
             periods.append(Period(date, None, is_stated))
@@ -62,6 +71,11 @@ def _advance(periods: list[Period], moment: Moment) -> None:
         periods.append(Period(date if was_then else None, date, was_then, is_stated, is_over=True))
     elif moment.phase == "ends" and not last.is_over:
         periods[-1] = replace(last, end=date, end_is_stated=is_stated, is_over=True)
+
+
+def _is_an_echo(ended: Period, date: str) -> bool:
+    """People go on saying "my manager" or "my flat" for weeks after they have left."""
+    return ended.end_is_stated and (days_between(ended.end, date) or 0) <= ECHO_DAYS
 
 
 def _is_soon_after(earlier: str | None, later: str) -> bool:

@@ -12,7 +12,8 @@ from likeness.core.facts.selector.lines import lines_of
 from likeness.core.facts.selector.selecting import judged
 from likeness.core.facts.selector.ties import REACH
 from likeness.core.facts.store import Store
-from likeness.core.graph.adding import NewFact, supporting
+from likeness.core.graph.adding import NewFact
+from likeness.core.graph.aliases import usual_name
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import ClearedMessage
 from likeness.core.privacy.erasure import Erasure
@@ -20,23 +21,19 @@ from likeness.core.privacy.erasure import Erasure
 ROOM_FOR_NAMES = 100
 
 
-def proposed_fact(
-    catalog: Catalog, settings: Settings, message: ClearedMessage, passage: str, sought: str
-) -> Work[NewFact]:
-    """A model's sentence if it wrote one from these words, or else the words. `sought` picks among many sentences."""
-    quote = supporting(message, passage, sought)
-    about = {"message": message.id, "passage": passage}
+def proposed_fact(catalog: Catalog, settings: Settings, message: ClearedMessage, quote: str) -> Work[NewFact]:
+    """A model's sentence if it wrote one from these words of the message, or else the words."""
     for fact in Store(catalog.dataset).kept.facts(Erasure(frozenset([message.id]))):
         is_from_here = all(
             c.message_id == message.id and (c.quote in quote or quote in c.quote) for c in fact.citations
         )
         if is_from_here and fact.text and fact.kind in KINDS and fact.subject == PERSONA_MARK:
-            return NewFact(fact.text, fact.kind, **about)
+            return NewFact(fact.text, fact.kind, message=message.id)
     if not is_own(message):
-        who = "Someone" if message.is_persona or not message.speaker else message.speaker
+        who = "Someone" if message.is_persona or not message.speaker else usual_name(catalog, message.speaker)
         said = shorten(one_line(quote), LONGEST_CLAIM - ROOM_FOR_NAMES)
-        return NewFact(f"{who} told {catalog.persona_name}: “{said}”", "people", **about)
-    return NewFact(one_line(quote), (yield from _kind(catalog, settings, message, quote)), **about)
+        return NewFact(f"{who} told {catalog.persona_name}: “{said}”", "people", message=message.id)
+    return NewFact(one_line(quote), (yield from _kind(catalog, settings, message, quote)), message=message.id)
 
 
 def _kind(catalog: Catalog, settings: Settings, message: ClearedMessage, quote: str) -> Work[str]:

@@ -31,7 +31,7 @@ class Person:
     `spared` are the parts of the name that may be left, as ordinary words or as someone else's name.
     """
 
-    speaker: str
+    speakers: list[str]
     names: set[str] = field(default_factory=set)
     word_names: set[str] = field(default_factory=set)
     spared: set[str] = field(default_factory=set)
@@ -45,16 +45,17 @@ def find_person(catalog: Catalog, name: str) -> Person:
     folded = {who: {known.casefold() for known in known_as} for who, known_as in names.items()}
     exact = [who for who, raw in written.items() if name.casefold() in {who.casefold(), raw.casefold()}]
     matches = exact or [who for who in written if name.casefold() in folded[who]]
-    if len(matches) > 1:
+    same = [*matches[:1], *(who for who in written if matches and who in aliases.get(matches[0], ()))]
+    if not set(matches) <= set(same):
         raise BadInput(f"{name} could be {' or '.join(matches)}.", hint="Give the whole name.")
-    if not matches:
-        return _sorted_out(catalog, name, ())  # Someone who is talked about but never speaks.
-    who = matches[0]
-    if any(speaker.is_persona and speaker.name == who for speaker in catalog.speakers()):
-        raise BadInput(f"{who} is the persona.", hint="To forget everything, run `likeness delete`.")
-    others = {known for other, known_as in folded.items() if other != who for known in known_as}
-    own = (known for known in names[who] if known.casefold() not in others and len(known) >= SHORTEST_NAME)
-    return _sorted_out(catalog, written[who], [known for known in own if known[0].isalpha() and known != written[who]])
+    if any(speaker.is_persona and speaker.name in same for speaker in catalog.speakers()):
+        raise BadInput(f"{same[0]} is the persona.", hint="To forget everything, run `likeness delete`.")
+    # Someone who is talked about but never speaks has only the names that the graph knows.
+    wholes = [written[who] for who in same] or [name]
+    known_as = {known for who in same for known in names[who]} or _names_in_the_graph(catalog, name)
+    others = {known for other, theirs in folded.items() if other not in same for known in theirs}
+    own = (known for known in known_as if known.casefold() not in others and len(known) >= SHORTEST_NAME)
+    return _sorted_out(catalog, wholes, [known for known in own if known[0].isalpha() and known not in wholes])
 
 
 def as_a_name(word: str) -> re.Pattern[str]:
@@ -69,15 +70,25 @@ def _first_name(speaker: str) -> list[str]:
     return [word for word in WORD.findall(speaker) if word.lower() not in lead_ins][:1]
 
 
-def _sorted_out(catalog: Catalog, whole: str, short: Iterable[str]) -> Person:
-    person = Person(whole)
-    for name in (whole, *short):
+def _names_in_the_graph(catalog: Catalog, name: str) -> set[str]:
+    from likeness.core.graph.knowledge_graph import load_graph
+
+    entity = load_graph(catalog).named(name)
+    if not entity or entity.is_persona or not entity.is_named:
+        return set()
+    return {known for known in (entity.name, *entity.aliases) if known.casefold() != name.casefold()}
+
+
+def _sorted_out(catalog: Catalog, wholes: list[str], short: Iterable[str]) -> Person:
+    """`wholes` are the names of one person as they write under them: several, if the user has merged speakers."""
+    person = Person(wholes)
+    for name in (*wholes, *short):
         if name.lower() in WORDS_AND_NAMES | NOT_NAMES:
             person.word_names.add(name)
-        elif name == whole or not _is_mostly_a_word(catalog, name):
+        elif name in wholes or not _is_mostly_a_word(catalog, name):
             person.names.add(name)
     taken = {name.lower() for name in person.names}
-    parts = {word for word in WORD.findall(whole) if word.isalpha() and len(word) >= SHORTEST_NAME}
+    parts = {word for word in WORD.findall(" ".join(wholes)) if word.isalpha() and len(word) >= SHORTEST_NAME}
     person.spared = {
         word
         for word in parts

@@ -144,7 +144,7 @@ def _aim(catalog: Catalog, target: Target) -> ForgetPlan:
         person = find_person(catalog, name)
         plan.texts, plan.word_names = sorted(person.names), sorted(person.word_names)
         plan.spared = dict.fromkeys(sorted(person.spared), 0)
-        plan.forgotten.speakers = {speaker_key(dataset, person.speaker)}
+        plan.forgotten.speakers = {speaker_key(dataset, speaker) for speaker in person.speakers}
     else:
         plan.texts = [unicodedata.normalize("NFC", name)]
     return plan

@@ -30,16 +30,25 @@ __all__ = [
     "find_added",
     "list_added",
     "propose_fact",
+    "search_added",
 ]
 
 
 @dataclass(frozen=True)
+class KindOfFact:
+    title: str
+    meaning: str
+    page: str
+
+
+@dataclass(frozen=True)
 class Offer:
-    """`kinds` gives the page of each kind of fact, and `pages` are all that a fact which is not private may go on."""
+    """A fact to start from, with the `quote` that it would cite. `pages` are those open to one that is not private."""
 
     fact: NewFact
-    message: ClearedMessage
-    kinds: dict[str, str]
+    message: ClearedMessage | None
+    quote: str
+    kinds: dict[str, KindOfFact]
     pages: list[str]
 
 
@@ -67,16 +76,20 @@ class Added:
 
 
 def propose_fact(
-    dataset: Dataset, settings: Settings, message_id: str, passage: str = "", sought: str = ""
+    dataset: Dataset, settings: Settings, message_id: str = "", passage: str = "", sought: str = ""
 ) -> Work[Offer]:
     """It stores nothing. Of a long message or `passage`, it takes the sentence nearest to what was `sought`."""
     from likeness.core.graph.proposing import proposed_fact
 
     with Catalog(dataset) as catalog:
-        message = adding.message_meant(catalog, message_id)
-        fact = yield from proposed_fact(catalog, settings, message, passage, sought)
+        fact, message, quote = NewFact("", "self"), None, ""
+        if message_id:
+            message = adding.message_meant(catalog, message_id)
+            quote = cited = adding.supporting(message, passage, sought)
+            fact = replace((yield from proposed_fact(catalog, settings, message, cited)), passage=passage)
         pages = dict.fromkeys([*KIND_PAGES.values(), *persona_wiki(catalog).pages()])
-    return Offer(fact, message, dict(KIND_PAGES), [page for page in pages if page not in (VOICE, PRIVATE_PAGE)])
+    kinds = {name: KindOfFact(own.heading or "Events", own.meaning, KIND_PAGES[name]) for name, own in KINDS.items()}
+    return Offer(fact, message, quote, kinds, [page for page in pages if page not in (VOICE, PRIVATE_PAGE)])
 
 
 def add_fact(dataset: Dataset, new: NewFact) -> Correction:
@@ -101,6 +114,12 @@ def list_added(dataset: Dataset) -> list[Added]:
     with Catalog(dataset) as catalog:
         made = {correction.added.id: correction for correction in load_corrections(dataset) if correction.added}
         return [Added(made[fact.id].number, made[fact.id].made_at, fact) for fact in own_facts(catalog)]
+
+
+def search_added(dataset: Dataset, query: str) -> list[Fact]:
+    """`find_added`, as the owner sees it."""
+    with Catalog(dataset) as catalog:
+        return find_added(catalog, query)
 
 
 def find_added(catalog: Catalog, query: str) -> list[Fact]:

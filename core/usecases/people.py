@@ -16,11 +16,10 @@ __all__ = ["People", "Person", "Suggestion", "in_merging_order", "list_people"]
 
 @dataclass(frozen=True)
 class People:
-    """`everyone` starts with the persona. `things` are the graph's other names, with their types."""
+    """`everyone` starts with the persona."""
 
     everyone: list[Person]
     suggestions: list[Suggestion]
-    things: dict[str, str]
 
 
 def list_people(dataset: Dataset) -> People:
@@ -29,5 +28,4 @@ def list_people(dataset: Dataset) -> People:
     with Catalog(dataset) as catalog:
         graph, given = load_graph(catalog), given_contacts(catalog)
         everyone = people_of(catalog, graph, given)
-        things: dict[str, str] = {entity.name: entity.type for entity in graph.entities() if entity.type != "person"}
-        return People(everyone, suggest_merges(catalog, everyone, given), things)
+        return People(everyone, suggest_merges(catalog, everyone, given))

@@ -252,7 +252,7 @@ def test_a_research_wiki_shows_its_links(tmp_path):
 @at_both_sizes
 def test_five_hundred_neighbours(snapshot, size):
     async def script(pilot):
-        assert "500 edges" in screen_text(pilot.app)
+        assert "500 relations" in screen_text(pilot.app)
         for key in ("end", "pageup", "home", "pagedown"):
             await press(pilot, key)
             assert f"● {chosen(pilot)} " in screen_text(pilot.app)

@@ -17,13 +17,15 @@ from likeness.core.base.errors import LikenessError
 from likeness.core.base.message import PERSONA
 from likeness.core.base.progress import finish
 from likeness.core.base.settings import Settings
-from likeness.core.base.text import counted, shorten
+from likeness.core.base.text import counted, printable, shorten
+from likeness.core.facts.fact import Fact
 from likeness.core.search.results import Filters, Hit
 from likeness.core.usecases.topic_marks import Marks, load_marks
+from likeness.tui.actions.additions import Additions
 from likeness.tui.actions.review_topics import REVIEW, go_to_review, mark_line, withhold
 from likeness.tui.dialogs.conversation import Conversation, byline
 from likeness.tui.dialogs.dialog import Dialog, ListFromInput
-from likeness.tui.literal import literal, marked
+from likeness.tui.literal import literal, literal_line, marked
 from likeness.tui.shell import Shell
 
 if TYPE_CHECKING:
@@ -31,11 +33,12 @@ if TYPE_CHECKING:
 
 PAUSE_BEFORE_SEARCHING = 0.25
 RESULTS = 30
+ADDED_SHOWN = 3
 LONGEST_WORD = 20
 CHARACTERS_SHOWN = 320
 FILTER = re.compile(r'\b(from|in|hall|since|until):(?:"([^"]*)"|(\S+))')
 FIELDS = {"from": "speaker", "in": "source"}
-ADVICE = 'Narrow it with from:name, in:source, hall:events, since:2024-03, until:2024 or "a phrase".'
+ADVICE = 'Narrow it with from:name, in:source, since:2024-03, until:2024 or "a phrase".'
 
 
 def begin(shell: Shell) -> None:
@@ -74,31 +77,41 @@ class _WarmSearch:
 
 
 class SearchDialog(Dialog[Hit]):
-    """With `picking`, it offers the persona's messages only, and dismisses with the chosen one."""
+    """With `picking`, it dismisses with the chosen message: one of the persona's, unless it may be `anyones`."""
 
     HELP = f"""Results come by keyword and by meaning as you type. Enter opens one in its conversation. {ADVICE}
 
     Asking answers from the wiki and the messages, with citations."""
     BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+n", "add_fact", "Add fact", tooltip="Make a fact that cites this result", id="search.add"),
+        Binding("ctrl+z", "undo", "Undo", tooltip="Take back the fact that you have just added", id="search.undo"),
         Binding("ctrl+g", "ask", "Ask instead", tooltip="Answer it as a question", priority=True, id="search.ask"),
-        Binding("ctrl+t", "withhold", "Withhold", tooltip="Withhold it as sensitive", id="search.withhold"),
+        Binding(
+            "ctrl+t",
+            "withhold",
+            "Withhold",
+            tooltip="Keep this message out of exports, sites and agents",
+            id="search.withhold",
+        ),
         REVIEW,
     ]
 
-    def __init__(self, *, picking: bool = False) -> None:
+    def __init__(self, *, picking: bool = False, anyones: bool = False, query: str = "") -> None:
         super().__init__("Choose a message to quote" if picking else "Search", classes="wide")
-        self._picking = picking
+        self._picking, self._anyones, self._query = picking, anyones, query
         self._hits: list[Hit] = []
         self._marks = Marks()
         self._pause: Timer | None = None
 
     def compose_body(self) -> ComposeResult:
-        yield ListFromInput(placeholder="What do you remember?", compact=True)
+        yield ListFromInput(printable(self._query), "What do you remember?", select_on_focus=False, compact=True)
+        yield Static(id="added")
         yield OptionList(compact=True, classes="fill conversation")
         yield Static(literal(ADVICE), classes="hint")
 
     def on_mount(self) -> None:
         self._dataset = self.shell.require_dataset()
+        self._additions = Additions(self, self._dataset, "search.undo", "ctrl+z")
         self._warm = _WarmSearch(self._dataset, self.shell.settings)
         self.shell.data_changed.subscribe(self, lambda _: self._look_again())
         self._load_marks()
@@ -110,7 +123,9 @@ class SearchDialog(Dialog[Hit]):
         self.app.run_worker(self._warm.close, thread=True, group="closing", exit_on_error=False)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return not (action in {"ask", "review"} and self._picking)
+        if action == "undo":
+            return self.is_mounted and self._additions.can_undo
+        return not (action in {"ask", "review", "add_fact"} and self._picking)
 
     def on_input_changed(self) -> None:
         if self._pause:
@@ -130,6 +145,13 @@ class SearchDialog(Dialog[Hit]):
         else:
             passage = hit.text if hit.text != hit.message.content else ""
             self.app.push_screen(Conversation(self._dataset, hit.message.id, passage))
+
+    def action_add_fact(self) -> None:
+        if hit := self._current():
+            self._additions.fact(hit.message, hit.text, FILTER.sub("", self.query_one(Input).value))
+
+    def action_undo(self) -> None:
+        self._additions.undo()
 
     def action_ask(self) -> None:
         from likeness.tui.actions.ask import ask
@@ -175,13 +197,22 @@ class SearchDialog(Dialog[Hit]):
         chosen: dict[str, Any] = {
             FIELDS.get(name, name): quoted or bare for name, quoted, bare in FILTER.findall(typed)
         }
-        filters = Filters(role=PERSONA if self._picking else None, **chosen)
-        if query := FILTER.sub("", typed).strip():
+        filters = Filters(role=PERSONA if self._picking and not self._anyones else None, **chosen)
+        query = FILTER.sub("", typed).strip()
+        if not self._picking:
+            self.shell.load(self, partial(_added, self._dataset, query), self._show_added, group="added")
+        if query:
             self.query_one(".hint", Static).update("Searching…")
             self.shell.load(self, partial(self._warm.search, query, filters), self._show)
         else:
             self.workers.cancel_group(self, "load")
             self._show(([], ADVICE))
+
+    def _show_added(self, facts: list[Fact]) -> None:
+        """They stand above the messages, since some cite none."""
+        lines = (Text.assemble(("Added by you: ", "dim"), literal_line(fact.said)) for fact in facts[:ADDED_SHOWN])
+        self.query_one("#added", Static).update(Text("\n").join(lines))
+        self.query_one("#added").display = bool(facts)
 
     def _show(self, found: tuple[list[Hit], str]) -> None:
         shown, (self._hits, notice) = [(hit.message.id, hit.start) for hit in self._hits], found
@@ -192,6 +223,12 @@ class SearchDialog(Dialog[Hit]):
         options.highlighted = place if self._hits else None
         outcome = f"{counted(len(self._hits), 'result')}. Enter opens one." if self._hits else "Nothing was found."
         self.query_one(".hint", Static).update(literal(notice or outcome))
+
+
+def _added(dataset: Dataset, query: str) -> list[Fact]:
+    from likeness.core.usecases.graph_additions import search_added
+
+    return search_added(dataset, query)
 
 
 def _drawn(hit: Hit, mark: Text, *, follows_withheld: bool) -> Text:

@@ -17,6 +17,7 @@ from likeness.core.privacy.cleared import ClearedMessage
 from likeness.core.privacy.erasure import Erasure
 from likeness.core.usecases.source_contents import messages_around
 from likeness.core.usecases.topic_marks import Marks, load_marks
+from likeness.tui.actions.additions import Additions
 from likeness.tui.actions.review_topics import REVIEW, go_to_review, mark_line, withhold
 from likeness.tui.dialogs.dialog import Dialog, Field, Form
 from likeness.tui.literal import literal, literal_line, marked
@@ -32,6 +33,10 @@ class _Row:
     start: int
     end: int
 
+    @property
+    def text(self) -> str:
+        return self.message.content[self.start : self.end]
+
     def mark(self, marks: Marks | None) -> str:
         return marks.on(self.message.id, (self.start, self.end)) if marks else ""
 
@@ -39,17 +44,39 @@ class _Row:
 class Conversation(Dialog[None]):
     """Opens on one message, with `quote` marked in it."""
 
-    HELP = """The conversation around a message, with private details masked. The persona's messages carry a ●.
-    More is loaded as you reach either end.
+    HELP = """The conversation around a message, with private details masked. ● marks the person whom the
+    dataset is about. More is loaded as you reach either end.
 
     A message that is marked as withheld is seen by you alone: exports, sites and agents do not get it. Withhold
     does that to a message which no check caught, and Mask hides words of it from you too."""
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("w", "withhold", "Withhold", tooltip="Withhold it as sensitive", id="conversation.withhold"),
+        Binding("a", "add_fact", "Add fact", tooltip="Make a fact that cites this message", id="conversation.add"),
+        Binding(
+            "A",
+            "add_relation",
+            "Add person",
+            tooltip="Add a person, pet or place that this message tells of",
+            show=False,
+            id="conversation.add-relation",
+        ),
+        Binding("u", "undo", "Undo", tooltip="Take back what you have just added", id="conversation.undo"),
+        Binding(
+            "w",
+            "withhold",
+            "Withhold",
+            tooltip="Keep this message out of exports, sites and agents",
+            id="conversation.withhold",
+        ),
         REVIEW,
-        Binding("p", "flag", "Mask", tooltip="Flag words as private", id="conversation.flag"),
-        Binding("f", "forget('message')", "Forget", tooltip="Forget message", id="conversation.forget"),
-        Binding("F", "forget('conversation')", "Forget conversation", id="conversation.forget-all"),
+        Binding("p", "flag", "Mask", tooltip="Hide words of this message everywhere", id="conversation.flag"),
+        Binding("f", "forget('message')", "Forget", tooltip="Delete this message for good", id="conversation.forget"),
+        Binding(
+            "F",
+            "forget('conversation')",
+            "Forget all",
+            tooltip="Delete the whole conversation for good",
+            id="conversation.forget-all",
+        ),
     ]
 
     def __init__(self, dataset: Dataset, message_id: str, quote: str = "") -> None:
@@ -62,8 +89,12 @@ class Conversation(Dialog[None]):
         yield OptionList(compact=True, classes="fill conversation")
 
     def on_mount(self) -> None:
+        self._additions = Additions(self, self._dataset, "conversation.undo", "u")
         self._centre_on(self._cited)
         self._load_marks()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return action != "undo" or (self.is_mounted and self._additions.can_undo)
 
     def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
         at_an_end = (
@@ -75,6 +106,17 @@ class Conversation(Dialog[None]):
             and not message.is_document
         ):
             self._centre_on(message.id)
+
+    def action_add_fact(self) -> None:
+        if row := self._current():
+            self._additions.fact(row.message, row.text, self._quote if row.message.id == self._cited else "")
+
+    def action_add_relation(self) -> None:
+        if row := self._current():
+            self._additions.relation(row.message, row.text)
+
+    def action_undo(self) -> None:
+        self._additions.undo()
 
     def action_withhold(self) -> None:
         if row := self._current():
@@ -89,7 +131,7 @@ class Conversation(Dialog[None]):
         from likeness.tui.actions.decide import flag_by_hand
 
         if row := self._current():
-            whole = row.message.content[row.start : row.end] if row.message.is_document else None
+            whole = row.text if row.message.is_document else None
 
             def flag(answers: list[str] | None) -> None:
                 if answers is not None:

@@ -5,6 +5,7 @@ from functools import partial
 from typing import get_args
 
 from likeness.core.base.dataset import Dataset
+from likeness.core.base.errors import explain
 from likeness.core.facts.relations import TYPES, EntityType
 from likeness.core.graph.elements import Event
 from likeness.core.usecases.graph_corrections import (
@@ -17,15 +18,41 @@ from likeness.core.usecases.graph_corrections import (
     split_entity,
     undo_correction,
 )
-from likeness.tui.dialogs.dialog import Confirm, Field, Form, Pick
+from likeness.tui.dialogs.dialog import Confirm, Dialog, Field, Form, Pick
 from likeness.tui.graph.web import Edge
-from likeness.tui.shell import Shell
+from likeness.tui.jobs import at_once
+from likeness.tui.shell import DataChanged, Shell
 from likeness.tui.widgets.empty import key_for
 
 
+def record(dialog: Dialog[Correction], step: Callable[[], Correction], refused: Callable[[str], None]) -> None:
+    """Make a change and close the dialog with it. If the input is at fault, the dialog stays and is told why."""
+    shell = dialog.shell
+
+    def done(made: Correction) -> None:
+        shell.post_message(DataChanged())
+        if dialog.is_active:
+            dialog.dismiss(made)
+        else:
+            shell.tell(f"{made}.")
+
+    def failed(error: Exception) -> None:
+        if dialog.is_attached:
+            refused(explain(error))
+        else:
+            shell.show_error(error)
+
+    shell.start(Corrector.JOB, lambda: at_once(step, Corrector.JOB), done, failed)
+
+
 class Corrector:
-    def __init__(self, shell: Shell, dataset: Dataset) -> None:
+    """`undo_key` is the id of the key that its notices name, and `usual_key` that key unless it is remapped."""
+
+    JOB = "Saving"
+
+    def __init__(self, shell: Shell, dataset: Dataset, undo_key: str = "graph.undo", usual_key: str = "u") -> None:
         self._shell, self._dataset = shell, dataset
+        self._undo_key = key_for(shell, undo_key, usual_key)
 
     def offer(self, centre: str, edge: Edge | None, names: list[str]) -> None:
         """The first of the `names` is the persona's, who cannot be deleted, retyped or merged away."""
@@ -39,10 +66,9 @@ class Corrector:
             if other != names[0]:
                 split = partial(split_entity, relation_ids=[relation.id])
                 field = Field(f"A name for this other {other}")
-                offers[f"Split: this edge is about another {other}"] = partial(self._ask, said, field, split, other)
+                offers[f"Split: this relation is about another {other}"] = partial(self._ask, said, field, split, other)
         for name in [edge.other, centre] if edge else [centre]:
-            rename = f"Rename {name}"
-            offers[rename] = partial(self._ask, rename, Field("The new name", name), rename_entity, name)
+            offers[f"Rename {name}"] = partial(self.rename, name)
             if name != names[0]:
                 others, kinds = [other for other in names if other != name], list(get_args(EntityType))
                 offers |= {
@@ -64,15 +90,26 @@ class Corrector:
         self._shell.push_screen(question, lambda yes: self.delete(event.id) if yes else None)
 
     def delete(self, target: str) -> None:
-        self._apply(lambda dataset: delete_from_graph(dataset, target))
+        self.apply(lambda dataset: delete_from_graph(dataset, target))
 
-    def undo(self) -> None:
-        self._apply(undo_correction, "Undone: {}.")
+    def rename(self, name: str) -> None:
+        self._ask(f"Rename {name}", Field("The new name", name), rename_entity, name)
+
+    def undo(self, number: int | None = None) -> None:
+        undo = partial(undo_correction, self._dataset, number)
+        self._shell.change(self.JOB, undo, lambda made: self._shell.tell(f"Undone: {self._worded(made)}."))
+
+    def apply(self, correct: Callable[[Dataset], Correction]) -> None:
+        self._shell.change(self.JOB, partial(correct, self._dataset), self.report)
+
+    def report(self, made: Correction | None) -> None:
+        if made:
+            self._shell.tell(f"{self._worded(made)}. Press {self._undo_key} to undo.")
 
     def _ask(self, heading: str, field: Field, correct: Callable[[Dataset, str, str], Correction], target: str) -> None:
         def answered(answers: list[str] | None) -> None:
             if answers:
-                self._apply(lambda dataset: correct(dataset, target, answers[0]))
+                self.apply(lambda dataset: correct(dataset, target, answers[0]))
 
         self._shell.push_screen(Form(heading, field), answered)
 
@@ -81,13 +118,9 @@ class Corrector:
     ) -> None:
         def picked(index: int | None) -> None:
             if index is not None:
-                self._apply(lambda dataset: correct(dataset, target, choices[index]))
+                self.apply(lambda dataset: correct(dataset, target, choices[index]))
 
         self._shell.push_screen(Pick(heading, choices), picked)
 
-    def _apply(self, correct: Callable[[Dataset], Correction], report: str = "") -> None:
-        def done(made: Correction) -> None:
-            said, key = str(made).rstrip("."), key_for(self._shell, "graph.undo", "u")
-            self._shell.tell(report.format(said) if report else f"{said}. Press {key} to undo.")
-
-        self._shell.change("Correcting", partial(correct, self._dataset), done)
+    def _worded(self, made: Correction) -> str:
+        return made.worded(self._dataset.manifest().name).rstrip(".")

@@ -8,6 +8,7 @@ from textual.containers import VerticalScroll
 from textual.widgets import Static
 
 from likeness.core.base.text import counted, one_line
+from likeness.core.facts.fact import RULE, USER
 from likeness.core.graph.elements import Citation, Event
 from likeness.core.usecases.topic_marks import Marks
 from likeness.tui.actions.review_topics import mark_line
@@ -32,17 +33,20 @@ class Evidence(VerticalScroll):
 
     def show_edge(self, edge: Edge | None, *, narrowed: bool) -> None:
         if edge and (relation := edge.relation):
-            citations = counted(len(relation.citations), "citation")
-            about = [relation.dates, f"{relation.confidence:.0%} sure", f"by {relation.author}", citations]
-            self._show(relation.sentence, _quoted(relation.citations), about, relation.citations)
+            origin = "added by you" if relation.added else f"{relation.confidence:.0%} sure · {_by(relation.author)}"
+            about = [relation.dates, origin, counted(len(relation.citations), "message") * bool(relation.citations)]
+            quoted = _quoted(relation.citations) or Text("It cites no message.", "dim")
+            self._show(relation.sentence, quoted, about, relation.citations)
         elif edge:
             self._show(edge.other, hint("Press", key_for(self, "graph.evidence", "e"), "to read the page."))
         else:
-            self._show("", Text("No edge fits the type and the date." if narrowed else "It has no edges.", "dim"))
+            self._show(
+                "", Text("Nothing fits the type and the date." if narrowed else "Nothing is connected to it.", "dim")
+            )
 
     def show_event(self, event: Event | None) -> None:
         if event:
-            about = ["planned" * event.planned, f"by {event.author}"]
+            about = ["planned" * event.planned, _by(event.author)]
             self._show(f"{event.who}, {event.when}", _quoted([event.citation]), about, [event.citation])
         else:
             self._show("", Text("No dated event is known here.", "dim"))
@@ -53,6 +57,10 @@ class Evidence(VerticalScroll):
         self.border_subtitle = literal_line(" · ".join(filter(None, about)))
         self.query_one(Static).update(mark_line(shell_of(self), self.marks.on(self.withheld or "")) + text)
         self.scroll_home(animate=False)
+
+
+def _by(author: str) -> str:
+    return {RULE: "found by Likeness", USER: "by you"}.get(author, f"found by {author}")
 
 
 def _quoted(citations: Sequence[Citation]) -> Text:

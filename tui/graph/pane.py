@@ -26,31 +26,33 @@ from likeness.tui.shell import Navigate, Pane
 from likeness.tui.widgets.empty import Empty, hint, key_for
 from likeness.tui.widgets.long_list import LongList
 
-FOR_A_PERSONA = {"timeline", "correct", "step", "undo", "save", "review"}
+FOR_A_PERSONA = {"timeline", "correct", "step", "undo", "save", "review", "add", "people"}
 FOR_THE_PICTURE = {"step", "filter"}
 FOR_AN_ENTITY = {"back", "find", "evidence", "path", "timeline", "correct", "step", "filter", "home", "save"}
 
 
 class GraphPane(Pane):
-    HELP = """Edges read from left to right: those that come in are on the left, and those that go out on the right. A
-    dashed edge has ended. ● person, ♥ pet, ▲ place, ■ organisation, ★ event.
+    HELP = """Each line is a relation, and reads from left to right: "Mia, sister of, Ada". A dashed one has
+    ended. ● person, ♥ pet, ▲ place, ■ organisation, ★ event.
 
-    Stepping through time stops at each date on which one of these edges begins or ends. In the timeline, ○ marks
-    something that was only planned. Corrections survive a rebuild, and change no message."""
+    Stepping through time stops at each date on which one of these relations begins or ends. In the timeline, ○ marks
+    something that was only planned. What you add or correct outlasts every update, and changes no message."""
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("backspace", "back", "Go back", show=False, id="graph.back"),
-        Binding("f", "find", "Find", tooltip="Find an entity", id="graph.find"),
-        Binding("e,enter", "evidence", "Evidence", tooltip="Open the message behind it", id="graph.evidence"),
-        Binding("p", "path", "Path", tooltip="Show the way to another entity", id="graph.path"),
+        Binding("backspace", "back", "Back", tooltip="Go back to the name before", show=False, id="graph.back"),
+        Binding("f", "find", "Find", tooltip="Find a person, pet or place", id="graph.find"),
+        Binding("a", "add", "Add", tooltip="Add a person, pet or place, or a relation", id="graph.add"),
+        Binding("P", "people", "People", tooltip="List everyone, and merge two who are one", id="graph.people"),
+        Binding("e,enter", "evidence", "Source", tooltip="Open the message behind a relation", id="graph.evidence"),
+        Binding("p", "path", "Path", tooltip="Show how another name is connected", id="graph.path"),
         Binding("t", "timeline", "Timeline", tooltip="Switch between picture and timeline", id="graph.timeline"),
         Binding("c", "correct", "Correct", tooltip="Rename, merge, split, end or delete", id="graph.correct"),
         Binding("left_square_bracket", "step(-1)", "Step back in time", show=False, id="graph.earlier"),
         Binding("right_square_bracket", "step(1)", "Step on in time", show=False, id="graph.later"),
         Binding("0", "step(0)", "Show all times", show=False, id="graph.all-times"),
-        Binding("y", "filter", "Filter by type", show=False, id="graph.filter"),
-        Binding("h", "home", "Go to the persona", show=False, id="graph.home"),
-        Binding("u", "undo", "Undo the last correction", show=False, id="graph.undo"),
-        Binding("s", "save", "Save as GraphML or Mermaid", show=False, id="graph.save"),
+        Binding("y", "filter", "Show only people, pets or places", show=False, id="graph.filter"),
+        Binding("h", "home", "Go to the person whom it is all about", show=False, id="graph.home"),
+        Binding("u", "undo", "Undo the last addition or correction", show=False, id="graph.undo"),
+        Binding("s", "save", "Save the graph for another program", show=False, id="graph.save"),
         replace(REVIEW, show=False),
     ]
 
@@ -167,6 +169,17 @@ class GraphPane(Pane):
             )
         elif found:
             picked(0)
+        elif edge and not self._on_timeline:
+            self.shell.tell("You added this with no citation.")
+
+    def action_add(self) -> None:
+        from likeness.tui.graph.adding import RelationDialog
+
+        dataset = self.shell.require_dataset()
+        self.app.push_screen(RelationDialog(dataset, "".join(self._trail[-1:])), Corrector(self.shell, dataset).report)
+
+    async def action_people(self) -> None:
+        await self.app.run_action("open('people')")
 
     def action_review(self) -> None:
         go_to_review(self.shell, self.query_one(Evidence).withheld)
@@ -215,7 +228,8 @@ class GraphPane(Pane):
             if self._subject:
                 more = hint("Press", key_for(self, "pane.wiki", "3"), "to add a source. Links between pages show here.")
                 if dataset:
-                    more = hint("Press", key_for(self, "pane.ingest", "2"), "to import chats or writings.")
+                    more = hint("Press", key_for(self, "pane.ingest", "2"), "to import chats or writings, or")
+                    more += hint("", key_for(self, "graph.add", "a"), "to add someone.")
                 self.query_one(Empty).say("There is nothing in the graph yet.", more)
             else:
                 self.query_one(Empty).say_no_dataset()
@@ -236,7 +250,10 @@ class GraphPane(Pane):
         edges = self._web.around(name, self._when, self._kind)
         picture.show(name, self._web.kinds[name], edges, towards)
         picture.border_title = literal_line(" › ".join(self._trail[-4:]))
-        about = [Text(counted(len(edges), f"{self._kind} edge" if self._kind else "edge"))]
+        noun = "relation" if self.shell.dataset else "link"
+        about = [
+            Text(counted(len(edges), noun) + (f" to {self._kind}s" if self._kind else "").replace("persons", "people"))
+        ]
         if (dates := self._web.dates_of(name)) or self._when:
             keys = key_for(self, "graph.earlier", "["), key_for(self, "graph.later", "]")
             about.append(draw_slider(dates, self._when, *keys))

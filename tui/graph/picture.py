@@ -16,15 +16,15 @@ from likeness.tui.graph.web import Edge
 class Picture(Widget, can_focus=True):
     PART = "the picture"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("up", "move(-1)", "Previous edge", show=False, id="graph.up"),
-        Binding("down", "move(1)", "Next edge", show=False, id="graph.down"),
+        Binding("up", "move(-1)", "Previous relation", show=False, id="graph.up"),
+        Binding("down", "move(1)", "Next relation", show=False, id="graph.down"),
         Binding("pageup", "page(-1)", "Page up", show=False),
         Binding("pagedown", "page(1)", "Page down", show=False),
         Binding("home", "end(-1)", "First", show=False),
         Binding("end", "end(1)", "Last", show=False),
-        Binding("left", "side(False)", "Edges that come in", show=False, id="graph.left"),
-        Binding("right", "side(True)", "Edges that go out", show=False, id="graph.right"),
-        Binding("enter", "follow", "Follow", tooltip="Go along the edge", id="graph.follow"),
+        Binding("left", "side(False)", "To the left side", show=False, id="graph.left"),
+        Binding("right", "side(True)", "To the right side", show=False, id="graph.right"),
+        Binding("enter", "follow", "Follow", tooltip="Put the chosen name in the middle", id="graph.follow"),
     ]
 
     class Moved(Message):

@@ -14,5 +14,5 @@ def offer_to_save(shell: Shell, when: str | None) -> None:
             save = partial(save_graph, shell.require_dataset(), Path(answers[0]).expanduser(), when)
             shell.start("Saving", save, lambda path: shell.tell(f"Saved {path}."))
 
-    text = "End the name in .graphml for GraphML, or in .mmd for Mermaid. What is withheld stays out."
+    text = "End it in .graphml for Gephi or yEd, or in .mmd for a Mermaid diagram. What is withheld stays out."
     shell.push_screen(Form("Save the graph", Field("File", "graph.graphml"), text=text), answered)

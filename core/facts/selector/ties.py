@@ -27,6 +27,7 @@ from likeness.core.language.en.questions import UNMARKED_QUESTION
 from likeness.core.language.names import NOT_NAMES, TITLES, name_key, nicknames
 from likeness.core.language.negation import is_negative
 from likeness.core.language.sentences import is_question, sentence_spans
+from likeness.core.language.terms import word_set
 from likeness.core.privacy.cleared import Cleared, compose, excerpt
 
 REACH = 6
@@ -37,6 +38,10 @@ LEAST_FOR_A_PLACE_IN_PROSE = 0.65
 """Long prose names many places, and other people's homes in the same breath as the writer's."""
 LONGEST_NAME = 40
 POSSESSIVE = re.compile(r"\w['’]s $")
+ASKS_A_NAME = re.compile(r"(?i)\bname[.?!]|\bname$|\bwhat.{0,20}\b(?:name|called|calling)\b|\bwie hei(?:ß|ss)t\b")
+BARE_NAME = re.compile(r"(?i)(?:(?:s?he|it)['’]?s (?:called )?|(?:his|her) name is )?([^\W\d_]{3,})\W*")
+NO_ANSWERS = word_set("dunno idk guess secret undecided tbc tbd nope none nothing unsure later soon wait")
+CHILDREN = ("baby", "newborn", "son", "daughter")
 SETTINGS: dict[str, tuple[str, Phase]] = {
     "home": ("lives_in", "holds"),
     "oldhome": ("lives_in", "held"),
@@ -129,6 +134,7 @@ def statements_of(said: Sequence[Said], mentions: Sequence[Mention]) -> Iterator
     taken = {word for word, _ in links.values()}
     for word in (word for word in words if word not in taken):
         role, share = _role_of(word)
+        yield from _named_on_request(said, word, role)
         holder = Party(name=compose(ROLES[role].name), whose=voice_of(word.said.message)) if role != "ex" else None
         if holder and word.said.message.is_persona and share > LEAST_TAG:
             yield word.row, _with_role(word, holder, role, share * word.marked.classes["role"])
@@ -150,6 +156,29 @@ def chat_ties(said: Sequence[Said]) -> Iterator[tuple[int, Statement]]:
             if word in ROLES and ROLES[word].type in KINSHIP - {"sibling_of"} and word not in ("baby", "kid"):
                 ties.append(role_tie(them, word, me))
             yield from ((row, _stated(said[row], excerpt(said[row].line.text, 0, 200), tie, 0.6)) for tie in ties)
+
+
+def _named_on_request(said: Sequence[Said], word: Mention, role: str) -> Iterator[tuple[int, Statement]]:
+    """A new pet or baby is announced, someone asks its name, and the answer is one word that may be any noun."""
+    if role not in ROLES or not (ROLES[role].type == "pet_of" or role in CHILDREN):
+        return
+    writer, is_asked = word.said.message.speaker, False
+    for row, line in enumerate(said[word.row + 1 : word.row + 1 + REACH], word.row + 1):
+        if line.message.speaker != writer:
+            is_asked |= bool(ASKS_A_NAME.search(line.line.text))
+        elif is_asked:
+            answer = BARE_NAME.fullmatch(line.line.text)
+            if (
+                answer
+                and name_key(answer[1]) not in NOT_NAMES | NO_ANSWERS
+                and line.message.when[:10] == word.said.message.when[:10]
+            ):
+                tie = role_tie(
+                    Party(name=excerpt(line.line.text, *answer.span(1))), role, Party(name=voice_of(line.message))
+                )
+                beside = cited(line.message, line.line.text)
+                yield row, _stated(word.said, word.sentence, tie, 0.7).model_copy(update={"beside": beside})
+            return
 
 
 def _links(names: Sequence[Mention], words: Sequence[Mention]) -> dict[Mention, tuple[Mention, float]]:

@@ -12,7 +12,7 @@ from likeness.core.facts.kinds import KINDS
 from likeness.core.facts.relations import TYPES
 from likeness.core.facts.voice import Voice
 from likeness.core.graph.elements import Citation as RelationCitation
-from likeness.core.graph.knowledge_graph import Relation
+from likeness.core.graph.knowledge_graph import KnowledgeGraph, Relation
 from likeness.core.language.dates import spoken_date
 from likeness.core.wiki.authorship import ADDED, COPY, WRITTEN
 from likeness.core.wiki.build.subjects import Subject
@@ -46,6 +46,7 @@ class Lines:
 
     wiki: WikiFolder
     current: CurrentFacts
+    graph: KnowledgeGraph
     subjects: Sequence[Subject]
     reworded: Mapping[str, Claim]
 
@@ -61,7 +62,7 @@ class Lines:
         line = Proposal(
             page=page,
             section=section,
-            text=fact.text or (_answered(fact, context[0]) if context else lead),
+            text=fact.text or (self._answered(context[0]) if context else lead),
             level=fact.level,
             author=fact.author,
             citations=[_citation(cited) for cited in (*fact.citations, *context)],
@@ -83,7 +84,7 @@ class Lines:
         is_quoted = quotes and len(source.quote) <= LONGEST_RELATION_QUOTE
         told = [(f.id, s) for f in self.current.facts for s in f.statements if s.message_id == source.message_id]
         # The message that gave the name or the role is cited too, so that forgetting it takes the line.
-        beside = (Citation(s.beside.message_id, NOTHING) for _, s in told if s.beside)
+        beside = (Citation(s.beside.message_id, s.beside.quote) for _, s in told if s.beside)
         heading = TYPES[relation.type].listed_under
         home = page_with_heading(heading) if heading else RELATIONSHIPS
         line = Proposal(
@@ -121,6 +122,12 @@ class Lines:
             rests_on=(fact.id, *(trace.id for trace in relation.traces)),
         )
         return self._finished(line)
+
+    def _answered(self, before: Cited) -> str:
+        said, who = before.quote.replace('"', "'"), self.graph.named(before.speaker)
+        if before.speaker == PERSONA_MARK:
+            return f"After ‘{said}’"
+        return f"To {(who.name if who else before.speaker).split()[0]}’s ‘{said}’"
 
     def _takes_lines(self, page: str) -> bool:
         authorship = self.wiki.authorship()
@@ -169,11 +176,6 @@ def is_built(claim: Claim) -> bool:
 
 def _citation(cited: Cited) -> Citation:
     return Citation(cited.message_id, cited.quote, cited.timestamp or NOTHING)
-
-
-def _answered(fact: Fact, before: Cited) -> str:
-    said = before.quote.replace('"', "'")
-    return f"After ‘{said}’" if before.speaker == PERSONA_MARK else f"To {before.speaker.split()[0]}’s ‘{said}’"
 
 
 def _period(start: str, end: str) -> str:

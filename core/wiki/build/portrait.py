@@ -51,7 +51,8 @@ class Portrait:
         catalog, facts = wiki.evidence, [*self._facts, *known.current.parts.values()]
         self._withheld = withheld_facts(catalog, catalog.withholding, facts) if isinstance(catalog, Catalog) else set()
         self.subjects = subjects_of(wiki, self._graph, self._chosen, self._written)
-        self._lines = Lines(wiki, known.current, self.subjects, {entry.key: claim for entry, claim in reworded})
+        wordings = {entry.key: claim for entry, claim in reworded}
+        self._lines = Lines(wiki, known.current, self._graph, self.subjects, wordings)
         self._relating = Relating(wiki, self._graph, self._chosen, self._lines)
 
     def lines(self) -> list[Proposal]:

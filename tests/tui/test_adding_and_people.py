@@ -1,0 +1,85 @@
+"""Adding facts and relations by key, and the list of people."""
+
+import pytest
+
+from likeness.core.usecases.graph_additions import list_added
+from likeness.core.usecases.people import list_people
+from likeness.core.usecases.wiki_claims import list_claims
+from likeness.tui.actions.add_fact import FactDialog
+from support.album import Album
+from support.app import SMALL, enter_text, notices, press, screen_text, type_in, typing
+from support.datasets import add_source, chat
+from support.graphs import add_told, says, tie
+from support.wiki_pane import HOSTILE_SHOWN, in_pane, is_tidy, steady_dataset
+
+
+@pytest.fixture
+def ada():
+    dataset = steady_dataset(chat("Imogen Quill: did you find the ladder", "Ada: yes. I collect railway posters now"))
+    add_source(dataset, chat("+44 7700 900123: hi it's Tom", "Ada: hello", conversation="texts"), "texts")
+    ties = tie("Immy", "sister"), tie("Tom", "friend")
+    return add_told(dataset, says("Ada: my sister Immy and my friend Tom", *ties, day="2024-05-01"))
+
+
+def added(dataset):
+    return [(own.fact.said, [cited.quote for cited in own.fact.citations]) for own in list_added(dataset)]
+
+
+def names(dataset):
+    return {person.name for person in list_people(dataset).everyone} - {"Ada Quill"}
+
+
+def test_people_are_merged_kept_apart_and_added_to(ada, snapshot):
+    async def script(pilot):
+        await album.take(pilot, "people", "P")
+        await pilot.press("n", "m")  # The second key does not wait for the first.
+        await press(pilot, "down")
+        assert names(ada) == {"Imogen Quill", "Tom", "[PHONE_1]"}
+        assert notices(pilot.app)[-1] == "Merged Immy into Imogen Quill. Press u to undo."
+        await press(pilot, "f")
+        await enter_text(pilot, "tom")
+        await press(pilot, "m")
+        await enter_text(pilot, "phone")
+        assert names(ada) == {"Imogen Quill", "Tom"}
+        await album.take(pilot, "relation", "a", typing("Biscuit"), "enter", typing("kitt"))
+        await press(pilot, "enter")
+        assert added(ada) == [("Biscuit is Tom's cat", [])]
+        await press(pilot, "u", "u", "u")
+        assert (added(ada), names(ada)) == ([], {"Imogen Quill", "Immy", "Tom", "[PHONE_1]"})
+        assert "Immy may be Imogen Quill" in screen_text(pilot.app)
+
+    with Album(snapshot) as album:
+        in_pane(script, ada, size=SMALL, pane="graph")
+
+
+def test_facts_and_relations_are_made_from_a_result_a_message_and_the_graph(ada, snapshot):
+    quote = "yes. I collect railway posters now"
+
+    async def script(pilot):
+        await album.take(pilot, "fact", "/", typing("railway posters"), "enter", "ctrl+n")
+        await press(pilot, "enter")
+        assert added(ada) == [(quote, [quote])]
+        assert f"Added by you: {quote}" in screen_text(pilot.app)
+        await press(pilot, "ctrl+n", "enter")
+        assert isinstance(pilot.app.screen, FactDialog)
+        assert "added that already" in screen_text(pilot.app)
+        await press(pilot, "escape", "ctrl+z", "enter", "up", "a", "x", "ctrl+t")
+        await enter_text(pilot, "habits")
+        await press(pilot, "ctrl+g")
+        await enter_text(pilot, "values")
+        await press(pilot, "enter")
+        assert added(ada) == [("x", ["did you find the ladder"])]
+        assert [(claim.page, claim.section) for claim in list_claims(ada)] == [("values", "Habits")]
+
+        await press(pilot, "u", "escape", "escape", "a")
+        await enter_text(pilot, HOSTILE_SHOWN)
+        await type_in(pilot, "lived in")
+        assert is_tidy(pilot.app)
+        await press(pilot, "ctrl+o", "ctrl+u")
+        await enter_text(pilot, "ladder")
+        await press(pilot, "enter")
+        [(sentence, cited)] = added(ada)
+        assert (sentence[:26], cited) == ("Ada Quill lived in [/oops]", ["did you find the ladder"])
+
+    with Album(snapshot) as album:
+        in_pane(script, ada, size=SMALL, pane="graph")
