@@ -77,7 +77,7 @@ def test_facts_and_relations_are_made_from_a_result_a_message_and_the_graph(ada,
         assert is_tidy(pilot.app)
         await press(pilot, "ctrl+o", "ctrl+u")
         await enter_text(pilot, "ladder")
-        await press(pilot, "enter")
+        await press(pilot, "enter", "enter")
         [(sentence, cited)] = added(ada)
         assert (sentence[:26], cited) == ("Ada Quill lived in [/oops]", ["did you find the ladder"])
 
