@@ -5,6 +5,7 @@ import pytest
 from likeness.core.usecases.graph_additions import list_added
 from likeness.core.usecases.people import list_people
 from likeness.core.usecases.wiki_claims import list_claims
+from likeness.tui.actions import search
 from likeness.tui.actions.add_fact import FactDialog
 from support.album import Album
 from support.app import SMALL, enter_text, notices, press, screen_text, type_in, typing
@@ -52,7 +53,8 @@ def test_people_are_merged_kept_apart_and_added_to(ada, snapshot):
         in_pane(script, ada, size=SMALL, pane="graph")
 
 
-def test_facts_and_relations_are_made_from_a_result_a_message_and_the_graph(ada, snapshot):
+def test_facts_and_relations_are_made_from_a_result_a_message_and_the_graph(ada, snapshot, monkeypatch):
+    monkeypatch.setattr(search, "PAUSE_BEFORE_SEARCHING", 600)  # So that it is always Enter that searches.
     quote = "yes. I collect railway posters now"
 
     async def script(pilot):
