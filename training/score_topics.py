@@ -50,8 +50,7 @@ def main():
         if options.keep:
             save(judge, options.keep / folder.name / "english.npz")
         texts = [example.text for example in talk]
-        read = dict(zip(texts, encoder.read(texts, with_last=True), strict=True))
-        rows = look([(text, (0, len(text))) for text in texts], read, encoder, judge)
+        rows = look([(text, (0, len(text))) for text in texts], encoder, judge).rows
         turns = [Turn(example.speaker, example.after_silence, is_question(example.text)) for example in talk]
         chances, *_ = judge.verdicts(rows, turns)
         tallies.append(list(tally(folder, talk, chances)))

@@ -9,6 +9,7 @@ import shutil
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 from threading import Lock
 from typing import Any, NamedTuple, Protocol
@@ -59,6 +60,10 @@ class Tokens(NamedTuple):
         return Tokens(self.states[rows], spans)
 
 
+Taker = Callable[[dict[int, Tokens]], None]
+"""Gets texts by their place, while their states are still in the cache. Several threads may call it at once."""
+
+
 class Encoder(Protocol):
     """Any thread may use it. `name` is the model's name in sentence-transformers."""
 
@@ -68,8 +73,14 @@ class Encoder(Protocol):
     def encode(self, texts: Sequence[Cleared]) -> Vectors:
         """One row of length 1 for each text."""
 
+    def scan(self, texts: Sequence[Cleared], take: Taker, *, with_last: bool = False) -> None:
+        """Hands over the texts unpooled, a few at a time. `with_last` adds the last layer to each row."""
+
     def read(self, texts: Sequence[Cleared], *, with_last: bool = False) -> list[Tokens]:
-        """Each text before it is pooled into one vector. `with_last` adds the last layer to each row."""
+        """All that `scan` gives, in order."""
+        found: dict[int, Tokens] = {}
+        self.scan(texts, found.update, with_last=with_last)
+        return [found[row] for row in range(len(texts))]
 
 
 _encoders: dict[tuple[str, str], Encoder] = {}
@@ -122,7 +133,7 @@ def normalised(vectors: NDArray[Any]) -> Vectors:
     return rows
 
 
-class OnnxEncoder:
+class OnnxEncoder(Encoder):
     name = DEFAULT_MODEL
     dimensions = 384
 
@@ -132,29 +143,25 @@ class OnnxEncoder:
 
     def encode(self, texts: Sequence[Cleared]) -> Vectors:
         tokens = [encoding.ids for encoding in self._tokenizer.encode_batch_fast(_encodable(texts))]
-        pooled = self._run(tokens, [ONNX_LAST], lambda states: states.sum(axis=0))
-        return normalised(np.array(pooled).reshape(len(texts), self.dimensions))
-
-    def read(self, texts: Sequence[Cleared], *, with_last: bool = False) -> list[Tokens]:
-        encodings = self._tokenizer.encode_batch(_encodable(texts))
-        layers = ONNX_LAYERS + [ONNX_LAST] * with_last
-        states = self._run([encoding.ids for encoding in encodings], layers, lambda states: states)
-        return [Tokens(own, encoding.offsets) for own, encoding in zip(states, encodings, strict=True)]
-
-    def _run(self, tokens: list[list[int]], layers: list[str], keep: Callable[[Vectors], Vectors]) -> list[Vectors]:
-        kept: dict[int, Vectors] = {}
+        pooled = np.zeros((len(texts), self.dimensions), np.float32)
 
         def run(rows: list[int]) -> None:
-            for row, states in zip(rows, self._states([tokens[row] for row in rows], layers), strict=True):
-                kept[row] = keep(states[: len(tokens[row])])
+            for row, states in zip(rows, self._states([tokens[row] for row in rows], [ONNX_LAST]), strict=True):
+                pooled[row] = states[: len(tokens[row])].sum(axis=0)
 
-        runs = list(_runs_by_length(tokens))
-        if len(runs) == 1:
-            run(runs[0])
-        else:
-            with ThreadPoolExecutor(_cores()) as pool:
-                list(pool.map(run, runs))
-        return [kept[row] for row in range(len(tokens))]
+        _on_each_core(run, list(_runs_by_length(tokens)))
+        return normalised(pooled)
+
+    def scan(self, texts: Sequence[Cleared], take: Taker, *, with_last: bool = False) -> None:
+        encodings = self._tokenizer.encode_batch(_encodable(texts))
+        tokens, spans = [encoding.ids for encoding in encodings], [encoding.offsets for encoding in encodings]
+        layers = ONNX_LAYERS + [ONNX_LAST] * with_last
+
+        def run(rows: list[int]) -> None:
+            take(_unpadded(rows, self._states([tokens[row] for row in rows], layers), spans))
+
+        with _blas().limit(limits=1):  # Its idle threads would spin on the cores that the runs need.
+            _on_each_core(run, list(_runs_by_length(tokens)))
 
     def _states(self, tokens: list[list[int]], layers: list[str]) -> Vectors:
         ids, mask = _padded(tokens)
@@ -162,7 +169,7 @@ class OnnxEncoder:
         return np.concatenate(self._session.run(layers, inputs), axis=2)
 
 
-class TorchEncoder:
+class TorchEncoder(Encoder):
     def __init__(self, name: str, model: Any) -> None:
         self.name, self._model, self._turn = name, model, Lock()
         self.dimensions = len(model.encode("a", show_progress_bar=False))
@@ -173,12 +180,11 @@ class TorchEncoder:
         with self._turn:
             return normalised(self._model.encode(_encodable(texts), batch_size=64, show_progress_bar=False))
 
-    def read(self, texts: Sequence[Cleared], *, with_last: bool = False) -> list[Tokens]:
+    def scan(self, texts: Sequence[Cleared], take: Taker, *, with_last: bool = False) -> None:
         import torch
 
         if not texts:
-            return []
-        found: dict[int, Tokens] = {}
+            return
         with self._turn, torch.inference_mode():
             options = {"truncation": True, "max_length": LONGEST_INPUT, "return_offsets_mapping": True}
             encoded = self._model.tokenizer(_encodable(texts), **options)
@@ -188,12 +194,10 @@ class TorchEncoder:
                 output = self._model[0].auto_model(**inputs.to(self._model.device), output_hidden_states=True)
                 layers = output.hidden_states
                 states = torch.cat([layers[n] for n in _layers(len(layers) - 1, with_last)], 2).float().cpu().numpy()
-                for row, own in zip(rows, states, strict=True):
-                    found[row] = Tokens(own[: len(tokens[row])], encoded["offset_mapping"][row])
-        return [found[row] for row in range(len(texts))]
+                take(_unpadded(rows, states, encoded["offset_mapping"]))
 
 
-class NumpyEncoder:
+class NumpyEncoder(Encoder):
     """The multilingual model, with the shape that its pinned revision has."""
 
     name = MULTILINGUAL_MODEL
@@ -211,20 +215,39 @@ class NumpyEncoder:
         whole = (encoding.ids for encoding in self._tokenizer.encode_batch_fast(_encodable(texts)))
         tokens = [ids[:-1][: LONGEST_POOLED[self.name] - 1] + ids[-1:] for ids in whole]
         pooled = np.zeros((len(texts), self.dimensions), np.float32)
-        for row, states in self._states(tokens, [self.DEPTH]):
-            pooled[row] = states.sum(axis=0)
+        for rows in _runs_by_length(tokens):
+            for row, states in zip(rows, self._states([tokens[row] for row in rows], [self.DEPTH]), strict=True):
+                pooled[row] = states[: len(tokens[row])].sum(axis=0)
         return normalised(pooled)
 
-    def read(self, texts: Sequence[Cleared], *, with_last: bool = False) -> list[Tokens]:
+    def scan(self, texts: Sequence[Cleared], take: Taker, *, with_last: bool = False) -> None:
         encodings = self._tokenizer.encode_batch(_encodable(texts))
-        states = dict(self._states([encoding.ids for encoding in encodings], _layers(self.DEPTH, with_last)))
-        return [Tokens(states[row], encoding.offsets) for row, encoding in enumerate(encodings)]
-
-    def _states(self, tokens: list[list[int]], wanted: list[int]) -> Iterator[tuple[int, Vectors]]:
+        tokens, spans = [encoding.ids for encoding in encodings], [encoding.offsets for encoding in encodings]
         for rows in _runs_by_length(tokens):
-            layers = self._model.layers(*_padded([tokens[row] for row in rows]), max(wanted))
-            for row, states in zip(rows, np.concatenate([layers[n] for n in wanted], axis=2), strict=True):
-                yield row, states[: len(tokens[row])]
+            take(_unpadded(rows, self._states([tokens[row] for row in rows], _layers(self.DEPTH, with_last)), spans))
+
+    def _states(self, tokens: list[list[int]], wanted: list[int]) -> Vectors:
+        layers = self._model.layers(*_padded(tokens), max(wanted))
+        return np.concatenate([layers[n] for n in wanted], axis=2)
+
+
+def _unpadded(rows: list[int], states: Vectors, spans: Sequence[list[Span]]) -> dict[int, Tokens]:
+    return {row: Tokens(own[: len(spans[row])], spans[row]) for row, own in zip(rows, states, strict=True)}
+
+
+def _on_each_core(run: Callable[[list[int]], None], runs: list[list[int]]) -> None:
+    if len(runs) == 1:
+        run(runs[0])
+    else:
+        with ThreadPoolExecutor(_cores()) as pool:
+            list(pool.map(run, runs))
+
+
+@cache
+def _blas() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
 
 
 def _layers(depth: int, with_last: bool) -> list[int]:

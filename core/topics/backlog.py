@@ -10,7 +10,7 @@ from likeness.core.base.batches import batched
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.progress import Progress, Work
 from likeness.core.base.settings import Settings
-from likeness.core.embedding.encoder import LONGEST_POOLED, Encoder, model_name, open_encoder
+from likeness.core.embedding.encoder import model_name, open_encoder
 from likeness.core.facts.selector.judging import ENCODERS
 from likeness.core.facts.selector.selecting import reader_for
 from likeness.core.privacy.catalog import Catalog
@@ -18,16 +18,15 @@ from likeness.core.privacy.cleared import ClearedMessage
 from likeness.core.privacy.topic_records import record_judged, unjudged, unjudged_in_runs
 from likeness.core.privacy.topics import TopicFlag
 from likeness.core.search.embedding import WORTH_A_GPU, keep_vectors
-from likeness.core.topics.judge import Judge, load_judge
+from likeness.core.topics.judge import load_judge
 from likeness.core.topics.looking import look
-from likeness.core.topics.network import Array
 from likeness.core.topics.stretches import Line, stretches
 
 STAGE, SHARED_STAGE = "Looking for sensitive topics", "Embedding"
 MESSAGES_A_STEP = 2_000
 CHARACTERS_A_STEP = 400_000
-CHARACTERS_A_RUN = 50_000
-"""What the encoder reads at once. Its states take about a kilobyte for each."""
+CHARACTERS_A_RUN = 80_000
+"""What the encoder reads between two signs of progress."""
 SHOWS_ITS_LANGUAGE = 20
 """Lines. Shorter stretches take the language that they have together."""
 
@@ -58,7 +57,10 @@ def judge_backlog(dataset: Dataset, settings: Settings, *, only_shared: bool = F
             rows = []
             for run in _runs(lines):
                 yield progress
-                rows.append(_read(run, encoder, judge, dataset if is_shared else None))
+                seen = look([(line.passage, line.part) for line in run], encoder, judge)
+                rows.append(seen.rows)
+                if is_shared:
+                    keep_vectors(dataset, encoder.name, {line.message.seq for line in run}, seen.vectors)
             flags += judge.flags(np.concatenate(rows), lines)
         with Catalog(dataset) as catalog:
             record_judged(catalog, judged.values(), flags)
@@ -95,14 +97,3 @@ def _runs(lines: Sequence[Line]) -> Iterator[list[Line]]:
         run += own
         size += len(passage.encode(errors="replace")) + 8  # Other scripts have more tokens to a character.
     yield run
-
-
-def _read(lines: Sequence[Line], encoder: Encoder, judge: Judge, searched: Dataset | None) -> Array:
-    """What the judge keeps of the lines. The vectors go to the dataset that is `searched` with this encoder."""
-    texts = list(dict.fromkeys(line.passage for line in lines))
-    read = dict(zip(texts, encoder.read(texts, with_last=True), strict=True))
-    if searched:
-        whole = {text: own for text, own in read.items() if len(own.spans) <= LONGEST_POOLED[encoder.name]}
-        vectors = {text: own.states[:, -encoder.dimensions :].sum(axis=0) for text, own in whole.items()}
-        keep_vectors(searched, encoder.name, {line.message.seq for line in lines}, vectors)
-    return look([(line.passage, line.part) for line in lines], read, encoder, judge)

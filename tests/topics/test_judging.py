@@ -81,9 +81,9 @@ def indexed(dataset):
 @pytest.fixture
 def encoded(monkeypatch):
     """Every text that goes through the English encoder, as its tokens."""
-    seen, run = [], OnnxEncoder._run
+    seen, run = [], OnnxEncoder._states
     monkeypatch.setattr(
-        OnnxEncoder, "_run", lambda self, tokens, *rest: seen.extend(tokens) or run(self, tokens, *rest)
+        OnnxEncoder, "_states", lambda self, tokens, *rest: seen.extend(tokens) or run(self, tokens, *rest)
     )
     return seen
 
