@@ -172,7 +172,7 @@ class ChromaStore:
             except StoreUnavailable as error:
                 return [Problem(error.message, error.hint, harmless=True)]
             if behind := self.backlog(index, state.url):
-                what = f"Chroma is {behind:,} vectors behind the index, which slows a large search."
+                what = f"The quick index for search by meaning is {behind:,} behind, which slows a large search."
                 return [Problem(what, "Run `likeness embed`.", harmless=True)]
         return []
 

@@ -49,5 +49,5 @@ def staying(messages: int) -> str:
 def about(message: "Flagged") -> str:
     """A flag tells only the persona from everyone else, and that includes another writer."""
     if message.flags[0].about == "persona":
-        return "about the persona"
+        return "about this dataset's person"
     return "about someone else" if message.is_persona else f"about {message.speaker} or someone else"

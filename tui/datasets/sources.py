@@ -60,9 +60,9 @@ class SourceTable(DataTable[Text]):
         for source in sources or ():
             counts = (Text(f"{count:,}", justify="right") for count in (source.messages, source.persona_messages))
             rest = map(literal_line, (source.first_month, source.last_month, source.adapter))
-            name, mark = literal_line(source.label), Text(UPDATED * bool(source.updates), "italic")
-            name.truncate(max(1, name_width - mark.cell_len), overflow="ellipsis")
-            self.add_row(name + mark, *[*counts, *rest][: len(columns)])
+            label, mark = literal_line(source.label), Text(UPDATED * bool(source.updates), "italic")
+            label.truncate(max(1, name_width - mark.cell_len), overflow="ellipsis")
+            self.add_row(label + mark, *[*counts, *rest][: len(columns)])
         self.show_header = self.can_focus = bool(sources)
         self.border_title = "Sources" if sources or sources is None else "No sources yet"
         self.move_cursor(row=row)
@@ -120,7 +120,7 @@ class SourceTable(DataTable[Text]):
                 shell.tell("Nobody was ticked, so nothing was changed.", "warning")
 
         rows = [(speaker.name, speaker.name, speaker.messages, speaker.is_persona) for speaker in contents.speakers]
-        self.app.push_screen(TickDialog("Who is this dataset about?", rows), ticked)
+        self.app.push_screen(TickDialog("Whose dataset is this?", rows), ticked)
 
 
 def _contents(dataset: Dataset, label: str) -> "SourceContents":

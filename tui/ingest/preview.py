@@ -32,7 +32,7 @@ class PreviewPanel(Vertical):
         yield Static(id="prompt")
 
     def on_mount(self) -> None:
-        self.query_one("#speakers").border_title = "Who is this dataset about?"
+        self.query_one("#speakers").border_title = "Whose dataset is this?"
         self.query_one("#chats").border_title = "Chats to import"
 
     def show(self, plan: ImportPlan) -> None:

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from rich.text import Text
 
@@ -91,6 +92,10 @@ class TopicRows:
     pending: int = 0
     texts: dict[str, str] = field(default_factory=dict)
 
+    @cached_property
+    def _first_name(self) -> str:
+        return literal_line(self.dataset.manifest().name).plain.partition(" ")[0]
+
     def ids_under(self, row: Row, state: State | None = None) -> list[str]:
         rows = self.rows[row.start : row.end] if isinstance(row, Heading) else [row]
         ids = (own.id for each in rows if isinstance(each, BurstRow) for own in each.burst.messages)
@@ -132,7 +137,8 @@ class TopicRows:
         if lead.id not in self.texts:
             self._read_page(index - index % PAGE)
         other = "about other   " if lead.is_persona else "self or other "
-        about = "about persona " if lead.flags[0].about == "persona" else other
+        own = "about self    " if lead.is_persona else f"about {self._first_name:7.7} "
+        about = own if lead.flags[0].about == "persona" else other
         words = Text.assemble(
             state, "  ", (about, f"italic {colours['text-secondary']}"), literal_line(self.texts[lead.id])
         )
@@ -208,4 +214,4 @@ def load_rows(dataset: Dataset, wanted: Arrangement, shown: TopicRows | None) ->
 
 
 def _writer(group: TopicGroup) -> str:
-    return group.speaker + " (the persona)" * group.bursts[0].lead.is_persona
+    return group.speaker + " (own words)" * group.bursts[0].lead.is_persona

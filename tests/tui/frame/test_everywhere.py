@@ -136,6 +136,7 @@ def test_remapped_keys_work_and_are_the_ones_shown():
         assert "Press  a  to create one" in screen_text(pilot.app)
         assert screen_text(pilot.app).splitlines()[-1].startswith("a New")
         await press(pilot, "n", "2", "question_mark")
+        await type_in(pilot, "ingest")
         assert "f6      Ingest pane" in screen_text(pilot.app)
         await press(pilot, "escape", "a")
         assert "New dataset" in screen_text(pilot.app)

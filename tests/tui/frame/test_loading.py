@@ -27,23 +27,17 @@ def test_at_the_start(ada, monkeypatch):
     assert drive(said_in_each_place, ada) == {}
 
 
-def test_after_an_empty_dataset(ada, no_embedding, monkeypatch):
+def test_after_a_change_and_after_an_empty_dataset(ada, no_embedding, monkeypatch):
     async def script(pilot):
         assert len(await said_in_each_place(pilot)) >= len(PLACES) - 1
+        await doing("show('datasets')")(pilot)
+        assert "No sources yet" in screen_text(pilot.app)
         never_answer(monkeypatch)
+        pilot.app.post_message(DataChanged())  # As after its first import.
+        await settled(pilot)
+        assert NOTHING.findall(screen_text(pilot.app)) == []
         pilot.app.post_message(Chosen(ada))
         await settled(pilot)
         assert await said_in_each_place(pilot) == {}
-
-    drive(script, create_dataset("nobody", "Nobody"))
-
-
-def test_after_the_first_import(no_embedding, monkeypatch):
-    async def script(pilot):
-        assert "No sources yet" in screen_text(pilot.app)
-        never_answer(monkeypatch)
-        pilot.app.post_message(DataChanged())
-        await settled(pilot)
-        assert NOTHING.findall(screen_text(pilot.app)) == []
 
     drive(script, create_dataset("nobody", "Nobody"))
