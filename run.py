@@ -118,8 +118,8 @@ def install(locks: "list[str]") -> None:
         if not install_lock(name):
             sys.exit(FAILED)
         stamps[name].touch()
-    if missing:
-        # pip would take twice as long or more: it uses one core, and compiles the libraries' own tests too.
+    if missing and "dev" not in locks:
+        # For a quick first start. pip would take twice as long: it uses one core, and compiles libraries' tests too.
         folders = [ENVIRONMENT.name, "core", "cli", "tui"]
         call("python", "-m", "compileall", "-qq", "-j0", "-x", r"[/\\]tests[/\\]", *folders, silent=True)
 
@@ -137,7 +137,8 @@ def main(arguments: "list[str]") -> int:
         sys.exit("Likeness needs the standard build of Python, not PyPy or a free-threaded one.")
     install(machine.locks(develops=command in ("test", "check", "lock")))
     if command == "test":
-        return call("pytest", "--numprocesses=auto", "--maxprocesses=4", *SHARING, *rest)
+        workers = min(4, (os.cpu_count() or 1) + 1)  # The app's tests often wait, which leaves room for one more.
+        return call("pytest", f"--numprocesses={workers}", *SHARING, *rest)
     if command == "check":
         return max(call(*check) for check in CHECKS)
     if command == "lock":

@@ -11,6 +11,14 @@ settings.load_profile("seeded")
 
 RARE_COLLECTIONS = (200_000, 10, 1_000)
 PREFIXES = ("LIKENESS_", "OLLAMA_", "XDG_")
+SLOWEST = ("usecases/test_every_file_damaged.py", "surface/test_surface.py", "site/test_browser")
+
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # Idle threads of numpy and torch spin, and other workers need the cores.
+
+
+def pytest_collection_modifyitems(items):
+    """The slowest files go first, so that no worker is left alone with one at the end."""
+    items.sort(key=lambda item: not any(name in item.nodeid for name in SLOWEST))
 
 
 @pytest.fixture(autouse=True)
