@@ -23,10 +23,9 @@ class Dot:
 
 @dataclass(frozen=True)
 class LinkMap:
-    """`lines`, like a dot's `neighbours`, name dots by their positions in the list."""
+    """A dot's `neighbours` are positions in the list of `dots`."""
 
     dots: list[Dot]
-    lines: list[tuple[int, int]]
     colours: dict[str, int]
     width: int
     height: int
@@ -34,7 +33,8 @@ class LinkMap:
     @property
     def strength(self) -> float:
         """The opacity of the lines, which would hide the dots where there are thousands."""
-        return round(min(0.3, 5 / math.sqrt(len(self.lines) + 1)), 2)
+        lines = sum(len(dot.neighbours) for dot in self.dots) / 2
+        return round(min(0.3, 5 / math.sqrt(lines + 1)), 2)
 
 
 def lay_out(site: Site) -> LinkMap:
@@ -66,4 +66,4 @@ def lay_out(site: Site) -> LinkMap:
             dots[number] = Dot(page, *spot, radius, colours[page.group], sorted(graph[number]))
         left, bottom = left + 3 * reach + SPACING * 1.5, max(bottom, top + 2 * reach)
     width = max(dot.x for dot in dots.values()) + MARGIN
-    return LinkMap([dots[n] for n in sorted(dots)], list(graph.edges), colours, width, round(bottom + MARGIN * 1.2))
+    return LinkMap([dots[n] for n in sorted(dots)], colours, width, round(bottom + MARGIN * 1.2))

@@ -85,14 +85,22 @@
         .map(([x, y]) => ({ x, y, ...around({ x, y }, across, down) }))
         .filter((box) => box.left >= seen.left - 1 && box.right <= seen.right + 1)
         .filter((box) => !taken.some((other) => overlap(box, other)));
-      dot.box = sides.find((box) => !circles.some((circle) => overlap(box, circle))) ?? (rank < LANDMARKS && sides[0]);
+      const covered = (box) => circles.filter((circle) => overlap(box, circle)).length;
+      dot.box =
+        rank < LANDMARKS
+          ? sides.toSorted((one, other) => covered(one) - covered(other))[0]
+          : sides.find((box) => !circles.some((circle) => overlap(box, circle)));
       if (dot.box) taken.push(dot.box);
     }
-    for (const { label, box, x, y, radius } of dots) {
+    for (const { label, box, x, y } of dots) {
       label.classList.toggle("crowded", !box);
-      label.setAttribute("x", box ? box.x - x : 0);
-      label.setAttribute("y", box ? box.y - y : radius + LABEL_HEIGHT / 2);
+      if (box) moveLabel(label, box.x - x, box.y - y);
     }
+  }
+
+  function moveLabel(label, x, y) {
+    label.setAttribute("x", x);
+    label.setAttribute("y", y);
   }
 
   function zoomBy(factor, at = middle()) {
@@ -114,6 +122,7 @@
     lit = chosen ? [chosen, ...others] : [];
     for (const dot of lit) dot.node.classList.add("lit");
     chosen?.node.classList.add("chosen");
+    if (chosen && !chosen.box) moveLabel(chosen.label, 0, chosen.radius + LABEL_HEIGHT / 2);
     graph.classList.toggle("dimmed", Boolean(chosen));
     litLines.setAttribute("d", chosen?.neighbours.map(line).join("") ?? "");
   }
@@ -128,7 +137,7 @@
     const [match] = matches;
     lightMatches();
     if (match) {
-      zoomBy(Math.max(1, ROOMY / spacing / zoom));
+      if (spacing * zoom < ROOMY - 1) zoomBy(ROOMY / spacing / zoom);
       centre(match);
       const others = matches.length > 1 ? ` ${matches.length} pages match: \u2193 goes to the next.` : "";
       said.replaceChildren("Enter opens ", link(match.title, match.node.href.baseVal), `.${others}`);
@@ -235,6 +244,7 @@
     placeLabels();
   }).observe(graph.parentNode);
   graph.removeAttribute("viewBox");
+  view.append(...bestLinkedFirst.slice(0, LANDMARKS).map((dot) => dot.node)); // Their labels lie on top.
   find.form.hidden = false;
   fit();
 })();

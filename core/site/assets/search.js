@@ -8,20 +8,21 @@
 
   const pages = window.searchIndex.map((page) => {
     const text = page.text.normalize().replace(/\s+/g, " ");
-    return { ...page, text, body: fold(text), head: fold([page.title, ...page.tags].join(" ").normalize()) };
+    return { ...page, text, body: fold(text), head: fold(page.title.normalize()), labels: fold(page.tags.join(" ")) };
   });
   const usualLength = pages.reduce((sum, page) => sum + page.body.length, 1) / pages.length;
 
   function ranked(candidates, patterns, query) {
     const scores = new Map(candidates.map((page) => [page, fold(page.title) === fold(query.trim()) ? 100 : 0]));
     for (const pattern of patterns.map((source) => new RegExp(source, "gu"))) {
+      const bonus = (page) => (page.head.match(pattern) ? 3 : page.labels.match(pattern) ? 1 : 0);
       const hits = candidates
-        .map((page) => [page, page.body.match(pattern)?.length ?? 0, page.head.match(pattern) ? 1 : 0])
-        .filter(([, count, inHead]) => count || inHead);
+        .map((page) => [page, page.body.match(pattern)?.length ?? 0, bonus(page)])
+        .filter(([, count, extra]) => count || extra);
       const rarity = Math.log(1 + pages.length / (hits.length || 1));
-      for (const [page, count, inHead] of hits) {
+      for (const [page, count, extra] of hits) {
         const often = (2.2 * count) / (count + 0.3 + (0.9 * page.body.length) / usualLength);
-        scores.set(page, scores.get(page) + rarity * (often + 3 * inHead));
+        scores.set(page, scores.get(page) + rarity * (often + extra));
       }
       candidates = hits.map(([page]) => page);
     }

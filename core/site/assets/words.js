@@ -10,7 +10,9 @@ window.words = (() => {
   // A word matches at the start of a word and takes the rest along, except in scripts without spaces.
   function patternsFor(query) {
     const typed = new Set(fold(query.normalize()).match(/[\p{L}\p{N}\p{M}]+/gu));
-    return [...typed].map((word) => (UNSPACED.test(word) ? word : `(?<!${SPACED_LETTER})${word}${SPACED_LETTER}*`));
+    // It looks behind only once the word is found, which is several times faster.
+    const atStart = (word) => `${word}(?<!${SPACED_LETTER}${word})${SPACED_LETTER}*`;
+    return [...typed].map((word) => (UNSPACED.test(word) ? word : atStart(word)));
   }
 
   // The text in pieces, with each match in a <mark>.
