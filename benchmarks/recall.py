@@ -1,6 +1,6 @@
 """Evidence recall of search, on conversations as they are and on harder variants of them.
 
-    python benchmarks/recall.py FOLDER [--rerank] [--keyword-only] [--fit]
+    python benchmarks/recall.py FOLDER [--rerank] [--keyword-only]
 
 FOLDER holds a folder for each conversation, with a WhatsApp export `_chat.txt` whose lines start with
 `[dd/mm/yyyy, hh:mm:ss] Name: `, and a `gold.json`:
@@ -29,6 +29,7 @@ from likeness.core.base.settings import load_settings
 from likeness.core.language.words import content_words
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.search.searcher import Searcher
+from likeness.core.wiki.search_keys import keyed_searcher
 
 LIKENESS = [sys.executable, "-c", "from likeness.cli.main import main; main()"]
 LINE = re.compile(r"^\[(\d\d/\d\d/\d{4}, \d\d:\d\d:\d\d)\] ([^:\n]+): ", re.MULTILINE)
@@ -36,9 +37,6 @@ STAMP = "%d/%m/%Y, %H:%M:%S"
 CLAUSE_END = re.compile(r"(?<=[.!?,;])\s+|\s+[-–—]\s+|\s+(?=(?:and|but|so|because)\s)")
 SHORTHAND = {"you": "u", "your": "ur", "are": "r", "really": "rly", "because": "cuz", "thanks": "thx", "with": "w"}
 TYPO_RATE = 0.08
-RIDGE = 0.002
-LEAST = {"words": 0.8, "every_word": 2.0}
-"""Questions seldom share words with their answers, but whoever types a word expects to see it first."""
 
 
 @dataclass(frozen=True)
@@ -156,10 +154,10 @@ def searching(chat: Chat, *, embed: bool) -> Iterator[tuple[Catalog, Searcher]]:
         export = library_path().parent / f"{slug}.txt"
         lines = (f"[{time:{STAMP}}] {speaker}: {text}\n" for time, speaker, text in chat.messages)
         export.write_text("".join(lines), encoding="utf-8")
-        ingest = ["ingest", "--source", str(export), "--persona-name", chat.persona, "--no-embed"]
-        for command in (["init", "--name", chat.persona], ingest, *([["embed"]] if embed else [])):
+        ingest = ["ingest", "--source", str(export), "--persona-name", chat.persona]
+        for command in (["init", "--name", chat.persona], [*ingest, *([] if embed else ["--no-embed"])]):
             subprocess.run([*LIKENESS, *command, "--slug", slug], check=True, stdout=subprocess.DEVNULL)
-    with Catalog(open_dataset(slug)) as catalog, Searcher(catalog, load_settings()) as searcher:
+    with Catalog(open_dataset(slug)) as catalog, keyed_searcher(catalog, load_settings()) as searcher:
         yield catalog, searcher
 
 
@@ -180,67 +178,6 @@ def measure(chats: list[Chat], *, embed: bool, rerank: bool) -> tuple[float, flo
     return at_5, at_10
 
 
-@dataclass(frozen=True)
-class Example:
-    variant: str
-    chat: int
-    question: Question
-    times: np.ndarray
-    signals: np.ndarray
-
-
-def collect(table: dict[str, list[Chat]]) -> tuple[list[str], list[Example]]:
-    names, examples = [], []
-    for variant, chats in table.items():
-        for number, chat in enumerate(chats):
-            with searching(chat, embed=True) as (catalog, searcher):
-                times = {message.seq: (message.timestamp or "")[:19] for message in catalog.messages()}
-                for question in chat.questions:
-                    seqs, signals = searcher.signals(question.text)
-                    names, matrix = list(signals), np.array(list(signals.values()), np.float32).T
-                    examples.append(Example(variant, number, question, np.array([times[s] for s in seqs]), matrix))
-    return names, examples
-
-
-def fitted(names: list[str], examples: list[Example]) -> np.ndarray:
-    """The weights under which a softmax over each question's candidates gives its evidence the most chance."""
-    from scipy.optimize import minimize
-
-    cases = []
-    for example in examples:
-        pieces = [np.flatnonzero(np.isin(example.times, list(piece))) for piece in example.question.evidence]
-        cases.append((example.signals, [rows for rows in pieces if len(rows)], 1 / len(pieces) / len(examples)))
-
-    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        total, slope = RIDGE * weights @ weights, 2 * RIDGE * weights
-        for signals, pieces, share in cases:
-            scores = (signals @ weights.astype(np.float32)).astype(np.float64)
-            chances = np.exp(scores - scores.max())
-            chances /= chances.sum()
-            pull = chances * len(pieces)
-            for rows in pieces:
-                total -= share * np.log(found := chances[rows].sum())
-                pull[rows] -= chances[rows] / found
-            slope += share * (pull.astype(np.float32) @ signals)
-        return total, slope
-
-    bounds = [(LEAST.get(name, 0 if name.endswith(("words", "meaning")) else None), None) for name in names]
-    return minimize(loss, np.zeros(len(names)), bounds=bounds, jac=True, method="L-BFGS-B", tol=1e-5).x
-
-
-def report_fit(names: list[str], examples: list[Example]) -> None:
-    """Each conversation is scored with weights fitted to the others, which is the figure to expect on new data."""
-    shares: dict[str, list[float]] = {}
-    for chat in {example.chat for example in examples}:
-        weights = fitted(names, [example for example in examples if example.chat != chat])
-        for example in (example for example in examples if example.chat == chat):
-            times = example.times[np.argsort(-example.signals @ weights)[:10]].tolist()
-            shares.setdefault(example.variant, []).append(recall(example.question, times))
-    print("| Variant | Recall@10, conversation held out |\n|---|---|")
-    print(*(f"| {variant} | {np.mean(values):.3f} |" for variant, values in shares.items()), sep="\n")
-    print(json.dumps(dict(zip(names, np.round(fitted(names, examples), 2).tolist(), strict=True)), indent=4))
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path)
@@ -248,7 +185,6 @@ def main() -> None:
     parser.add_argument("--every", type=int, default=1, help="ask only every Nth question")
     parser.add_argument("--rerank", action="store_true", help="with the cross-encoder")
     parser.add_argument("--keyword-only", action="store_true", help="with no vectors")
-    parser.add_argument("--fit", action="store_true", help="fit the weights of core/search/weights.py")
     parser.add_argument("--keep", type=Path, help="build the datasets here, or use those of an earlier run")
     options = parser.parse_args()
     table: dict[str, list[Chat]] = {}
@@ -262,9 +198,6 @@ def main() -> None:
         work = (options.keep or Path(temporary)).absolute()
         work.mkdir(parents=True, exist_ok=True)
         os.environ.update(OPENPERSONA_KNOWLEDGE=str(work / "knowledge"), LIKENESS_CONFIG=str(work / "config.toml"))
-        if options.fit:
-            report_fit(*collect(table))
-            return
         print("| Variant | Questions | Recall@5 | Recall@10 |\n|---|---|---|---|")
         for title, chats in table.items():
             at_5, at_10 = measure(chats, embed=not options.keyword_only, rerank=options.rerank)

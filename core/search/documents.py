@@ -10,7 +10,7 @@ from likeness.core.embedding.encoder import Encoder, open_encoder
 from likeness.core.embedding.models import ModelUnavailable
 from likeness.core.language.tokens import Stemmer, fold
 from likeness.core.privacy.cleared import Cleared, excerpt
-from likeness.core.search.finder import Finder
+from likeness.core.search.finder import Finder, aids_for
 from likeness.core.search.index import Index, Passage
 from likeness.core.search.passages import passage_spans
 from likeness.core.search.query import Names, check_length, parse
@@ -86,9 +86,8 @@ class DocumentSearcher:
         if not parsed.terms:
             return []
         finish(self.warm())
-        vector = self._encoder.encode([parsed.topic])[0] if self._encoder else None
         wanted = max(limit, RERANKED * rerank)
-        found, matches = self._finder.find(parsed, vector, None, wanted * 10)
+        found, matches = self._finder.find(parsed, aids_for(parsed, self._encoder), None, wanted * 10)
         taken = [0] * len(self._documents)
         hits: list[DocumentHit] = []
         for passage in found:

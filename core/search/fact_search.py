@@ -14,9 +14,10 @@ from likeness.core.facts.fact import Fact
 from likeness.core.language.terms import terms
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared
-from likeness.core.search.key_texts import kind_questions, own_texts
-from likeness.core.search.key_vectors import key_vectors
+from likeness.core.search.key_cache import KeyCache
+from likeness.core.search.key_texts import kind_questions, own_texts, packed_vectors
 from likeness.core.search.query import FRAMING, Names, aliases_of, check_length, parse
+from likeness.core.search.vectors import unpack
 
 WORD_WEIGHT = 0.2
 KIND_DISCOUNT = 0.7
@@ -42,16 +43,16 @@ def find_facts(
 ) -> Work[list[FactHit]]:
     """The best first. Without the embedding model it goes by words alone."""
     check_length(question)
-    names = Names(aliases_of(catalog))
+    cache, names = KeyCache(catalog), Names(aliases_of(catalog))
     topic = parse(question, names).topic
     facts = [fact for fact in facts if fact.text or fact.citations]
-    texts = [own_texts(fact, names) for fact in facts]
+    texts = [own_texts(fact) for fact in facts]
     shares = _shares(terms(topic) - terms(" ".join(FRAMING)), [terms(" ".join(own)) for own in texts])
     chosen = sorted(range(len(facts)), key=lambda n: (-shares[n], -facts[n].importance))[:MOST_COMPARED]
     weighted = [
         dict.fromkeys(kind_questions(facts[n].kind), KIND_DISCOUNT) | dict.fromkeys(texts[n], 1.0) for n in chosen
     ]
-    closeness = yield from _closeness(catalog, settings, topic, weighted)
+    closeness = yield from _closeness(cache, settings, names, topic, weighted)
     hits = [
         FactHit(facts[n], round(close + WORD_WEIGHT * shares[n], 4), round(close, 4), round(shares[n], 4))
         for n, close in zip(chosen, closeness, strict=True)
@@ -66,7 +67,7 @@ def _shares(wanted: frozenset[str], held: list[frozenset[str]]) -> list[float]:
 
 
 def _closeness(
-    catalog: Catalog, settings: Settings, topic: Cleared, weighted: list[dict[Cleared, float]]
+    cache: KeyCache, settings: Settings, names: Names, topic: Cleared, weighted: list[dict[Cleared, float]]
 ) -> Work[list[float]]:
     if not (texts := list(dict.fromkeys(text for own in weighted for text in own))):
         return [0.0] * len(weighted)
@@ -74,6 +75,6 @@ def _closeness(
         encoder = yield from open_encoder(settings)
     except ModelUnavailable:
         return [0.0] * len(weighted)
-    vectors = yield from key_vectors(catalog, encoder, texts)
+    vectors = unpack((yield from packed_vectors(cache, encoder, names, texts)))
     cosines = dict(zip(texts, np.einsum("ij,j->i", vectors, encoder.encode([topic])[0]).tolist(), strict=True))
     return [max((cosines[text] * weight for text, weight in own.items()), default=0.0) for own in weighted]

@@ -36,15 +36,19 @@ def allowed_passages(
         masks.append((layout.time < parse_period(filters.until).seconds[1]) & (layout.time != UNDATED))
     if exclude:
         masks.append(~np.isin(layout.seq, [message.seq for message in catalog.by_id(exclude).values()]))
-    if hidden := [own.seq for own in catalog.screen.hidden.values() if not own.spans]:
-        masks.append(~np.isin(layout.seq, hidden))
+    if layout.hidden.any():
+        masks.append(~layout.hidden)
     return np.asarray(np.logical_and.reduce(masks)) if masks else None
 
 
 def _speakers(wanted: str, aliases: Mapping[str, set[str]]) -> list[str]:
-    """By their whole name, or failing that by a part of it or an alias."""
+    """By a whole name or alias, which speakers who were merged share, or failing that by a part of one."""
     words = tokens(wanted)
-    whole = [speaker for speaker in aliases if speaker == wanted or (words and tokens(speaker) == words)]
+    whole = [
+        speaker
+        for speaker, others in aliases.items()
+        if any(name == wanted or (words and tokens(name) == words) for name in (speaker, *others))
+    ]
     found = whole or [
         speaker
         for speaker, others in aliases.items()

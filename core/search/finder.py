@@ -1,14 +1,20 @@
 """From a parsed query to scored passages, over any index: a dataset's, or one made in memory."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
+from likeness.core.base.progress import finish
 from likeness.core.base.text import Span
-from likeness.core.embedding.encoder import Vectors
+from likeness.core.embedding.encoder import Encoder, Vectors
+from likeness.core.embedding.models import DEFAULT_MODEL, ModelUnavailable
+from likeness.core.embedding.words import WordVectors, open_word_vectors
 from likeness.core.language.tokens import Stemmer, token_spans, tokens
+from likeness.core.privacy.screen import Screen
 from likeness.core.search.index import AMONG, Index, among
+from likeness.core.search.keys import Keys
 from likeness.core.search.keywords import Keywords, Match
 from likeness.core.search.layout import Layout, Mask
 from likeness.core.search.query import Query, Term
@@ -30,40 +36,54 @@ class Found:
     score: float
 
 
+@dataclass(frozen=True)
+class Aids:
+    """What a search uses if it is there: the query's vector, vectors of words, and the facts."""
+
+    vector: Vectors | None = None
+    word_vectors: WordVectors | None = None
+    keys: Keys | None = None
+
+
+def aids_for(query: Query, encoder: Encoder | None, keys: Keys | None = None) -> Aids:
+    if encoder is None:
+        return Aids(keys=keys)
+    word_vectors = None
+    if encoder.name == DEFAULT_MODEL:
+        with suppress(ModelUnavailable):
+            word_vectors = finish(open_word_vectors())
+    return Aids(encoder.encode([query.asked])[0], word_vectors, keys)
+
+
 class Finder:
     """Good until the index's passages change."""
 
-    def __init__(self, index: Index, stemmer: Stemmer, nearest: Nearest) -> None:
-        self.layout = Layout(index)
+    def __init__(self, index: Index, stemmer: Stemmer, nearest: Nearest, screen: Screen | None = None) -> None:
+        self.layout = Layout(index, screen)
         self._index, self._stemmer, self._nearest = index, stemmer, nearest
         self._keywords = Keywords(index, self.layout, stemmer)
 
-    def find(
-        self, query: Query, vector: Vectors | None, allowed: Mask | None, wanted: int
-    ) -> tuple[Iterator[Found], list[Match]]:
+    def find(self, query: Query, aids: Aids, allowed: Mask | None, wanted: int) -> tuple[Iterator[Found], list[Match]]:
         """The best first, and the matches that `marks` takes."""
         matches = self._keywords.matches(query.terms)
-        ranked = self.candidates(query, vector, allowed, wanted, matches).ranked()
+        ranked = self.candidates(query, aids, allowed, wanted, matches).ranked()
         found = (self._found(position, score) for position, score in ranked)
         return found, [*matches, *map(self._keywords.phrase, [*query.phrases, *query.names])]
 
     def candidates(
-        self,
-        query: Query,
-        vector: Vectors | None,
-        allowed: Mask | None,
-        wanted: int,
-        matches: list[Match] | None = None,
+        self, query: Query, aids: Aids, allowed: Mask | None, wanted: int, matches: list[Match] | None = None
     ) -> Candidates:
         if not self.layout.size:
-            return Candidates(np.zeros(0, np.int64), {})
+            return Candidates(np.zeros(0, np.int64), np.zeros(0, np.int64), {})
         for phrase in query.phrases:
             holds = self._holding(phrase)
             allowed = holds if allowed is None else allowed & holds
-        nearest = self._nearest_passages(vector, allowed, max(SEEDS, wanted))
+        nearest = self._nearest_passages(aids.vector, allowed, max(SEEDS, wanted))
         mentions = [self._keywords.phrase(name) for name in query.names]
         matches = self._keywords.matches(query.terms) if matches is None else matches
-        return measure(self._index, self.layout, Evidence(query, matches, mentions, vector, nearest, allowed), wanted)
+        facts = aids.keys.match(self.layout, query, aids.vector) if aids.keys else None
+        evidence = Evidence(query, matches, mentions, aids.vector, nearest, allowed, facts, aids.word_vectors)
+        return measure(self._index, self.layout, evidence, wanted)
 
     def marks(self, text: str, matches: list[Match]) -> list[Span]:
         """Where the matched words are in a text, in order and without overlap."""

@@ -1,7 +1,7 @@
 """Where a query's words occur. Terms are looked up in FTS5 one by one, so no query text is ever read as its syntax."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from math import log
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from likeness.core.language.terms import forms_of
 from likeness.core.language.tokens import Stemmer
 from likeness.core.search.index import Index
-from likeness.core.search.layout import Layout, numbers
+from likeness.core.search.layout import Layout, Mask, any_between, numbers
 from likeness.core.search.query import Term
 from likeness.core.search.spelling import slips
 from likeness.core.search.vectors import Numbers
@@ -28,10 +28,14 @@ class Match:
     places: Numbers
     spellings: frozenset[Term]
     rarity: float
+    word: str
 
-    @property
+    @cached_property
     def positions(self) -> Numbers:
         return self.places >> OFFSET_BITS
+
+    def is_at(self, positions: Numbers) -> Mask:
+        return any_between(self.positions, positions, positions)
 
 
 class Keywords:
@@ -59,7 +63,7 @@ class Keywords:
         for offset, stem in enumerate(stems[1:], 1):
             if len(places):
                 places = np.intersect1d(places, self._places(stem) - offset, assume_unique=True)
-        return self._match(places, {tuple(stems)})
+        return self._match(places, {tuple(stems)}, " ".join(words))
 
     def _word(self, word: str, *, correct: bool) -> Match:
         (stem,) = self._stemmer.stems([word])
@@ -68,7 +72,7 @@ class Keywords:
         limit = -1 if correct and not often else max(2, int(often * RARE_SHARE)) + 1
         stems |= self._seen_less_than(limit, set(self._stemmer.stems(slips(word, every=limit < 0))) - stems)
         places = [self._places(stem) for stem in stems]
-        return self._match(np.sort(np.concatenate(places), kind="stable"), {(stem,) for stem in stems})
+        return self._match(np.sort(np.concatenate(places), kind="stable"), {(stem,) for stem in stems}, word)
 
     def _seen_less_than(self, limit: int, stems: set[str]) -> set[str]:
         """The stems that do occur, but under `limit` times if that is positive."""
@@ -80,8 +84,10 @@ class Keywords:
         mask = (1 << OFFSET_BITS) - 1
         query = f"SELECT group_concat((doc << {OFFSET_BITS}) + (offset & {mask})) FROM occurrences WHERE term = ?"
         found = numbers(self._index.database.execute(query, (stem,)).fetchone()[0])
-        return np.asarray(self._layout.position[found >> OFFSET_BITS] << OFFSET_BITS | found & mask)
+        positions = self._layout.position[found >> OFFSET_BITS]
+        return np.asarray((positions << OFFSET_BITS | found & mask)[~self._layout.hidden[positions]])
 
-    def _match(self, places: Numbers, spellings: set[Term]) -> Match:
+    def _match(self, places: Numbers, spellings: set[Term], word: str) -> Match:
         holding = np.count_nonzero(np.diff(self._layout.turn[places >> OFFSET_BITS], prepend=-1))
-        return Match(places, frozenset(spellings), log(1 + (self._layout.turns - holding + 0.5) / (holding + 0.5)))
+        rarity = log(1 + (self._layout.turns - holding + 0.5) / (holding + 0.5))
+        return Match(places, frozenset(spellings), rarity, word)

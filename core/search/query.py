@@ -8,12 +8,12 @@ from datetime import date
 
 from likeness.core.base.errors import BadInput
 from likeness.core.base.text import Span, one_line
-from likeness.core.language.en.questions import ASKS_WHEN
+from likeness.core.language.en.questions import ASKS_WHEN, OPENS_A_QUESTION
 from likeness.core.language.lists import word_list
 from likeness.core.language.tokens import is_unspaced, token_spans, tokens
-from likeness.core.language.words import STOP_WORDS
+from likeness.core.language.words import STOP_WORDS, is_english
 from likeness.core.privacy.catalog import Catalog
-from likeness.core.privacy.cleared import Cleared, excerpt, join
+from likeness.core.privacy.cleared import Cleared, compose, excerpt, join
 from likeness.core.search.dates import Period, periods_in
 from likeness.core.search.spelling import slips
 
@@ -21,7 +21,7 @@ LONGEST_QUERY = 10_000
 MOST_TERMS = 40
 SHORTEST_NICKNAME = 3
 QUOTED = re.compile(r'["“„«「]([^"“”„«»「」]+)["”“»」]')
-POSSESSIVE = re.compile(r"['’]s\b")
+POSSESSIVE = re.compile(r"['’`]s\b|(?<=s)['’`](?!\w)")
 IGNORED = frozenset(part for word in STOP_WORDS for part in tokens(word)) - {"won", "don", "haven", "let"}
 FRAMING = word_list("framing")
 """Words that frame a question and are no part of what it is about."""
@@ -32,10 +32,14 @@ Term = tuple[str, ...]
 
 @dataclass(frozen=True)
 class Query:
-    """`topic` is the text without speakers' names, which would draw its vector to messages that greet them."""
+    """`topic` is the text without speakers' names, which would draw its vector to messages that greet them.
+
+    `asked` is the topic as it would be put to them in a chat: "Where do you live?".
+    """
 
     text: Cleared
     topic: Cleared
+    asked: Cleared
     terms: list[Term]
     phrases: list[Term] = field(default_factory=list)
     speakers: list[str] = field(default_factory=list)
@@ -44,6 +48,7 @@ class Query:
     periods: list[Period] = field(default_factory=list)
     about_persona: bool = False
     asks_when: bool = False
+    is_question: bool = False
 
 
 class Names:
@@ -107,9 +112,13 @@ def parse(text: Cleared, names: Names, years: range = range(0), today: date | No
     telling = _terms([word for word in undated if word not in FRAMING])
     terms = list(dict.fromkeys(telling + _terms(numbers))) if telling else _terms(rest)
     is_question = text.rstrip().endswith(("?", "？"))
+    is_english_question = OPENS_A_QUESTION.match(text) is not None and is_english([text])
+    dropped = sorted(named + dated) if telling else named
+    topic = _without(text, dropped) if terms else text
     return Query(
         text=text,
-        topic=_without(text, sorted(named + dated) if telling else named) if terms else text,
+        topic=topic,
+        asked=_without(text, dropped, addressed=named) if terms and is_english_question else topic,
         terms=(terms or name_terms or [(word,) for word in dict.fromkeys(words)])[:MOST_TERMS],
         phrases=[] if is_question else [phrase for quote in quotes if (phrase := tuple(tokens(quote[1])))],
         speakers=sorted(set().union(*speakers)) if terms else [],
@@ -118,6 +127,7 @@ def parse(text: Cleared, names: Names, years: range = range(0), today: date | No
         periods=periods,
         about_persona=not speakers and not OWN.isdisjoint(words),
         asks_when=ASKS_WHEN.search(text) is not None,
+        is_question=is_question or is_english_question,
     )
 
 
@@ -132,7 +142,7 @@ def _speakers_in(
         size, found = names.at(words[n : n + 6], capital=text[start].isupper() and n > 0)
         if size and not any(first <= start < last for first, last in quoted):
             end = located[n + size - 1][1][1]
-            spans.append((start, end + 2 * bool(POSSESSIVE.match(text, end))))
+            spans.append((start, ending.end() if (ending := POSSESSIVE.match(text, end)) else end))
             speakers.append(found)
         n += max(1, size)
     return speakers, spans
@@ -150,7 +160,13 @@ def _terms(words: list[str]) -> list[Term]:
     return list(dict.fromkeys(terms))
 
 
-def _without(text: Cleared, spans: list[Span]) -> Cleared:
-    edges = [0, *(edge for span in spans for edge in span), len(text)]
-    kept = [excerpt(text, start, end) for start, end in zip(edges[::2], edges[1::2], strict=True)]
+def _without(text: Cleared, spans: list[Span], addressed: Sequence[Span] = ()) -> Cleared:
+    """Those of the spans that are `addressed` become "you" or "your"."""
+    kept, position = [], 0
+    for start, end in spans:
+        kept.append(excerpt(text, position, start))
+        if (start, end) in addressed:
+            kept.append(compose("your" if POSSESSIVE.search(text[start:end]) else "you"))
+        position = end
+    kept.append(excerpt(text, position, len(text)))
     return join("", kept) if one_line("".join(kept)) else text

@@ -16,16 +16,20 @@ from likeness.core.base.settings import Settings
 from likeness.core.base.text import counted
 from likeness.core.embedding.encoder import Encoder, Vectors, model_name, open_encoder
 from likeness.core.embedding.models import ModelUnavailable
+from likeness.core.facts.store import files_stamp
+from likeness.core.graph.upkeep import GraphStore
 from likeness.core.language.tokens import Stemmer
 from likeness.core.privacy.catalog import Bookmark, Catalog
 from likeness.core.privacy.cleared import Cleared, compose, excerpt, join
 from likeness.core.privacy.derived_store import REINDEX
 from likeness.core.search.chroma import ChromaStore, StoreUnavailable
 from likeness.core.search.filtering import allowed_passages
-from likeness.core.search.finder import Finder, Found
+from likeness.core.search.finder import Aids, Finder, Found, aids_for
 from likeness.core.search.index import Index, State, index_path
+from likeness.core.search.keys import KeyFacts, Keys, keys_stamp, load_keys
 from likeness.core.search.language import multilingual_offer
 from likeness.core.search.query import Names, Query, aliases_of, check_length, parse
+from likeness.core.search.ranking import Candidates
 from likeness.core.search.rerank import RERANKED, Reranker, open_reranker
 from likeness.core.search.results import Filters, Hit
 from likeness.core.search.upkeep import needs_rebuild
@@ -39,10 +43,15 @@ YEAR_SECONDS = 31_556_952
 
 
 class Searcher:
-    """For one thread at a time, like its catalog. Others may embed or import meanwhile, and it keeps up with them."""
+    """For one thread at a time, like its catalog. Others may embed or import meanwhile, and it keeps up with them.
 
-    def __init__(self, catalog: Catalog, settings: Settings) -> None:
-        self._catalog, self._settings = catalog, settings
+    `wiki/search_keys.py` opens one with `key_facts`, since only the wiki knows how the user has reworded them.
+    """
+
+    def __init__(self, catalog: Catalog, settings: Settings, key_facts: KeyFacts | None = None) -> None:
+        self._catalog, self._settings, self._key_facts = catalog, settings, key_facts
+        self._keys: Keys | None = None
+        self._keys_stamp = ""
         self._store, self._stemmer = ChromaStore(catalog.dataset), Stemmer()
         self._view: _View | None = None
         self._troubles: dict[str, str] = {}
@@ -67,10 +76,10 @@ class Searcher:
         return " ".join(filter(None, [backlog, *self._troubles.values(), self._offer]))
 
     def warm(self, *, rerank: bool = False) -> Work[None]:
-        """Load the models, with progress if they are downloaded. Otherwise the first search does it."""
+        """Load the models and the keys, with progress. Otherwise a search does it."""
         with self._reading() as view:
             state = view.state
-        yield from self._encoder(state)
+        yield from self._follow_facts((yield from self._encoder(state)))
         if rerank:
             yield from self._reranker()
 
@@ -87,33 +96,44 @@ class Searcher:
         """`exclude` holds message ids, and `context` is how many messages a hit brings from either side."""
         check_length(query)
         wanted = max(limit, RERANKED * rerank, 0)
+        finish(self.warm())
         with self._reading() as view:
             allowed = allowed_passages(self._catalog, view.finder.layout, view.aliases, filters, exclude)
             parsed = self._parse(view, query)
             if not parsed.terms or not wanted:
                 return []
-            found, matches = view.finder.find(parsed, self._vector(view, parsed), allowed, wanted)
+            found, matches = view.finder.find(parsed, self._aids(view, parsed), allowed, wanted)
             hits = list(islice(self._hits(found, wanted), wanted))
             if rerank and (reranker := finish(self._reranker())):
                 hits = reranker.rerank(parsed.text, hits, [self._as_read(hit) for hit in hits[:RERANKED]])
             marked = [replace(hit, matches=tuple(view.finder.marks(hit.text, matches))) for hit in hits[:limit]]
         return [self._in_context(hit, context) for hit in marked]
 
-    def signals(self, query: str) -> tuple[list[int], dict[str, list[float]]]:
-        """The `seq` of each candidate and its signals by name, for fitting the weights."""
+    def candidates(self, query: str) -> Candidates:
+        """For fitting the weights."""
+        finish(self.warm())
         with self._reading() as view:
             parsed = self._parse(view, query)
-            found = view.finder.candidates(parsed, self._vector(view, parsed), None, 0)
-            return view.finder.layout.seq[found.positions].tolist(), {k: v.tolist() for k, v in found.signals.items()}
+            return view.finder.candidates(parsed, self._aids(view, parsed), None, 0)
+
+    def _follow_facts(self, encoder: Encoder | None) -> Work[None]:
+        if not self._key_facts or (stamp := keys_stamp(self._catalog, encoder)) == self._keys_stamp:
+            return
+        self._keys = None
+        self._troubles.pop("facts", None)
+        try:
+            self._keys = yield from load_keys(self._catalog, self._key_facts, encoder, stamp)
+        except Damaged as error:
+            self._troubles["facts"] = f"{error.message} Searching without the facts. {error.hint}"
+        self._keys_stamp = stamp
 
     def _parse(self, view: "_View", query: str) -> Query:
         first, last = (1970 + moment // YEAR_SECONDS for moment in view.finder.layout.period)
         text = self._catalog.gate.clear(query.encode(errors="replace").decode())
         return parse(text, view.names, range(first - 1, last + 2))
 
-    def _vector(self, view: "_View", query: Query) -> Vectors | None:
-        encoder = finish(self._encoder(view.state))
-        return encoder.encode([query.topic])[0] if encoder else None
+    def _aids(self, view: "_View", query: Query) -> Aids:
+        return aids_for(query, finish(self._encoder(view.state)), self._keys)
 
     def _encoder(self, state: State) -> Work[Encoder | None]:
         """The model that made the index's vectors, whichever the settings name by now."""
@@ -149,12 +169,19 @@ class Searcher:
         return found + self._view.exact.nearest(self._view.index, covered, vector, count)
 
     def _hits(self, found: Iterator[Found], step: int) -> Iterator[Hit]:
-        """The text comes from the catalog, so a result is never less masked than the dataset is now."""
+        """The text comes from the catalog, so a result is never less masked than the dataset is now.
+
+        Only a document may give several results.
+        """
+        taken: set[int] = set()
         for batch in batched(found, step):
             messages = self._catalog.by_seq({passage.seq for passage in batch})
             for passage in batch:
                 message = messages.get(passage.seq)
-                if message and (span := self._catalog.screen.moved(message.id, passage.start, passage.end)):
+                if not message or (passage.seq in taken and not message.is_document):
+                    continue
+                if span := self._catalog.screen.moved(message.id, passage.start, passage.end):
+                    taken.add(passage.seq)
                     text = excerpt(message.content, *span)
                     yield Hit(message, text, span[0], span[0] + len(text), passage.score)
 
@@ -202,7 +229,8 @@ class Searcher:
             with view.index.snapshot():
                 view.state = view.index.state()
                 if view.bookmark != view.state.bookmark:
-                    view.load(Finder(view.index, self._stemmer, self._nearest))
+                    view.load(Finder(view.index, self._stemmer, self._nearest, self._catalog.screen))
+                view.follow_names()
                 yield view
         except sqlite3.DatabaseError as error:
             if not needs_rebuild(error):
@@ -220,6 +248,7 @@ class _View:
     def __init__(self, catalog: Catalog) -> None:
         self.index, self.exact, self.state = Index(catalog.dataset), ExactSearch(), State()
         self.bookmark: Bookmark | None = None
+        self._names_stamp: str | None = None
         self._catalog, self._path = catalog, index_path(catalog.dataset)
         self._inode = self._path.stat().st_ino
 
@@ -227,5 +256,10 @@ class _View:
         return not self._path.exists() or self._path.stat().st_ino != self._inode
 
     def load(self, finder: Finder) -> None:
-        self.aliases = aliases_of(self._catalog)
-        self.finder, self.names, self.bookmark = finder, Names(self.aliases), self.state.bookmark
+        self.finder, self.bookmark, self._names_stamp = finder, self.state.bookmark, None
+
+    def follow_names(self) -> None:
+        """The user may merge or rename speakers while it is open."""
+        if (stamp := files_stamp(GraphStore().files(self._catalog.dataset))) != self._names_stamp:
+            self.aliases = aliases_of(self._catalog)
+            self.names, self._names_stamp = Names(self.aliases), stamp

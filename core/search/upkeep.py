@@ -22,6 +22,7 @@ from likeness.core.privacy.erasure import Erasure
 from likeness.core.privacy.past_erasures import erasures_applied
 from likeness.core.search.chroma import ChromaStore, StoreUnavailable
 from likeness.core.search.index import AMONG, Index, Passage, State, among, index_path
+from likeness.core.search.key_cache import scrub_keys
 from likeness.core.search.passages import passage_spans
 from likeness.core.search.traits import digest, label_number, seconds, traits_of
 
@@ -126,6 +127,7 @@ def _shred(catalog: Catalog, index: Index) -> Work[None]:
     yield Progress("Scrubbing the search index")
     with suppress(StoreUnavailable):  # `check` reports it, and the next `embed_pending` tries again.
         ChromaStore(catalog.dataset).scrub(index)
+    scrub_keys(catalog, index)
     index.database.execute("INSERT INTO words (words) VALUES ('optimize')")
     shred_free_space(index.database)
     with index.changing() as state:

@@ -71,13 +71,13 @@ def open_search(
 ) -> Work[Search]:
     """With `embed`, a small backlog of messages gets its vectors first."""
     from likeness.core.search.embedding import embed_small_backlog
-    from likeness.core.search.searcher import Searcher
+    from likeness.core.wiki.search_keys import keyed_searcher
 
     yield from prepare(dataset)
     warning = (yield from embed_small_backlog(dataset, settings)).warning if embed else ""
     with ExitStack() as stack:
         catalog = stack.enter_context(Catalog(dataset))
-        messages = stack.enter_context(Searcher(catalog, settings))
+        messages = stack.enter_context(keyed_searcher(catalog, settings))
         yield from messages.warm(rerank=rerank)
         pages = stack.enter_context(_page_searcher(catalog, settings)) if wiki else None
         if pages:

@@ -12,10 +12,10 @@ from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared, compose
 from likeness.core.search.documents import DocumentSearcher
 from likeness.core.search.results import DocumentHit, Filters, Hit
-from likeness.core.search.searcher import Searcher
 from likeness.core.wiki import markup
 from likeness.core.wiki.claims import claim_lines
 from likeness.core.wiki.outgoing import outgoing
+from likeness.core.wiki.search_keys import keyed_searcher
 from likeness.core.wiki.source_passages import passages_of
 from likeness.core.wiki.wiki import Wiki
 
@@ -46,7 +46,7 @@ class WikiSearch:
         """Of a dataset's messages, each with the one on either side, or of a research wiki's raw files."""
         evidence = self.wiki.evidence
         if isinstance(evidence, Catalog):
-            with Searcher(evidence, self.settings) as searcher:
+            with keyed_searcher(evidence, self.settings) as searcher:
                 yield from searcher.warm(rerank=self.rerank)
                 yield Progress("Searching")
                 hits = searcher.search(self.query, limit=limit, filters=filters, rerank=self.rerank, context=1)

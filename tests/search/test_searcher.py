@@ -22,7 +22,7 @@ def test_finds_by_meaning_with_context(indexed):
     hit = made.searcher.search("adopted a dog", context=1)[0]
     assert [message.content for message in hit.context] == ["see you at lunch", DOG, "lovely"]
     assert made.searcher.notice == ""
-    assert made.searcher.signals("a dog")[1].keys() == WEIGHTS.keys()
+    assert made.searcher.candidates("a dog").signals.keys() == WEIGHTS.keys()
 
 
 def test_an_answer_is_found_by_its_question(indexed):
