@@ -31,6 +31,7 @@ class Job(Generic[Result]):
     advanced: Callable[[], object]
     give_way: Callable[[], object]
     writes: bool = True
+    is_shown: bool = True
     progress: Progress = field(default_factory=lambda: Progress("Waiting"))
     _stage_began: tuple[float, int] = (0.0, 0)
     _last_report: float = 0.0

@@ -51,6 +51,7 @@ COMMANDS = (
     Command("wiki: update", "Add cited claims from new messages", "open('build')"),
     Command("wiki: add a fact", "Write down something that no message says", "open('add_fact')"),
     Command("people: list", "Everyone in every source, and who may be the same", "open('people')"),
+    Command("wiki: review", "Go through the claims, one key for each", "show('wiki', ':review')", _with_wiki),
     Command("wiki: wake-up summary", "The person in one paragraph, to give to an AI", "open('wake_up')"),
     Command("export: next version", "Write files to train a model on", "export"),
     Command("persona: chat", "Talk to a likeness of the person, with citations", "open('chat')"),

@@ -33,7 +33,7 @@ class StatusLine(Horizontal):
         shell_of(self).load(self, partial(_waiting, shell_of(self).dataset), counted)
 
     def _draw(self) -> None:
-        jobs = shell_of(self).jobs
+        jobs = [job for job in shell_of(self).jobs if job.is_shown]
         self.display = bool(jobs or self._waiting)
         self.query_one(ProgressBar).display = self.query_one("#stop").display = bool(jobs)
         if not jobs:

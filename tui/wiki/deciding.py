@@ -170,9 +170,12 @@ class Decider:
                 self.say("")
                 self.reverted.publish(None)
 
-        work = partial(at_once, step, title)
-        endings = partial(ended, done), partial(ended, failed)
-        self._errands.append(partial(self.shell.start, title, work, *endings, writes=writes))
+        def start() -> None:
+            endings = partial(ended, done), partial(ended, failed)
+            job = self.shell.start(title, partial(at_once, step, title), *endings, writes=writes)
+            job.is_shown = False  # The status line would come and go, and shift the page, with every key.
+
+        self._errands.append(start)
         if len(self._errands) == 1:
             self._errands[0]()
 

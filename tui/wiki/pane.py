@@ -36,6 +36,8 @@ def _key(keys: str, action: str, label: str, tooltip: str, *, show: bool = False
     return Binding(keys, action, label, show=show, tooltip=tooltip, id=f"wiki.{action.replace('_', '-')}")
 
 
+QUEUE = ":review"
+"""A target that no page can be named."""
 KEYS = (
     _key("a", "accept", "Accept", "Accept the selected claims, or this one: no update changes them", show=True),
     _key("r", "reject", "Reject", "Reject the selected claims, or this one: they leave for good", show=True),
@@ -85,7 +87,9 @@ class WikiPane(Browser):
     _decider: Decider | None = None
 
     def enter(self, target: str | None = None) -> None:
-        if target and self.may_leave():
+        if target == QUEUE and self.subject and self.may_leave():
+            self.call_later(self.action_queue)
+        elif target and self.may_leave():
             self.go(target)
         self.present()
         if self.pages.has_focus and not self.open_page.sitting:  # It gets the focus for being the first widget.
