@@ -87,6 +87,8 @@ def cite(message: ClearedMessage, quote: Cleared = NOTHING) -> Citation:
 
 def quote_span(quote: str, text: str) -> tuple[int, int] | None:
     """Where the quote is in the text, whatever the spacing. `…` and masks stand for words left out."""
+    if (whole := quote.strip()) and not GAP.search(whole) and (at := text.find(whole)) >= 0:
+        return at, at + len(whole)
     start, position = None, 0
     for piece in filter(str.strip, GAP.split(quote)):
         found = re.compile(r"\s+".join(map(re.escape, piece.split()))).search(text, position)

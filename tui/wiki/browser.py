@@ -49,6 +49,7 @@ class Browser(Pane):
         self.pages, self.page_frame, self.signposts, self.open_page = PageTree(), PageFrame(), Signposts(), OpenPage()
         self.reader = self.page_frame.reader
         self._is_arriving = self._is_overtaken = self._is_looking = self._was_glance = False
+        self._is_surveying = self._is_survey_due = False
         self._last_stamp: Stamp | None = None
 
     def compose(self) -> ComposeResult:
@@ -175,8 +176,31 @@ class Browser(Pane):
         else:
             self.go(self._page_to_show(contents, former), trail=False)
         self.present()
-        if subject := self.subject:
-            self._load(partial(survey, subject, contents.stamp), self._surveyed, "survey")
+        self._is_survey_due = True
+        self._survey()
+
+    def _survey(self) -> None:
+        """One at a time. A run of decisions would otherwise start one each, and leave no thread for the next key."""
+        subject, contents = self.subject, self.contents
+        if self._is_surveying or not (self._is_survey_due and subject and contents):
+            return
+
+        def attempt() -> Survey | Exception:
+            try:
+                return survey(subject, contents.stamp)
+            except Exception as error:
+                return error
+
+        def ended(found: Survey | Exception) -> None:
+            self._is_surveying = False
+            if subject == self.subject and not isinstance(found, Exception):
+                self._surveyed(found)
+            elif isinstance(found, Exception) and not self._is_survey_due:
+                self.shell.show_error(found)
+            self._survey()
+
+        self._is_surveying, self._is_survey_due = True, False
+        self.shell.load(self, attempt, ended, "survey")
 
     def _page_to_show(self, contents: Contents, former: Contents | None) -> str:
         if self.page in contents.pages:

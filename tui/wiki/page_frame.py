@@ -69,7 +69,7 @@ class PageFrame(Vertical):
                 about += [f"{status.unreviewed:,} to review"] if status.unreviewed else []
             self.border_title = literal_line(" · ".join(about))
             advice = self._advice(view)
-            self._banner.update(advice)
+            self._banner.update(advice, layout=bool(advice))
             self._banner.display = bool(advice)
         self.on_reader_moved()
         self.on_selecting_selected()

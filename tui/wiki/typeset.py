@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import groupby
 from typing import Literal
 
@@ -180,8 +181,12 @@ class Typesetter:
             block.spots.append(Spot(*span, "web", address.strip("<>")))
 
 
+@lru_cache(maxsize=20_000)
 def row_starts(text: str, width: int) -> list[int]:
-    """Where each row begins when the text is wrapped. Rich's own wrapping takes seconds on a long page."""
+    """Where each row begins when the text is wrapped. Rich's own wrapping takes seconds on a long page.
+
+    A page is wrapped again after every decision, with few of its lines changed.
+    """
     starts, width = [0], max(width, 2)
     while True:
         start = starts[-1]
