@@ -198,7 +198,9 @@ def _notes(answer: Answer) -> Cleared:
     notes = [compose("said on {day}", day=iso_day(fact.told) or compose("an unknown day"))]
     notes += [compose("in reply to: {quote}", quote=cited.quote) for cited in fact.context]
     if fact.is_over:
-        notes.append(compose("no longer so; ended {day}", day=iso_day(fact.until) or compose("at an unknown time")))
+        notes.append(compose("no longer so"))
+    if fact.until:
+        notes.append(compose("ended {day}", day=iso_day(fact.until)))
     own = (cited.quote for cited in fact.citations if cited.speaker == PERSONA_MARK and not MASK.search(cited.quote))
     if fact.text and (quote := next(own, None)):
         notes.append(compose("their words: {quote}", quote=shortened(quote, LONGEST_QUOTE)))

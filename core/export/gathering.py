@@ -165,7 +165,7 @@ def _rewriter(
 ) -> Rewriter:
     written = Dialogue(catalog, options).writings() if options.has_dialogue else ()
     items = [*facts.items(), *Writings(catalog, Counter()).items(written)]
-    return Rewriter(catalog, knowledge.traits, model, items)
+    return Rewriter(catalog, knowledge, model, items)
 
 
 def _eval_share(options: ExportOptions) -> float:

@@ -1,7 +1,7 @@
 """The facts that an export may use, each as the persona would say it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from likeness.core.base.dataset import Dataset
@@ -147,8 +147,9 @@ class Answer:
 class Knowledge:
     """`answers` come weightiest first. None is private, but for those in `accepted_private`, which only give pairs.
 
-    `language` and `style` are those of the persona's messages, `names` are all that the graph knows, and
-    `listeners` those of the other speakers.
+    `language` and `style` are those of `own`, a sample of what the persona wrote. `names` are all that the graph knows,
+    and `listeners` those of the other speakers. `last_endings` has the time at which they last said that a job, a
+    home or a relationship had ended, whether or not a fact was made of it.
     """
 
     answers: list[Answer]
@@ -159,7 +160,8 @@ class Knowledge:
     style: TypingStyle = field(default_factory=TypingStyle)
     names: tuple[str, ...] = ()
     listeners: tuple[str, ...] = ()
-    last_day: str = ""
+    own: Sequence[Passage] = ()
+    last_endings: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def everything(self) -> list[Answer]:
@@ -208,8 +210,21 @@ def read_knowledge(catalog: ScreenedCatalog, options: ExportOptions) -> Knowledg
         style_of([passage.text for passage in own if not passage.message.is_document]),
         (*(name for entity in graph.entities() for name in (entity.name, *entity.aliases)), *speaker.listeners),
         tuple(speaker.listeners),
-        max((passage.message.timestamp or "" for passage in own), default=""),
+        own,
+        _last_endings(catalog, own, language),
     )
+
+
+def _last_endings(catalog: ScreenedCatalog, own: Sequence[Passage], language: Language) -> dict[str, str]:
+    """A withheld message counts too: all that comes of it is that an outdated pair is not made."""
+    with Catalog(catalog.dataset) as whole:
+        hidden = [Passage(message, message.content) for message in whole.by_id(catalog.screen.hidden).values()]
+    said = [*own, *(passage for passage in hidden if is_own(passage.message))]
+    endings = grammar.endings if (grammar := GRAMMARS.get(language)) else {}
+    return {
+        what: max((passage.message.timestamp or "" for passage in said if ending.search(passage.text)), default="")
+        for what, ending in endings.items()
+    }
 
 
 def as_sentence(text: str) -> str:

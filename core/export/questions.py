@@ -52,7 +52,8 @@ class Exchange:
 
 class Asker:
     def __init__(self, knowledge: Knowledge, persona: str) -> None:
-        self._persona, self._language, self._last_day = persona, knowledge.language, knowledge.last_day
+        self._persona, self._language = persona, knowledge.language
+        self._last_day = max((passage.message.timestamp or "" for passage in knowledge.own), default="")
         self._book, self._grammar = PHRASEBOOKS[knowledge.language], GRAMMARS.get(knowledge.language)
         relations = [answer.relation for answer in knowledge.answers if answer.relation]
         own = [relation for relation in relations if persona in (relation.subject, relation.object)]
@@ -60,11 +61,7 @@ class Asker:
         periods = [relation for relation in own if TYPES[relation.type].replaced_by != "nothing"]
         self._left = {r.object for r in periods if r.is_over} - {r.object for r in periods if not r.is_over}
         self._listeners = {word for name in knowledge.listeners for word in words(name)[:1]} - STOP_WORDS
-        self._ended: dict[str, str] = {}
-        for answer in knowledge.answers:
-            for what, ending in self._grammar.endings.items() if self._grammar and answer.quote else ():
-                if ending.search(answer.quote):
-                    self._ended[what] = max(self._ended.get(what, ""), answer.time)
+        self._endings = knowledge.last_endings
 
     def exchanges(self, answer: Answer) -> Iterator[Exchange]:
         """The best first."""
@@ -80,7 +77,8 @@ class Asker:
             yield from self._stated(answer, answer.reply)
         else:
             stated = list(self._stated(answer, answer.reply))
-            if asked := real_question(answer, self._language):
+            is_outdated = not stated and stated_in(answer.reply, answer.names, self._language)
+            if (asked := real_question(answer, self._language)) and not is_outdated:
                 yield Exchange((asked.quote,), answer.reply, PERSON, same_as=stated[0].questions[0] if stated else "")
             yield from stated
             is_vouched_for = fact.author != RULE or answer.claim.status == REVIEWED
@@ -116,12 +114,13 @@ class Asker:
         if answer.fact.author == USER:
             return False
         is_old = (days_between(answer.time, self._last_day) or 0) > AGEING_DAYS
-        return (stated.frame.ages and is_old) or answer.time < self._ended.get(stated.frame.of, "")
+        return (stated.frame.ages and is_old) or answer.time < self._endings.get(stated.frame.of, "")
 
     def _of_relation(self, answer: Answer, relation: Relation) -> Iterator[Exchange]:
         if relation.author == RULE and answer.claim.status != REVIEWED:
             what = "partner" if relation.type in ("partner_of", "spouse_of") else TYPES[relation.type].kind
-            may_be_over = not relation.is_over and answer.time < self._ended.get(what, "")
+            latest = max((cited.timestamp or "" for cited in relation.citations), default="")
+            may_be_over = not relation.is_over and latest < self._endings.get(what, "")
             # "The cat" in a chat is as often someone else's.
             is_any_animal = relation.type == "pet_of" and not any(name.type == "pet" for name in answer.names)
             if relation.confidence < SURE_RELATION or may_be_over or is_any_animal:
@@ -170,6 +169,8 @@ def real_question(answer: Answer, language: Language = "en") -> Cited | None:
     grammar = GRAMMARS.get(language)
     if grammar and (grammar.fleeting.search(f"{question} {reply}") or grammar.leans.search(reply)):
         return None
+    if grammar and any(terms(reply[pause.end() :]) for pause in grammar.pause.finditer(reply)):
+        return None  # It answers several things.
     if language != "en":
         return asked if answer.is_sure and terms(question) & terms(reply) else None
     said = set(words(question.replace("these days", "")))

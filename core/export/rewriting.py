@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import TypeVar
 
 from pydantic import BaseModel
@@ -11,10 +12,11 @@ from pydantic import BaseModel
 from likeness.core.base.errors import LikenessError
 from likeness.core.base.progress import Result, Work, finish
 from likeness.core.base.text import counted, one_line
+from likeness.core.export.knowledge import Knowledge
 from likeness.core.facts.check import exact_fault
+from likeness.core.facts.current import private_messages
 from likeness.core.facts.fact import NOTHING
-from likeness.core.facts.passages import flat
-from likeness.core.facts.voice import Trait
+from likeness.core.facts.passages import Passage, flat
 from likeness.core.language.en.pointing import SECOND_PERSON
 from likeness.core.language.terms import MASK, terms
 from likeness.core.language.words import is_english, words
@@ -27,6 +29,7 @@ Row = TypeVar("Row")
 MOST_PAIRS = 3
 MOST_ITEMS, MOST_CHECKED = 30, 200
 LONGEST_MATERIAL = 16_000
+SAMPLES, SAMPLE_STEP, SAMPLE_LENGTHS = 10, 4, range(20, 240)
 QUESTION_LENGTHS = range(4, 200)
 
 WRITE_PAIRS = f"""
@@ -110,14 +113,16 @@ class SoundPairs(BaseModel):
 class Rewriter:
     """A small model loses its way in a list, so it is shown one answer at a time and writes only the question."""
 
-    def __init__(self, catalog: Catalog, traits: Iterable[Trait], model: Model, items: Iterable[Item]) -> None:
+    def __init__(self, catalog: Catalog, knowledge: Knowledge, model: Model, items: Iterable[Item]) -> None:
         self.rejected = 0
         self._model, self._gate, self._name = model, catalog.gate, catalog.persona_name
         self._items = [item for item in items if item.alone or not model.is_small]
         self._unanswered = 0
         self._stopped = ""
         # Without figures or phrases, so that a new import seldom changes the prompts that were paid for.
-        manner = join(" ", (trait.first_person for trait in traits if trait.aspect not in ("vocabulary", "phrases")))
+        habits = (trait for trait in knowledge.traits if trait.aspect not in ("vocabulary", "phrases"))
+        manner = join(" ", (trait.first_person for trait in habits))
+        self._samples = _samples(knowledge.own, private_messages(catalog.dataset))
         self._request = compose("The person is {name}. {manner}", name=self._name, manner=manner)
 
     def prompts(self) -> list[Prompt]:
@@ -208,10 +213,12 @@ class Rewriter:
         yield from [batch] * bool(batch)
 
     def _write_prompt(self, items: Sequence[Item]) -> Prompt:
+        samples = [compose("- {text}", text=flat(sample.text)) for sample in self._samples]
+        heading = [compose("Messages of theirs, only to show their manner:")] * bool(samples)
         return Prompt(
             WRITE_PAIRS,
-            _numbered(item.row for item in items),
-            _ids(items),
+            join("\n", [_numbered(item.row for item in items), *heading, *samples]),
+            tuple(dict.fromkeys([*_ids(items), *(sample.message.id for sample in self._samples)])),
             200 + 200 * len(items),
             question=self._request,
             expected_tokens=90 * len(items),
@@ -239,6 +246,14 @@ class Rewriter:
                 raise reply
             else:
                 yield row, reply
+
+
+def _samples(own: Iterable[Passage], private: Container[str]) -> list[Passage]:
+    """From among the first, so that they stay the same, and are never held out. A short chat shows no manner."""
+    chat = (passage for passage in own if not passage.message.is_document and passage.message.id not in private)
+    plain = (passage for passage in chat if len(passage.text) in SAMPLE_LENGTHS and not MASK.search(passage.text))
+    first = list(islice(plain, SAMPLES * SAMPLE_STEP))
+    return first[SAMPLE_STEP - 1 :: SAMPLE_STEP] if len(first) == SAMPLES * SAMPLE_STEP else []
 
 
 def _question_prompt(item: Item) -> Prompt:

@@ -16,10 +16,11 @@ from likeness.core.language.words import words
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.wiki.claims import Claim
 from support.command import likeness
-from support.datasets import chat, make_dataset
-from support.exports import export, records
+from support.datasets import add_source, chat, make_dataset
+from support.exports import LIFE, export, records
 from support.model_server import ModelServer
 from support.strong_model import StrongModel, build_with, fact, named, written
+from support.topics import judge
 
 READER = StrongModel(
     [
@@ -103,6 +104,15 @@ def test_a_reworded_claim_rewords_its_pair(read):
     export(dataset)
     assert pairs(dataset)["Do you play anything?"] == "I saw away at the cello."
     assert "The cello, yes." not in pairs(dataset).values()
+
+
+def test_a_job_gives_no_pair_once_a_later_message_may_have_ended_it_even_a_withheld_one():
+    dataset = make_dataset(chat(*LIFE[:2]))
+    export(dataset)
+    assert "Harbour Maps" in pairs(dataset)["Where do you work?"]
+    add_source(dataset, chat("Ben: all ok?", "Ada: well I got sacked", start="2024-05-19T08:00:00"), "later")
+    export(judge(dataset, money="sacked"))
+    assert "Harbour Maps" not in str(pairs(dataset))
 
 
 def test_what_the_user_adds_reaches_the_export_even_from_the_latest_reply(read):
@@ -202,6 +212,9 @@ TRURO, ROASTER = (Name(text="Truro", type="place"),), (Name(text="coffee roaster
         (quoted("I work at the depot today", "work"), None),
         (quoted("she said hi, I love rhubarb"), None),
         (quoted("I keep two ferrets"), None),
+        (quoted("I'm a tea drinker", "work", names=(Name(text="tea", type="job"),)), None),
+        (quoted("I love bothhh"), None),
+        (quoted("I love using as little as I can"), None),
     ],
 )
 def test_a_quote_is_asked_only_by_a_question_that_a_clause_of_it_answers(answer, exchange):

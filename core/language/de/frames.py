@@ -122,8 +122,8 @@ GRAMMAR = Grammar(
         (rf"^(ich) arbeite {FILLERS}(.+?)[.!]*$", r"\1 hab früher \2 gearbeitet"),
     ),
     endings={
-        "work": _any(r"gekündigt|entlassen|neue[nr]? (?:job|stelle)|in rente"),
-        "home": _any(r"umgezogen|eingezogen|neue[ns]? (?:wohnung|haus)"),
-        "partner": _any(r"getrennt|schluss gemacht|geschieden"),
+        "work": _any(r"hab\w* (?:\w+ )?gekündigt|wurde (?:\w+ )?entlassen"),
+        "home": _any(r"(?:bin|sind) (?:\w+ ){0,3}(?:um|aus)gezogen"),
+        "partner": _any(r"(?:uns|mich) (?:\w+ )?getrennt|hab\w* (?:\w+ )?schluss gemacht"),
     },
 )

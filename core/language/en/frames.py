@@ -12,7 +12,8 @@ ONWARD = r"(?:so (?!much|good|many)|and (?:i|i'?m|i'?ve|can|it|it'?s|my|we|they|
 STOPS = (
     rf"{LINKS}|{LAUGH}|or|as|while|when|whenever|where|if|unless|that|who|with|for|from|at|in|on|by|after|before"
     r"|during|every"
-    r"|all|now|more|better|most|the (?:most|best)|a lot|alot|very|much|too|tbh|ngl|honestly|sometimes|again"
+    r"|all|dude|bro|bruh|babe|now|more|better|most|the (?:most|best)|a lot|alot|very|much|too|tbh|ngl|honestly"
+    r"|sometimes|again"
     r"|anymore|any more"
     r"|myself|tho|i|i'm|im|it's|its|they're|theyre|is|are|was|just|really|mostly|mainly|like|once|twice|also"
     rf"|(?!family|italy|sicily|jelly|chill?y)\w{{3,}}ly"
@@ -25,7 +26,7 @@ DOING = r"playing|watching|reading|cooking|baking|going|being|staying|collecting
 LIKED = (
     rf"(?:eating |drinking |doing )?+(?!my (?!job|work))(?!(?!{DOING})\w+ing {WORD})"
     rf"(?P<x>\w+ing (?:at|in|on|with|for|by) (?:the |my |an? )?{WORD}|{WORD}(?: {WORD}){{0,2}}{END})"
-    r"(?! (?:who|that|when|whenever|while|if|from|more|better|or|with)\b)"
+    r"(?! (?:who|that|when|whenever|while|if|from|more|better|or|with|as)\b)"
 )
 """What follows "I like", unless a clause narrows it: who dislikes "people who shout" may well like people."""
 FEW = rf"{WORD}(?: {WORD}){{0,2}}"
@@ -36,6 +37,7 @@ ME = rf"(?:i|we) {ADVERBS}"
 I_DO = rf"i {ADVERBS}"
 I_AM = rf"i(?:'?m| am) {ADVERBS}"
 I_HAVE = rf"i(?:'?ve| have) {ADVERBS}"
+DID = r"(?:i|we)(?:'?ve)? (?:just |finally |actually )?"
 HAVE = rf"(?:{ME}have(?: got)?|(?:i|we)'?ve got) "
 DO_NOT = rf"{I_DO}(?:don'?t|do not) {ADVERBS}"
 OFTEN = r"(?:usually|always|often|normally|typically|rarely|never|mostly|try to) "
@@ -63,7 +65,7 @@ HOME, PAST_HOME = (
     ("Where do you live?", "Whereabouts do you live?", "Where are you based?"),
     ("Where did you use to live?",),
 )
-SUBJECT = ("What are you studying?", "What's your subject?")
+SUBJECT = ("What are you studying?", "What do you study?")
 
 FRAMES = (
     Frame(rf"{I_DO}work as an? {WORD}", JOB, PAST_JOB, of="work"),
@@ -73,7 +75,13 @@ FRAMES = (
         PAST_WORKPLACE,
         of="work",
     ),
-    Frame(rf"{I_AM}an? (?P<name>{THING})", JOB, PAST_JOB, of="work", names="job"),
+    Frame(
+        rf"{I_AM}an? (?P<name>{THING})(?<!drinker)(?<!lover|eater)(?<!person)(?<!fan)",
+        JOB,
+        PAST_JOB,
+        of="work",
+        names="job",
+    ),
     Frame(rf"{I_DO}teach (?P<x>{THING})", (*JOB[:2], "What do you teach?"), PAST_JOB, of="work"),
     Frame(rf"{I_DO}work (?:from home|remotely)", ("Do you work from home?", "Do you go into an office?"), of="work"),
     Frame(
@@ -228,34 +236,30 @@ GRAMMAR = Grammar(
         r"(?i)(?:[,;:]| -|\b(?:and|but|so|because|cause|cuz|since|o+h+|a+h+|h+m+|ye(?:a+h?|s|p)|yup|nah|no|nope|well"
         r"|honestly|tbh|actually|personally|true|ok|okay|anyway|btw|also|plus|babe|wow|omg|same|i think|i do)) +"
     ),
-    joint=re.compile(rf"(?i)[,;]| - | (?:{LINKS}) "),
+    joint=re.compile(rf"(?i)[,;]| - | (?:{LINKS}|that|who) "),
     pause=re.compile(rf"(?i)\b(?:{LAUGH})\b[.!]*|(?:{EMOJI.pattern})+|(?= {ONWARD}|, i(?:'?m)? )"),
     unreal=_any(
         r"if|when|whenever|unless|wish|imagine|suppose|pretend|said|says?|told|thought|thinks|asked|maybe|would|jk"
     ),
     fleeting=_any(
-        r"today|tonight|tomorrow|yesterday|right now|rn|atm|at the moment|for now|later|soon|recently|lately"
-        r"|earlier|ago"
+        r"today|tonight|tomorrow|yesterday|right now|rn|atm|at the moment|for now|later|soon|recently|lately|earlier"
         r"|(?:this|next|last) (?:morning|afternoon|evening|night|week|weekend|month|year|summer|winter|semester|\w+day)"
-        r"|i'?ll|i will|going to|gonna|about to"
+        r"|ago|i'?ll|i will|going to|gonna|about to"
     ),
     leans=_any(
-        r"you|your|yours|you'(?:re|ve|ll|d)|u|ur|ya|he|he'?s|she|she'?s|him|his|her|this|these|those|here|there"
-        r"|ones?(?! of)"
-        r"|that'?s|that(?= (?:is|was|would|sounds)|\W*$)|(?:in|of|on|with|about) (?:it|them)|either|instead"
-        r"|the same|jk|kidding"
+        r"you|your|yours|you'(?:re|ve|ll|d)|u|ur|ya|he|he'?s|she|she'?s|him|his|her|this|these|those|here|there|then"
+        r"|ones?(?! of)|that'?s|that(?= (?:is|was|would|sounds)|\W*$)|(?:in|of|on|with|about) (?:it|them)"
+        r"|also|as well|either|instead|the same|jk|kidding"
     ),
     vague=re.compile(
-        r"(?i)\b(?:it+|the+m+|him+|her|us|me|they|that|this|these|those|ones?|both|some|any|each|others?|such"
-        r"|there|here"
-        r"|how|what|why|things?|stuff|something|anything|everything|nothing|parts?|idea|way|kinds?|types?|lots?"
-        r"|good|bad"
-        r"|flavou?r|character|episode|scene|level|version|easier|harder|different|new|certain|similar|their|to$"
-        r"|of$|about$)\b|^(?!(?-i:[Tt]he [A-Z])|the (?:gym|beach"
-        r"|outdoors|\w+(?:o|ar|in|ms)$))the\b"
+        r"(?i)\b(?:it|them|him|her|us|me|they|that|this|these|those|ones?|both|some|any|each|others?|such|there|here"
+        r"|their|how|what|why|things?|stuff|something|anything|everything|nothing|parts?|idea|way|kinds?|types?|lots?"
+        r"|flavou?r|character|episode|scene|level|version|good|bad|easier|harder|different|new|certain|similar)\b"
+        r"|\b(?:to|of|about|using|having|getting|being|doing|making|taking|seeing|putting|adding|going|trying)$"
+        r"|\bthe (?!(?-i:[A-Z])|gym|beach|outdoors|piano|guitar|violin|cello|drums)|([a-z])\1\1"
     ),
     echo=re.compile(
-        r"(?i)(?<=\bi) also\b|(?<=\bi'm) also\b| (?:too+|as well|though|tho)(?=\s*(?:[^\w\s]|$)| (?:lol|but|and)\b)"
+        rf"(?i)(?<=\bi) also\b|(?<=\bi'm) also\b| (?:too+|as well|though|tho)(?=\s*(?:[^\w\s]|$)| (?:lol|{LINKS})\b)"
     ),
     asks_of_the_past=_any(r"did|was|were|had|used? to|have you ever"),
     to_you={"my": "your", "our": "your", "myself": "yourself"},
@@ -264,11 +268,8 @@ GRAMMAR = Grammar(
         (rf"^(i)(?:'?m| am) {ADVERBS}", r"\1 used to be "),
     ),
     endings={
-        "work": _any(
-            r"(?:got|was|been) (?:fired|sacked|laid off|let go)|(?:quit|lost|left) my job|i (?:quit|resigned"
-            r"|retired)|(?:my|a) new job"
-        ),
-        "home": _any(r"(?:i|we)(?:'?ve)? (?:just |finally )?moved|(?:my|our) new (?:place|flat|apartment|house)"),
-        "partner": _any(r"broke up|split up|dumped|divorced?|(?:my|a) new (?:boyfriend|girlfriend|partner)"),
+        "work": _any(rf"{DID}(?:(?:got|was|been) (?:fired|sacked|laid off|let go)|(?:quit|lost|left) my job|resigned)"),
+        "home": _any(rf"{DID}moved (?:to|out|house|into)"),
+        "partner": _any(rf"{DID}(?:broke up|split up|got (?:dumped|divorced))"),
     },
 )
