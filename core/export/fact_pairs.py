@@ -14,7 +14,8 @@ from likeness.core.export.questions import Asker, Exchange
 from likeness.core.export.rewriting import MOST_PAIRS, Item, Worded
 from likeness.core.facts.fact import NOTHING, PERSONA_MARK
 from likeness.core.facts.kinds import KINDS, OVERVIEW
-from likeness.core.language.terms import MASK
+from likeness.core.language.sentences import is_question, sentences
+from likeness.core.language.terms import MASK, length_in_words
 from likeness.core.language.words import STOP_WORDS, words
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared, compose, iso_day, join, shortened
@@ -26,6 +27,7 @@ VOICE_QUESTIONS = {
 }
 VOICE_TOPIC = "Voice"
 LONGEST_QUOTE = 320
+LONGEST_REACTION = 4
 INTRODUCING_SENTENCES = 3
 
 
@@ -60,15 +62,24 @@ class FactPairs:
             text, notes = join(" ", (answer.fact.text for answer in told)), compose("who they are; ask for that alone")
             yield Item(OVERVIEW, told[0].topic, text, NOTHING, ids, notes)
 
-    def pairs(self, worded: Mapping[str, Sequence[Worded]]) -> list[Pair]:
-        """`worded` has what a model wrote, by the key of an item: nothing, for one that it declined."""
-        pairs = list(self._introduction(worded.get(OVERVIEW, ())))
+    def pairs(self, worded: Mapping[str, Sequence[Worded]], fewest: int = 0) -> list[Pair]:
+        """`worded` has what a model wrote, by the key of an item: nothing, for one that it declined.
+
+        To reach `fewest`, the surest of the quotes that fit no pointed question get a general one.
+        """
+        pairs, unasked = list(self._introduction(worded.get(OVERVIEW, ()))), []
         for answer in self._answers:
             is_own, written = answer.fact.author == USER, worded.get(answer.key)
+            if written == [] and not is_own:
+                self.dropped["declined by the model"] += 1
+                continue
             exchanges = _by_model(written, answer.reply) if written else self._asker.exchanges(answer)
-            made = [] if written == [] and not is_own else list(self._pairs(answer, exchanges, is_own=is_own))
-            self.dropped["declined by the model" if written == [] else "claim with no fitting question"] += not made
-            pairs += made
+            pairs += (made := list(self._pairs(answer, exchanges, is_own=is_own)))
+            unasked += [answer] * (not made)
+        for answer in sorted(unasked, key=lambda answer: -answer.fact.confidence):
+            is_fit = answer.quote and answer.is_sure and answer.is_lasting and _is_only_telling(answer.said)
+            pairs += (made := self._under_a_general_question(answer) if is_fit and len(pairs) < fewest else [])
+            self.dropped["claim with no fitting question"] += not made
         return pairs
 
     def for_passages(self, pairs: Iterable[Pair]) -> Iterator[Pair]:
@@ -80,8 +91,7 @@ class FactPairs:
             if own := first.get((answer.claim.id,)):
                 yield own
             elif answer.messages[0].is_document and answer.stands_alone and not answer.is_of_its_time:
-                general = (Exchange((asked,), answer.reply) for asked in self._asker.general(answer))
-                yield from islice(self._pairs(answer, general), 1)
+                yield from self._under_a_general_question(answer)
 
     def name(self) -> Iterator[Pair]:
         name = self._catalog.persona_name
@@ -119,6 +129,10 @@ class FactPairs:
             if (text := message.content.strip()) in answers:
                 repeated.add(text)
         return [self._led_in(pair) if pair.answer in repeated else pair for pair in pairs]
+
+    def _under_a_general_question(self, answer: Answer) -> list[Pair]:
+        general = (Exchange((asked,), answer.reply) for asked in self._asker.general(answer))
+        return list(islice(self._pairs(answer, general), 1))
 
     def _pairs(self, answer: Answer, exchanges: Iterable[Exchange], *, is_own: bool = False) -> Iterator[Pair]:
         exchanges, made = list(exchanges), 0
@@ -205,6 +219,11 @@ def _notes(answer: Answer) -> Cleared:
     if fact.text and (quote := next(own, None)):
         notes.append(compose("their words: {quote}", quote=shortened(quote, LONGEST_QUOTE)))
     return join("; ", notes)
+
+
+def _is_only_telling(said: str) -> bool:
+    """It does not open with a reaction, such as "Sorry to hear that!", nor end by asking back."""
+    return length_in_words(sentences(said)[0]) > LONGEST_REACTION and not is_question(said)
 
 
 def _key(question: str) -> str:

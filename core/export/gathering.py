@@ -30,6 +30,9 @@ from likeness.core.llm.model import Model
 from likeness.core.llm.prompt import Prompt
 from likeness.core.privacy.outgoing import OutgoingCatalog, ScreenedCatalog
 
+FEWEST_WITHOUT_DIALOGUE = 20
+"""Pairs from facts. Where they are the only pairs, a general question is better than next to nothing."""
+
 
 class Gathering:
     """Chooses the pairs, for an export or for a look at one beforehand. The options have been through `with_people`.
@@ -53,7 +56,7 @@ class Gathering:
         fact_pairs = FactPairs(catalog, knowledge)
         rewriter = _rewriter(catalog, options, knowledge, fact_pairs, model) if model else None
         worded = (yield from rewriter.worded()) if rewriter else {}
-        facts = fact_pairs.pairs(worded)
+        facts = fact_pairs.pairs(worded, 0 if options.has_dialogue else FEWEST_WITHOUT_DIALOGUE)
         if options.format == TRAINING:
             facts = yield from fact_pairs.apart_from_messages([*fact_pairs.voice(), *facts])
         facts = with_inherited_ids(catalog.dataset, self.curation, facts, is_noted=is_final)

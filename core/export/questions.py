@@ -91,7 +91,9 @@ class Asker:
         if fact.kind == LEAD:
             return [asked.format(name=name.text) for name in fact.names[:1] for asked in self._book.ask_about]
         of_a_kind = fact if fact.kind in KINDS else fact.model_copy(update={"kind": "self"})
-        return list(general_questions(of_a_kind, answer.names, self._language))
+        # The selector takes any pastime-like word for an interest, which is no subject to ask about.
+        names = [name for name in answer.names if name.type != "interest" or fact.author != RULE]
+        return list(general_questions(of_a_kind, names, self._language))
 
     def _stated(self, answer: Answer, text: str) -> Iterator[Exchange]:
         fact = answer.fact

@@ -109,6 +109,8 @@ def _stated(clause: str, grammar: Grammar, names: Mapping[str, str]) -> Stated |
         if not whole:
             return None
         slots = {slot: " ".join(grammar.to_you.get(w.lower(), w) for w in own.split()) for slot, own in slots.items()}
+        if frame.names == "interest":  # It may have opened the sentence.
+            slots["name"] = slots["name"].lower()
         now, past = (tuple(asked.format_map(slots) for asked in own) for own in (frame.questions, frame.past))
         # Where more of the sentence had to go, the clauses between may have led up to it.
         said = whole[-1] if len(whole) == len(cuts) else whole[0]

@@ -65,6 +65,7 @@ HOME, PAST_HOME = (
     ("Where do you live?", "Whereabouts do you live?", "Where are you based?"),
     ("Where did you use to live?",),
 )
+PASSION = ("What's your passion?", "What are you most into?")
 SUBJECT = ("What are you studying?", "What do you study?")
 
 FRAMES = (
@@ -198,6 +199,39 @@ FRAMES = (
     Frame(rf"(?:{I_DO}|{DO_NOT})believe in (?P<x>{THING})", ("Do you believe in {x}?",)),
     Frame(r"my (?:biggest )?(?:dream|goal) is to \w+ \w+", ("What's your dream?", "What do you hope to do one day?")),
     Frame(rf"{I_DO}(?:want to|wanna) (?:be|become) an? (?P<x>{THING})", ("What do you want to be?",)),
+    Frame(rf"(?P<name>{FEW}) is (?:really )?my (?:passion|hobby|thing)\b", PASSION, names="interest"),
+    Frame(
+        rf"(?P<name>{FEW}) (?:makes me (?:so |really )?(?:happy|feel)|(?:helps|keeps|gives|brings|calms|relaxes) me"
+        r"|(?:for me )?is (?:like )?(?:a|my) way to) ?\w*",
+        ("What do you get out of {name}?", "Why do you like {name}?"),
+        names="interest",
+    ),
+    Frame(
+        rf"{I_HAVE}been into (?P<x>{FEW}) (?:since|for) \w+",
+        ("How long have you been into {x}?", "When did you get into {x}?"),
+    ),
+    Frame(
+        rf"i (?:loved|used to love) (?P<x>\w+ing {WORD})[\w ]* (?:when i was (?:a kid|young|younger|little)"
+        r"|as a (?:kid|child))",
+        ("What did you like doing as a kid?",),
+    ),
+    Frame(
+        rf"{I_DO}(?:love|like|enjoy) (?:running|having) my own (?P<x>{WORD}){END}",
+        ("Do you have your own {x}?", "Do you like having your own {x}?"),
+        of="work",
+    ),
+    Frame(r"(?:i )?(?:lost|quit|left) my job as an? \w+", PAST_JOB),
+    Frame(
+        rf"(?P<x>{WORD}(?: {WORD}){{0,3}}) (?:really )?motivates me\b", ("What motivates you?", "What keeps you going?")
+    ),
+    Frame(
+        rf"(?P<x>{FEW}) (?:is|are) (?:so |really |very |super )?important to me\b",
+        ("What's important to you?", "What matters most to you?"),
+    ),
+    Frame(
+        rf"{I_DO}believe (?:that )?(?!in |so|i |we )(?P<x>{FEW}) (?:is|are|matters?|should|can) \w+",
+        ("What do you believe in?",),
+    ),
     Frame(r"my (?:main )?hobb(?:y is|ies are|ies include) \w+", ("What are your hobbies?", "What do you do for fun?")),
     Frame(
         rf"{I_HAVE}been (?P<x>\w+ing(?: {FEW})?) (?:for {NUMBER}|since (?:\d{{4}}|i was))",
