@@ -2,7 +2,8 @@
 
 python benchmarks/sample_pairs.py SLUG [SLUG ...] [--count 60] [--seed 1] [--kind fact]
 
-It draws evenly from the training pairs of each dataset's latest export, all taken together. The sample holds messages.
+It draws evenly from the training pairs of each dataset's latest export, all taken together, but for the pair that
+gives the name. The sample holds messages.
 """
 
 import argparse
@@ -17,7 +18,8 @@ from likeness.core.language.terms import terms
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import ClearedMessage
 
-SAMPLES_OF_A_VOICE, MOST_CITED, MOST_LATER, WIDTH = 10, 2, 3, 400
+SAMPLES_OF_A_VOICE, MOST_CITED, MOST_LATER = 10, 2, 3
+WIDTH, CITED_WIDTH = 400, 2_000
 TASK = """\
 # Pairs to label
 
@@ -45,7 +47,7 @@ def main() -> None:
         (slug, pair)
         for slug in options.slugs
         for pair in read_pairs(open_dataset(slug))
-        if (pair.kind, pair.split) == (options.kind, "train")
+        if (pair.kind, pair.split) == (options.kind, "train") and (pair.claim_ids or pair.kind != "fact")
     ]
     chance = random.Random(options.seed)
     sample = sorted(chance.sample(pairs, min(options.count, len(pairs))), key=lambda row: row[0])
@@ -74,7 +76,7 @@ def evidence(catalog: Catalog, own: list[ClearedMessage], pair: Pair) -> Iterato
 
 
 def line(message: ClearedMessage, mark: str = " ") -> str:
-    return f"    {mark} {message.when} {message.speaker}: {shorten(message.content, WIDTH)}"
+    return f"    {mark} {message.when} {message.speaker}: {shorten(message.content, CITED_WIDTH if mark == '>' else WIDTH)}"
 
 
 if __name__ == "__main__":
