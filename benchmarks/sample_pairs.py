@@ -76,7 +76,8 @@ def evidence(catalog: Catalog, own: list[ClearedMessage], pair: Pair) -> Iterato
 
 
 def line(message: ClearedMessage, mark: str = " ") -> str:
-    return f"    {mark} {message.when} {message.speaker}: {shorten(message.content, CITED_WIDTH if mark == '>' else WIDTH)}"
+    text = shorten(message.content, CITED_WIDTH if mark == ">" else WIDTH)
+    return f"    {mark} {message.when} {message.speaker}: {text}"
 
 
 if __name__ == "__main__":
