@@ -26,6 +26,8 @@ MAY_PARSE = {
 RAW_MESSAGES = (
     *("core/readers/", "core/sources/", GATE),
     *(f"core/usecases/{name}" for name in ("ingest", "importing", "transcripts", "forg", "repairing_sources")),
+    "core/usecases/known_chats.py",  # These two compare imports, and give out only masked labels and counts.
+    "core/usecases/earlier_imports.py",
     "core/usecases/flag_review.py",  # Review shows the user what is flagged.
     "core/usecases/topic_review.py",
     "tui/ingest/flag_context.py",
