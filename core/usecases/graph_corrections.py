@@ -17,6 +17,7 @@ __all__ = [
     "keep_apart",
     "list_corrections",
     "merge_entities",
+    "pages_wait",
     "rename_entity",
     "retype_entity",
     "split_entity",
@@ -75,6 +76,14 @@ def list_corrections(dataset: Dataset) -> list[Correction]:
     """The oldest first."""
     with Catalog(dataset) as catalog:
         return correcting.history(catalog)
+
+
+def pages_wait(dataset: Dataset) -> bool:
+    """The wiki has been built, and is so far behind that corrections reach it only with the next build."""
+    from likeness.core.wiki.build.freshness import Basis, is_behind, last_basis
+
+    with Catalog(dataset) as catalog:
+        return last_basis(catalog) != Basis() and is_behind(catalog, apart_from_corrections=True)
 
 
 @contextmanager

@@ -21,7 +21,7 @@ from support.command import likeness
 from support.datasets import add_source, chat
 from support.exports import export, records
 from support.graphs import graph_from, says, tie, told, told_dataset, told_graph
-from support.journeys import files_holding, visible
+from support.journeys import files_holding, message_id, visible
 from support.stores import build
 
 NUMBER = "+44 7700 900123"
@@ -114,9 +114,9 @@ def test_a_merge_holds_on_the_pages_in_search_in_exports_and_in_forgetting(siste
 
     build(sisters)
     assert len(written_by(pseudonyms=True)) == 3
+    likeness("pii", "flag", message_id(sisters, "good morning"), "--topic", "secret", "--yes")
     for name in ("Immy", "[PHONE_1]"):
         merge_entities(sisters, name, "Imogen Quill")
-    build(sisters)
     assert {claim.page for claim in list_claims(sisters) if "/" in claim.page} == {"people/imogen-quill"}
     with finish(open_search(sisters, Settings(), embed=False)) as search:
         for name in ("Imogen Quill", "Immy"):

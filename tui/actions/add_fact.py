@@ -15,7 +15,7 @@ from likeness.core.base.text import printable, shorten
 from likeness.core.usecases.graph_additions import Offer, add_fact, propose_fact
 from likeness.core.usecases.graph_corrections import Correction
 from likeness.tui.dialogs.dialog import Dialog, Pick
-from likeness.tui.graph.correcting import record
+from likeness.tui.graph.correcting import Corrector, record
 from likeness.tui.literal import literal
 from likeness.tui.shell import Shell
 
@@ -23,7 +23,8 @@ MESSAGE_SHOWN = 280
 
 
 def begin(shell: Shell) -> None:
-    shell.push_screen(FactDialog(shell.require_dataset()), lambda made: made and shell.tell(f"{made}."))
+    dataset = shell.require_dataset()
+    shell.push_screen(FactDialog(dataset), Corrector(shell, dataset, where=" in the Graph pane").report)
 
 
 class FactDialog(Dialog[Correction]):

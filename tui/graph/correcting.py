@@ -13,6 +13,7 @@ from likeness.core.usecases.graph_corrections import (
     delete_from_graph,
     end_relation,
     merge_entities,
+    pages_wait,
     rename_entity,
     retype_entity,
     split_entity,
@@ -50,9 +51,11 @@ class Corrector:
 
     JOB = "Saving"
 
-    def __init__(self, shell: Shell, dataset: Dataset, undo_key: str = "graph.undo", usual_key: str = "u") -> None:
+    def __init__(
+        self, shell: Shell, dataset: Dataset, undo_key: str = "graph.undo", usual_key: str = "u", where: str = ""
+    ) -> None:
         self._shell, self._dataset = shell, dataset
-        self._undo_key = key_for(shell, undo_key, usual_key)
+        self._undo_key = key_for(shell, undo_key, usual_key) + where
 
     def offer(self, centre: str, edge: Edge | None, names: list[str]) -> None:
         """The first of the `names` is the persona's, who cannot be deleted, retyped or merged away."""
@@ -100,11 +103,15 @@ class Corrector:
         self._shell.change(self.JOB, undo, lambda made: self._shell.tell(f"Undone: {self._worded(made)}."))
 
     def apply(self, correct: Callable[[Dataset], Correction]) -> None:
-        self._shell.change(self.JOB, partial(correct, self._dataset), self.report)
+        def step() -> tuple[Correction, bool]:
+            return correct(self._dataset), pages_wait(self._dataset)
 
-    def report(self, made: Correction | None) -> None:
+        self._shell.change(self.JOB, step, lambda outcome: self.report(*outcome))
+
+    def report(self, made: Correction | None, is_waiting: bool = False) -> None:
         if made:
-            self._shell.tell(f"{self._worded(made)}. Press {self._undo_key} to undo.")
+            later = " The pages follow when you next update the wiki." * is_waiting
+            self._shell.tell(f"{self._worded(made)}. Press {self._undo_key} to undo.{later}")
 
     def _ask(self, heading: str, field: Field, correct: Callable[[Dataset, str, str], Correction], target: str) -> None:
         def answered(answers: list[str] | None) -> None:

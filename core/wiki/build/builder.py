@@ -30,7 +30,7 @@ from likeness.core.wiki.authorship import COPY
 from likeness.core.wiki.build.added_lines import write_added
 from likeness.core.wiki.build.claim_wording import is_built, voice_lines
 from likeness.core.wiki.build.conflicts import conflicts_in
-from likeness.core.wiki.build.freshness import Basis, basis_of, is_behind, note_build
+from likeness.core.wiki.build.freshness import Basis, basis_of, is_behind, last_basis, note_build
 from likeness.core.wiki.build.page_specs import page_specs
 from likeness.core.wiki.build.portrait import Portrait
 from likeness.core.wiki.changes import MANY_PAGES, Change, Plan, Proposal
@@ -251,7 +251,10 @@ def follow_corrections(catalog: Catalog) -> None:
     with catalog.dataset.writing():
         if not is_behind(catalog, apart_from_corrections=True):
             note_verdicts(persona_wiki(catalog))
-            commit(catalog.dataset, _drafted(catalog, None))
+            draft = _drafted(catalog, None)
+            # The voice is not measured again, so it is as far behind what is withheld as it was.
+            draft.basis = draft.basis.model_copy(update={"withheld": last_basis(catalog).withheld})
+            commit(catalog.dataset, draft)
         else:
             write_added(catalog)
 

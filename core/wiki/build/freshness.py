@@ -51,11 +51,19 @@ def basis_of(catalog: Catalog) -> Basis:
 
 
 def is_behind(catalog: Catalog, *, apart_from_corrections: bool = False) -> bool:
-    """Messages, privacy decisions or corrections have changed since the last build, or that build was undone."""
+    """Messages, privacy decisions or corrections have changed since the last build, or that build was undone.
+
+    `apart_from_corrections` also passes over decisions on sensitive topics, which need no new reading.
+    """
     basis, last = basis_of(catalog), _last_build(catalog)
     if apart_from_corrections:
-        basis = basis.model_copy(update={"corrections": last.basis.corrections})
+        basis = basis.model_copy(update={"corrections": last.basis.corrections, "withheld": last.basis.withheld})
     return bool(basis.bookmark.seq) and (last.basis != basis or _is_undone(persona_wiki(catalog), last.revision))
+
+
+def last_basis(catalog: Catalog) -> Basis:
+    """The default, if there has been no build."""
+    return _last_build(catalog).basis
 
 
 def note_build(catalog: Catalog, basis: Basis, revision: int | None) -> None:
