@@ -5,7 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations, islice
+from itertools import combinations
 
 from likeness.core.base.message import PERSONA
 from likeness.core.facts.relations import ROLES, TYPES
@@ -23,6 +23,10 @@ SAME_MESSAGES = (
     "GROUP BY substr(time, 1, 16), content HAVING count(DISTINCT speaker) = 2 AND count(DISTINCT source) > 1"
 )
 FEWEST_SAME_MESSAGES = 2
+OPENINGS = (
+    "SELECT seq FROM (SELECT seq, row_number() OVER (PARTITION BY speaker, conversation ORDER BY time, seq) AS place "
+    "FROM messages WHERE speaker IN (SELECT value FROM json_each(?))) WHERE place <= ?"
+)
 OPENING_MESSAGES = 12
 INTRODUCTION = re.compile(
     r"(?i)\b(?:it'?s|it is|this is|i'?m|i am|hier ist|ich bin(?:'s)?|c'est|soy),? (?:me,? )?(\w+)\b(?!')"
@@ -130,14 +134,13 @@ def _by_contact(people: Sequence[Person], given: Sequence[Given], by_word: dict[
 
 def _by_introduction(catalog: Catalog, people: Sequence[Person], by_word: dict[str, list[Person]]) -> Iterator[Pair]:
     """Someone who writes from a number that was never saved tends to say who they are."""
-    for person in (person for person in people if not person.names):
-        for chat in sorted({chat for _, chat in person.chats}):
-            written = (own for own in catalog.messages(conversation=chat) if own.speaker in person.speakers)
-            for message in islice(written, OPENING_MESSAGES):
-                for found in INTRODUCTION.finditer(message.content.replace("’", "'")):
-                    word = found[1] or found[2]
-                    for other in by_word.get(word.casefold(), ()):
-                        yield person, other, f"{person.name} wrote “{found[0]}” in {message.source}."
+    unnamed = {speaker: person for person in people if not person.names for speaker in person.speakers}
+    rows = catalog.database.execute(OPENINGS, (json.dumps(list(unnamed)), OPENING_MESSAGES)) if unnamed else ()
+    for message in catalog.by_seq([seq for (seq,) in rows]).values():
+        person = unnamed[message.speaker]
+        for found in INTRODUCTION.finditer(message.content.replace("’", "'")):
+            for other in by_word.get((found[1] or found[2]).casefold(), ()):
+                yield person, other, f"{person.name} wrote “{found[0]}” in {message.source}."
 
 
 def _by_name(people: Sequence[Person]) -> Iterator[Pair]:
