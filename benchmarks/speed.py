@@ -74,10 +74,10 @@ import json, sys, time
 from likeness.core.base.library import open_dataset
 from likeness.core.base.settings import load_settings
 from likeness.core.privacy.catalog import Catalog
-from likeness.core.search.searcher import Searcher
+from likeness.core.wiki.search_keys import keyed_searcher
 
-with Catalog(open_dataset(sys.argv[1])) as catalog, Searcher(catalog, load_settings()) as searcher:
-    searcher.search("hello")
+with Catalog(open_dataset(sys.argv[1])) as catalog, keyed_searcher(catalog, load_settings()) as searcher:
+    assert searcher.candidates(json.loads(sys.argv[2])[0]).signals["fact_words"].any(), "No fact is a key."
     times = []
     for query in json.loads(sys.argv[2]):
         started = time.perf_counter()
@@ -86,6 +86,23 @@ with Catalog(open_dataset(sys.argv[1])) as catalog, Searcher(catalog, load_setti
     assert not searcher.notice, searcher.notice
 print(json.dumps(times))
 """
+AS_IF_READ = """
+import sys
+from itertools import islice
+from likeness.core.base.library import open_dataset
+from likeness.core.facts.fact import Fact, cited
+from likeness.core.facts.store import Store
+from likeness.core.privacy.catalog import Catalog
+
+def fact(message):
+    words = message.content.split()
+    told = {"text": f"Ada says {' '.join(words[1:])}", "questions": (f"What about {' '.join(words[:6])}?",)}
+    return Fact(id=message.id[:12], kind="taste", citations=(cited(message, message.content),), author="model", **told)
+
+with Catalog(dataset := open_dataset(sys.argv[1])) as catalog, dataset.writing():
+    Store(dataset).kept.add(map(fact, islice(catalog.messages(), 0, None, 16)))
+"""
+"""A strong model finds a fact in about one message of sixteen, and writes a question for it."""
 UNJUDGED = """
 import sys
 from likeness.core.base.library import open_dataset
@@ -260,12 +277,17 @@ class Bench:
         )
 
     def warm(self) -> Iterator[Row]:
+        """With the facts of a build, and as many more as a model would write."""
         slug, _ = self.imported(self.medium)
         self.likeness(slug, "embed")
+        self.likeness(slug, "wiki", "build")
+        timed(sys.executable, "-c", AS_IF_READ, slug)
+        for query in self.queries(2):  # The first makes the keys, and the second is a search from a cold start.
+            self.likeness(slug, "search", query)
         times = json.loads(timed(sys.executable, "-c", WARM, slug, json.dumps(self.queries(WARM_QUERIES))).out)
         median, slow = statistics.median(times) * 1000, statistics.quantiles(times, n=20)[-1] * 1000
         result = f"{median:.0f} ms (95th percentile {slow:.0f} ms)"
-        yield f"Warm search, {self.medium:,} messages", "50 ms at the median", result, median <= 50
+        yield f"Warm search, {self.medium:,} messages with their facts", "50 ms at the median", result, median <= 50
 
     def queries(self, count: int) -> list[str]:
         """Questions, all different, about runs of words from the messages."""

@@ -16,6 +16,7 @@ from likeness.core.base.errors import BadInput, LikenessError
 from likeness.core.base.text import Span, counted, one_line, printable, shorten
 
 if TYPE_CHECKING:
+    from likeness.core.facts.fact import Fact
     from likeness.core.privacy.cleared import ClearedMessage
     from likeness.core.search.results import DocumentHit, Hit
     from likeness.core.usecases.topic_marks import Marks
@@ -24,6 +25,7 @@ app = typer.Typer()
 
 LARGEST_QUERY_FILE = 10_000_000
 CONTEXT_WIDTH = 100
+HALL_HELP = "Only this kind of message. facts is background, discoveries how they think, and voice the rest."
 
 
 class HallName(StrEnum):
@@ -42,11 +44,11 @@ def search(
     limit: Annotated[int, typer.Option("--limit", min=1, max=1000, help="Results for each query.")] = 10,
     speaker: Annotated[str | None, typer.Option("--speaker", help="Only what this person wrote.")] = None,
     source: Annotated[str | None, typer.Option("--source", help="Only this import, by its label.")] = None,
-    hall: Annotated[HallName | None, typer.Option("--hall", help="Only this hall.")] = None,
+    hall: Annotated[HallName | None, typer.Option("--hall", help=HALL_HELP)] = None,
     since: Annotated[str | None, typer.Option("--since", help="From this year, month or day on.")] = None,
     until: Annotated[str | None, typer.Option("--until", help="Up to the end of this year, month or day.")] = None,
     context: Annotated[int, typer.Option("--context", min=0, max=50, help="Messages shown on either side.")] = 1,
-    rerank: Annotated[bool, typer.Option("--rerank", help="Have a cross-encoder reorder the best. Slower.")] = False,
+    rerank: Annotated[bool, typer.Option("--rerank", help="Have a second model reorder the best. Slower.")] = False,
     wiki: Annotated[bool, typer.Option("--wiki", help="Find wiki pages too.")] = False,
     as_json: AsJson = False,
 ) -> None:
@@ -66,12 +68,13 @@ def search(
         marks = load_marks(dataset)
         for text in texts:
             hits = searching.messages(text, limit=limit, filters=filters, context=context)
-            pages = searching.pages(text, limit=limit)
+            pages, added = searching.pages(text, limit=limit), searching.added_facts(text)[:limit]
             if as_json:
                 found = {"query": text, "results": [marks.record_of(hit) for hit in hits]}
+                found |= {"facts": [{"text": fact.said} for fact in added]} if added else {}
                 say_json(found | {"pages": [page.as_record() for page in pages]} if wiki else found)
             else:
-                _show(text if queries else "", hits, pages, marks)
+                _show(text if queries else "", hits, pages, added, marks)
         if notice := searching.notice:
             note(notice)
 
@@ -84,7 +87,7 @@ def embed(
     ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Embed the messages that have no vector yet. It can be stopped and run again."""
+    """Make new messages searchable by meaning. It can be stopped and run again."""
     dataset = opened(slug)
 
     from likeness.core.base.settings import load_settings
@@ -95,7 +98,7 @@ def embed(
         say_json(report)
     else:
         so_far = f"{report.embedded_messages:,} of {report.total_messages:,}"
-        say(f"Embedded {counted(report.embedded, 'message')}; {so_far} have a vector.")
+        say(f"Embedded {counted(report.embedded, 'message')}; {so_far} can be found by meaning.")
     if report.warning:
         raise LikenessError(report.warning)
 
@@ -116,7 +119,7 @@ def _read_queries(path: Path) -> list[str]:
     return texts
 
 
-def _show(heading: str, hits: "list[Hit]", pages: "list[DocumentHit]", marks: "Marks") -> None:
+def _show(heading: str, hits: "list[Hit]", pages: "list[DocumentHit]", added: "list[Fact]", marks: "Marks") -> None:
     def say_neighbours(messages: "Iterable[ClearedMessage]") -> None:
         for other in messages:
             aside = " (withheld)" * bool(marks.on(other.id))
@@ -124,6 +127,9 @@ def _show(heading: str, hits: "list[Hit]", pages: "list[DocumentHit]", marks: "M
 
     if heading:
         say(f"# {heading}\n")
+    for fact in added:
+        say("Added by you")
+        say(f"  > {one_line(fact.said)}\n")
     for page in pages:
         say(f"wiki/{page.key}")
         print(f"  > {_marked(page.text, page.matches)}\n")
@@ -137,7 +143,7 @@ def _show(heading: str, hits: "list[Hit]", pages: "list[DocumentHit]", marks: "M
         say()
     if any(marks.on_hit(hit) for hit in hits):
         note(REVIEW)
-    if not hits and not pages:
+    if not (hits or pages or added):
         note("Nothing was found. Try other words, or fewer filters.")
 
 

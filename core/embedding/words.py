@@ -1,6 +1,6 @@
 """Vectors of single words, from the table with which the default model starts. Looking one up runs no network."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -31,11 +31,13 @@ class WordVectors:
         self._middle = self._table[COMMON_WORDS].mean(axis=0, dtype=np.float32)
         self._vector = lru_cache(CACHED_WORDS)(self._look_up)
 
-    def of(self, words: Sequence[str]) -> Vectors:
-        """A row of length 1 for each lower-case word."""
+    def of(self, words: Iterable[str]) -> Vectors:
+        """A row of length 1 for each lower-case word, and zeros for one that cannot be English."""
         return np.frombuffer(b"".join(map(self._vector, words)), np.float32).reshape(-1, OnnxEncoder.dimensions)
 
     def _look_up(self, word: str) -> bytes:
+        if not (len(word) > 2 and word.isascii() and word.isalpha()):
+            return bytes(np.zeros(OnnxEncoder.dimensions, np.float32))
         pieces = [piece.id for piece in self._tokenizer.model.tokenize(word)]
         vector = (self._table[pieces] - self._middle).sum(axis=0)
         return bytes((vector / max(np.linalg.norm(vector), 1e-9)).astype(np.float32))

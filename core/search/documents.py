@@ -65,7 +65,7 @@ class DocumentSearcher:
         values = {key: value for key in self._texts if (value := _remembered.get((encoder.name, key)))}
         new = [key for key in self._texts if key not in values]
         for done in range(0, len(new), PASSAGES_PER_STEP):
-            yield Progress("Embedding", done, len(new), "passages")
+            yield Progress("Preparing search by meaning", done, len(new), "passages")
             keys = new[done : done + PASSAGES_PER_STEP]
             values |= zip(keys, pack(encoder.encode([self._texts[key] for key in keys])), strict=True)
         if len(_remembered) > REMEMBERED_VECTORS:

@@ -140,11 +140,11 @@ class _Run:
         if not (total := self._waiting()):
             return
         encoder = yield from open_encoder(self.settings, bulk=total >= WORTH_A_GPU)
-        yield Progress("Embedding", self.embedded, self.embedded + total)
+        yield Progress("Preparing search by meaning", self.embedded, self.embedded + total)
         while (left := self._step(encoder)) is not None:
             if left:
                 self._copy_meanwhile()
-            yield Progress("Embedding", self.embedded, self.embedded + left)
+            yield Progress("Preparing search by meaning", self.embedded, self.embedded + left)
 
     def _step(self, encoder: Encoder) -> int | None:
         """How many messages are left after it, or None if there was nothing that it could do."""
@@ -175,7 +175,7 @@ class _Run:
             total = self.store.backlog(index, self.settings.chroma_url)
         done, retried = 0, False
         while total:
-            yield Progress("Filling Chroma", min(done, total), total, "vectors")
+            yield Progress("Making search faster", min(done, total), total, "vectors")
             try:
                 copied = self.store.fill(self.settings.chroma_url)
             except StoreUnavailable:

@@ -1,5 +1,6 @@
 """Where a query's words occur. Terms are looked up in FTS5 one by one, so no query text is ever read as its syntax."""
 
+import json
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from math import log
@@ -76,9 +77,10 @@ class Keywords:
 
     def _seen_less_than(self, limit: int, stems: set[str]) -> set[str]:
         """The stems that do occur, but under `limit` times if that is positive."""
-        query = "SELECT count(*) FROM (SELECT 1 FROM occurrences WHERE term = ? LIMIT ?)"
-        counts = {stem: self._index.number(query, stem, abs(limit)) for stem in stems}
-        return {stem for stem, count in counts.items() if count and count != limit}
+        counting = "SELECT count(*) FROM (SELECT 1 FROM occurrences WHERE term = value LIMIT ?)"
+        query = f"SELECT value, ({counting}) FROM json_each(?)"
+        counts = self._index.database.execute(query, (abs(limit), json.dumps(list(stems))))
+        return {stem for stem, count in counts if count and count != limit}
 
     def _look_up(self, stem: str) -> Numbers:
         mask = (1 << OFFSET_BITS) - 1

@@ -1,6 +1,7 @@
 """Read the words of the passages around the matches: which are akin to the query's, as "tea" is to "drinks"."""
 
 from collections.abc import Iterator
+from itertools import chain, count
 
 import numpy as np
 
@@ -23,7 +24,8 @@ def wording(
 ) -> Iterator[Signal]:
     """For the `positions`, which are among those `around`."""
     query = f"SELECT c0 FROM words_content WHERE id {AMONG} ORDER BY id"
-    said = [set(TOKEN.findall(row[0])) for row in index.database.execute(query, among(layout.id[around].tolist()))]
+    # With a stop word before each, none is empty.
+    said = [TOKEN.findall(f"a {row[0]}") for row in index.database.execute(query, among(layout.id[around].tolist()))]
     own = [said[row] for row in np.searchsorted(around, positions).tolist()]
     yield "has_number", np.array([any(map(str.isdigit, found)) for found in own])
 
@@ -39,19 +41,11 @@ def wording(
         yield name, rarities @ (held[:, rows] * joined).max(axis=2) / max(rarities.sum(), 1e-9)
 
 
-def _kinship(said: list[set[str]], matches: list[Match], words: WordVectors) -> Values:
+def _kinship(said: list[list[str]], matches: list[Match], words: WordVectors) -> Values:
     """For each term of the query and each passage, how near its nearest word comes."""
-    known = sorted(word for word in set().union(*said) - IGNORED if _is_english_word(word))
-    numbers = {word: number for number, word in enumerate(known)}
-    cosines = np.einsum("ik,jk->ij", words.of([match.word for match in matches]), words.of(known))
-    cosines *= np.array([_is_english_word(match.word) for match in matches])[:, None]
-    shares = np.pad(((cosines - UNRELATED) / (AS_GOOD - UNRELATED)).clip(0, 1), ((0, 0), (0, 1)))
-    # Each passage starts with the column of zeros, so that none is empty.
-    columns = [[len(known), *(numbers[word] for word in own if word in numbers)] for own in said]
-    starts = np.cumsum([0, *map(len, columns[:-1])])
-    return np.maximum.reduceat(shares[:, [column for own in columns for column in own]], starts, axis=1)
-
-
-def _is_english_word(word: str) -> bool:
-    """As far as its letters tell."""
-    return len(word) > 2 and word.isascii() and word.isalpha()
+    numbers = dict(zip(dict.fromkeys(chain.from_iterable(said)), count()))
+    cosines = np.einsum("ik,jk->ij", words.of(match.word for match in matches), words.of(numbers))
+    cosines[:, [numbers[word] for word in IGNORED.intersection(numbers)]] = 0
+    shares = ((cosines - UNRELATED) / (AS_GOOD - UNRELATED)).clip(0, 1)
+    columns = np.fromiter(map(numbers.__getitem__, chain.from_iterable(said)), np.int64)
+    return np.maximum.reduceat(shares[:, columns], np.cumsum([0, *map(len, said[:-1])]), axis=1)

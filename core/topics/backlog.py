@@ -22,7 +22,7 @@ from likeness.core.topics.judge import load_judge
 from likeness.core.topics.looking import look
 from likeness.core.topics.stretches import Line, stretches
 
-STAGE, SHARED_STAGE = "Looking for sensitive topics", "Embedding"
+STAGE, SHARED_STAGE = "Looking for sensitive topics", "Preparing search by meaning"
 MESSAGES_A_STEP = 2_000
 CHARACTERS_A_STEP = 400_000
 CHARACTERS_A_RUN = 80_000

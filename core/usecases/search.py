@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, Self
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.progress import Work
 from likeness.core.base.settings import Settings
+from likeness.core.facts.fact import Fact
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.search.query import check_length
 from likeness.core.search.results import DocumentHit, Filters, Hit
+from likeness.core.usecases.graph_additions import find_added
 from likeness.core.usecases.opening import prepare
 
 if TYPE_CHECKING:
@@ -53,6 +55,10 @@ class Search:
 
     def messages(self, query: str, *, limit: int = 10, filters: Filters = NO_FILTERS, context: int = 2) -> list[Hit]:
         return self._messages.search(query, limit=limit, filters=filters, rerank=self._rerank, context=context)
+
+    def added_facts(self, query: str) -> list[Fact]:
+        """What the user added with no message, and so is found by no other way."""
+        return [fact for fact in find_added(self._catalog, query) if not fact.citations]
 
     def pages(self, query: str, *, limit: int = MOST_PAGES) -> list[DocumentHit]:
         """None, unless it was opened with `wiki`."""

@@ -23,7 +23,7 @@ def test_progress_and_the_result_come_back(tmp_path):
     dataset.keyed_hash("so that the handle holds its key")
     report = finish(run_in_worker(partial(embed_pending, dataset, Settings())), steps.append)
     assert report.embedded == likeness("stats", "--json").json["embedded_messages"] == len(LIFE)
-    assert "Embedding" in {step.stage for step in steps}
+    assert "Preparing search by meaning" in {step.stage for step in steps}
 
 
 def test_what_the_work_prints_does_no_harm():

@@ -37,7 +37,7 @@ def encoded(monkeypatch):
 
 def until_some_are_done(made):
     work = embed_pending(made.dataset, made.settings)
-    next(step for step in work if step.stage == "Embedding" and step.done)
+    next(step for step in work if step.stage == "Preparing search by meaning" and step.done)
     return work
 
 

@@ -169,3 +169,14 @@ def test_documents_are_ranked_in_memory():
         assert [hit.key for hit in searcher.search("dog")] == ["pets", "work"]
         assert marked(searcher.search("chart")[0]) == ["charts"]
         assert empty.search("dog") == []
+
+
+def test_a_word_that_is_akin_to_the_querys_counts_for_a_part_of_it(indexed):
+    days = enumerate(["Ada: some beer then", "Ada: some glue then", "Ada: some drinks then"], 1)
+    made = indexed([m for day, line in days for m in chat(line, start=f"2024-01-0{day}T10:00:00")], embed=True)
+    beer, glue, drinks = made.searcher.candidates("drink").signals["akin_before"]
+    assert glue < 0.1 < beer < drinks == pytest.approx(1)
+
+
+def test_a_long_message_is_one_result(indexed):
+    assert len(indexed(chat("Ada: " + "The kayak leaked all the way home. " * 60)).found("kayak")) == 1

@@ -10,7 +10,7 @@ UNMARKED_QUESTION = re.compile(
 ASKS_WHEN = re.compile(r"^\W*when\b|\bhow long\b|\b(?:what|which) (?:year|month|week|day|date)\b", re.IGNORECASE)
 OPENS_A_QUESTION = re.compile(
     r"\W*(?:\w+ ){0,2}?(?:what|which|who|whose|where|when|why|how)\b"
-    r"|\W*(?:do|does|did|is|are|was|were|has|have|had|can|could|will|would|should)(?:n['’]t)? \w+ \w.*\?",
+    r"|\W*(?:do|does|did|is|are|was|were|has|have|had|can|could|will|would|should)(?:n['’]t)? \S+ \w.*\?",
     re.IGNORECASE,
 )
 """At the start of a query."""
