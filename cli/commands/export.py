@@ -227,7 +227,7 @@ def restore(context: typer.Context, pair: PairId, slug: Slug = None) -> None:
     from likeness.core.usecases.export_pairs import restore_pair
 
     restored = restore_pair(_dataset(context, slug), pair)
-    say(f"Later versions have {pair} as it was." if restored else f"{pair} was neither struck nor edited.")
+    say(f"Later versions have {pair} as it was." if restored else f"{pair} was neither left out nor edited.")
 
 
 def _dataset(context: typer.Context, slug: str | None) -> Dataset:

@@ -151,7 +151,10 @@ def evaluate(exam: Exam) -> Work[Evaluation]:
     questions += [gate.clear(probe.question) for probe in probes]
     by_tuned: dict[str, list[Cleared]] = {}
     for tuned in exam.tuned:  # One after another, since a server loads one model at a time.
-        by_tuned[TUNED + tuned.version] = yield from _tuned_answers(tuned, gate, questions)
+        prompts = [tuned.prompt(gate, question) for question in questions]
+        # What a model knows should not be left to chance.
+        prompts[len(answers) :] = [replace(prompt, temperature=0) for prompt in prompts[len(answers) :]]
+        by_tuned[TUNED + tuned.version] = yield from _tuned_answers(tuned, gate, prompts)
     for done, said in enumerate(answers):
         yield Progress("Scoring", done, len(answers), "questions")
         items.append(_item(exam, done, said, {arm: own[done] for arm, own in by_tuned.items()}))
@@ -165,11 +168,11 @@ def evaluate(exam: Exam) -> Work[Evaluation]:
     return Evaluation(model.name if model else None, exam.held_out, table, items, notes, probed, shares)
 
 
-def _tuned_answers(tuned: Tuned, gate: Gate, questions: Sequence[Cleared]) -> Work[list[Cleared]]:
+def _tuned_answers(tuned: Tuned, gate: Gate, prompts: Sequence[Prompt]) -> Work[list[Cleared]]:
     replies: list[Cleared] = []
     with tuned.model.calls() as calls:
-        for call in calls.ahead(calls.say(tuned.prompt(gate, question), partial=True) for question in questions):
-            step = Progress(f"Asking the model of {tuned.version}", len(replies), len(questions), "questions")
+        for call in calls.ahead(calls.say(prompt, partial=True) for prompt in prompts):
+            step = Progress(f"Asking the model of {tuned.version}", len(replies), len(prompts), "questions")
             replies.append(gate.clear((yield from _said(call, step))))
     return replies
 

@@ -9,7 +9,7 @@ from likeness.core.embedding.encoder import Encoder
 from likeness.core.language.en.habits import HABITS
 from likeness.core.language.sentences import sentences
 from likeness.core.language.terms import length_in_words, terms
-from likeness.core.language.words import STOP_WORDS, words
+from likeness.core.language.words import FOREIGN_WORDS, STOP_WORDS, words
 from likeness.core.privacy.cleared import Cleared
 
 
@@ -31,14 +31,14 @@ def style(replies: Sequence[str], real: Sequence[str]) -> float:
     if not replies:
         return 0.0
     cut = [[sentence for text in texts for sentence in sentences(text)] for texts in (replies, real)]
-    return fmean(
-        [
-            _ratio(_typical_length(replies), _typical_length(real)),
-            _ratio(*map(_typical_length, cut)),
-            _overlap(_habits(replies), _habits(real)),
-            _overlap(_function_words(replies), _function_words(real)),
-        ]
-    )
+    parts = [
+        _ratio(_typical_length(replies), _typical_length(real)),
+        _ratio(*map(_typical_length, cut)),
+        _overlap(_habits(replies), _habits(real)),
+    ]
+    if usual := _function_words(real):  # None are known in other scripts, and having none would count as agreeing.
+        parts.append(_overlap(_function_words(replies), usual))
+    return fmean(parts)
 
 
 def standard_error(values: Sequence[float]) -> float | None:
@@ -67,5 +67,5 @@ def _habits(texts: Sequence[str]) -> dict[str, float]:
 
 
 def _function_words(texts: Sequence[str]) -> dict[str, float]:
-    counts = Counter(word for text in texts for word in words(text) if word in STOP_WORDS)
+    counts = Counter(word for text in texts for word in words(text) if word in STOP_WORDS or word in FOREIGN_WORDS)
     return {word: uses / counts.total() for word, uses in counts.items()}

@@ -78,8 +78,8 @@ def prompt_text(tokenizer: Any, messages: Messages) -> str:
 def encode(tokenizer: Any, messages: Messages) -> Sequence:
     """The last reply is learned, with the mark that ends it."""
     *before, last = messages
-    whole = tokenizer.apply_chat_template(messages, tokenize=False, enable_thinking=False)
-    end_of_turn = whole.rpartition(last["content"].strip())[2].strip()
+    sample = [before[-1], {"role": "assistant", "content": "REPLY"}]
+    end_of_turn = tokenizer.apply_chat_template(sample, tokenize=False).rpartition("REPLY")[2].strip()
     prompt = tokenizer.encode(prompt_text(tokenizer, before), add_special_tokens=False)
     reply = tokenizer.encode(last["content"] + end_of_turn, add_special_tokens=False)
     return Sequence(prompt + reply, [IGNORED] * len(prompt) + reply)
@@ -138,30 +138,32 @@ def batches(train: list[Sequence]) -> Iterator[list[Sequence]]:
         yield batch
 
 
-def find_device() -> tuple[str, float]:
-    """With the gigabytes of memory that a model may have there."""
-    if torch.cuda.is_available():
-        return "cuda", torch.cuda.get_device_properties(0).total_memory / 2**30
-    if torch.backends.mps.is_available():
-        return "mps", torch.mps.recommended_max_memory() / 2**30
-    return "cpu", 0
+def find_device() -> str:
+    return "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
 
 
-def default_base(gigabytes: float) -> str:
+def has_bfloat16(device: str) -> bool:
+    """Where the hardware lacks it, it is emulated, and far slower than float32."""
+    if device == "cuda":
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    if device == "mps":
+        return bool(torch.backends.mps.is_macos_or_newer(14, 0))
+    return getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
+
+
+def default_base(device: str) -> str:
+    memory = 0
+    if device != "cpu":
+        memory = torch.cuda.mem_get_info()[1] if device == "cuda" else torch.mps.recommended_max_memory()
+    gigabytes = memory / 2**30 / (1 if has_bfloat16(device) else 2)
     return next(name for least, name in BASES if gigabytes >= least)
 
 
 def load(name: str | Path, device: str) -> tuple[Any, Any]:
-    """In bfloat16 where the hardware has it: elsewhere it is emulated, and far slower than float32."""
-    if device == "cuda":
-        has_bf16 = torch.cuda.is_bf16_supported(including_emulation=False)
-    elif device == "mps":
-        has_bf16 = torch.backends.mps.is_macos_or_newer(14, 0)
-    else:
-        has_bf16 = getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
+    precision = torch.bfloat16 if has_bfloat16(device) else torch.float32
     try:
         tokenizer = AutoTokenizer.from_pretrained(name)
-        model = AutoModelForCausalLM.from_pretrained(name, dtype=torch.bfloat16 if has_bf16 else torch.float32)
+        model = AutoModelForCausalLM.from_pretrained(name, dtype=precision)
     except (OSError, ValueError) as error:
         sys.exit(f"{error}\n\n{name} cannot be loaded. Check the connection, or give --base another model or a folder.")
     if not tokenizer.chat_template:
@@ -205,8 +207,8 @@ def save(model: Any, tokenizer: Any, base: str) -> None:
 
 
 def tune(arguments: argparse.Namespace) -> None:
-    device, gigabytes = find_device()
-    base = arguments.base or default_base(gigabytes)
+    device = find_device()
+    base = arguments.base or default_base(device)
     print(f"Tuning {base} on the {'CPU' if device == 'cpu' else 'GPU'}.", flush=True)
     random.seed(arguments.seed)
     torch.manual_seed(arguments.seed)
@@ -220,7 +222,7 @@ def tune(arguments: argparse.Namespace) -> None:
         print(f"Held-out loss before training: {mean_loss(model, valid):.3f}", flush=True)
     rate = arguments.rate or (2e-4 if model.num_parameters() > 1e9 else 5e-4)
     if device != "cpu":
-        model.gradient_checkpointing_enable({"use_reentrant": False})
+        model.activation_checkpointing_enable({"use_reentrant": False})
     lora = LoraConfig(r=arguments.rank, lora_alpha=2 * arguments.rank, target_modules="all-linear")
     model = get_peft_model(model, lora)
     try:
@@ -244,7 +246,7 @@ def answer(model: Any, tokenizer: Any, messages: Messages, streamer: Any) -> str
 def chat() -> None:
     if not TUNED.is_dir():
         sys.exit("There is no model in tuned/ yet. Run `python train.py` first.")
-    model, tokenizer = load(TUNED, find_device()[0])
+    model, tokenizer = load(TUNED, find_device())
     system = [messages[0] for messages in read("train.jsonl")[:1]]
     streamer, turns = TextStreamer(tokenizer, skip_prompt=True, skip_special_tokens=True), Messages()
     print("This is an echo, not the person. An empty line leaves.")
