@@ -24,6 +24,10 @@ labelled = [learned(own.tokens, (label != train.IGNORED for label in own.labels)
 assert "".join(labelled) == "".join(messages[-1]["content"] + tokenizer.eos_token for messages in examples)
 assert max(len(own.tokens) for own in made) <= train.MOST_TOKENS
 
+# A reply may be spelled like a part of the mark that ends it.
+brief = train.encode(tokenizer, [*examples[0][:-1], {"role": "assistant", "content": "end"}])
+assert tokenizer.decode(brief.labels[-brief.learned :]) == "end" + tokenizer.eos_token
+
 # A token carries loss if the loss depends on what the model put out just before it. The batch is padded, as on a GPU.
 joined = min((own for own in made if own.replies > 1), key=lambda own: len(own.tokens))
 batch, states = [made[0], joined], []

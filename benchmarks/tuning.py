@@ -1,8 +1,9 @@
 """Export one chat, train on it with train.py as exported, and score the result on the replies that were held out.
 
     pip install -r core/export/tuning_files/requirements.txt
-    python benchmarks/tuning.py CHAT_FILE PERSONA_NAME FOLDER [--base MODEL] [train.py's own flags]
+    python benchmarks/tuning.py FOLDER (--chat FILE PERSONA_NAME | --slug SLUG) [--base MODEL] [train.py's own flags]
 
+A chat is read with no model. A dataset of yours, which a model may have read, gains an export version.
 The export, the model and every generated reply (replies.json) are left in FOLDER; run it again to score them again.
 The base is SmolLM2-135M-Instruct, or with a GPU the one that train.py chooses. train.py keeps its last step, so the
 held-out replies have chosen nothing. Settle any other setting on another chat than the one that is reported.
@@ -15,6 +16,8 @@ import random
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import fmean, stdev
 from types import ModuleType
@@ -22,7 +25,9 @@ from typing import Any
 
 import torch
 
+from likeness.cli.opening import opened
 from likeness.cli.output import run, say
+from likeness.core.base.dataset import Dataset
 from likeness.core.base.settings import Settings
 from likeness.core.export.options import ExportOptions
 from likeness.core.llm.model import Model
@@ -49,24 +54,31 @@ def lines_of(path: Path) -> list[dict[str, Any]]:
         return [json.loads(line) for line in lines]
 
 
-def prepare(chat_file: Path, persona_name: str, export: Path) -> dict[str, list[Messages]]:
-    """Exports, and gives each arm's prompts: one for each held-out reply, then one for each probe."""
-    settings = Settings()
+@contextmanager
+def dataset_of(chat: list[str] | None, slug: str | None) -> Iterator[Dataset]:
+    if not chat:
+        yield opened(slug)
+        return
     with throwaway_dataset() as dataset:
-        run(import_folder(dataset, chat_file, ReadOptions(), [persona_name]))
-        run(embed_pending(dataset, settings))
-        run(apply_export(dataset, ExportOptions(format="tuning", output=export), None))
-        held = [line["messages"] for line in lines_of(export / "valid.jsonl")]
-        asked = [messages[:-1] for messages in held]
-        asked += [[held[0][0], {"role": "user", "content": probe.question}] for probe in shared_probes([export])]
-        pairs = lines_of(export / "provenance.jsonl")
-        ids = [id_ for pair in pairs if pair["split"] == "eval" for id_ in pair["message_ids"]]
-        small = Model(Settings(model="agent", model_size="small"), None)  # It is only asked how much fits.
-        with run(open_persona(dataset, settings)) as persona:
-            chat, prompted = Chat(persona, small, Withheld([messages[-1]["content"] for messages in held], ids)), []
-            for _, *earlier, question in asked:
-                chat.turns = [Turn(turn["role"], turn["content"]) for turn in earlier]
-                prompted.append(chat.prompt(chat.look_up(question["content"]), small).as_chat())
+        run(import_folder(dataset, Path(chat[0]), ReadOptions(), chat[1:]))
+        run(embed_pending(dataset, Settings()))
+        yield dataset
+
+
+def prepare(dataset: Dataset, export: Path) -> dict[str, list[Messages]]:
+    """Exports, and gives each arm's prompts: one for each held-out reply, then one for each probe."""
+    run(apply_export(dataset, ExportOptions(format="tuning", output=export), None))
+    held = [line["messages"] for line in lines_of(export / "valid.jsonl")]
+    asked = [messages[:-1] for messages in held]
+    asked += [[held[0][0], {"role": "user", "content": probe.question}] for probe in shared_probes([export])]
+    pairs = lines_of(export / "provenance.jsonl")
+    ids = [id_ for pair in pairs if pair["split"] == "eval" for id_ in pair["message_ids"]]
+    small = Model(Settings(model="agent", model_size="small"), None)  # It is only asked how much fits.
+    with run(open_persona(dataset, Settings())) as persona:
+        chat, prompted = Chat(persona, small, Withheld([messages[-1]["content"] for messages in held], ids)), []
+        for _, *earlier, question in asked:
+            chat.turns = [Turn(turn["role"], turn["content"]) for turn in earlier]
+            prompted.append(chat.prompt(chat.look_up(question["content"]), small).as_chat())
     plain = [[{"role": "system", "content": PLAIN}, *messages[1:]] for messages in asked]
     return {BASE: plain, PROMPTED: prompted, TUNED: asked}
 
@@ -127,14 +139,16 @@ def report(export: Path, results: dict[str, dict[str, Any]], real: list[str]) ->
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Train on a chat's export, and score the model.")
-    parser.add_argument("chat", type=Path)
-    parser.add_argument("persona")
     parser.add_argument("folder", type=Path)
+    source = parser.add_mutually_exclusive_group(required=True)
+    source.add_argument("--chat", nargs=2, metavar=("FILE", "PERSONA_NAME"))
+    source.add_argument("--slug")
     parser.add_argument("--base")
     arguments, flags = parser.parse_known_args()
     export, kept = arguments.folder / "export", arguments.folder / "prompts.json"
     if not kept.exists():
-        kept.write_text(json.dumps(prepare(arguments.chat, arguments.persona, export)), encoding="utf-8")
+        with dataset_of(arguments.chat, arguments.slug) as dataset:
+            kept.write_text(json.dumps(prepare(dataset, export)), encoding="utf-8")
     prompts, script = json.loads(kept.read_text(encoding="utf-8")), exported_script(export)
     device = script.find_device()
     base = arguments.base or (SMALL_BASE if device == "cpu" else script.default_base(device))

@@ -191,7 +191,7 @@ def verify_copy(folder: Path) -> Verification:
     faults = faults_in(folder) if (folder / MANIFEST).exists() else [f"{MANIFEST} is missing"]
     if (manifest := find_manifest(folder)) and manifest.params.get("format") == TUNING:
         faults = [fault for fault in faults if not fault.startswith(MADE_BY_TRAINING)]
-    return Verification(folder.name, 1 + len(manifest.files) if manifest and not faults else 0, faults)
+    return Verification(folder.resolve().name, 1 + len(manifest.files) if manifest and not faults else 0, faults)
 
 
 def manifest_hash(folder: Path) -> str:

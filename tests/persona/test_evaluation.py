@@ -91,3 +91,10 @@ def test_a_text_that_shares_a_run_with_an_answer_is_withheld():
 def test_repeating_the_question_earns_no_grounding():
     assert scores.grounding("The cello.", "Who plays the cello?", ["Mia plays the cello"]) == 0
     assert scores.grounding("Mia, in Paris.", "Who plays the cello?", ["Mia plays the cello"]) == 0.5
+
+
+def test_style_knows_small_words_beyond_english_and_gives_nothing_for_having_none():
+    real = ["ich weiß das nicht", "aber ich komme nicht"]
+    assert scores.style(["ich mag das nicht", "aber ich will nicht"], real) > 0.9
+    assert scores.style(["kalter regen fällt heute", "grüne wiesen blühen bald"], real) < 0.8
+    assert scores.style(["Я не знаю, что тебе на это ответить! " * 9], ["ну да", "не знаю"]) < 0.2
