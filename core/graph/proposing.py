@@ -8,6 +8,7 @@ from likeness.core.facts.check import LONGEST_CLAIM
 from likeness.core.facts.fact import PERSONA_MARK
 from likeness.core.facts.kinds import KINDS
 from likeness.core.facts.passages import is_own
+from likeness.core.facts.selector.judging import LEAST_KEPT
 from likeness.core.facts.selector.lines import lines_of
 from likeness.core.facts.selector.selecting import judged
 from likeness.core.facts.selector.ties import REACH
@@ -48,4 +49,7 @@ def _kind(catalog: Catalog, settings: Settings, message: ClearedMessage, quote: 
         judgement = (yield from judged(said, settings, Progress("Reading the message")))[-1]
     except ModelUnavailable:
         return "self"
-    return max(KINDS, key=lambda kind: judgement.kinds.get(kind, 0))
+    # A private kind keeps a fact out of the profile, so it takes more than being the least unlikely.
+    may_be_private = judgement.keep >= LEAST_KEPT or message.id in catalog.topics.withheld
+    open_to_it = (name for name, kind in KINDS.items() if may_be_private or not kind.is_private)
+    return max(open_to_it, key=lambda kind: judgement.kinds.get(kind, 0))

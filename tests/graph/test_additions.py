@@ -108,6 +108,13 @@ def test_only_the_personas_own_words_are_proposed_and_kept_as_a_quote(ada):
     assert made["L2"].citations[0].speaker == "Ben"
 
 
+def test_a_private_kind_is_proposed_for_a_disclosure_and_not_for_small_talk():
+    lines = ("I was diagnosed with asthma last year", "that will be 4 quid please", "my feet are killing me lol")
+    dataset = told_dataset(*(says(f"Ada: {line}", day=f"2024-03-1{n}") for n, line in enumerate(lines)))
+    kinds = [finish(propose_fact(dataset, Settings(), message_id(dataset, line))).fact.kind for line in lines]
+    assert [kind in ("health", "money") for kind in kinds] == [True, False, False]
+
+
 def test_a_fact_goes_on_the_chosen_page_and_outlasts_it(ada):
     create_page(ada, "garden")
     bees(ada, page="garden")
