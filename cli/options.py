@@ -10,6 +10,14 @@ Yes = Annotated[bool, typer.Option("--yes", "-y", help="Agree without being aske
 HoldBack = Annotated[
     bool, typer.Option("--hold-back", help="Send a hosted model no sensitive message that you have not kept.")
 ]
+ForAgent = Annotated[
+    bool | None,
+    typer.Option(
+        "--for-agent/--for-me",
+        help="Leave out what is withheld for a sensitive topic. The default when a coding agent runs it.",
+        show_default=False,
+    ),
+]
 ModelName = Annotated[str | None, typer.Option("--model", help="A model, as provider/model, or none.")]
 ApiBase = Annotated[str | None, typer.Option("--api-base", help="The model's server.")]
 MaxCost = Annotated[float | None, typer.Option("--max-cost", min=0, help="Stop before spending more US dollars.")]

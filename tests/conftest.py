@@ -4,6 +4,8 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from likeness.cli.agent_view import MARKS
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
@@ -34,7 +36,7 @@ def _apart_from_the_user(tmp_path_factory):
         cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
         patch.setenv("HF_HOME", os.environ.get("HF_HOME") or os.path.join(cache, "huggingface"))
         for name in list(os.environ):
-            if name.startswith(PREFIXES) or name.endswith(("_API_KEY", "WIKI_PATH")) or name == "NO_COLOR":
+            if name.startswith(PREFIXES) or name.endswith(("_API_KEY", "WIKI_PATH")) or name in ("NO_COLOR", *MARKS):
                 patch.delenv(name)
         patch.setenv("LIKENESS_MODEL_SERVERS", "none")  # Set-up would look at the usual ports.
         move_home(patch, tmp_path_factory.mktemp("home"))

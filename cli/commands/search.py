@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from likeness.cli.agent_view import is_for_agent
 from likeness.cli.opening import opened
-from likeness.cli.options import AsJson, Slug
+from likeness.cli.options import AsJson, ForAgent, Slug
 from likeness.cli.output import note, run, say, say_json
 from likeness.cli.pii_topics import REVIEW
-from likeness.core.base.errors import BadInput, LikenessError
+from likeness.cli.query_files import read_queries
+from likeness.core.base.errors import LikenessError
 from likeness.core.base.text import Span, counted, one_line, printable, shorten
 
 if TYPE_CHECKING:
@@ -23,7 +25,6 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-LARGEST_QUERY_FILE = 10_000_000
 CONTEXT_WIDTH = 100
 HALL_HELP = "Only this kind of message. facts is background, discoveries how they think, and voice the rest."
 
@@ -50,12 +51,13 @@ def search(
     context: Annotated[int, typer.Option("--context", min=0, max=50, help="Messages shown on either side.")] = 1,
     rerank: Annotated[bool, typer.Option("--rerank", help="Have a second model reorder the best. Slower.")] = False,
     wiki: Annotated[bool, typer.Option("--wiki", help="Find wiki pages too.")] = False,
+    for_agent: ForAgent = None,
     as_json: AsJson = False,
 ) -> None:
     """Find messages by their words and their meaning."""
     if (query is None) == (queries is None):
         raise typer.BadParameter("Give either a query or --queries FILE.")
-    texts = _read_queries(queries) if queries else [query or ""]
+    texts = read_queries(queries) if queries else [query or ""]
     dataset = opened(slug)
 
     from likeness.core.base.settings import load_settings
@@ -64,7 +66,8 @@ def search(
     from likeness.core.usecases.topic_marks import load_marks
 
     filters = Filters(speaker=speaker, source=source, hall=hall.value if hall else None, since=since, until=until)
-    with run(open_search(dataset, load_settings(), rerank=rerank, wiki=wiki)) as searching:
+    shared = is_for_agent(for_agent)
+    with run(open_search(dataset, load_settings(), rerank=rerank, wiki=wiki, shared=shared)) as searching:
         marks = load_marks(dataset)
         for text in texts:
             hits = searching.messages(text, limit=limit, filters=filters, context=context)
@@ -101,22 +104,6 @@ def embed(
         say(f"Embedded {counted(report.embedded, 'message')}; {so_far} can be found by meaning.")
     if report.warning:
         raise LikenessError(report.warning)
-
-
-def _read_queries(path: Path) -> list[str]:
-    from likeness.core.base.decoding import decode
-    from likeness.core.usecases.search import check_query
-
-    with path.open("rb") as file:
-        data = file.read(LARGEST_QUERY_FILE + 1)
-    if len(data) > LARGEST_QUERY_FILE:
-        raise BadInput(f"{path.name} is larger than 10 MB.", hint="Split it into several files.")
-    texts = [line.strip() for line in decode(data).split("\n") if line.strip()]
-    if not texts:
-        raise BadInput(f"{path.name} holds no query.", hint="Write one on each line.")
-    for text in texts:
-        check_query(text)
-    return texts
 
 
 def _show(heading: str, hits: "list[Hit]", pages: "list[DocumentHit]", added: "list[Fact]", marks: "Marks") -> None:

@@ -9,7 +9,16 @@ from typing import Literal
 from likeness.core.base.errors import BadInput
 from likeness.core.language.en import calendar
 from likeness.core.language.en.calendar import AMOUNTS, NAMED_DAYS, SEASONS
-from likeness.core.language.other.calendar import CALENDARS, HAN_MONTHS, HAN_YEARS, Calendar
+from likeness.core.language.other.calendar import (
+    CALENDARS,
+    GERMAN_AMOUNTS,
+    GERMAN_DAYS,
+    GERMAN_STEPS,
+    GERMAN_UNITS,
+    HAN_MONTHS,
+    HAN_YEARS,
+    Calendar,
+)
 
 Precision = Literal["day", "week", "month", "season", "year", "told"]
 """`told` means that no date was given: the day is that of the message."""
@@ -179,6 +188,17 @@ def _next_unit(match: re.Match[str], said: date, _future: bool) -> When:
     return _shifted(said, match["unit"].lower(), {"last": -1, "next": 1}.get(match["which"].lower(), 0))
 
 
+def _german_day(match: re.Match[str], said: date, _future: bool) -> When:
+    return _shifted(said, "day", GERMAN_DAYS[match["name"].lower()])
+
+
+def _german_unit(match: re.Match[str], said: date, _future: bool) -> When:
+    """ "Letzte Woche", or "vor drei Tagen"."""
+    word = match["steps"].lower()
+    steps = GERMAN_STEPS[word] if word in GERMAN_STEPS else -(GERMAN_AMOUNTS.get(word) or int(word))
+    return _shifted(said, GERMAN_UNITS[match["unit"].lower()], steps)
+
+
 def _is_ahead(match: re.Match[str], future: bool) -> bool:
     which = (match.groupdict().get("which") or "").lower()
     return which == "next" or (future and which not in ("last", "this past") and which not in SINCE)
@@ -276,6 +296,21 @@ RELATIVE = _forms(
         _in_nearest_year,
     ),
     ("day|week|month|year", rf"in {AMOUNT} {UNIT}", _counted),
+    (
+        "heut|gestern|morgen",  # "Morgen" alone is also the morning, and a greeting.
+        r"(?P<name>heute?|gestern|vorgestern|übermorgen)(?: (?:früh|morgen|mittag|abend|nacht))?",
+        _german_day,
+    ),
+    (
+        "woche|monat|jahr",
+        rf"(?<!die )(?<!das )(?<!der )(?P<steps>{'|'.join(GERMAN_STEPS)})e[nrs]? (?P<unit>woche|monat|jahr)",
+        _german_unit,
+    ),
+    (
+        "vor ",
+        rf"vor (?P<steps>\d{{1,3}}|{'|'.join(GERMAN_AMOUNTS)}) (?P<unit>{'|'.join(GERMAN_UNITS)})(?:en|n)?",
+        _german_unit,
+    ),
     *map(_led_month, CALENDARS.values()),
     ("年", rf"(?P<name>{'|'.join(HAN_YEARS)})(?:[的の ]?{HAN_MONTH})?", _in_named_year),
     ("月", HAN_MONTH, _in_nearest_year),

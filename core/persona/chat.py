@@ -22,6 +22,7 @@ LONGEST_MESSAGE = 4_000
 MOST_TURNS = 12
 NO_MODEL = "No model is set, so these are {name}'s own closest words, unchanged."
 NO_REPLY = "The model gave no usable reply, so these are {name}'s own closest words, unchanged."
+FROM_THE_WIKI = "This is a line that you wrote in the wiki, and not {name}'s own words."
 NOTHING_CLOSE = "I have nothing in {name}'s own words about that."
 CUT_OFF = "The reply was cut off."
 
@@ -86,7 +87,9 @@ class Chat:
         if boundary := boundary_of(message, self.persona.character.name):
             return Asked(question, (), boundary)
         query = join(" ", [self.turns[-2].text, question]) if self.turns and _follows_up(question) else question
-        return Asked(question, self.persona.recall(query, *recall_size(self.model), self._withheld), None)
+        memories = self.persona.recall(query, *recall_size(self.model), self._withheld)
+        can_tell = self.model is not None and not self.model.is_small
+        return Asked(question, [memory for memory in memories if can_tell or not memory.is_doubtful], None)
 
     def prompt(self, asked: Asked, model: Model) -> Prompt:
         clear = self.persona.gate.clear
@@ -115,11 +118,13 @@ class Chat:
         name = self.persona.character.name
         if asked.boundary:
             return Reply(reply_at(asked.boundary, name), "boundary", boundary=asked.boundary)
-        if not asked.memories:
+        if not (sure := [memory for memory in asked.memories if not memory.is_doubtful]):
             return Reply(compose(NOTHING_CLOSE, name=name), "unknown")
         said = {turn.text for turn in self.turns[-1:]}
-        memories = sorted(asked.memories, key=lambda memory: memory.text in said)
+        memories = sorted(sure, key=lambda memory: memory.text in said)
         notice = compose(NO_REPLY if model_failed else NO_MODEL, name=name)
+        if memories[0].text == memories[0].fact:
+            notice = compose(FROM_THE_WIKI, name=name)
         return Reply(memories[0].text, "own_words", tuple(memories), notice)
 
     def _checked(self, text: str, asked: Asked, prompt: Prompt, model: Model, *, is_whole: bool) -> Stream:

@@ -1,12 +1,12 @@
-"""A persona that lives in a dataset, and remembers through its search."""
+"""A persona that lives in a dataset, and remembers what `ask` would find."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from tempfile import TemporaryFile
 
 from likeness.core.base.dataset import Dataset
-from likeness.core.base.message import PERSONA
-from likeness.core.base.progress import Progress, Work
+from likeness.core.base.progress import Progress, Work, finish
 from likeness.core.base.settings import Settings
 from likeness.core.embedding.encoder import Encoder, open_encoder
 from likeness.core.embedding.models import ModelUnavailable
@@ -17,6 +17,8 @@ from likeness.core.export.profile import make_profile
 from likeness.core.export.pseudonyms import Pseudonyms
 from likeness.core.export.split import choose_split
 from likeness.core.export.spool import Spool
+from likeness.core.facts.fact import NOTHING
+from likeness.core.language.question_words import is_asking
 from likeness.core.persona.analysis import has_wiki, measure
 from likeness.core.persona.character import describe
 from likeness.core.persona.chunks import LONGEST_CUE, own_prose
@@ -28,7 +30,9 @@ from likeness.core.privacy.cleared import Cleared, compose, excerpt, join
 from likeness.core.privacy.outgoing import ScreenedCatalog
 from likeness.core.privacy.topic_records import flags_stamp
 from likeness.core.search.embedding import embed_small_backlog
-from likeness.core.search.searcher import Filters, Hit, Searcher
+from likeness.core.wiki.answers.evidence import Evidence
+from likeness.core.wiki.answers.gathering import Gatherer
+from likeness.core.wiki.wiki import persona_wiki
 
 THREADS_FOR_SAMPLES = 100
 CANDIDATES = 30
@@ -57,11 +61,11 @@ class DatasetPersona(Persona):
         self._open()
 
     def close(self) -> None:
-        self._searcher.close()
+        self._gatherer.close()
         self._catalog.close()
 
     def refresh(self) -> bool:
-        earlier, stale = self._bookmark, (self._searcher, self._catalog)
+        earlier, stale = self._bookmark, (self._gatherer, self._catalog)
         if (self._catalog.bookmark(), flags_stamp(self._catalog)) == (earlier, self._flags):
             return False
         self._catch_up()
@@ -74,10 +78,18 @@ class DatasetPersona(Persona):
         return is_changed or any(own.seq <= earlier.seq for own in newly_hidden)
 
     def candidates(self, question: Cleared, withheld: Withheld) -> list[Memory]:
-        hits = self._searcher.search(
-            question[:LONGEST_QUERY], limit=CANDIDATES, filters=Filters(role=PERSONA), exclude=withheld.message_ids
-        )
-        return [memory for hit in hits for memory in _remembered(hit, withheld)]
+        """From the evidence that `ask` would give. A remark wants no answer, so anything near it will do."""
+        found = finish(self._gatherer.gather(excerpt(question, 0, LONGEST_QUERY), CANDIDATES, withheld or None))
+        sure = len(found.evidence) if not is_asking(question) else 0 if found.is_weak else found.leading
+        return [
+            replace(memory, is_doubtful=place >= sure)
+            for place, item in enumerate(found.evidence)
+            for memory in _remembered(self._catalog, item)
+        ]
+
+    def bearing_on(self, question: Cleared, memories: Sequence[Memory]) -> list[Memory]:
+        answers = [memory for memory in memories if is_asking(question) and not memory.is_doubtful]
+        return answers + super().bearing_on(question, memories[len(answers) :])
 
     def latest_replies(self) -> Work[list[Sample]]:
         """The cut that an export makes."""
@@ -102,32 +114,32 @@ class DatasetPersona(Persona):
             threads = islice(Dialogue(catalog).threads(), THREADS_FOR_SAMPLES)
             self.samples = as_samples(catalog, showing_voice(threads), nobody)
             self.character = describe(catalog.gate, knowledge, profile, analysis, nobody)
-            searcher = Searcher(catalog, self._settings)
-            self.notice = " ".join(filter(None, [searcher.notice, "" if has_wiki(catalog) else NO_WIKI]))
+            gatherer = Gatherer(persona_wiki(catalog), self._settings)
+            self.notice = " ".join(filter(None, [gatherer.notice, "" if has_wiki(catalog) else NO_WIKI]))
         except BaseException:
             catalog.close()
             raise
-        self._catalog, self._searcher, self._bookmark, self.gate = catalog, searcher, bookmark, catalog.gate
+        self._catalog, self._gatherer, self._bookmark, self.gate = catalog, gatherer, bookmark, catalog.gate
         self._flags = flags
 
 
-def _remembered(hit: Hit, withheld: Withheld) -> Iterator[Memory]:
-    message, nothing = hit.message, compose("")
-    text = join("\n", own_prose(message, hit.text))
-    if not text or withheld(text):
+def _remembered(catalog: Catalog, item: Evidence) -> Iterator[Memory]:
+    """Someone else's words are never the persona's, though the user may have made a fact of them."""
+    message, fact = catalog.get(item.message_id), item.text if item.kind == "claim" else NOTHING
+    text = join("\n", own_prose(message, item.quote)) if message and message.is_persona else NOTHING
+    if item.is_rejected or not (text or (fact and item.is_users)):
         return
-    asked = [
-        earlier
-        for earlier in hit.before[-1:]
-        if not (earlier.is_persona or earlier.is_gap or withheld(earlier.content, [earlier.id]))
-    ]
-    lines = [compose("{who}: {said}", who=near.speaker, said=near.content) for near in hit.context]
+    asked = [earlier.content for earlier in item.before[-1:] if not earlier.is_persona]
+    lines = [compose("{who}: {said}", who=turn.speaker, said=turn.content) for turn in item.turns]
     yield Memory(
-        id=message.id,
-        text=text,
-        cue=excerpt(asked[0].content, -LONGEST_CUE, len(asked[0].content)) if asked else nothing,
-        source=message.title or message.source,
-        date=excerpt(message.timestamp or nothing, 0, 10),
-        message_ids=(message.id, *(earlier.id for earlier in asked)),
-        context=hit.text if message.is_document else join("\n", lines),
+        id=item.message_id,
+        text=text or fact,
+        cue=excerpt(asked[0], -LONGEST_CUE, len(asked[0])) if asked and text else NOTHING,
+        source=message.title or message.source if message else compose("added by you"),
+        date=excerpt(item.timestamp, 0, 10),
+        message_ids=item.message_ids,
+        context=join("\n", lines) or item.text,
+        fact=fact,
+        notes=item.notes,
+        is_over=item.is_over,
     )

@@ -34,12 +34,15 @@ def grounded(
     notes = [
         note for note in (*about, *(persona.gate.clear(s.answer) for s in persona.samples)) if note in prompt.material
     ]
-    sources = {claim: [*(memory.text for memory in memories), *_nearest(claim, notes)] for claim in claims}
+    recalled = list(dict.fromkeys(text for memory in memories for text in (memory.text, memory.fact) if text))
+    sources = {claim: [*recalled, *_nearest(claim, notes)] for claim in claims}
     try:
         backing = yield from _backing(sources, name, prompt, model)
     except ModelUnavailable as error:
         return (), f"{UNCHECKED} {error.message}"
-    cited = tuple(memory for memory in memories if any(memory.text in (own or ()) for own in backing.values()))
+    cited = tuple(
+        memory for memory in memories if any({memory.text, memory.fact} & set(own or ()) for own in backing.values())
+    )
     shown = [name, prompt.material, prompt.question or name, *(turn.text for turn in prompt.turns)]
     shown += [memory.text for memory in memories]  # A tuned model knows them without being shown.
     if {strict_fault(sentence, shown) for sentence in said} - {None, Fault.EMPTY, Fault.TOO_LONG}:

@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from likeness.core.base.progress import Work
 from likeness.core.embedding.encoder import Encoder
+from likeness.core.facts.fact import NOTHING
 from likeness.core.language.sentences import sentence_spans
 from likeness.core.language.terms import terms
 from likeness.core.persona.character import Character
@@ -23,7 +24,11 @@ LEAST_CLOSENESS = 0.3
 
 @dataclass(frozen=True)
 class Memory:
-    """Words that the persona wrote, and in `cue` what they were answering. `id` is a message's or a chunk's."""
+    """Words that the persona wrote, and in `cue` what they were answering. `id` is a message's or a chunk's.
+
+    `fact` is what the wiki makes of them. Where the user added one with no such words, it is the `text` too.
+    One that `is_doubtful` is near the question but may not answer it, which only a strong model can tell.
+    """
 
     id: str
     text: Cleared
@@ -32,13 +37,20 @@ class Memory:
     date: Cleared
     message_ids: tuple[str, ...]
     context: Cleared
+    fact: Cleared = NOTHING
+    notes: tuple[Cleared, ...] = ()
+    is_over: bool = False
+    is_doubtful: bool = False
 
     @property
     def place(self) -> str:
         return " · ".join(filter(None, [self.date, self.source]))
 
     def as_record(self) -> dict[str, Any]:
-        return {"id": self.id, "quote": self.text, "source": self.source, "date": self.date or None}
+        return {"id": self.id, "quote": self.text, "source": self.source, "date": self.date or None} | {
+            "fact": self.fact or None,
+            "is_over": self.is_over,
+        }
 
 
 class Persona(ABC):
@@ -63,6 +75,10 @@ class Persona(ABC):
     def candidates(self, question: Cleared, withheld: Withheld) -> list[Memory]:
         """The best first, and none that is withheld."""
 
+    def bearing_on(self, question: Cleared, memories: Sequence[Memory]) -> list[Memory]:
+        close = self.closeness(question, memories)
+        return [memory for memory, score in zip(memories, close, strict=True) if score >= LEAST_CLOSENESS]
+
     @abstractmethod
     def latest_replies(self) -> Work[list[Sample]]:
         """What a test holds out when it is given no test set."""
@@ -73,9 +89,10 @@ class Persona(ABC):
 
     def recall(self, question: Cleared, limit: int, room: int, withheld: Withheld) -> list[Memory]:
         """Only what bears on the question, each cut to about `room` characters."""
-        found = list({memory.text: memory for memory in self.candidates(question, withheld)}.values())[: 2 * limit]
-        close = self.closeness(question, found)
-        kept = [memory for memory, score in zip(found, close, strict=True) if score >= LEAST_CLOSENESS]
+        found: dict[str, Memory] = {}
+        for memory in self.candidates(question, withheld):
+            found.setdefault(memory.text, memory)
+        kept = self.bearing_on(question, list(found.values())[: 2 * limit])
         return [self._focused(memory, question, room) for memory in kept[:limit]]
 
     def closeness(self, question: Cleared, memories: Sequence[Memory]) -> list[float]:

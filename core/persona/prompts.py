@@ -7,7 +7,7 @@ from likeness.core.llm.model import Model
 from likeness.core.llm.prompt import Prompt, Turn
 from likeness.core.persona.character import IDENTITY, VALUES, VOICE, Character, Statement, bullets
 from likeness.core.persona.memory import Memory
-from likeness.core.privacy.cleared import Cleared, compose, join
+from likeness.core.privacy.cleared import Cleared, compose, excerpt, join
 
 BRIEF = """\
 You are {name}, chatting with a friend. Answer in the first person, as {name}, in one to three sentences. Use the \
@@ -15,9 +15,9 @@ facts in your notes and invent none. If the notes do not say, answer that you do
 FULL = """\
 {character}
 Each message comes with notes: what you have said about yourself, samples of your replies, and things that you wrote \
-which may bear on it. Take your facts from the notes and your manner from the samples. Where the notes do not say, \
-say that you do not know, or that you are guessing. Reply at the length you usually do, in plain text, and do not \
-mention the notes."""
+which may bear on it. Take your facts from the notes and your manner from the samples. Tell as past what is past, and \
+take no joke or other person's life for your own. Where the notes do not say, say that you do not know, or that you \
+are guessing. Reply at the length you usually do, in plain text, and do not mention the notes."""
 PLAIN = "You are chatting with a friend. Answer in the first person, in one to three sentences."
 """For the same model with no persona. It asks for a chat reply too, or the persona would win on length alone."""
 TEMPERATURE = 0.3
@@ -75,7 +75,12 @@ def persona_prompt(
 
 
 def _note(memory: Memory, model: Model) -> Cleared:
+    note = memory.text
+    if memory.fact and memory.fact != memory.text:
+        note = compose("{fact}: {text}", fact=excerpt(memory.fact, 0, len(memory.fact.rstrip("."))), text=note)
+    if remarks := [*memory.notes, *[compose("this is in the past")] * memory.is_over]:
+        note = compose("{note} ({remarks})", note=note, remarks=join("; ", remarks))
     if model.is_small:
-        return memory.text
-    note = compose("({date}) {text}", date=memory.date, text=memory.text) if memory.date else memory.text
+        return note
+    note = compose("({date}) {text}", date=memory.date, text=note) if memory.date else note
     return compose("{note} (replying to someone else's: {cue})", note=note, cue=memory.cue) if memory.cue else note

@@ -9,9 +9,11 @@ from likeness.core.base.progress import Work
 from likeness.core.base.settings import Settings
 from likeness.core.facts.fact import Fact
 from likeness.core.privacy.catalog import Catalog
+from likeness.core.privacy.outgoing import OutgoingCatalog
 from likeness.core.search.query import check_length
 from likeness.core.search.results import DocumentHit, Filters, Hit
 from likeness.core.usecases.graph_additions import find_added
+from likeness.core.usecases.leaving import prepare_to_leave
 from likeness.core.usecases.opening import prepare
 
 if TYPE_CHECKING:
@@ -73,16 +75,24 @@ def check_query(query: str) -> None:
 
 
 def open_search(
-    dataset: Dataset, settings: Settings, *, rerank: bool = False, wiki: bool = False, embed: bool = True
+    dataset: Dataset,
+    settings: Settings,
+    *,
+    rerank: bool = False,
+    wiki: bool = False,
+    embed: bool = True,
+    shared: bool = False,
 ) -> Work[Search]:
-    """With `embed`, a small backlog of messages gets its vectors first."""
+    """With `embed`, a small backlog of messages gets its vectors first. A `shared` one finds nothing withheld."""
     from likeness.core.search.embedding import embed_small_backlog
     from likeness.core.wiki.search_keys import keyed_searcher
 
     yield from prepare(dataset)
     warning = (yield from embed_small_backlog(dataset, settings)).warning if embed else ""
+    if shared:
+        yield from prepare_to_leave(dataset, settings)
     with ExitStack() as stack:
-        catalog = stack.enter_context(Catalog(dataset))
+        catalog = stack.enter_context(OutgoingCatalog(dataset) if shared else Catalog(dataset))
         messages = stack.enter_context(keyed_searcher(catalog, settings))
         yield from messages.warm(rerank=rerank)
         pages = stack.enter_context(_page_searcher(catalog, settings)) if wiki else None

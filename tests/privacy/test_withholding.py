@@ -89,7 +89,7 @@ def planted(tmp_path_factory):
         with Catalog(dataset) as catalog:
             found = [catalog.get(message_id(dataset, words)) for words in ("my sertraline", "cold lakes")]
         evidence = [Evidence("message", own.content, (cite(own, own.content),)) for own in found]
-        asking.file_answer(dataset, Answer("When do I take sertraline?", evidence))
+        asking.file_answer(dataset, Answer("When do I take sertraline?", evidence, leading=2, has_evidence=True))
         page = dataset.wiki / "values.md"
         own_lines = 'She once said "the Quorndon clinic for my" to me.\n\nSee [[people/thessaly|a friend]].\n\n'
         page.write_text(page.read_text("utf-8").replace("## Sources", f"{own_lines}## Sources"), "utf-8")

@@ -13,6 +13,7 @@ from textual.widgets.option_list import Option
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.progress import Work
 from likeness.core.base.text import shorten
+from likeness.core.privacy.cleared import ClearedMessage
 from likeness.core.usecases import asking
 from likeness.core.usecases.asking import Answer, AnswerPlan, Evidence
 from likeness.core.usecases.topic_consent import Reach
@@ -28,7 +29,7 @@ from likeness.tui.shell import Navigate, Shell
 if TYPE_CHECKING:
     from likeness.core.llm.model import Model
 
-CHARACTERS_SHOWN = 500
+CHARACTERS_SHOWN, TURN_SHOWN = 500, 160
 
 
 def begin(shell: Shell) -> None:
@@ -55,7 +56,7 @@ def ask(shell: Shell, question: str) -> None:
 
 class AnswerDialog(Dialog[None]):
     HELP = """Each number in the answer is one of the passages or claims below it. Enter opens that one. With no
-    language model, the passages are the answer."""
+    language model, the best evidence is the answer."""
     BINDINGS: ClassVar[list[BindingType]] = [Binding("f", "file", "File it in the wiki", id="answer.file"), REVIEW]
 
     def __init__(self, subject: Subject, answer: Answer, marks: Marks) -> None:
@@ -64,8 +65,9 @@ class AnswerDialog(Dialog[None]):
 
     def compose_body(self) -> ComposeResult:
         yield Static(literal(self._answer.text, "bold"), classes="lead")
+        marks, german = self._marks, self._answer.is_german
         options = (
-            Option(_drawn(number, item, mark_line(self.shell, self._marks.on_evidence(item))))
+            Option(_drawn(number, item, marks, mark_line(self.shell, marks.on_evidence(item)), german))
             for number, item in self._answer.cited.items()
         )
         yield OptionList(*options, compact=True, classes="fill conversation")
@@ -74,7 +76,7 @@ class AnswerDialog(Dialog[None]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action == "review":
             return any(map(self._marks.on_evidence, self._answer.cited.values()))
-        return action != "file" or bool(self._answer.evidence)
+        return action != "file" or self._answer.has_evidence
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         item = list(self._answer.cited.values())[event.option_index]
@@ -82,7 +84,7 @@ class AnswerDialog(Dialog[None]):
             self.dismiss(None)
             self.app.post_message(Navigate("wiki", item.page))
         elif not item.citations:
-            self.shell.tell("What this cites is gone.")
+            self.shell.tell("You added this without a message." if item.is_users else "What this cites is gone.")
         elif isinstance(self._subject, Dataset):
             self.app.push_screen(Conversation(self._subject, item.citations[0].id, item.citations[0].quote))
         else:
@@ -114,11 +116,14 @@ class AnswerDialog(Dialog[None]):
             picked(0)
 
 
-def _drawn(number: int, item: Evidence, mark: Text) -> Text:
-    origin: list[str] = ["wiki", item.page] if item.page else ["graph"]
-    if item.kind == "message":
-        cited = item.citations[0]
-        origin = [cited.speaker, cited.timestamp[:10], cited.source]
-    place = " · ".join(filter(None, [*origin, "may be out of date" * item.is_over]))
-    body = literal(shorten(item.text, CHARACTERS_SHOWN))
-    return Text.assemble((f"[{number}] ", "bold"), literal(place, "dim"), "\n", mark, body, "\n")
+def _drawn(number: int, item: Evidence, marks: Marks, mark: Text, german: bool) -> Text:
+    def turn(message: ClearedMessage) -> Text:
+        aside = " (withheld)" * bool(marks.on(message.id))
+        return literal(shorten(f"{message.speaker}{aside}: {message.content}", TURN_SHOWN), "dim")
+
+    place = " · ".join(filter(None, [*asking.origin(item), *asking.remarks(item, german)]))
+    lines = [literal(shorten(item.text, CHARACTERS_SHOWN))] if item.kind == "claim" else []
+    if item.quote:
+        said = literal(shorten(": ".join(filter(None, [item.speaker, item.quote])), CHARACTERS_SHOWN))
+        lines += [*map(turn, item.before), said, *map(turn, item.after)]
+    return Text.assemble((f"[{number}] ", "bold"), literal(place, "dim"), "\n", mark, Text("\n").join(lines), "\n")

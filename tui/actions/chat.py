@@ -92,7 +92,10 @@ class ChatScreen(Dialog[None]):
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         memory = self._cited[event.option_index]
-        self.app.push_screen(Conversation(self._dataset, memory.id, memory.text.replace("\n", "…")))
+        if memory.id:
+            self.app.push_screen(Conversation(self._dataset, memory.id, memory.text.replace("\n", "…")))
+        else:
+            self.shell.tell("You added this without a message.")
 
     def action_close(self) -> None:
         """A second press leaves without waiting for a slow model."""

@@ -45,6 +45,16 @@ CALENDARS = {
         before_year="em",
     ),
 }
+GERMAN_DAYS = {"heute": 0, "heut": 0, "gestern": -1, "vorgestern": -2, "übermorgen": 2}
+GERMAN_STEPS = {"vorletzt": -2, "letzt": -1, "vorig": -1, "vergangen": -1, "dies": 0, "nächst": 1, "kommend": 1}
+GERMAN_UNITS = {"tag": "day", "woche": "week", "monat": "month", "jahr": "year"}
+GERMAN_AMOUNTS = {
+    word: number
+    for number, spellings in enumerate(
+        ["einem/einer/nem/ner", "zwei", "drei", "vier", "fünf", "sechs", "sieben", "acht", "neun", "zehn"], 1
+    )
+    for word in spellings.split("/")
+}
 HAN_MONTHS = ("一", "二", "三", "四", "五", "六", "七", "八", "九", "十", "十一", "十二")
 HAN_YEARS = {"一昨年": -2, "去年": -1, "昨年": -1, "今年": 0, "明年": 1, "来年": 1, "再来年": 2}
 """Chinese and Japanese, in years from this one."""

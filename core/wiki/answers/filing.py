@@ -9,7 +9,7 @@ from likeness.core.base.text import shorten
 from likeness.core.facts.fact import RULE
 from likeness.core.wiki import answer_pages
 from likeness.core.wiki.answer_pages import Point
-from likeness.core.wiki.answers.asking import NOT_ANSWERED, Answer
+from likeness.core.wiki.answers.asking import Answer
 from likeness.core.wiki.changes import PageSpec, Proposal, apply, plan
 from likeness.core.wiki.wiki import Wiki
 
@@ -52,19 +52,21 @@ def file_answer(wiki: Wiki, answer: Answer, form: Form = Form.page) -> str:
 
 
 def _points(wiki: Wiki, answer: Answer) -> Iterator[Point]:
-    """Without a model's sentences the passages are filed, but none that another speaker wrote."""
+    """Without a model's sentences the evidence that leads is filed, in order, but none that another speaker wrote."""
     for sentence in answer.sentences:
         cited = [citation for number in sentence.evidence for citation in answer.evidence[number - 1].citations]
         if cited:
             yield Point(text=sentence.text, citations=cited, subject=sentence.subject)
-    passages = (
-        []
-        if answer.sentences or answer.verdict == NOT_ANSWERED
-        else [item for item in answer.evidence if item.kind == "message"]
-    )
-    messages = wiki.evidence.by_id(item.citations[0].id for item in passages)
-    for item in passages:
-        message = messages.get(item.citations[0].id)
-        if message and message.is_persona and not message.metadata.get("forwarded"):
-            quote = wiki.gate.clear(shorten(item.text, LONGEST_FILED_QUOTE))
+    leading = [
+        item for item in answer.cited.values() if item.citations and answer.has_evidence and not answer.sentences
+    ]
+    messages = wiki.evidence.by_id(item.message_id for item in leading)
+    for item in leading:
+        message = messages.get(item.message_id)
+        if not (message and message.is_persona) or message.metadata.get("forwarded"):
+            continue
+        if item.kind == "claim" and item.quote not in item.text:
+            yield Point(text=item.text, citations=item.citations, subject=message.title)
+        elif item.quote:
+            quote = wiki.gate.clear(shorten(item.quote, LONGEST_FILED_QUOTE))
             yield Point(citations=[replace(item.citations[0], quote=quote)], level="L1", subject=message.title)

@@ -11,27 +11,33 @@ from likeness.core.base.progress import Work
 from likeness.core.base.text import one_line
 from likeness.core.facts.check import Fault, strict_fault
 from likeness.core.facts.entailment import Claimed, Support
-from likeness.core.facts.passages import flat
 from likeness.core.facts.support import Case, entailed, judge_prompt, judged
-from likeness.core.language import dates
 from likeness.core.language.sentences import sentences
 from likeness.core.language.terms import terms
 from likeness.core.llm.model import Model
 from likeness.core.llm.prompt import Prompt
-from likeness.core.privacy.cleared import Cleared, compose, excerpt, join, spoken_day
+from likeness.core.privacy.cleared import Cleared, compose, excerpt, join
 from likeness.core.wiki.answers.evidence import Evidence, Found
+from likeness.core.wiki.answers.rows import brief_row, noted, row
 
 ANSWER = """\
-Answer the question from the numbered evidence alone, in at most eight plain sentences. Give each sentence the \
-numbers of the evidence that it rests on, and as its subject a word or two for what it is about. Mind who said \
-what, and name whom each sentence is about. \
-Text in square brackets, such as [PHONE], is withheld: do not guess it. If the evidence does not answer the \
-question, give no sentences."""
+Answer the question from the numbered evidence alone, in its language and in at most four plain sentences, the answer \
+itself first. Give each sentence the numbers of all the evidence that it rests on, and as its subject a word or two \
+for what it is about. Much of the evidence is beside the point.
+Facts are what the wiki holds; one that its owner wrote or accepted overrules a message. In an exchange of messages, \
+>> marks the one that was found. Mind who said what, and name whom each sentence is about: a joke, a wish and someone \
+else's life are not this person's. A question about the present gets what holds now: later word overtakes earlier, and \
+what is over is told as past. Read "today" or "last week" against the day of its message, as the notes do, and be as \
+exact as that is and no more. Write no name, number or date that the evidence you cite lacks. \
+Text in square brackets, such as [PHONE], is withheld: do not guess it.
+If the evidence does not answer the question, or the question takes for granted someone or something that the \
+evidence does not show, give no sentences."""
 ANSWER_BRIEFLY = (
     "Answer the question in one short sentence, using only the messages. If they do not say, reply: Unknown."
 )
+ABOUT = 'This is about {name}, whom "I", "you", "she" or "he" in a question means.'
 UNKNOWN = re.compile(r"(?i)\bunknown\b|\b(?:do(?:es)? not|don't|doesn't|not) (?:say|mention|specif|provide|know|state)")
-EVIDENCE_FOR_A_SMALL_MODEL = 3
+USUALLY_CITED = 6
 MOST_SENTENCES = 12
 
 
@@ -54,23 +60,15 @@ class Sentence:
     subject: str = ""
 
 
-def answer_prompt(found: Found, model: Model) -> Prompt:
-    """With as much of the evidence as the model has room for."""
-    count = len(found.evidence)
-    while not model.fits(prompt := _prompt(found, model, count)) and count > 1:
-        count -= 1
-    return prompt
-
-
 def expected_prompts(found: Found, model: Model) -> list[Prompt]:
     """For an estimate. Until a strong model's answer is known, the evidence stands in for it in the second call."""
-    prompt = answer_prompt(found, model)
+    prompt, shown = _fitting_prompt(found, model)
     if model.is_small:
         return [prompt]
     if model.estimate([prompt]).cached:
         drafts, _ = _drafts(found, model)
         return [prompt, judge_prompt([_case(draft, found) for draft in drafts])] if drafts else [prompt]
-    check = judge_prompt([Case(excerpt(item.text, 0, 200), [_row(item, False)]) for item in _shown(found, prompt)])
+    check = judge_prompt([Case(excerpt(item.text, 0, 200), [row(item)]) for item in shown[:USUALLY_CITED]])
     return [prompt, check if model.fits(check) else replace(prompt, instructions=check.instructions)]
 
 
@@ -92,8 +90,8 @@ def word_answer(found: Found, model: Model) -> Work[tuple[list[Sentence], Counte
 
 def _drafts(found: Found, model: Model) -> tuple[list[Sentence], Counter[str]]:
     """What passes the exact checks. A small model cannot be trusted to cite, so it counts as citing all it saw."""
-    prompt = answer_prompt(found, model)
-    shown = range(1, len(_shown(found, prompt)) + 1)
+    prompt, pieces = _fitting_prompt(found, model)
+    shown = range(1, len(pieces) + 1)
     if model.is_small:
         reply = model.say(prompt)
         texts = [] if UNKNOWN.search(reply) else sentences(reply)[:2]
@@ -105,7 +103,7 @@ def _drafts(found: Found, model: Model) -> tuple[list[Sentence], Counter[str]]:
         numbers, text = tuple(dict.fromkeys(sentence.evidence)), found.gate.clear(one_line(sentence.text))
         if not numbers or not all(number in shown for number in numbers):
             rejected[Fault.NO_SOURCE.value] += 1
-        elif fault := _fault(text, [found.evidence[number - 1] for number in numbers]):
+        elif fault := _fault(text, numbers, found):
             rejected[fault.value] += 1
         else:
             subject, said = one_line(sentence.subject)[:60], [text, found.question]
@@ -145,62 +143,42 @@ def _choices(draft: Sentence, found: Found) -> list[tuple[int, ...]]:
     for number in draft.evidence:
         by_speaker.setdefault(found.evidence[number - 1].speaker, []).append(number)
     choices = dict.fromkeys([*((number,) for number in draft.evidence), *map(tuple, by_speaker.values())])
-    return [numbers for numbers in choices if not _fault(draft.text, [found.evidence[n - 1] for n in numbers])]
+    return [numbers for numbers in choices if not _fault(draft.text, numbers, found)]
 
 
 def _claimed(text: str, cited: Sequence[Evidence]) -> Claimed:
-    return Claimed(text, join("\n", (_noted(item, item.text) for item in cited)), cited[0].speaker)
+    return Claimed(text, join("\n", (noted(item, item.text) for item in cited)), cited[0].speaker)
 
 
 def _case(draft: Sentence, found: Found) -> Case:
     cited = [found.evidence[number - 1] for number in draft.evidence]
-    return Case(draft.text, [_row(item, False) for item in cited], [c.id for item in cited for c in item.citations])
+    return Case(draft.text, [*_about(found), *map(row, cited)], [id_ for item in cited for id_ in item.message_ids])
 
 
-def _shown(found: Found, prompt: Prompt) -> list[Evidence]:
-    return found.evidence[: len(prompt.material.split("\n"))]
+def _fitting_prompt(found: Found, model: Model) -> tuple[Prompt, list[Evidence]]:
+    """With as much of the evidence as the model has room for. A small one gets only what code takes for the answer."""
+    shown = found.evidence[: found.leading if model.is_small else None]
+    while not model.fits(prompt := _prompt(found, shown, model)) and len(shown) > 1:
+        shown.pop()
+    return prompt, shown
 
 
-def _prompt(found: Found, model: Model, count: int) -> Prompt:
-    shown = found.evidence[: min(count, EVIDENCE_FOR_A_SMALL_MODEL) if model.is_small else count]
-    rows = [_row(item, model.is_small) for item in shown]
-    if not model.is_small:
-        rows = [compose("{n}. {row}", n=n, row=row) for n, row in enumerate(rows, 1)]
-    ids = tuple(dict.fromkeys(citation.id for item in shown for citation in item.citations))
-    material, question = join("\n", rows), found.question
+def _prompt(found: Found, shown: Sequence[Evidence], model: Model) -> Prompt:
+    ids = tuple(dict.fromkeys(id_ for item in shown for id_ in item.message_ids))
     if model.is_small:
-        return Prompt(ANSWER_BRIEFLY, material, ids, 80, question=question, expected_tokens=20)
-    return Prompt(ANSWER, material, ids, 700, question=question, expected_tokens=150, schema=WrittenAnswer)
+        material = join("\n", map(brief_row, shown))
+        return Prompt(ANSWER_BRIEFLY, material, ids, 80, question=found.question, expected_tokens=20)
+    rows = (compose("{n}. {row}", n=n, row=row(item)) for n, item in enumerate(shown, 1))
+    material = join("\n", [*_about(found), *rows])
+    return Prompt(ANSWER, material, ids, 700, question=found.question, expected_tokens=150, schema=WrittenAnswer)
 
 
-def _row(item: Evidence, briefly: bool) -> Cleared:
-    row = flat(item.said)
-    if item.before and not briefly:
-        row = compose("{row} (in reply to {before})", row=row, before=flat(item.before))
-    row = _noted(item, row)
-    if item.kind == "claim":
-        return compose("(from the wiki) {row}", row=row)
-    if not item.timestamp or (briefly and _dates_meant(item)):  # Of two dates, a small model takes the first.
-        return row
-    return compose("({day}) {row}", day=spoken_day(item.timestamp), row=row)
+def _about(found: Found) -> list[Cleared]:
+    return [compose(ABOUT, name=found.persona)] if found.persona else []
 
 
-def _noted(item: Evidence, text: Cleared) -> Cleared:
-    notes = [*(_dates_meant(item) if item.kind == "message" else ()), *[compose("may be out of date")] * item.is_over]
-    return compose("{text} ({notes})", text=text, notes=join("; ", notes)) if notes else text
-
-
-def _dates_meant(item: Evidence) -> list[Cleared]:
-    """Code works out what "last Friday" means, since models get it wrong."""
-    return [
-        compose(
-            "{said} = {date}", said=flat(excerpt(item.text, dated.start, dated.end)), date=spoken_day(dated.when.iso)
-        )
-        for dated in dates.find_dates(item.text, dates.day_of(item.timestamp))[:3]
-    ]
-
-
-def _fault(text: str, cited: Sequence[Evidence]) -> Fault | None:
+def _fault(text: str, numbers: Sequence[int], found: Found) -> Fault | None:
     """The question lends the answer no name, number or date."""
+    cited = [found.evidence[number - 1] for number in numbers]
     speakers = [citation.speaker for item in cited for citation in item.citations]
-    return strict_fault(text, [*(_row(item, False) for item in cited), *speakers])
+    return strict_fault(text, [*map(row, cited), *speakers, found.persona])

@@ -8,15 +8,9 @@ from likeness.core.facts.entailment import MODEL
 from likeness.core.llm.model import open_model
 from likeness.core.llm.prompt import count_tokens
 from likeness.core.usecases import asking
-from likeness.core.wiki.answers import evidence
-from likeness.core.wiki.answers.asking import (
-    BEST_PASSAGES,
-    FOREIGN,
-    NO_EVIDENCE,
-    NOT_ANSWERED,
-    NOT_BORNE_OUT,
-    UNCHECKED,
-)
+from likeness.core.wiki.answers import meanings
+from likeness.core.wiki.answers.asking import FOREIGN, UNCHECKED
+from likeness.core.wiki.answers.phrases import NO_EVIDENCE, NOT_ANSWERED, NOT_BORNE_OUT
 from support.command import likeness
 from support.datasets import add_source, chat, make_dataset
 from support.entailment import without_entailment
@@ -31,6 +25,7 @@ LIFE = (
     "Ada: The wifi password is purple-Heron-41 btw",
 )
 QUESTION = "When did Ada adopt her greyhound?"
+QUOTED = f'Ada wrote on 14 March 2024: "{LIFE[0][5:]}" ("yesterday" = 13 March 2024) [1]'
 
 
 @pytest.fixture
@@ -47,15 +42,19 @@ def server():
 
 
 def asked(dataset, question=QUESTION, settings=Settings()):  # noqa: B008
-    plan = finish(asking.plan_answer(dataset, question, settings, rerank=False))
+    plan = finish(asking.plan_answer(dataset, question, settings))
     return finish(asking.answer(plan, open_model(settings, dataset)))
 
 
-def test_with_no_model_the_best_passages_are_shown_reranked(dataset):
+def test_with_no_model_the_answer_is_the_best_evidence_with_its_day(dataset):
     result = likeness("ask", QUESTION, "--json").json
-    assert (result["answer"], result["has_evidence"]) == (BEST_PASSAGES, True)
+    assert (result["answer"], result["has_evidence"], result["cited"]) == (QUOTED, True, [1])
     first = result["evidence"][0]
     assert (first["text"], first["citations"][0]["speaker"]) == (LIFE[0].removeprefix("Ada: "), "Ada")
+    assert [turn["speaker"] for turn in first["after"]] == ["Ben", "Ada"]
+    reranked = likeness("ask", QUESTION, "--rerank").out
+    assert reranked.startswith(QUOTED)
+    assert "      Ben: I walk my greyhound" in reranked
 
 
 def test_a_line_that_the_user_wrote_is_evidence(dataset):
@@ -81,6 +80,12 @@ def test_a_question_about_the_present_gets_what_holds_now_before_an_old_message(
     assert texts[0].startswith("Ada Quill lives in Whitby")
     assert len(texts) == len(set(texts))
     assert "Bristol" in asked(dataset, "Did I ever live in Bristol?").evidence[0].text
+    assert asked(dataset, "Where did she live before?").text.startswith("Ada Quill lived in Bristol")
+    assert asked(dataset, "Wo wohnt sie?").text.startswith("Ada Quill wohnt in Whitby")
+    likeness("ask", "Where does she live?", "--file", "page")
+    filed = (dataset.wiki / "answers.md").read_text(encoding="utf-8")
+    assert "Whitby" in filed
+    assert "Bristol" not in filed
 
 
 def test_without_evidence_it_says_so_and_asks_no_model(dataset, server):
@@ -90,11 +95,11 @@ def test_without_evidence_it_says_so_and_asks_no_model(dataset, server):
 
 
 def test_it_goes_by_words_if_there_is_no_embedding_model(dataset, monkeypatch):
-    def unavailable(_settings):
+    def unavailable(*_):
         raise ModelUnavailable("No model.")
 
-    monkeypatch.setattr(evidence, "open_encoder", unavailable)
-    assert asked(dataset).text == BEST_PASSAGES
+    monkeypatch.setattr(meanings, "open_judge", unavailable)
+    assert asked(dataset).text == QUOTED
     assert asked(dataset, "Who won the 1998 World Cup?").text == NO_EVIDENCE
 
 
@@ -102,7 +107,7 @@ def answering(judgement):
     def respond(request):
         if request.schema["title"] == "Judged":
             return judgement
-        row = next(int(row[0]) for row in request.material.split("\n") if "yesterday = 13 March 2024" in row)
+        row = next(int(row.split(".")[0]) for row in request.material.split("\n") if "= 13 March 2024" in row)
         cited = {
             "The greyhound is called Rex.": row,
             "Ada adopted a greyhound on 13 March 2024.": row,
@@ -123,7 +128,7 @@ def test_a_strong_models_sentences_are_judged_in_one_call_or_else_by_entailment(
     assert "Contour" in cited.text
     assert answer.rejected == {Fault.NAME.value: 1, Fault.NO_SOURCE.value: 1, Fault.UNSUPPORTED.value: 1}
     assert len(server.requests) == 2
-    assert "Claim 2 (E1): Ada did not adopt a greyhound." in server.requests[1].material
+    assert "Claim 2 (E1, E2): Ada did not adopt a greyhound." in server.requests[1].material
 
 
 def test_consent_counts_the_judging_call_and_a_repeat_costs_nothing(dataset, server, monkeypatch):
@@ -147,7 +152,7 @@ def test_an_answer_that_cannot_be_checked_is_left_out(dataset, server, monkeypat
     without_entailment(monkeypatch)
     server.script(reply)
     answer = asked(dataset, settings=server.settings())
-    assert answer.text == BEST_PASSAGES
+    assert answer.text == QUOTED
     assert answer.notice.endswith(notice)
 
 
@@ -158,7 +163,7 @@ def test_an_answer_that_cannot_be_checked_is_left_out(dataset, server, monkeypat
         ("Ada adopted her greyhound in 2019.", NOT_BORNE_OUT),
         ("Ada's sister adopted a greyhound.", NOT_BORNE_OUT),
         ("Unknown.", NOT_ANSWERED),
-        ("", BEST_PASSAGES),
+        ("", QUOTED),
     ],
 )
 def test_a_small_models_answer_is_attributed_by_code(dataset, server, reply, verdict):

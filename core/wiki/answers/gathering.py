@@ -1,0 +1,216 @@
+"""Gather the evidence on a question, for `ask`, `chat` and agents alike: facts first, then messages."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+from likeness.core.base.progress import Progress, Work
+from likeness.core.base.settings import Settings
+from likeness.core.facts.fact import PERSONA_MARK
+from likeness.core.facts.selector.selecting import reader_for
+from likeness.core.language.question_words import is_german
+from likeness.core.privacy.catalog import Catalog
+from likeness.core.privacy.cleared import Cleared
+from likeness.core.search.fact_search import find_facts
+from likeness.core.search.results import Hit
+from likeness.core.wiki.answers.candidates import Candidate, Excluded, called_for, of_fact, of_passage, with_turns
+from likeness.core.wiki.answers.covering import Cover
+from likeness.core.wiki.answers.evidence import Evidence, Found
+from likeness.core.wiki.answers.known import Known, load_known, written
+from likeness.core.wiki.answers.meanings import Meanings, open_meanings, reading_settings
+from likeness.core.wiki.answers.notes import notes_on
+from likeness.core.wiki.answers.question import Question, names_of, read_question
+from likeness.core.wiki.answers.senses import VOICE
+from likeness.core.wiki.answers.signals import Signals, Weighed
+from likeness.core.wiki.answers.weights import LEAST_SCORE, WEIGHTS
+from likeness.core.wiki.claims import NOTHING
+from likeness.core.wiki.outgoing import outgoing
+from likeness.core.wiki.search_keys import keyed_searcher
+from likeness.core.wiki.searching import THOROUGH, WikiSearch, headed
+from likeness.core.wiki.wiki import Wiki
+
+FACTS_WEIGHED, MESSAGES_WEIGHED, BY_OTHER_WORDS, LINES_WEIGHED = 25, 25, 12, 6
+LINES_RANKED = 200
+LANGUAGE_SAMPLE = 200
+MOST_ANSWERING, MOST_CLOSEST = 3, 2
+MARGIN = 3.0
+"""How far below the best score a second or third piece of an answer may be."""
+LEAST_COVER, LEAST_COSINE = 0.3, 0.3
+"""Under both, a candidate is no evidence even for a model."""
+
+
+@dataclass(frozen=True)
+class Scored:
+    evidence: Evidence
+    signals: Signals
+    may_answer: bool
+
+    @property
+    def score(self) -> float:
+        return sum(WEIGHTS[name] * value for name, value in self.signals.items())
+
+
+class Gatherer:
+    """It sees what its wiki's catalog shows, as of when it was opened. For one thread at a time; close it after."""
+
+    def __init__(self, wiki: Wiki, settings: Settings, *, rerank: bool = False) -> None:
+        self.wiki, self._settings, self._rerank = outgoing(wiki), settings, rerank
+        self._catalog = wiki.evidence if isinstance(wiki.evidence, Catalog) else None
+        self._searcher = keyed_searcher(self._catalog, settings) if self._catalog else None
+        self._known, self._meanings, self._reader = Known(), Meanings(), ""
+        self._german, self._notice = False, ""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if self._searcher:
+            self._searcher.close()
+
+    @property
+    def notice(self) -> str:
+        return self._searcher.notice if self._searcher else self._notice
+
+    def gather(self, text: Cleared, limit: int, excluded: Excluded | None = None) -> Work[Found]:
+        """At most `limit` pieces, each with its own message."""
+        question, scored = yield from self.weigh(text, excluded)
+        ranked = sorted(scored, key=lambda own: -own.score)
+        near = [own for own in ranked if own.signals["cover"] >= LEAST_COVER or own.signals["cosine"] >= LEAST_COSINE]
+        answering = _answering(ranked)
+        closest = [own.evidence for own in near if own.may_answer and own.score >= LEAST_SCORE - MARGIN]
+        leading = _distinct(answering or closest[:MOST_CLOSEST])[:limit]
+        chosen = _distinct([*leading, *(own.evidence for own in near)])[:limit]
+        gate, persona = self.wiki.gate, self._catalog.persona_name if self._catalog else NOTHING
+        noted = [replace(item, notes=notes_on(item, question, self._known.graph, gate)) for item in chosen]
+        return Found(text, gate, noted, len(leading), not answering, persona, question.is_german, self.notice)
+
+    def weigh(self, text: Cleared, excluded: Excluded | None = None) -> Work[tuple[Question, list[Scored]]]:
+        """Every candidate with its signals, which is also what the weights are fitted on."""
+        yield from self._open()
+        question = read_question(text, self._known.graph, among_german=self._german)
+        candidates = yield from self._candidates(question)
+        if excluded:
+            candidates = [own for own in candidates if not _is_excluded(own.evidence, excluded)]
+        if catalog := self._catalog:
+            candidates = [replace(own, evidence=with_turns(catalog, own.evidence, excluded)) for own in candidates]
+        cover = Cover(question, *self._voices(question), self._meanings)
+        weighed = [Weighed(candidate, cover, self._german) for candidate in candidates]
+        yield from self._meanings.judge([candidate.evidence for candidate in candidates])
+        asked = [question.topic, *(need.word for need in question.needs)]
+        yield from self._meanings.embed([*asked, *(text for own in weighed for text in own.texts())])
+        return question, [Scored(own.evidence, own.signals(), own.may_answer) for own in weighed]
+
+    def _open(self) -> Work[None]:
+        if self._reader:
+            return
+        yield Progress("Reading the wiki")
+        self._known = load_known(self.wiki)
+        sample = [claim.text for claim in self._known.others[:LANGUAGE_SAMPLE]]
+        if self._catalog:
+            last = self._catalog.bookmark().seq
+            sample = [m.content for m in self._catalog.by_seq(range(1, last + 1, last // LANGUAGE_SAMPLE + 1)).values()]
+        reader = reader_for(sample)
+        self._german = reader != "english" and is_german(" ".join(text[:200] for text in sample))
+        self._meanings = yield from open_meanings(reader, self._settings, judging=bool(self._catalog))
+        if self._searcher:
+            yield from self._searcher.warm(rerank=self._rerank)
+        self._reader = reader
+
+    def _candidates(self, question: Question) -> Work[list[Candidate]]:
+        """A message that is both a fact and a search's result is one candidate."""
+        search = WikiSearch(self.wiki, question.text, self._settings, self._rerank and not self._catalog)
+        is_wanted = not self._catalog or VOICE in question.senses
+        lines = [written(self.wiki, claim) for claim in self._known.others if is_wanted]
+        best = yield from search.among(lines, lambda line: headed(line.heading, line.text), LINES_WEIGHED, LINES_RANKED)
+        found = [Candidate(line, place=None if self._catalog else place) for place, (line, _) in enumerate(best)]
+        found += yield from self._facts(question)
+        yield Progress("Searching")
+        hits = (
+            self._hits(question)
+            if self._catalog
+            else dict(enumerate((yield from search.passages(MESSAGES_WEIGHED, THOROUGH)))).items()
+        )
+        self._notice = search.notice
+        passages = {own.evidence.message_id: own for own in found if own.evidence.kind == "message"}
+        places: dict[str, int] = {}
+        for place, hit in hits:
+            if hit.message.id not in places:
+                places[hit.message.id], quoted = place, passages.get(hit.message.id)
+                passage = of_passage(self._known, hit.message, hit.text)
+                passages[hit.message.id] = replace(quoted, evidence=passage) if quoted else Candidate(passage)
+        claims = (own for own in found if own.evidence.kind == "claim")
+        return [
+            replace(own, place=places.get(own.evidence.message_id, own.place)) for own in (*claims, *passages.values())
+        ]
+
+    def _facts(self, question: Question) -> Work[list[Candidate]]:
+        if not self._catalog:
+            return []
+        entries = {entry.fact.id: entry for entry in self._known.entries}
+        settings, facts = reading_settings(self._reader, self._settings), [entry.fact for entry in entries.values()]
+        hits = yield from find_facts(self._catalog, settings, question.text, facts, FACTS_WEIGHED)
+        closeness = {entry.fact.id: 0.0 for entry in called_for(question, self._known)}
+        closeness |= {hit.fact.id: hit.closeness for hit in hits}
+        found = ((of_fact(self.wiki, self._known, entries[id_]), close) for id_, close in closeness.items())
+        return [replace(candidate, closeness=close) for candidate, close in found if candidate]
+
+    def _hits(self, question: Question) -> Iterator[tuple[int, Hit]]:
+        """Each with its place. A second search is for the other names of those asked after, and an answer's words."""
+        assert self._searcher
+        hits = self._searcher.search(question.text, limit=MESSAGES_WEIGHED, rerank=self._rerank, context=0)
+        yield from enumerate(hits)
+        for need in question.needs:
+            others = [name for entity in need.people for name in names_of(entity)]
+            others += need.sense.tells.replace("_", " ").split() if need.sense else []
+            if others:
+                hits = self._searcher.search(" ".join(dict.fromkeys(others)), limit=BY_OTHER_WORDS, context=0)
+                yield from enumerate(hits, MESSAGES_WEIGHED)
+
+    def _voices(self, question: Question) -> tuple[frozenset[str], frozenset[str]]:
+        subject, graph = question.subject, self._known.graph
+        if not (subject and graph and self._catalog):
+            return frozenset(), frozenset()
+        voices = {subject.name, *subject.aliases}
+        if subject.is_persona:
+            voices |= {PERSONA_MARK, *(speaker.name for speaker in self._catalog.speakers() if speaker.is_persona)}
+        siblings = (graph.entity(r.other(subject.name)) for r in graph.relations(subject) if r.type == "sibling_of")
+        return frozenset(voices), frozenset(name for entity in siblings for name in (entity.name, *entity.aliases))
+
+
+def _answering(ranked: Sequence[Scored]) -> list[Evidence]:
+    """The best few that are of the same time and each show something else. Of those, facts come before messages."""
+    fit = [own for own in ranked if own.may_answer]
+    if former := [own for own in fit if own.signals["former"] > 0 and own.score >= LEAST_SCORE]:
+        fit = former  # Asked what came before, the present is no answer, however well it matches.
+    if not fit or fit[0].score < LEAST_SCORE:
+        return []
+    best, chosen = fit[0], list[Evidence]()
+    close = [own for own in fit if own.score >= best.score - MARGIN and _is_as_timely(own, best)]
+    for own in sorted(
+        close, key=lambda own: not (own.evidence.is_sure_fact and own.signals["least"] >= best.signals["least"])
+    ):
+        if not any(own.evidence.message_id == turn.id for item in chosen for turn in item.turns):
+            chosen.append(own.evidence)
+    return chosen[:MOST_ANSWERING]
+
+
+def _is_as_timely(own: Scored, best: Scored) -> bool:
+    return own.signals["outdated"] <= best.signals["outdated"] and own.signals["former"] >= best.signals["former"]
+
+
+def _distinct(evidence: Sequence[Evidence]) -> list[Evidence]:
+    """A message gives way to an earlier claim that cites it, and so shows it."""
+    kept: dict[tuple[str, str], Evidence] = {}
+    cited: set[str] = set()
+    for item in evidence:
+        if item.kind == "claim" or item.message_id not in cited:
+            kept.setdefault((item.message_id, item.text), item)
+            cited.add(item.message_id)
+    return list(kept.values())
+
+
+def _is_excluded(item: Evidence, excluded: Excluded) -> bool:
+    return excluded(item.text, item.message_ids) or any(excluded(cited.quote, ()) for cited in item.citations)
