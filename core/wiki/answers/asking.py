@@ -105,13 +105,22 @@ def answer(found: Found, model: Model | None, limit: int = PASSAGES) -> Work[Ans
     except ModelUnavailable as error:
         return replace(plain, notice=f"{found.notice} {UNCHECKED} {error.message}".strip())
     if sentences:
-        worded = replace(plain, evidence=found.evidence, sentences=sentences, verdict="", author=model.name)
+        evidence, sentences = _trimmed(found.evidence, sentences, limit)
+        worded = replace(plain, evidence=evidence, sentences=sentences, verdict="", author=model.name)
         return replace(worded, rejected=rejected, has_evidence=True)
     if set(rejected) == {Fault.NOT_ENGLISH}:
         return replace(plain, rejected=rejected, notice=f"{found.notice} {FOREIGN}".strip())
     if rejected and not found.is_weak:
         return replace(plain, verdict=phrase(NOT_BORNE_OUT, found.is_german), rejected=rejected)
     return replace(_unworded(replace(found, is_weak=True), limit), rejected=rejected)
+
+
+def _trimmed(evidence: list[Evidence], sentences: list[Sentence], limit: int) -> tuple[list[Evidence], list[Sentence]]:
+    """The first `limit` pieces and whatever else is cited, numbered anew."""
+    cited = {number for sentence in sentences for number in sentence.evidence}
+    kept = [number for number in range(1, len(evidence) + 1) if number <= limit or number in cited]
+    renumbered = [replace(own, evidence=tuple(kept.index(number) + 1 for number in own.evidence)) for own in sentences]
+    return [evidence[number - 1] for number in kept], renumbered
 
 
 def _unworded(found: Found, limit: int) -> Answer:
