@@ -50,12 +50,7 @@ def prepare(page: Page, places: Places) -> Prepared:
     page = Page(page.name, _without_comments(body))
     page = _with_numbered_footnotes(_with_stand_ins(page, places, prepared), prepared)
     page = page.with_lines(_cleared_lines(page, places))
-    lines = list(page.lines)
-    for number, line in page.numbered("text"):
-        lines[number - 1] = "" if _is_bookkeeping(line) else _with_literal_quotes(line)
-    for heading in page.outline:
-        if heading.title == "Sources" and not "".join(lines[heading.line : page.section_end(heading)]).strip():
-            lines[heading.line - 1] = ""
+    lines = _for_a_reader(page, places)
     for number, line in page.numbered("footnote"):
         if (found := markup.FOOTNOTE_DEFINITION.match(line)) and (labels := prepared.notes_in(found[0])):
             end = number
@@ -68,9 +63,19 @@ def prepare(page: Page, places: Places) -> Prepared:
     return prepared
 
 
-def _is_bookkeeping(line: str) -> bool:
-    """The name of a stored file, or a note that a build has found nothing, tells a reader nothing."""
-    return bool(SOURCE_COUNT.fullmatch(line) or AWAITING.fullmatch(line))
+def _for_a_reader(page: Page, places: Places) -> list[str]:
+    """Without the names of stored files, a build's placeholder, or an item that only names a page kept back."""
+    lines = list(page.lines)
+    for number, line in page.numbered("text"):
+        link = markup.WIKILINK.fullmatch(line[2:]) if line.startswith("- ") else None
+        target = places.resolver.resolve(link[2], page.name) if link else None
+        is_kept_back = target and target.page and not places.find(target)
+        is_noise = is_kept_back or SOURCE_COUNT.fullmatch(line) or AWAITING.fullmatch(line)
+        lines[number - 1] = "" if is_noise else _with_literal_quotes(line)
+    for heading in page.outline:
+        if heading.title == "Sources" and not "".join(lines[heading.line : page.section_end(heading)]).strip():
+            lines[heading.line - 1] = ""
+    return lines
 
 
 def _with_literal_quotes(line: str) -> str:

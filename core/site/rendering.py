@@ -56,7 +56,7 @@ class Renderer:
         tokens = list(self._with_anchors(tokens))
         body.html = _html(tokens)
         body.text = self._clear(re.sub(r"\n{3,}", "\n\n", "".join(_plain(tokens))).strip())
-        body.prose = self._clear(one_line(" ".join(_prose(tokens))))
+        body.prose = self._clear("\n".join(filter(None, map(one_line, _prose(tokens)))))
         paragraphs = (tokens[n + 1] for n, token in enumerate(tokens) if token.type == "paragraph_open")
         body.summary = self._clear(one_line(next(filter(None, map(_words, paragraphs)), "")))
         body.notes = sorted(self._notes.values(), key=lambda note: note.number)

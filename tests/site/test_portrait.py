@@ -81,6 +81,7 @@ def test_a_message_that_tells_something_private_lends_only_the_words_of_the_clai
     site = persona_site(tmp_path)
     assert support_on(site, "pages/relationships")["Ines is Ada Quill's sister."][0][0] == "… sister Ines …"
     assert holding(site, "oncologist") == []
+    assert "private" not in words_of(site, "pages/overview.html")
 
 
 @pytest.mark.parametrize("is_withheld", [False, True])

@@ -7,7 +7,7 @@
   const [box, tally, results, more] = ["query", "tally", "results", "more"].map((id) => document.getElementById(id));
 
   const pages = window.searchIndex.map((page) => {
-    const text = page.text.normalize().replace(/\s+/g, " ");
+    const text = page.text.normalize().replaceAll("\n", " \u00b7 ");
     return { ...page, text, body: fold(text), head: fold(page.title.normalize()), labels: fold(page.tags.join(" ")) };
   });
   const usualLength = pages.reduce((sum, page) => sum + page.body.length, 1) / pages.length;
