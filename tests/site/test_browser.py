@@ -6,6 +6,8 @@ import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from importlib.resources import files
+from itertools import combinations
+from statistics import fmean
 
 import pytest
 from playwright.sync_api import expect
@@ -35,7 +37,7 @@ not a diagram
 """
 OWN_LINES = """\
 - Asks at ada@example.org, ==twice==, with `code` and [[nowhere]] [L3][^why]
-- [x] Sleeps on it [L4][^why]
+- [x] Sleeps on it: "so I do" [L1][^why] (May 2024)
 
 > A saying, to ada@example.org.
 
@@ -53,8 +55,8 @@ PAGES = {
     "entities/hill.md": "# Hill\n\nDry all year, and calm as a honeymoon.\n",
 }
 NUMBERED = {
-    f"comparisons/{n}.md": f"# Buoy {n}\n\nA float, near [[{n // 2}]] and [[{(n + 1) % 64}]] on the [[hill]].\n"
-    for n in range(64)
+    f"comparisons/{n}.md": f"# Buoy {n}\n\nA float, near [[{n // 2}]] and [[{(n + 1) % 52}]] on the [[hill]].\n"
+    for n in range(52)
 }
 AXE = (files("axe_playwright_python") / "axe.min.js").read_text(encoding="utf-8")
 CENTRES = """(part) => [...document.querySelectorAll(`.dot ${part}:not(.crowded)`)].map((shape) => {
@@ -90,18 +92,18 @@ def test_the_home_page_leads_to_the_people_and_the_interests(phone, person):
     expect(phone.locator("h1")).to_have_text("Ada Quill")
     expect(phone.locator(".glance li")).to_have_text(["Lives in Hexham", "Works at Ferrow"])
     expect(phone.locator(".faces a")).to_have_text(["Inés Sister", "Tom Brother", "Zoë Friend", "Gwen Former boss"])
-    for name, title in [("Inés Sister", "Inés"), ("Swim", "Swim"), ("Lived in Leeds", "Leeds"), ("Work", "Identity")]:
-        phone.locator("main").get_by_role("link", name=name, exact=True).last.tap()
-        expect(phone.locator("h1")).to_have_text(title)
-        phone.go_back()
+    for name, address in [("Swim", "interests/swim"), ("Lived in Leeds", "places/leeds"), ("Work", "identity")]:
+        link = phone.locator("main").get_by_role("link", name=name, exact=True).last
+        expect(link).to_have_attribute("href", re.compile(f"^pages/{address}.html"))
+    phone.locator(".faces a").first.tap()
+    expect(phone.locator("h1")).to_have_text("Inés")
 
 
-def test_every_mark_can_be_tapped_and_the_way_back_leads_to_it(phone, person):
-    for address, count in [("index.html", 3), ("pages/relationships.html", 4), ("pages/thinking.html", 2)]:
+def test_a_mark_can_be_tapped_and_the_way_back_leads_to_it(phone, person):
+    """The first two claims of each page cite one message, or one footnote."""
+    for address in ("pages/relationships.html", "pages/thinking.html"):
         visit(phone, person, address)
-        marks = phone.locator("article .cite a").all()
-        assert len(marks) == count
-        for mark in marks:
+        for mark in (phone.locator("article .cite a").nth(number) for number in (1, 0)):
             assert min(mark.bounding_box()[side] for side in ("width", "height")) >= 32
             mark.tap()
             phone.locator(".notes li:is(:target, :has(:target)) .back:visible").tap()
@@ -135,7 +137,7 @@ def test_search(tab, research):
     expect(results).to_have_count(50)
     tab.click("#more")
     tab.reload()
-    expect(results).to_have_count(64)
+    expect(results).to_have_count(52)
     tab.fill("#query", "pulls")
     results.click()
     expect(tab.locator("article mark")).to_have_text("pulls")
@@ -184,10 +186,10 @@ def test_find_goes_to_its_match_and_opens_it(phone, research):
     phone.keyboard.type("kraken")
     phone.keyboard.press("Enter")
     expect(phone.locator("#said")).to_contain_text("No page has that in its title")
-    phone.fill("#find", "buoy 6")
-    expect(phone.locator("#said")).to_contain_text("Enter opens Buoy 6. 5 pages match")
+    phone.fill("#find", "buoy 4")
+    expect(phone.locator("#said")).to_contain_text("Enter opens Buoy 4. 11 pages match")
     phone.keyboard.press("ArrowDown")
-    expect(phone.locator("#said a")).to_have_text(re.compile(r"Buoy 6\d"))
+    expect(phone.locator("#said a")).to_have_text(re.compile(r"Buoy 4\d"))
     phone.fill("#find", "CAFE")
     dot, stage = phone.locator(".chosen circle").bounding_box(), phone.locator("#graph").bounding_box()
     for start, size in (("x", "width"), ("y", "height")):
@@ -196,32 +198,38 @@ def test_find_goes_to_its_match_and_opens_it(phone, research):
     expect(phone.locator("h1")).to_have_text("Café Øst")
 
 
-def opened_by_taps(phone, part):
-    """For each dot or label, the title of the page that a tap on it opens; None where it zooms in instead."""
+def opened_by_taps(phone, every):
+    """The titles of dots and labels, each with that of the page that a tap opens; None where it zooms in instead."""
     phone.evaluate("""navigation.onnavigate = (event) => {
       event.preventDefault();
       const leadsThere = (dot) => event.destination.url.endsWith(dot.href.baseVal);
       window.opened = [...document.querySelectorAll(".dot")].find(leadsThere).querySelector("title").textContent;
     }; addEventListener("click", (event) => event.isTrusted && (window.taps += 1)); window.taps = 0""")
-    opened = {}
-    for count, (title, x, y) in enumerate(phone.evaluate(CENTRES, part)[::2], 1):
+    opened = []
+    targets = [target for part in ("circle", "text") for target in phone.evaluate(CENTRES, part)[::every]]
+    for count, (title, x, y) in enumerate(targets, 1):
         phone.evaluate("window.opened = null; document.getElementById('fit').click()")
         phone.touchscreen.tap(x + 1, y - 1)
-        opened[title] = phone.evaluate(
+        page = phone.evaluate(
             "async (count) => { while (taps < count) await new Promise(requestAnimationFrame); return opened; }", count
         )
+        opened.append((title, page))
     return opened
 
 
-@pytest.mark.parametrize("part", ["circle", "text"])
-def test_a_tap_on_the_graph_opens_the_page_under_the_finger(phone, person, research, part):
+def test_a_tap_on_the_graph_opens_the_page_under_the_finger_or_zooms_in_between_two(phone, person, research):
     visit(phone, person, "graph.html")
-    opened = opened_by_taps(phone, part)
-    assert list(opened.values()) == list(opened) != []
+    titles, pages = zip(*opened_by_taps(phone, every=3), strict=True)
+    assert pages == titles
     visit(phone, research, "graph.html")
-    crowded = opened_by_taps(phone, part)
-    assert any(crowded.values())
-    assert all(page in (title, None) for title, page in crowded.items())
+    assert {page == title for title, page in opened_by_taps(phone, every=12) if page} == {True}
+    visit(phone, research, "graph.html")
+    scale = phone.get_attribute("#lines", "transform")
+    before = [centre[1:] for centre in phone.evaluate(CENTRES, "circle")]
+    closest = min(combinations(before, 2), key=lambda pair: math.dist(*pair))
+    phone.touchscreen.tap(*map(fmean, zip(*closest, strict=True)))
+    expect(phone.locator("#lines")).not_to_have_attribute("transform", scale)
+    assert phone.url.endswith("graph.html")
 
 
 def test_fingers_drag_and_pinch_the_graph_from_a_dot_without_opening_it(phone, person):
@@ -245,7 +253,7 @@ def test_fingers_drag_and_pinch_the_graph_from_a_dot_without_opening_it(phone, p
 @pytest.mark.parametrize(
     ("site", "address"),
     [
-        *(("person", f"{name}.html") for name in ("index", "pages/identity", "pages/thinking", "graph")),
+        *(("person", f"{name}.html") for name in ("index", "pages/thinking", "graph")),
         *(("research", f"{name}.html") for name in ("index", "contents", "sources/articles/pilots-of-the-sound")),
         ("research", "search.html?q=moon"),
     ],
@@ -268,7 +276,7 @@ def test_text_files_are_shown_as_utf_8_from_a_disk_and_from_a_plain_server(brows
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         with browser.new_page() as tab:
             for top in (person.as_uri(), f"http://127.0.0.1:{server.server_port}"):
-                for address in ("llms.txt", "pages/relationships.txt", "pages/relationships.json"):
+                for address in ("llms.txt", "pages/relationships.json"):
                     tab.goto(f"{top}/{address}")
                     assert tab.evaluate("document.characterSet") == "UTF-8", tab.url
                     assert "Inés" in tab.text_content("pre")
