@@ -86,8 +86,8 @@ def _served(settings: Settings) -> dict[str, tuple[str, str | None]]:
 
 def _model(settings: Settings, name: str, api_base: str | None, budget: Budget = UNLIMITED) -> Model:
     """With no cache, since training again puts a new model under the same name. What was set for another is dropped."""
-    own = {"model": name, "api_base": api_base, "model_size": "small", "context_tokens": None, "model_options": {}}
-    return Model(settings.model_copy(update=own), None, budget)
+    own = {"model": name, "api_base": api_base, "model_size": "small", "context_tokens": None}
+    return Model(settings.model_copy(update={**own, "model_options": {}}), None, budget)
 
 
 def _not_served(folder: Path) -> NotFound:

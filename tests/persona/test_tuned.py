@@ -1,8 +1,10 @@
+import re
+
 import pytest
 
 from likeness.core.export import history, upkeep
 from likeness.tui.actions.chat import ChatScreen
-from support.app import LARGE, notices, press, screen_text, settled
+from support.app import SMALL, notices, press, screen_text, settled
 from support.command import likeness
 from support.datasets import add_source, chat
 from support.exports import export, lived_in, records
@@ -92,7 +94,7 @@ def test_the_app_finds_the_tuned_models(dataset, ollama):
             await settled(pilot)
 
         await run("tuned_scores")
-        assert all(words in screen_text(pilot.app) for words in ("Tuned on v1", "Tuned on v2", "Facts"))
+        assert re.search(r"Tuned on v1 .*\n.*Tuned on v2( +1\.00 ━+){4}", screen_text(pilot.app))
         await press(pilot, "escape")
         await run("tuned_chat")
         await press(pilot, "down", "enter")
@@ -104,4 +106,4 @@ def test_the_app_finds_the_tuned_models(dataset, ollama):
         await run("tuned_chat")
         assert "README.md" in notices(pilot.app)[-1]
 
-    in_pane(script, dataset, size=LARGE, pane="exports")
+    in_pane(script, dataset, size=SMALL, pane="exports")

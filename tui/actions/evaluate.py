@@ -26,7 +26,8 @@ from likeness.tui.dialogs.dialog import Dialog
 from likeness.tui.literal import literal
 from likeness.tui.shell import Shell
 
-BAR = 8
+BARS = 24
+"""Cells for all the bars of a row, so that it fits 80 columns."""
 SHORT_NAMES = {"persona": "With persona", "no_persona": "No persona", "own_words": "Own words"}
 
 
@@ -62,7 +63,7 @@ class ScoresScreen(Dialog[None]):
         head, *rows = self._result.table()
         table, colour = Table(*head, box=None, pad_edge=False), self.app.theme_variables["text-primary"]
         for name, *scores in rows:
-            table.add_row(literal(name), *(_with_bar(score, colour) for score in scores))
+            table.add_row(literal(name), *(_with_bar(score, BARS // len(scores), colour) for score in scores))
         yield Static(table)
         with VerticalScroll(id="replies") as replies:
             replies.border_title = "Replies, each with its score for meaning"
@@ -71,11 +72,11 @@ class ScoresScreen(Dialog[None]):
             yield from (Static(_checked(probe), classes="lead") for probe in self._result.probes)
 
 
-def _with_bar(score: str, colour: str) -> Text:
+def _with_bar(score: str, width: int, colour: str) -> Text:
     if not score:
         return Text()
-    filled = max(0, min(BAR, round(BAR * float(score))))
-    return Text.assemble(f"{score} ", ("━" * filled, colour), ("·" * (BAR - filled), "dim"))
+    filled = max(0, min(width, round(width * float(score))))
+    return Text.assemble(f"{score} ", ("━" * filled, colour), ("·" * (width - filled), "dim"))
 
 
 def _compared(item: Item) -> Group:
