@@ -44,7 +44,8 @@ def claims(
     from likeness.core.usecases.wiki_claims import Choice, choose_claims
 
     subject = chosen_subject(slug, path)
-    found = choose_claims(subject, Choice((), page or "", section, "is:unreviewed " * unreviewed + match))
+    found = choose_claims(subject, Choice((), page or "", section, match))
+    found = [claim for claim in found if claim.status == "unreviewed" or not unreviewed]
     if like:
         chosen = {claim.id for claim in found}
         found = [claim for claim in _alike(subject, choose_claims(subject, Choice((like,)))) if claim.id in chosen]

@@ -93,7 +93,7 @@ def overview(dataset: Dataset) -> Overview:
             kg_relationships=relations,
             wiki_pages=page_count(dataset),
             wiki_claims=len(claims),
-            unreviewed_claims=sum(claim.status == "unreviewed" and claim.author != "rule" for claim in claims),
+            unreviewed_claims=sum(claim.waits and claim.author != "rule" for claim in claims),
             halls={hall: halls[hall] for hall in HALLS},
             months=dict(catalog.count_by("month")),
             imports=sources,

@@ -122,7 +122,7 @@ def written_page(subject: Subject, name: str) -> WrittenPage:
             (line.first, line.last): ClaimMark(
                 reader.identity(page.name, line),
                 entry.author if entry else USER,
-                entry is not None and entry.status_on(page.name) == "unreviewed",
+                reader.waits(page.name, entry),
                 lines is not None and line.first in lines.on(page.name),
             )
             for line, entry in ([] if wiki.layout.is_system(page.name) else reader.lines(page))

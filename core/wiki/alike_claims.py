@@ -31,7 +31,7 @@ def alike_claims(
     once: dict[str, Claim] = {}
     for claim in sorted(among, key=lambda claim: COPY in claim.extras):
         once.setdefault(claim.traces[0].id if claim.traces else claim.id, claim)
-    others = [claim for key, claim in once.items() if claim.status == "unreviewed" and own.isdisjoint((key, claim.id))]
+    others = [claim for key, claim in once.items() if claim.waits and own.isdisjoint((key, claim.id))]
     if not these or not others:
         return []
     gists = {claim.id: _gist(wiki, claim) for claim in (*these, *others)}

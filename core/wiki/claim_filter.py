@@ -15,8 +15,8 @@ TERM = re.compile(r'(-?)(?:(page|under|is|by|in|since|until):)?(?:"([^"]*)"?|(\S
 DATE = re.compile(r"\d{4}(?:-\d\d){0,2}")
 AUTHORS = {"me": USER, "you": USER, "likeness": RULE}
 STATES: dict[str, Test] = {
-    "unreviewed": lambda claim: claim.status == "unreviewed",
-    "accepted": lambda claim: claim.status == "accepted",
+    "unreviewed": lambda claim: claim.waits,
+    "accepted": lambda claim: not claim.waits,
     "withheld": lambda claim: claim.withheld,
     "quote": lambda claim: claim.level == "L1",
     "retold": lambda claim: claim.level == "L2",

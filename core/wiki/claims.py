@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 from likeness.core.facts.fact import USER, Level, Trace
@@ -45,6 +46,7 @@ class Claim:
     `level` is None on a line without a tag. `author` is "user", "rule" or a model's name.
     One that is `withheld` rests on a sensitive message, and only its owner sees it. `marked` tells which are.
     One that `is_moved` was put where it stands by the user.
+    One that `waits` is unreviewed, and no copy of an accepted one.
     """
 
     id: str
@@ -63,6 +65,7 @@ class Claim:
     traces: tuple[Trace, ...] = ()
     withheld: bool = False
     is_moved: bool = False
+    waits: bool = False
 
     def as_record(self) -> dict[str, Any]:
         names = ("id", "page", "section", "line", "text", "level", "author", "status", "withheld")
@@ -157,6 +160,14 @@ class ClaimReader:
     def claims(self, page: Page) -> list[Claim]:
         return [self.claim(page.name, line, entry) for line, entry in self.lines(page)]
 
+    def waits(self, page: str, entry: Entry | None) -> bool:
+        """The overview's copy of an accepted line asks nothing. It stays unreviewed so that a build may replace it."""
+        return entry is not None and entry.status_on(page) == "unreviewed" and entry.key not in self._accepted
+
+    @cached_property
+    def _accepted(self) -> set[str]:
+        return {e.key for e in self._authorship.lines.values() if e.status == "accepted" and e.key and e.rests_on}
+
     def identity(self, page: str, line: ClaimLine) -> str:
         """A claim's id lasts for as long as its line stays the same, on the same page."""
         return self._wiki.hashed("claim", page, self._wiki.fingerprint(line.source))[:8]
@@ -173,7 +184,7 @@ class ClaimReader:
             words = (_joined(statement, quote), statement, quote)
             whole = Claim(*place, *words, entry.level, entry.author, status, citations, line.first, line.last, extras)
             is_moved = bool(entry.moved_from) or entry.page != page or entry.section != line.section
-            return replace(whole, traces=entry.traces, is_moved=is_moved)
+            return replace(whole, traces=entry.traces, is_moved=is_moved, waits=self.waits(page, entry))
         text = markup.plain(line.source)
         quotes = [clear(quote) for quote in markup.quotes_of(line.source)]
         quote = quotes[0] if quotes else NOTHING

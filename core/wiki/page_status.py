@@ -59,7 +59,7 @@ def page_statuses(wiki: Wiki, *, candidates: bool = True, archived: bool = False
                 updated=updated,
                 words=page.word_count,
                 claims=len(claims),
-                unreviewed=sum(claim.status == "unreviewed" for claim in claims),
+                unreviewed=sum(claim.waits for claim in claims),
             )
         )
     return found
@@ -92,7 +92,7 @@ def _state(wiki: Wiki, page: Page, claims: list[Claim], record: PageRecord, age:
     if age > STALE_AFTER_DAYS or stated in ("stale", "archived"):
         return "stale"
     waits = is_candidate(page.name) or stated == "draft"
-    is_draft = not claims or waits or any(claim.status == "unreviewed" for claim in claims)
+    is_draft = not claims or waits or any(claim.waits for claim in claims)
     return "draft" if is_draft else "reviewed"
 
 

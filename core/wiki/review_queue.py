@@ -79,12 +79,11 @@ def put_off(wiki: WikiFolder, claim_id: str, *, is_later: bool = True) -> None:
 
 def _each_fact_once(claims: Sequence[Claim], entries: dict[str, Entry], authorship: Authorship) -> list[Claim]:
     """A decision on one of a fact's lines reaches the others."""
-    decided = {entry.key for entry in entries.values() if entry.status == "accepted" and entry.rests_on}
-    decided |= {entry.key for entry in echoes(authorship, list(entries.values()))}
+    repeated = {entry.key for entry in echoes(authorship, list(entries.values()))}
     found: dict[str, Claim] = {}
     for claim in sorted(claims, key=lambda claim: COPY in claim.extras):
         entry = entries[claim.id]
-        if claim.status == "unreviewed" and entry.key not in decided:
+        if claim.waits and entry.key not in repeated:
             found.setdefault(entry.key if entry.key and entry.rests_on else claim.id, claim)
     return list(found.values())
 

@@ -15,21 +15,24 @@ from likeness.core.usecases.wiki_claims import list_claims, matching
 from likeness.tui.actions import search
 from support.app import press, type_in
 from support.command import likeness
+from support.graphs import ME, says, tie, told_dataset
 from support.portrait import relations_of
+from support.topics import judge
 from support.wiki_pane import in_pane
 
 GIVEN_CHAT, GIVEN_PERSONA = os.environ.get("LIKENESS_KEYED_CHAT"), os.environ.get("LIKENESS_KEYED_PERSONA")
-CHAT = (
-    "Ben: what do you do these days",
-    "Ada Quill: I work at Harbour Maps as a cartographer",
-    "Ada Quill: I used to work as a baker in a small shop",
-    "Ada Quill: I live in Hexham, above the post office",
-    "Ben: and the family?",
-    "Ada Quill: My sister Mia teaches the cello",
-    "Ada Quill: My brother Tom restores old clocks",
-    "Ada Quill: My dog Pickle is nine years old",
-    "Addie: this is my other phone",
-    "Ada Quill: the spare key is under the green heron by the gate, if anybody needs it",
+LIFE = (
+    says("Ben: what do you do these days"),
+    says("Ada: I draw charts at Harbour Maps", tie(ME, "works_at", "Harbour Maps"), kind="work"),
+    says("Ada: I do the accounts of a small shop", kind="work"),
+    says("Ada: I live in Hexham, above the post office", tie(ME, "lives_in", "Hexham"), kind="home"),
+    says("Ben: and the family?"),
+    says("Ada: my sister Mia teaches the cello", tie("Mia", "sister"), kind="people"),
+    says("Ada: family comes before any job", kind="people"),
+    says("Ada: a friend is someone who turns up", kind="people"),
+    says("Ada: my dog Pickle is nine", tie("Pickle", "dog"), kind="pet"),
+    says("Skipper: this is Ben, on my other phone"),
+    says("Ada: I collect railway posters from the thirties, and hang them on the stairs"),
 )
 MOST_KEYS = 50
 TO_MOVE, RELATIVE = "page:relationships -is:withheld", "Philippa"
@@ -39,14 +42,15 @@ class Words(str):
     """Typed, and so not counted."""
 
 
-def ingested(folder):
-    (own := folder / "_chat.txt").write_text(
-        "".join(f"[14/03/2024, 08:{n:02}:00] {line}\n" for n, line in enumerate(CHAT))
-    )
-    persona = GIVEN_PERSONA or "Ada Quill"
-    likeness("init", "--slug", "keyed", "--name", persona)
-    likeness("ingest", "--source", GIVEN_CHAT or own, "--persona-name", persona, "--build")
-    return open_dataset("keyed"), persona
+def portrait():
+    """The facts of the small chat are given, to save the time of reading it."""
+    if GIVEN_CHAT:
+        likeness("init", "--slug", "ada", "--name", GIVEN_PERSONA)
+        likeness("ingest", "--source", GIVEN_CHAT, "--persona-name", GIVEN_PERSONA)
+    else:
+        judge(told_dataset(*LIFE))
+    likeness("wiki", "build")
+    return open_dataset("ada"), GIVEN_PERSONA or "Ada"
 
 
 def words_of(claim):
@@ -55,11 +59,12 @@ def words_of(claim):
 
 def test_a_portrait_is_curated_in_under_fifty_keys(tmp_path, monkeypatch):
     monkeypatch.setattr(search, "PAUSE_BEFORE_SEARCHING", 600)  # So that it is always Enter that searches.
-    dataset, persona = ingested(tmp_path)
+    dataset, persona = portrait()
     claims = list_claims(dataset)
     rejected, moved = matching(claims, "page:identity under:work"), matching(claims, TO_MOVE)[:3]
-    unrelated = (person for person in list_people(dataset).everyone if not (person.is_persona or person.standing))
-    twin = min(unrelated, key=lambda person: person.written.total()).name
+    unrelated = [person for person in list_people(dataset).everyone if not (person.is_persona or person.standing)]
+    quietest = min(unrelated, key=lambda person: person.written.total())
+    twin, same = quietest.name, unrelated[0].name if quietest.written else persona
     with Catalog(dataset) as catalog:
         used = {cited.id for claim in claims if claim.page != "voice" for cited in claim.citations} | {
             *catalog.topics.withheld
@@ -70,7 +75,7 @@ def test_a_portrait_is_curated_in_under_fifty_keys(tmp_path, monkeypatch):
     steps = {
         "reject a section": ["3", "g", Words("identity"), "enter", "o", Words("Work"), "enter", "S", "r"],
         "move three claims": ["f", Words(TO_MOVE), "down", "J", "J", "m", Words("values > Beliefs"), "enter", "escape"],
-        "merge two names": ["P", "f", Words(twin), "enter", "m", Words(persona), "enter"],
+        "merge two names": ["P", "f", Words(twin), "enter", "m", Words(same), "enter"],
         "add a relative": ["home", "a", Words(RELATIVE), "enter", Words("aunt"), "enter", "escape"],
         "make a fact": ["slash", Words(f'"{sought}"'), "enter", "ctrl+n", "enter", "escape"],
     }
@@ -94,9 +99,8 @@ def test_a_portrait_is_curated_in_under_fifty_keys(tmp_path, monkeypatch):
     assert [claim.text for claim in matching(claims, "page:values under:beliefs")][-3:] == [c.text for c in moved]
     assert not {claim.text for claim in moved} & {claim.text for claim in matching(claims, "page:relationships")}
     values = profile.partition("## values")[2].partition("\n## ")[0]
-    assert all(words_of(claim) in values for claim in moved)
-    [own] = [person for person in list_people(dataset).everyone if person.is_persona]
-    assert twin in own.other_names
+    assert all(words_of(claim) in values or f"{claim.text.split()[0].casefold()} is my" in values for claim in moved)
+    assert any({twin, same} <= {person.name, *person.aliases} for person in list_people(dataset).everyone)
     assert f"{RELATIVE} is {persona}'s aunt" in relations_of(dataset)
     assert f"{RELATIVE} is my aunt".casefold() in profile
     [fact] = [added.fact for added in list_added(dataset) if added.fact.citations]

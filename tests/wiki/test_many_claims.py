@@ -24,7 +24,7 @@ from likeness.core.usecases.wiki_claims import (
     reword_claim,
 )
 from likeness.core.usecases.wiki_history import describe_revision, plan_undo, undo_revision
-from likeness.core.usecases.wiki_pages import create_page, delete_page, rename_page
+from likeness.core.usecases.wiki_pages import create_page, delete_page, list_pages, rename_page
 from likeness.core.usecases.wiki_queue import conversation_round, list_waiting, put_off
 from likeness.core.wiki.build.builder import build_wiki
 from likeness.core.wiki.page import Page
@@ -207,6 +207,8 @@ def test_the_queue_starts_with_what_matters_and_is_unsure_and_goes_on_where_it_w
     accept_claims(ada, [second.claim.id])
     later = [item.claim.id for item in list_waiting(ada) if item.claim.page != "voice"]
     assert later == [item.claim.id for item in (*rest, first)]
+    accept_claims(ada, [item.claim.id for item in list_waiting(ada)])
+    assert [page.page for page in list_pages(ada) if page.unreviewed] == []
 
 
 def test_the_command_line_takes_ranges_sections_and_filters(ada):

@@ -66,7 +66,7 @@ class ClaimRows(LongList, Selecting):
         place = literal_line(_place(claim) if is_first else "", "dim")
         place.truncate(min(WIDEST_PLACE, width // 4), overflow="ellipsis", pad=True)
         is_selected = claim.id in self.selected
-        marks = f"{SELECTED if is_selected else ' '}{UNREVIEWED if claim.status == 'unreviewed' else ' '} "
+        marks = f"{SELECTED if is_selected else ' '}{UNREVIEWED if claim.waits else ' '} "
         withheld = literal(f"{WITHHELD} " * claim.withheld, "italic")
         return Text.assemble(marks, place, " ", withheld, literal_line(claim.text, "bold" * is_selected))
 

@@ -186,7 +186,9 @@ class Queue(Dialog[Pointer]):
         had_any, self._waiting, self._most = bool(self._waiting), waiting, max(self._most, len(waiting))
         done = f", {self._most - len(waiting):,} done" * (self._most > len(waiting))
         self.query_one("#dialog").border_title = f"Review: {counted(len(waiting), 'claim')} left{done}"
-        self.query_one("#claim", Static).update(_asked(waiting[0]) if waiting else _finished())
+        self.query_one("#claim", Static).update(
+            _asked(waiting[0]) if waiting else Text("Nothing is left to review.", "bold")
+        )
         self._converse()
         self._tally()
         if had_any != bool(waiting):
@@ -222,11 +224,6 @@ def _asked(item: Waiting) -> Text:
     notes += [f"Rejecting it takes {counted(len(item.takes), 'claim')} with it."] if item.takes else []
     lines = [literal_line(place, "dim"), literal(claim.text, "bold"), literal(" ".join(notes), "italic")]
     return Text("\n").join(filter(None, lines))
-
-
-def _finished() -> Text:
-    note = "Lines that the overview repeats keep their dotted mark, so that an update may still renew them."
-    return Text.assemble(("Nothing is left to review.", "bold"), "\n", (note, "dim"))
 
 
 def _rows(excerpt: Excerpt, follows: bool) -> Iterator[Text]:

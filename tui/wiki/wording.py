@@ -31,4 +31,4 @@ def standing(level: Level | None, author: str, *, unreviewed: bool | None) -> st
 
 
 def about_claim(claim: Claim) -> str:
-    return standing(claim.level, claim.author, unreviewed=claim.status == "unreviewed")
+    return standing(claim.level, claim.author, unreviewed=claim.waits)
