@@ -116,7 +116,7 @@ def _show(answer: "Answer", marks: "Marks", *, is_one_of_many: bool) -> None:
             say(f"    {shorten(item.text, PASSAGE_WIDTH)}")
         if item.quote:
             say_turns(item.before)
-            say(f"    > {shorten(': '.join(filter(None, [item.speaker, item.quote])), PASSAGE_WIDTH)}")
+            say(f"    > {shorten(': '.join(filter(None, [item.speaker, item.shown])), PASSAGE_WIDTH)}")
             say_turns(item.after)
     if is_one_of_many:
         say()

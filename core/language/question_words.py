@@ -28,7 +28,8 @@ FRAMING = word_set("""
     said says somebody someone something sort type types tell told whats wheres whos whose please really usually often
     long called call calls name named names nickname get gets got go goes going gone went make makes made take takes
     took taken thing things one now currently current nowadays today present still moment days previously previous
-    former formerly earlier old used use ago recently lately main happen happened happening regularly shared share
+    former formerly earlier old used use ago recently lately main happen happened happening regularly shared
+    share related
     heißt heisst heißen heissen name namen nennt genannt spitzname macht machen machst gemacht geht gehen gegangen
     bekommen bekam sagt gesagt erzähl erzählt weißt bitte genau oft lange jetzt heute aktuell derzeit momentan zurzeit
     inzwischen mittlerweile immer früher vorher davor zuvor ehemalige ehemaliger alte alter alten art zusammen passiert
@@ -55,11 +56,13 @@ YOUR = word_set("your ur dein deine deinen deinem deiner deines euer eure")
 THEIR = word_set("his her their sein seine seinen seinem seiner ihre ihren ihrem ihrer dessen deren")
 
 LOOKS_BACK = re.compile(
-    r"(?i)\b(?:used? to|before|previous\w*|former\w*|earlier|ex|(?<!how )old(?= \w)|last (?:job|home|employer)|ever"
-    r"|früher\w*|vorher\w*|vorige\w*|davor|zuvor|bevor|ehemalig\w*|alte[nrm]?|vor (?:dem|der|seine\w|ihre\w)|jemals)\b"
+    r"(?i)\b(?:used? to|previous\w*|former\w*|earlier|ex|(?<!how )old(?= \w)|last (?:job|home|employer)|ever"
+    r"|früher\w*|vorher\w*|vorige\w*|davor|zuvor|ehemalig\w*|alte[nrm]?|jemals)\b"
 )
 BEFORE = re.compile(r"(?i)\b(?:before|bevor|vor (?:dem|der|seine\w|ihre\w))\b")
-"""What follows it is not what is asked after: "Where did she live before York?"."""
+"""In a question about the past, what follows it is not what is asked after: "Where did she live before York?"."""
+ANY_ONE = word_set("a an another some ein eine einen einem einer")
+HAVING = word_set("have has had got own owns hat hast haben hatte")
 BEFORE_A_NAME = word_set("nach in auf aus bei")
 """German gives every noun a capital. One that follows these without an article is a name."""
 IN_JEST = re.compile(
@@ -68,12 +71,12 @@ IN_JEST = re.compile(
 )
 """Stock ways to say what is not so, which the selector may take at their word."""
 IN_THE_PAST = re.compile(
-    r"(?i)\b(?:did|were|had|war|waren|hatte|wurde)\b|\b(?:hat|hast|ist|bist)\b.* \w*ge\w+(?:t|en)\W*$"
+    r"(?i)\b(?:did|were|had|(?<=\w )was|war|waren|hatte|wurde)\b|\b(?:hat|hast|ist|bist)\b.* \w*ge\w+(?:t|en)\W*$"
 )
 ASKS = {
     "when": r"when|wann|(?:what|which) (?:year|month|day|date)|welche[mn]? (?:jahr|monat|tag)",
     "where": r"where\w*|wo|woher|wohin|(?:what|which) (?:town|city|country)|welche[rm]? (?:stadt|ort|land)",
-    "who": r"who|whos|whom|wer|wen|wem|called|names?|hei(?:ß|ss)(?:t|en)|tell me about|know about|related to",
+    "who": r"who|whos|whom|wer|wen|wem|called|names?|hei(?:ß|ss)(?:t|en)|tell me about|know about|how .* related",
     "why": r"why|warum|wieso|weshalb",
     "number": r"how (?:many|much|long|old|far|often)|wie (?:viele?|lange|alt|weit|oft)|wieviele?",
     "how": r"how|wie",

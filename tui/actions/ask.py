@@ -124,6 +124,6 @@ def _drawn(number: int, item: Evidence, marks: Marks, mark: Text, german: bool) 
     place = " · ".join(filter(None, [*asking.origin(item), *asking.remarks(item, german)]))
     lines = [literal(shorten(item.text, CHARACTERS_SHOWN))] if item.kind == "claim" else []
     if item.quote:
-        said = literal(shorten(": ".join(filter(None, [item.speaker, item.quote])), CHARACTERS_SHOWN))
+        said = literal(shorten(": ".join(filter(None, [item.speaker, item.shown])), CHARACTERS_SHOWN))
         lines += [*map(turn, item.before), said, *map(turn, item.after)]
     return Text.assemble((f"[{number}] ", "bold"), literal(place, "dim"), "\n", mark, Text("\n").join(lines), "\n")

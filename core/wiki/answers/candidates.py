@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, pairwise
 
+from likeness.core.facts.selector.judging import LONG_MESSAGE
 from likeness.core.facts.selector.lines import is_after_silence
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared, ClearedMessage, shortened
@@ -56,7 +57,9 @@ def of_fact(wiki: Wiki, known: Known, entry: Entry) -> Candidate | None:
 
 
 def of_passage(known: Known, message: ClearedMessage, text: Cleared) -> Evidence:
-    is_over, is_rejected = message.id in known.ended, message.id in known.rejected
+    """A long message may tell of several things, and is not over while one of them holds."""
+    is_over = message.id in known.ended and not (len(message.content) > LONG_MESSAGE and message.id in known.holding)
+    is_rejected = message.id in known.rejected and not message.is_document
     return Evidence("message", text, (cite(message, text),), is_over=is_over, is_rejected=is_rejected)
 
 

@@ -19,6 +19,7 @@ class Evidence:
     `turns` are its first cited message and those round it. What `is_over` tells of something that has since ended.
     The user struck from the wiki what `is_rejected`, and wrote or accepted what `is_users`.
     `notes` are what code knows and a reader needs: the day that "yesterday" means, or whose nickname a name is.
+    `gist` is the part of a long passage that bears most on the question.
     """
 
     kind: Literal["message", "claim"]
@@ -32,6 +33,7 @@ class Evidence:
     turns: tuple[ClearedMessage, ...] = ()
     notes: tuple[Cleared, ...] = ()
     relation: Relation | None = None
+    gist: Cleared = NOTHING
 
     @property
     def is_sure_fact(self) -> bool:
@@ -57,6 +59,11 @@ class Evidence:
     def quote(self) -> Cleared:
         """The words of its first message that it stands on."""
         return self.text if self.kind == "message" else self.citations[0].quote if self.citations else NOTHING
+
+    @property
+    def shown(self) -> Cleared:
+        """As much of the quote as a person is shown."""
+        return self.gist or self.quote
 
     @property
     def said(self) -> Cleared:

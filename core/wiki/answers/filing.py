@@ -68,5 +68,5 @@ def _points(wiki: Wiki, answer: Answer) -> Iterator[Point]:
         if item.kind == "claim" and item.quote not in item.text:
             yield Point(text=item.text, citations=item.citations, subject=message.title)
         elif item.quote:
-            quote = wiki.gate.clear(shorten(item.quote, LONGEST_FILED_QUOTE))
+            quote = wiki.gate.clear(shorten(item.shown, LONGEST_FILED_QUOTE))
             yield Point(citations=[replace(item.citations[0], quote=quote)], level="L1", subject=message.title)

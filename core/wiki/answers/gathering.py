@@ -16,6 +16,7 @@ from likeness.core.search.results import Hit
 from likeness.core.wiki.answers.candidates import Candidate, Excluded, called_for, of_fact, of_passage, with_turns
 from likeness.core.wiki.answers.covering import Cover
 from likeness.core.wiki.answers.evidence import Evidence, Found
+from likeness.core.wiki.answers.gist import gist_of
 from likeness.core.wiki.answers.known import Known, load_known, written
 from likeness.core.wiki.answers.meanings import Meanings, open_meanings, reading_settings
 from likeness.core.wiki.answers.notes import notes_on
@@ -33,7 +34,7 @@ FACTS_WEIGHED, MESSAGES_WEIGHED, BY_OTHER_WORDS, LINES_WEIGHED = 25, 25, 12, 6
 LINES_RANKED = 200
 LANGUAGE_SAMPLE = 200
 MOST_ANSWERING, MOST_CLOSEST = 3, 2
-MARGIN = 3.0
+MARGIN, MARGIN_AFTER_A_FACT = 3.0, 1.0
 """How far below the best score a second or third piece of an answer may be."""
 LEAST_COVER, LEAST_COSINE = 0.3, 0.3
 """Under both, a candidate is no evidence even for a model."""
@@ -85,6 +86,9 @@ class Gatherer:
         chosen = _distinct([*leading, *(own.evidence for own in near)])[:limit]
         gate, persona = self.wiki.gate, self._catalog.persona_name if self._catalog else NOTHING
         noted = [replace(item, notes=notes_on(item, question, self._known.graph, gate)) for item in chosen]
+        cover = Cover(question, *self._voices(question), self._meanings)
+        for place, item in enumerate(noted[: len(leading)]):
+            noted[place] = replace(item, gist=(yield from gist_of(item, cover, self._german)))
         return Found(text, gate, noted, len(leading), not answering, persona, question.is_german, self.notice)
 
     def weigh(self, text: Cleared, excluded: Excluded | None = None) -> Work[tuple[Question, list[Scored]]]:
@@ -192,7 +196,9 @@ def _answering(ranked: Sequence[Scored]) -> list[Evidence]:
     for own in sorted(
         close, key=lambda own: not (own.evidence.is_sure_fact and own.signals["least"] >= best.signals["least"])
     ):
-        if not any(own.evidence.message_id == turn.id for item in chosen for turn in item.turns):
+        is_shown = any(own.evidence.message_id == turn.id for item in chosen for turn in item.turns)
+        is_needless = chosen and chosen[0].is_sure_fact and not own.evidence.is_sure_fact
+        if not (is_shown or (is_needless and own.score < best.score - MARGIN_AFTER_A_FACT)):
             chosen.append(own.evidence)
     return chosen[:MOST_ANSWERING]
 

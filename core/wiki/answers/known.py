@@ -42,13 +42,17 @@ class Entry:
 
 @dataclass(frozen=True)
 class Known:
-    """`others` are the lines that tell no fact, as all of a research wiki's. `ended` and `rejected` are messages."""
+    """`others` are the lines that tell no fact, as all of a research wiki's.
+
+    The rest are the messages that tell of what has `ended`, what the user has `rejected`, and what is `holding`.
+    """
 
     entries: list[Entry] = field(default_factory=list)
     others: list[Claim] = field(default_factory=list)
     graph: KnowledgeGraph | None = None
     ended: frozenset[str] = frozenset()
     rejected: frozenset[str] = frozenset()
+    holding: frozenset[str] = frozenset()
 
 
 def load_known(wiki: Wiki) -> Known:
@@ -74,7 +78,10 @@ def load_known(wiki: Wiki) -> Known:
     standing = {cited.message_id for entry in entries.values() for cited in entry.fact.citations}
     rejected = {cited.message_id for fact in known.current.rejected for cited in fact.citations} - standing
     voice = [claim for claim in claims if claim.extras.get("home") == "voice" and not claim.traces]
-    return Known(list(entries.values()), voice, graph, _ended(known), frozenset(rejected))
+    holding = {
+        cited.message_id for entry in entries.values() if not entry.fact.is_over for cited in entry.fact.citations
+    }
+    return Known(list(entries.values()), voice, graph, _ended(known), frozenset(rejected), frozenset(holding))
 
 
 def stated(wiki: Wiki, entry: Entry) -> Evidence:

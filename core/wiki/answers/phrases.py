@@ -12,7 +12,7 @@ NOT_ANSWERED = "There is no clear evidence on that. These passages come closest.
 NOT_BORNE_OUT = "The evidence did not bear out the model's answer. These are the best passages."
 WROTE, UNDATED = '{who} wrote on {day}: "{quote}"', '{who} wrote: "{quote}"'
 IS_OVER, TOLD, FROM = "may be out of date", "told on {day}", "from {day}"
-LONGEST_QUOTE = 300
+LONGEST_QUOTE = 400
 GERMAN = {
     NO_EVIDENCE: "Dazu gibt es im Wiki und in den Quellen keinen Beleg.",
     NOT_ANSWERED: "Dazu gibt es keinen klaren Beleg. Diese Stellen kommen am nächsten.",
@@ -63,7 +63,7 @@ def in_a_line(item: Evidence, german: bool) -> str:
     else:
         day, who = spoken_day(item.timestamp, german), item.speaker or item.citations[0].source
         line = phrase(WROTE if day else UNDATED, german).format(
-            who=who, day=day, quote=shorten(item.quote, LONGEST_QUOTE)
+            who=who, day=day, quote=shorten(item.shown, LONGEST_QUOTE)
         )
     return f"{line} ({'; '.join(notes)})" if (notes := remarks(item, german)) else line
 
@@ -78,8 +78,10 @@ def origin(item: Evidence) -> list[str]:
 
 
 def remarks(item: Evidence, german: bool) -> list[str]:
-    """A relation that is over says so by its tense."""
-    return [*item.notes, *[phrase(IS_OVER, german)] * (item.is_over and not item.relation)]
+    """Without the dates of what is not shown. A relation that is over says so by its tense."""
+    unseen = item.quote.replace(item.shown, "")
+    notes = [note for note in item.notes if not (note.startswith('"') and note.split('"')[1] in unseen)]
+    return [*notes, *[phrase(IS_OVER, german)] * (item.is_over and not item.relation)]
 
 
 def spoken(when: When, german: bool) -> str:

@@ -19,6 +19,7 @@ from likeness.core.language.question_words import folded, is_german, root
 from likeness.core.language.terms import MASK, UNSPACED, terms, word_set
 from likeness.core.language.words import STOP_WORDS, WORD, words
 from likeness.core.privacy.cleared import Cleared, excerpt, join, lowered
+from likeness.core.search.spelling import slips
 from likeness.core.wiki.answers.senses import SENSES, THINGS, Sense
 
 Tense = Literal["now", "past", "any"]
@@ -108,7 +109,7 @@ def read_question(text: Cleared, graph: KnowledgeGraph | None, *, among_german: 
     taken = {n for place in named for n in place}
     taken |= {n for n, match in enumerate(found) if any(d.start <= match.start() < d.end for d in dated)}
 
-    if (before := small.BEFORE.search(text)) and before.start() > 0:
+    if (before := small.BEFORE.search(text)) and before.start() > 0 and small.IN_THE_PAST.search(text):
         taken |= {n for n, match in enumerate(found) if match.start() >= before.start()}
         named = {place: e for place, e in named.items() if e == subject or found[place[0]].start() < before.start()}
 
@@ -118,6 +119,8 @@ def read_question(text: Cleared, graph: KnowledgeGraph | None, *, among_german: 
     others = ((place, entity) for place, entity in named.items() if entity != subject)
     needs = [Need(excerpt(text, *span(place)), people=(entity,), is_name=True) for place, entity in others]
     for place, sense in _senses_in(said, taken, german):
+        if sense.roles and small.ANY_ONE & set(said[max(0, place[0] - 2) : place[0]]) and small.HAVING.isdisjoint(said):
+            continue  # "A stray cat" is not asked after as theirs.
         holders = tuple(_holders(graph, subject, needs, sense)) if graph and subject and sense.roles else ()
         needs.append(Need(excerpt(text, *span(place)), sense=sense, people=holders))
         taken |= set(place)
@@ -142,7 +145,7 @@ def read_question(text: Cleared, graph: KnowledgeGraph | None, *, among_german: 
         subject,
         tuple({(need.sense or need.word.lower()): need for need in needs}.values())[:MOST_NEEDS],
         asks,
-        "any" if dates else _tense(text, asks, german),
+        "any" if dates else _tense(text, asks),
         dates,
         german,
     )
@@ -168,6 +171,7 @@ def _names_in(
 ) -> Iterator[tuple[range, Entity]]:
     entities = graph.entities()
     known = {name: entity for entity in reversed(entities) for name in names_of(entity)}
+    writers = {name for name, entity in known.items() if entity.is_speaker or entity.is_persona}
     start = 0
     while start < len(said):
         for size in range(min(LONGEST_NAME, len(said) - start), 0, -1):
@@ -176,6 +180,7 @@ def _names_in(
             is_word = size == 1 and (not _is_telling(name, german) or (root(name, german),) in _by_word(german))
             if size == 1 and not entity and capitals[start] and not is_word and len(name) > 2:
                 fond = [e for e in entities if e.type in BEINGS and e.is_named and name in nicknames(e.name)]
+                fond = fond or list({known[slip] for slip in slips(name, every=True) if slip in writers})
                 entity = fond[0] if len(fond) == 1 else None
             if entity and (not is_word or (capitals[start] and start > 0 and name not in ROLES and not german)):
                 yield range(start, start + size), entity
@@ -236,8 +241,8 @@ def _plain(word: Cleared, *, is_name: bool) -> Iterator[Need]:
         yield Need(word, SLIGHT_WEIGHT if word in small.SLIGHT else 1.0, is_name=is_name)
 
 
-def _tense(text: str, asks: str, german: bool) -> Tense:
-    if small.LOOKS_BACK.search(text):
+def _tense(text: str, asks: str) -> Tense:
+    is_past = small.IN_THE_PAST.search(text)
+    if small.LOOKS_BACK.search(text) or (is_past and small.BEFORE.search(text)):
         return "past"
-    is_past = small.IN_THE_PAST.search(text) or (not german and re.search(r"(?i)\bwas\b", text))
     return "any" if is_past or asks in ("when", "why") else "now"

@@ -6,6 +6,7 @@
 from dataclasses import dataclass
 
 from likeness.core.facts.relations import ROLES
+from likeness.core.language.terms import word_set
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,10 @@ ANIMALS = ", ".join(dict.fromkeys(role.name for role in ROLES.values() if role.t
 MOTHER, FATHER = "mother mum mom mam mutter mama mutti", "father dad vater papa vati"
 DOG, CAT = "dog puppy hund hündin welpe", "cat kitten katze kater"
 SPOUSE = "husband, wife, spouse"
-WITHOUT_MY = frozenset([*MOTHER.split(), *FATHER.split(), "nan", "gran", "grandma", "grandad", "grandpa", "oma", "opa"])
+WITHOUT_MY = word_set(f"""
+    {MOTHER} {FATHER} nan gran grandma grandad grandpa oma opa friend mate colleague coworker neighbour neighbor cousin
+    kumpel kollege kollegin nachbar nachbarin
+""")
 """Said alone, these mean one's own."""
 
 PEOPLE = (

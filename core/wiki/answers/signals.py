@@ -211,7 +211,8 @@ class Weighed:
             return 1
         is_named = any(self.words.names(names_of(entity)) for entity in (question.subject, *people))
         is_shared = teller in self.cover.kin and any(need.is_role for need in question.needs)
-        return 0.5 * (is_named or is_shared or self.words.is_to_you)
+        is_told_them = item.kind == "message" and self.words.is_to_you and not self.words.is_of_oneself
+        return 0.5 * (is_named or is_shared or is_told_them)
 
     @cached_property
     def _is_the_relation(self) -> bool:
