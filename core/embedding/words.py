@@ -1,7 +1,7 @@
 """Vectors of single words, from the table with which the default model starts. Looking one up runs no network."""
 
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -43,10 +43,12 @@ class WordVectors:
         return bytes((vector / max(np.linalg.norm(vector), 1e-9)).astype(np.float32))
 
 
-_opened = cache(WordVectors)
+_opened: list[WordVectors] = []
 
 
 def open_word_vectors() -> Work[WordVectors]:
     """Raises `ModelUnavailable`."""
-    tokenizer = yield from model_file(ONNX_REPOSITORY, "tokenizer.json")
-    return _opened(tokenizer, (yield from model_file(ONNX_REPOSITORY, "onnx/model_quantized.onnx")))
+    if not _opened:
+        tokenizer = yield from model_file(ONNX_REPOSITORY, "tokenizer.json")
+        _opened.append(WordVectors(tokenizer, (yield from model_file(ONNX_REPOSITORY, "onnx/model_quantized.onnx"))))
+    return _opened[0]

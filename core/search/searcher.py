@@ -10,7 +10,7 @@ from itertools import islice
 from typing import Self
 
 from likeness.core.base.batches import batched
-from likeness.core.base.errors import Damaged
+from likeness.core.base.errors import Damaged, LikenessError
 from likeness.core.base.progress import Work, finish
 from likeness.core.base.settings import Settings
 from likeness.core.base.text import counted
@@ -123,7 +123,7 @@ class Searcher:
         self._troubles.pop("facts", None)
         try:
             self._keys = yield from load_keys(self._catalog, self._key_facts, encoder, stamp)
-        except Damaged as error:
+        except LikenessError as error:
             self._troubles["facts"] = f"{error.message} Searching without the facts. {error.hint}"
         self._keys_stamp = stamp
 
