@@ -90,12 +90,12 @@ class ReplyFinder:
 def choose_split(spool: Spool, wanted: Wanted, other_texts: Sequence[str]) -> Work[Split]:
     """`other_texts` are trained on as well."""
     total = len(spool)
-    count = max(math.ceil(round(total * wanted.share, 6)), min(wanted.fewest, total // 4))
-    split = Split()
-    if wanted.share and total > 1:
-        split = yield from _split(spool, count, other_texts, wanted.facts, "fact")
-        if len(split.held) < count:
-            split = yield from _split(spool, count, other_texts, wanted.vouched, "limit")
+    needed, split = math.ceil(round(total * wanted.share, 6)), Split()
+    if needed and total > 1:
+        hoped = max(needed, min(wanted.fewest, total // 4))
+        split = yield from _split(spool, hoped, other_texts, wanted.facts, "fact")
+        if len(split.held) < needed:
+            split = yield from _split(spool, needed, other_texts, wanted.vouched, "limit")
     return split if split.held else Split()
 
 

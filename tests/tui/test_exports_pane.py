@@ -106,17 +106,17 @@ def test_one_key_exports_and_curation_holds_for_the_next_version(ada, tmp_path):
         await press(pilot, "escape", "s")
         assert "✗ Any news?" in screen_text(pilot.app)
         assert "~ out of date" in screen_text(pilot.app)
-        await go_to(pilot, "And the family?")
+        await go_to(pilot, "Where do you work?")
         await press(pilot, "s", "up", "u", "e", "tab")
         pilot.app.focused.text = ""
         await press(pilot, "ctrl+s")
         assert "Leave out" in notices(pilot.app)[-1]
         pilot.app.focused.text = f"All well, and their card is {CARD}"
         await press(pilot, "ctrl+s")
-        assert "✎ And the family?" in screen_text(pilot.app)
+        assert "✎ Where do you work?" in screen_text(pilot.app)
         await press(pilot, "x", "y", "escape", "c")
         assert "- Any news? →" in screen_text(pilot.app)
-        assert "+ And the family? → All well" in screen_text(pilot.app)
+        assert "+ Where do you work? → All well" in screen_text(pilot.app)
 
     in_exports(script, ada)
     assert len(Curation(ada).struck) == 1
