@@ -86,8 +86,10 @@ class Asker:
                 yield from (Exchange((question,), answer.reply) for question in self.general(answer)[:2])
 
     def general(self, answer: Answer) -> list[str]:
-        """Questions that fit anything of its kind."""
+        """Questions that fit anything of its kind. None for a quote on a job or a home that may have ended since."""
         fact = answer.fact
+        if answer.quote and fact.author != USER and answer.time < self._endings.get(fact.kind, ""):
+            return []
         if fact.kind == LEAD:
             return [asked.format(name=name.text) for name in fact.names[:1] for asked in self._book.ask_about]
         of_a_kind = fact if fact.kind in KINDS else fact.model_copy(update={"kind": "self"})
