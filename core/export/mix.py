@@ -93,7 +93,7 @@ class Examples:
 
     def in_turn(self) -> list[Pair]:
         """The kinds take turns, so that the first few show the mix. What to decline is much the same for everyone."""
-        turns = zip_longest(*map(self._sample, ("reply", "fact", "writing")))
+        turns = zip_longest(self._sample("reply"), self._sample("fact"), self._sample("writing"))
         shown = [*filter(None, chain.from_iterable(turns)), *self._kinds["limit"]]
         ids = {pair.id for pair in shown}
         return shown + [pair for pair in self.curated if pair.id not in ids]

@@ -11,11 +11,11 @@ from likeness.core.base.settings import Settings
 from likeness.core.embedding.encoder import Encoder, open_encoder
 from likeness.core.embedding.models import ModelUnavailable
 from likeness.core.export.dialogue import Dialogue
+from likeness.core.export.gathering import Gathering
 from likeness.core.export.knowledge import read_knowledge
 from likeness.core.export.options import ExportOptions
 from likeness.core.export.profile import make_profile
 from likeness.core.export.pseudonyms import Pseudonyms
-from likeness.core.export.split import choose_split
 from likeness.core.export.spool import Spool
 from likeness.core.facts.fact import NOTHING
 from likeness.core.language.question_words import is_asking
@@ -93,15 +93,12 @@ class DatasetPersona(Persona):
 
     def latest_replies(self) -> Work[list[Sample]]:
         """The cut that an export makes."""
-        dialogue, total = Dialogue(self._catalog), self._catalog.count()
         with TemporaryFile(dir=self.dataset.path) as scratch:
             spool = Spool(scratch)
-            for thread in dialogue.threads():
-                spool.add(thread)
-                yield Progress("Pairing replies", dialogue.read, total)
-            spool.finish()
-            split = yield from choose_split(spool, ExportOptions().eval_share, [])
-            held = [pair for thread in spool for pair in thread if pair.id in split.held]
+            gathering = Gathering(self._catalog, ExportOptions(format="openai"), spool, Pseudonyms(self.gate))
+            yield from gathering.pairs(None, is_final=False)
+            split = yield from gathering.split(gathering.profile())
+            held = [pair for thread in spool for pair in thread if pair.id in split.held and pair.kind != "fact"]
         return as_samples(self._catalog, held, Pseudonyms(self.gate))
 
     def _open(self) -> None:

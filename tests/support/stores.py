@@ -72,7 +72,7 @@ def full_dataset(folder):
     page.write_text(page.read_text("utf-8").replace("## Sources", f"{OWN_LINE}\n\n## Sources"), "utf-8")
     likeness("export", "--version", "for-zephyrin")
     pairs = likeness("export", "pairs", "--json").json_lines
-    for words, answer in [("Leeds", OWN_ANSWER), ("trust most", "Zephyrin, of course.")]:
+    for words, answer in [("Leeds", OWN_ANSWER), ("is my brother", "Zephyrin, of course.")]:
         likeness("export", "edit", next(pair["id"] for pair in pairs if words in pair["answer"]), "--answer", answer)
     with dataset.editing_manifest() as manifest:
         manifest.stats = manifest.stats.model_copy(update={"my_own": 7})

@@ -98,6 +98,8 @@ class PairList(Horizontal):
         before = (pair.question, pair.answer)
 
         def saved(edited: Pair) -> None:
+            if not self.is_attached:
+                return
             self._loaded.pairs[:] = [edited if own.id == edited.id else own for own in self._loaded.pairs]
             self._loaded.edited.add(edited.id)
             self.query_one(LongList).action_move(0)
@@ -107,7 +109,7 @@ class PairList(Horizontal):
             if texts and texts != before:
                 question, answer = (None if new == old else new for new, old in zip(texts, before, strict=True))
                 edit = partial(export_pairs.edit_pair, dataset, pair, question, answer)
-                shell_of(self).change("Saving", edit, lambda edited: self.is_attached and saved(edited))
+                shell_of(self).change("Saving", edit, saved)
 
         self.app.push_screen(PairEditor(pair), typed)
 
