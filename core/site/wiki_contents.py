@@ -131,15 +131,18 @@ class _PageReader:
 
     def __init__(self, wiki: Wiki, places: Places, citations: Citations) -> None:
         self._wiki, self._places, self._clear, self._citations = wiki, places, places.clear, citations
-        self._claims = ClaimReader(wiki, wiki.authorship())
-        self._statuses: dict[str, PageStatus] = {found.page: found for found in page_statuses(wiki, candidates=False)}
         self.told: list[Claim] = []
 
     def fill(self, site: Site, pages: list[Page]) -> Work[None]:
+        reader, read = ClaimReader(self._wiki, self._wiki.authorship()), {}
+        for done, page in enumerate(pages):
+            yield Progress("Reading the claims", done, len(pages), "pages")
+            read[page.name] = reader.claims(page)
+        statuses = {found.page: found for found in page_statuses(self._wiki, candidates=False, read=read)}
         for done, page in enumerate(pages):
             yield Progress("Rendering", done, len(pages), "pages")
-            claims = self._claims.claims(page)
-            site.pages.append(self._read(page, claims))
+            claims = read[page.name]
+            site.pages.append(self._read(page, claims, statuses.get(page.name)))
             if page.name.lower() == OVERVIEW:
                 shown = as_portrait(page, claims, self._places.pages) if site.is_persona else page
                 site.overview = site.pages[-1]
@@ -150,7 +153,7 @@ class _PageReader:
         unsourced = {claim.line for claim in claims if ADDED in claim.extras and not claim.citations}
         return Renderer(prepared, self._places, cited, self._wiki.layout.content_heading, origin).render(unsourced)
 
-    def _read(self, page: Page, claims: list[Claim]) -> SitePage:
+    def _read(self, page: Page, claims: list[Claim], status: PageStatus | None) -> SitePage:
         prepared = prepare(page, self._places)
         body = self._body(prepared, claims)
         shown = [own for claim in claims if (own := self._claim(claim, prepared, body.notes)).text]
@@ -165,7 +168,7 @@ class _PageReader:
             group=self._places.clear_name(folder[:1].upper() + folder[1:]),
             tags=list(dict.fromkeys(filter(None, tags))),
             updated=last_updated(self._wiki, page),
-            status=self._statuses.get(page.name),
+            status=status,
             body=body,
             claims=shown,
             sources=sources,

@@ -1,6 +1,7 @@
 """How far a page can be trusted: its state and its confidence, both worked out from what is on it."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 from statistics import fmean
@@ -39,13 +40,17 @@ class PageStatus:
     unreviewed: int
 
 
-def page_statuses(wiki: Wiki, *, candidates: bool = True, archived: bool = False) -> list[PageStatus]:
+def page_statuses(
+    wiki: Wiki, *, candidates: bool = True, archived: bool = False, read: Mapping[str, list[Claim]] | None = None
+) -> list[PageStatus]:
+    """`read` has the claims of any pages that the caller has read already."""
     authorship = wiki.authorship()
     reader = ClaimReader(wiki, authorship)
     inbound = Counter(target for targets in wiki.link_graph().values() for target in targets)
     found = []
     for page in map(wiki.read, wiki.pages(candidates=candidates, archived=archived)):
-        claims, record = reader.claims(page), authorship.pages.get(page.name, PageRecord())
+        claims = read[page.name] if read and page.name in read else reader.claims(page)
+        record = authorship.pages.get(page.name, PageRecord())
         updated = last_updated(wiki, page)
         age = max(0, (date.today() - updated).days)
         found.append(

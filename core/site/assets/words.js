@@ -1,7 +1,8 @@
 // Finds and marks typed words in a text, whatever their case or accents.
 window.words = (() => {
   const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
-  const SPACED_LETTER = "[\\p{sc=Latin}\\p{sc=Cyrillic}\\p{sc=Greek}\\p{N}]";
+  // Latin, Greek and Cyrillic, once folded. Named classes take far longer to compile, and that is done for each key.
+  const SPACED_LETTER = "[0-9a-z\\u00aa\\u00df-\\u00f6\\u00f8-\\u024f\\u0386-\\u052f\\u1e00-\\u1fff]";
 
   // Letter for letter, so that a place in the folded text is the same place in the original.
   const fold = (text) =>
