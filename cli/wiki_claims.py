@@ -148,7 +148,9 @@ def move(
 @commands.command("merge-claims")
 def merge_claims(
     ids: Ids = None,
-    text: Annotated[str | None, typer.Option("--text", help="Your wording. Default: theirs, joined.")] = None,
+    text: Annotated[
+        str | None, typer.Option("--text", help="Your wording. Default: theirs, joined, or the longest quote.")
+    ] = None,
     page: OnPage = None,
     section: Section = "",
     match: Match = "",

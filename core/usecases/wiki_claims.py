@@ -110,8 +110,8 @@ def move_claims(subject: Subject, claim_ids: Iterable[str], to: Destination) -> 
         return claim_moving.move_claims(wiki, claim_ids, replace(to, page=page))
 
 
-def merged_wording(subject: Subject, claim_ids: Iterable[str]) -> str:
-    """What `merge_claims` writes if it is given no wording. It is as the page has it, for the owner's screen."""
+def merged_wording(subject: Subject, claim_ids: Iterable[str]) -> tuple[list[str], str]:
+    """What each says, and what `merge_claims` writes if it is given no wording. Both are for the owner's screen."""
     with opened_wiki(subject) as wiki:
         return claim_merging.merged_wording(wiki, claim_ids)
 

@@ -12,6 +12,8 @@ WRITTEN = "written"
 """In the extras of a sentence that a model wrote from other facts."""
 ADDED = "added"
 """In the extras of a line that tells a fact which the user added. It needs no review, and follows that fact."""
+MERGED = "merged"
+"""In the extras of a line that was merged with others. Its copies keep their own words, and so their own evidence."""
 Status = Literal["unreviewed", "accepted", "rejected"]
 PageState = Literal["draft", "reviewed", "verified", "stale", "archived"]
 

@@ -9,7 +9,7 @@ from likeness.core.facts.kinds import PRIVATE_PAGE
 from likeness.core.wiki import arranging, markup, repeated_lines, system_pages
 from likeness.core.wiki.authorship import COPY, Entry
 from likeness.core.wiki.candidates import with_block
-from likeness.core.wiki.claim_review import Found, Outcome, find_claims, take_off
+from likeness.core.wiki.claim_review import Found, Outcome, find_claims, stood_for, take_off
 from likeness.core.wiki.claims import APPARATUS, ClaimReader
 from likeness.core.wiki.folder import WikiFolder
 from likeness.core.wiki.history import Edit, editing
@@ -20,7 +20,6 @@ from likeness.core.wiki.moving import check_free
 from likeness.core.wiki.page import Page
 from likeness.core.wiki.persona_pages import PAGES
 from likeness.core.wiki.templates import page_for
-from likeness.core.wiki.verdicts import review_of
 
 
 @dataclass(frozen=True)
@@ -55,17 +54,20 @@ def move_claims(wiki: WikiFolder, claim_ids: Iterable[str], to: Destination) -> 
         twins = _twins_on(edit, to.page, found)
         entries = [item.entry for item in (*found, *twins) if item.entry]
         notes = own_footnotes(edit, found)
-        for entry in stood_for(edit, found):
+        replaced, is_private = stood_for(edit, found), wiki.layout.is_persona and to.page == PRIVATE_PAGE
+        for entry in replaced:
             edit.authorship.lines.pop(entry.place, None)
-            edit.authorship.put(entry.model_copy(update={"page": to.page}))
+            edit.authorship.put(
+                entry.model_copy(update={"page": to.page, "extras": {} if is_private else entry.extras})
+            )
         take_off(edit, [*found, *twins], keeping=(to.page, heading.casefold()))
         for entry in entries:
             edit.authorship.lines.pop(entry.place, None)
         lines = _rehoused(edit, [*found, *twins], Destination(to.page, heading))
         page = with_block(edit, edit.read(to.page), heading, list(lines))
         edit.write(to.page, arranging.tidied(wiki, with_notes(page, notes)).text)
-        if wiki.layout.is_persona and to.page == PRIVATE_PAGE:
-            repeated_lines.withdraw(edit, entries)
+        if is_private:
+            repeated_lines.withdraw(edit, [*entries, *replaced])
         for entry in filter(None, lines.values()):
             edit.authorship.put(entry)
         repeated_lines.accept(edit, entries)
@@ -74,12 +76,6 @@ def move_claims(wiki: WikiFolder, claim_ids: Iterable[str], to: Destination) -> 
         update_index(edit)
         system_pages.count_evidence(edit)
     return Outcome(len(found), edit.revision)
-
-
-def stood_for(edit: Edit, found: Sequence[Found]) -> list[Entry]:
-    """The generated lines that the user's own lines among these were reworded from."""
-    own = {(item.page, item.line.first) for item in found if not item.entry}
-    return [entry for entry, claim in review_of(edit.wiki).reworded if (claim.page, claim.line) in own] if own else []
 
 
 def own_footnotes(edit: Edit, found: Sequence[Found]) -> list[str]:

@@ -10,6 +10,7 @@ from likeness.core.wiki.authorship import Entry
 from likeness.core.wiki.claims import Claim, ClaimLine, ClaimReader
 from likeness.core.wiki.folder import WikiFolder
 from likeness.core.wiki.history import Edit, editing
+from likeness.core.wiki.verdicts import review_of
 
 
 class Found(NamedTuple):
@@ -44,11 +45,12 @@ def reject_claims(wiki: WikiFolder, claim_ids: Iterable[str], *, missing_ok: boo
         found = find_claims(edit, claim_ids, missing_ok=missing_ok)
         reader = ClaimReader(wiki, edit.authorship)
         claims = [reader.claim(*item) for item in found]
+        replaced = stood_for(edit, found)
         take_off(edit, found)
         entries = [entry for _, _, entry in found if entry]
-        for entry in entries:
+        for entry in (*entries, *replaced):
             edit.authorship.put(entry.tombstone())
-        repeated_lines.withdraw(edit, entries)
+        repeated_lines.withdraw(edit, [*entries, *replaced])
         system_pages.count_evidence(edit)
     return Outcome(len(found), edit.revision, claims)
 
@@ -85,6 +87,12 @@ def find_claims(edit: Edit, claim_ids: Iterable[str], *, missing_ok: bool = Fals
     if not missing_ok and (missing := sorted(wanted - {key for key, _ in found})):
         raise NotFound(f"There is no claim {missing[0]}.", hint="List them with `likeness wiki claims`.")
     return [item for _, item in found]
+
+
+def stood_for(edit: Edit, found: Sequence[Found]) -> list[Entry]:
+    """The generated lines that the user's own lines among these were reworded from."""
+    own = {(item.page, item.line.first) for item in found if not item.entry}
+    return [entry for entry, claim in review_of(edit.wiki).reworded if (claim.page, claim.line) in own] if own else []
 
 
 def take_off(edit: Edit, found: Sequence[Found], *, keeping: tuple[str, str] = ("", "")) -> None:

@@ -10,7 +10,7 @@ from likeness.core.facts.fact import USER, Level, Trace
 from likeness.core.privacy.cleared import Cleared, ClearedMessage, compose
 from likeness.core.privacy.flagging import PLACEHOLDER
 from likeness.core.wiki import markup
-from likeness.core.wiki.authorship import ADDED, Authorship, Entry, Status, place_of
+from likeness.core.wiki.authorship import ADDED, MERGED, Authorship, Entry, Status, place_of
 from likeness.core.wiki.folder import WikiFolder
 from likeness.core.wiki.page import Page
 
@@ -166,7 +166,8 @@ class ClaimReader:
 
     @cached_property
     def _accepted(self) -> set[str]:
-        return {e.key for e in self._authorship.lines.values() if e.status == "accepted" and e.key and e.rests_on}
+        entries = self._authorship.lines.values()
+        return {e.key for e in entries if e.key and ((e.status == "accepted" and e.rests_on) or MERGED in e.extras)}
 
     def identity(self, page: str, line: ClaimLine) -> str:
         """A claim's id lasts for as long as its line stays the same, on the same page."""

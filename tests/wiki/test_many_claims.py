@@ -175,6 +175,18 @@ def test_a_merged_claim_cites_all_is_told_once_and_costs_the_graph_nothing(ada):
     assert relations_of(ada).keys() == relations
     assert len(told(ada, "Binds books")) == 1
     assert not any("i bind books" in claim.text for claim in list_claims(ada, "identity"))
+    assert pages_with(ada, "Binds books") == {"values"}, "a copy cites one fact, so it cannot take the words of both"
+    assert "overview" in pages_with(ada, "i live in hull")
+    reject_claims(ada, ids(ada, "binds"))
+    assert "overview" not in pages_with(ada, "i live in hull")
+
+
+def test_quotes_merge_into_the_longest_which_stays_a_quote(ada):
+    merge_claims(ada, ids(ada, "coffee|espresso"))
+    [fact] = told(ada, "espresso")
+    [merged] = choose_claims(ada, Choice(match="by:me"))
+    assert (merged.level, len(merged.citations), fact.author) == ("L1", 2, "user")
+    assert merged.quote == "espresso is my favourite morning drink"
 
 
 def test_the_users_own_lines_move_with_their_notes_and_links(tmp_path):

@@ -16,7 +16,7 @@ from likeness.core.usecases.wiki_claims import MOST_WITH_AN_OFFER, Destination, 
 from likeness.core.usecases.wiki_history import Described
 from likeness.core.usecases.wikis import Subject
 from likeness.core.wiki.claims import Claim
-from likeness.core.wiki.markup import plain, wording_of
+from likeness.core.wiki.markup import wording_of
 from likeness.tui.dialogs.dialog import Confirm, Field, Form
 from likeness.tui.jobs import at_once
 from likeness.tui.literal import literal_line
@@ -27,7 +27,8 @@ from likeness.tui.wiki.history import when
 from likeness.tui.wiki.move_to import MoveTo
 
 Result = TypeVar("Result")
-MOST_NAMED, LONGEST_NAMED, LONGEST_MERGED = 8, 190, 480
+MOST_NAMED, LONGEST_NAMED = 8, 190
+MOST_TO_MERGE_NAMED, LONGEST_TO_MERGE = 4, 120
 
 
 @dataclass
@@ -101,10 +102,10 @@ class Decider:
                 step = partial(wiki_claims.merge_claims, self.subject, claim_ids, answers[0])
                 then(self._decide("Merging", step, f"Merged {len(claim_ids)} claims into one"))
 
-        def ask(wording: str) -> None:
-            text = "One line of yours takes their place, with all their citations. Together they say:"
-            text += f"\n\n{shorten(plain(wording), LONGEST_MERGED)}"
-            form = Form(f"Merge {len(claim_ids)} claims", Field("The claim", wording), text=text)
+        def ask(found: tuple[list[str], str]) -> None:
+            listed = _listed(found[0], MOST_TO_MERGE_NAMED, LONGEST_TO_MERGE)
+            text = "\n".join(["One line of yours takes their place, with all their citations.", "", *listed])
+            form = Form(f"Merge {len(claim_ids)} claims", Field("That line", found[1]), text=text)
             self.shell.push_screen(form, answered)
 
         self.read(partial(wiki_claims.merged_wording, self.subject, claim_ids), ask)
@@ -203,8 +204,11 @@ class Decider:
         return decision
 
 
+def _listed(texts: Sequence[str], most: int, longest: int) -> list[str]:
+    more = [f"  and {len(texts) - most:,} more"] if len(texts) > most else []
+    return [*(f"  - {shorten(text, longest)}" for text in texts[:most]), *more]
+
+
 def _named(found: Described) -> str:
-    claims = [f"  - {shorten(text, LONGEST_NAMED)}" for _, text in found.claims[:MOST_NAMED]]
-    more = [f"  and {len(found.claims) - MOST_NAMED:,} more"] * (len(found.claims) > MOST_NAMED)
-    listed = ["", *claims, *more] if claims else []
+    listed = ["", *_listed([text for _, text in found.claims], MOST_NAMED, LONGEST_NAMED)] if found.claims else []
     return "\n".join([f"{found.what}, at {when(found.revision)}.", *listed, "", "What you have written since stays."])

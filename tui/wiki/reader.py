@@ -43,16 +43,9 @@ class Reader(Selecting, can_focus=True):
     """`going` are the claims that were rejected, and `accepted` those accepted, since the page was read."""
 
     PART = "the page"
-    HELP = """Each line with a mark is a claim: something that the wiki says, with the messages that it comes from. A
-    number such as [1] opens that message, and a link that ends in ? has no page yet.
-
-    The mark says how close the claim is to what was said: ● their own words, ◐ retold, ○ inferred from several
-    messages, ◌ only an impression. In the margin, ┊ means not reviewed yet, ◆ selected, and ! a problem.
-
-    Accepting, rejecting, moving and merging act on all the selected claims, or else on the one under the cursor, and
-    one undo takes it all back. An update never changes what you accept, move, reword or write yourself.
-
-    A line that is marked as withheld rests on a sensitive message. Only you see it, until you keep that message."""
+    HELP = """A claim is a line that cites messages: [1] opens one. It is ● their own words, ◐ retold, ○ inferred or
+    ◌ an impression. In the margin, ┊ is not reviewed, ◆ selected and ! a problem. Only you see a withheld line. No
+    update changes what you accept, move or write."""
     COMPONENT_CLASSES: ClassVar[set[str]] = {
         f"reader--{role}"
         for role in (

@@ -17,7 +17,7 @@ from likeness.core.graph.knowledge_graph import graph_of
 from likeness.core.language.dates import days_between, spoken_date
 from likeness.core.language.sentences import is_question
 from likeness.core.privacy.catalog import Catalog
-from likeness.core.wiki.authorship import Entry
+from likeness.core.wiki.authorship import MERGED, Entry
 from likeness.core.wiki.build.choosing import chosen_facts
 from likeness.core.wiki.build.claim_wording import Lines, relation_dates
 from likeness.core.wiki.build.relating import CIRCLES, Relating, is_by_model
@@ -43,6 +43,7 @@ class Portrait:
     def __init__(self, wiki: Wiki, known: Corrected) -> None:
         self._wiki, self._graph, self._facts = wiki, graph_of(known), known.current.facts
         reworded = [(entry, claim) for entry, claim in review_of(wiki).reworded if entry.traces]
+        reworded = [(entry, claim) for entry, claim in reworded if MERGED not in entry.extras]
         self._chosen = self._apart_from(chosen_facts(known.current), [entry for entry, _ in reworded])
         outdated = {trace.id for entry, _ in reworded for trace in entry.traces}
         self._written = [
