@@ -5,10 +5,11 @@ import json
 import pytest
 
 from likeness.core.base.text import CONTROL_CHARACTERS
+from likeness.core.facts.fact import cited
 from likeness.core.site.citing import nearest_sentence, shared_words
 from support.command import likeness
 from support.datasets import add_source, chat, make_dataset, note
-from support.graphs import says, tie
+from support.graphs import add_told, says, tie
 from support.sites import (
     EARLIER,
     HEARSAY,
@@ -114,3 +115,16 @@ def test_the_home_page_has_what_the_user_added_and_nothing_that_they_keep_back(t
 def test_finding_the_words_of_a_claim_in_a_message():
     assert nearest_sentence("Paints boats", "It rained. I painted the boat! So.") == "I painted the boat!"
     assert shared_words("Has a dog", "the scan was clear") == ""
+
+
+def test_a_relation_cites_a_message_that_tells_all_of_it_if_there_is_one(tmp_path):
+    dataset = portrait(says("Ada: one for my old boss"), says("Ada: lunch"))
+    with wiki_of(dataset) as wiki:
+        earlier = message_with(wiki, "old boss")
+    pieced = says(
+        "Ada: Gwen lets me do a show", tie("Gwen", "boss", beside=cited(earlier, earlier.content)), kind="work"
+    )
+    judge(add_told(dataset, pieced, says("Ada: my boss Gwen is a saint", tie("Gwen", "boss")), label="later"))
+    likeness("wiki", "build")
+    (citations,) = support_on(persona_site(tmp_path), "pages/relationships").values()
+    assert [quote for quote, _ in citations] == ["my boss Gwen is a saint"]

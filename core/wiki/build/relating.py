@@ -28,6 +28,8 @@ class Relating:
         self._written = {entry.key for entry in wiki.authorship().lines.values() if entry.status != "rejected"}
         self._rejected = Traces(load_verdicts(wiki.evidence.dataset).rejected)
         self._private = {c.message_id for fact in lines.current.facts if fact.is_private for c in fact.citations}
+        # Where a name and a role come from two messages, they may have been put together wrongly.
+        self._pieced = {s.message_id for fact in lines.current.facts for s in fact.statements if s.beside}
         self._screen = wiki.evidence.withholding if isinstance(wiki.evidence, Catalog) else None
 
     def circle(self, heading: str) -> list[Relation]:
@@ -60,11 +62,11 @@ class Relating:
 
         name = relation.other(self._graph.persona.name).split()[0].casefold()
 
-        def rank(cited: Citation) -> tuple[bool, bool, bool, bool, float]:
+        def rank(cited: Citation) -> tuple[bool, bool, bool, bool, bool, float]:
             fact, is_unnamed = facts[cited], name not in cited.quote.casefold()
             is_withheld = bool(self._screen and self._screen.hides(cited.message_id, cited.quote))
             is_private, weight = cited.message_id in self._private, fact.importance if fact else 0
-            return not cited.by_persona, is_withheld, is_private, is_unnamed, -weight
+            return not cited.by_persona, is_withheld, cited.message_id in self._pieced, is_private, is_unnamed, -weight
 
         if facts and relation.confidence >= LEAST_CONFIDENCE:
             fact = facts[best := min(facts, key=rank)]
