@@ -147,7 +147,9 @@ class Asker:
         fact, said = answer.fact, terms(answer.reply)
         stated = stated_in(answer.reply, answer.names, self._language)
         asked = [question for own in stated[:1] for question in own.questions]
-        earlier = terms(" ".join(cited.quote for cited in fact.citations))
+        quoted = "\n".join(cited.quote for cited in fact.citations if cited.speaker == PERSONA_MARK)
+        earlier, before = terms(quoted), stated_in(quoted, fact.names, self._language)
+        asked += [question for own in before for question in own.questions if frozenset() < terms(question) <= said]
         if overlap(said, earlier) >= STILL_ITS_SUBJECT:
             # A question about something that the user took out no longer fits.
             asked += [question for question in fact.questions if terms(question) & earlier <= said]

@@ -1,6 +1,6 @@
 """Pairs, profile, probes and wake-up as views of the facts."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import pytest
 
@@ -104,6 +104,12 @@ def test_a_reworded_claim_rewords_its_pair(read):
     export(dataset)
     assert pairs(dataset)["Do you play anything?"] == "I saw away at the cello."
     assert "The cello, yes." not in pairs(dataset).values()
+
+
+def test_a_reworded_quote_keeps_the_question_that_still_fits():
+    answer = quoted("I love rhubarb and olive oil", "taste", author="user")
+    assert first_exchange(replace(answer, reply="Rhubarb is my weakness"))[0] == "Do you like rhubarb?"
+    assert "rhubarb" not in first_exchange(replace(answer, reply="Figs are my weakness"))[0]
 
 
 def test_a_job_gives_no_pair_once_a_later_message_may_have_ended_it_even_a_withheld_one():
@@ -273,6 +279,8 @@ def test_an_answer_is_typed_as_the_persona_types_and_a_name_keeps_its_capital():
     [
         ("Plays the viola and teaches chess", "I play the viola and teach chess"),
         ("She lives in Otley with her dog", "I live in Otley with my dog"),
+        ("Rhubarb is her weakness", "Rhubarb is my weakness"),
+        ("Ines is her weakness", "Ines is her weakness"),
         ("Sam met Ines and her dog", None),
         ("Ben told Sam: “I love rhubarb”", "Ben told me: “I love rhubarb”"),
     ],

@@ -38,8 +38,10 @@ class Exported(WithCommand):
 
     def __init__(self, dataset: Dataset, options: ExportOptions, report: "ExportReport") -> None:
         command = report.trainer_command if report.format == TRAINING else ""
-        lines = [Outlook.of(report).about_mix(options), *report.notes, f"It is stored in {from_home(report.path)}."]
-        super().__init__(f"Exported {report.version}", "\n\n".join([*lines, NEXT.get(report.format, UPLOAD)]), command)
+        lines = [Outlook.of(report).about_mix(options), f"It is stored in {from_home(report.path)}.", *report.notes]
+        # A command stands last. Without one, the next step comes before the notes, which may need scrolling.
+        lines.insert(len(lines) if command else 1, NEXT.get(report.format, UPLOAD))
+        super().__init__(f"Exported {report.version}", "\n\n".join(lines), command)
         self._copy_out = partial(copy_out, dataset=dataset, version=report.version, format_=report.format)
 
     def action_copy_out(self) -> None:

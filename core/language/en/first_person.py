@@ -1,7 +1,7 @@
 """A sentence about someone, as they would say it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from likeness.core.language.en.pointing import THIRD_PERSON
 from likeness.core.language.terms import forms_of
@@ -37,7 +37,7 @@ def in_first_person(sentence: str, name: str, *, is_checked: bool = True) -> str
     return None if named.search(said) or THIRD_PERSON.intersection(words(said)) else said
 
 
-def note_in_first_person(note: str, name: str, others: Iterable[str]) -> str | None:
+def note_in_first_person(note: str, name: str, others: Sequence[str]) -> str | None:
     """The same for a line that is known to be about them, and may call them "she" or leave the subject out.
 
     A pronoun is theirs if it comes before any of `others`, the names and roles of anyone else.
@@ -52,6 +52,8 @@ def note_in_first_person(note: str, name: str, others: Iterable[str]) -> str | N
         own = re.sub(r"\b(?:she|he) (\w+)", lambda m: f"I {_after_i(m[1]) or m[1]}", own)
         own = re.sub(rf"(\b(?:and|but)|,) ({NOTED_VERBS})\b", lambda m: f"{m[1]} {_after_i(m[2]) or m[2]}", own)
         note = own + rest
+    elif not re.search(rf"(?i)\b(?:{'|'.join(map(re.escape, others))})s?\b.* (?:is|are) ", note):
+        note = re.sub(r"\b(is|are) (?:her|his) (?=\w)", r"\1 my ", note, count=1)
     return in_first_person(note, name, is_checked=False)
 
 
