@@ -61,6 +61,8 @@ LOOKS_BACK = re.compile(
 )
 BEFORE = re.compile(r"(?i)\b(?:before|bevor|vor (?:dem|der|seine\w|ihre\w))\b")
 """In a question about the past, what follows it is not what is asked after: "Where did she live before York?"."""
+MOVED_TO = re.compile(r"(?i)\b(?:move|relocate)d? to\W*$|^wohin\b.*gezogen")
+"""Worded in the past, it asks after the present."""
 ANY_ONE = word_set("a an another some ein eine einen einem einer")
 HAVING = word_set("have has had got own owns hat hast haben hatte")
 BEFORE_A_NAME = word_set("nach in auf aus bei")
@@ -71,7 +73,8 @@ IN_JEST = re.compile(
 )
 """Stock ways to say what is not so, which the selector may take at their word."""
 IN_THE_PAST = re.compile(
-    r"(?i)\b(?:did|were|had|(?<=\w )was|war|waren|hatte|wurde)\b|\b(?:hat|hast|ist|bist)\b.* \w*ge\w+(?:t|en)\W*$"
+    r"(?i)\b(?:did|were|had|(?<=\w )was|war|waren|hatte|wurde|wohnte|lebte|arbeitete|machte)\b"
+    r"|\b(?:hat|hast|ist|bist)\b.* \w*ge\w+(?:t|en)\W*$"
 )
 ASKS = {
     "when": r"when|wann|(?:what|which) (?:year|month|day|date)|welche[mn]? (?:jahr|monat|tag)",

@@ -72,7 +72,7 @@ def plan_answer(
     settings: Settings,
     *,
     limit: int = PASSAGES,
-    rerank: bool = False,
+    rerank: bool = True,
     embed: bool = True,
     file_as: Form | None = None,
     shared: bool = False,

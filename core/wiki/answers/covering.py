@@ -6,6 +6,7 @@ from functools import cache, cached_property, lru_cache
 
 from likeness.core.facts.selector.judging import Judgement, role_words
 from likeness.core.language import question_words as small
+from likeness.core.language.lists import word_list
 from likeness.core.language.question_words import folded, is_asking, root
 from likeness.core.language.sentences import sentences
 from likeness.core.language.terms import EMPTY_WORDS, UNSPACED
@@ -21,6 +22,9 @@ SHORTEST_PART = 4
 LONGEST_ENDING = 3
 SHORTEST_WITH_A_SLIP = 7
 MOST_BY_LIKENESS = 0.8
+BY_A_TRADE = 0.8
+JOBS = tuple(word_list("jobs", "other"))
+"""Common trades, and those that the selector's English and German examples name."""
 LIKELY = 0.5
 BY_ANOTHER_WORD = 0.9
 
@@ -70,6 +74,13 @@ class Words:
         return len(sentences(self.text)) == 1 and is_asking(self.text)
 
     @cached_property
+    def names_a_trade(self) -> bool:
+        """In German also as the end of a longer word, and with a woman's ending."""
+        if self.german:
+            return any(word.endswith(JOBS) or word.removesuffix("in").endswith(JOBS) for word in self.plain)
+        return any(word in JOBS for word in self.plain)
+
+    @cached_property
     def _joined(self) -> str:
         return f" {' '.join(word.removesuffix(chr(39) + 's') for word in self.plain)} "
 
@@ -110,6 +121,8 @@ class Cover:
             return 1.0
         if need.sense and any(words.places(phrase) for phrase in _phrases(need.sense, words.german)):
             return BY_ANOTHER_WORD
+        if need.sense and "job" in need.sense.names and words.names_a_trade:
+            return BY_A_TRADE
         if need.sense and need.sense.form and re.search(need.sense.form, words.text, re.IGNORECASE):
             return BY_ANOTHER_WORD
         if len(need.word) >= SHORTEST_WITH_A_SLIP and not _slips(need.word.lower()).isdisjoint(words.plain):

@@ -1,16 +1,18 @@
 """Gather the evidence on a question, for `ask`, `chat` and agents alike: facts first, then messages."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
 from likeness.core.base.progress import Progress, Work
 from likeness.core.base.settings import Settings
+from likeness.core.embedding.encoder import model_name
+from likeness.core.embedding.models import DEFAULT_MODEL
 from likeness.core.facts.fact import PERSONA_MARK
 from likeness.core.facts.selector.selecting import reader_for
 from likeness.core.language.question_words import is_german
 from likeness.core.privacy.catalog import Catalog
-from likeness.core.privacy.cleared import Cleared
+from likeness.core.privacy.cleared import Cleared, ClearedMessage, excerpt
 from likeness.core.search.fact_search import find_facts
 from likeness.core.search.results import Hit
 from likeness.core.wiki.answers.candidates import Candidate, Excluded, called_for, of_fact, of_passage, with_turns
@@ -33,6 +35,7 @@ from likeness.core.wiki.wiki import Wiki
 FACTS_WEIGHED, MESSAGES_WEIGHED, BY_OTHER_WORDS, LINES_WEIGHED = 25, 25, 12, 6
 LINES_RANKED = 200
 LANGUAGE_SAMPLE = 200
+MOST_COMPARED, LONGEST_COMPARED = 1_500, 400
 MOST_ANSWERING, MOST_CLOSEST = 3, 2
 MARGIN, MARGIN_AFTER_A_FACT = 3.0, 1.0
 """How far below the best score a second or third piece of an answer may be."""
@@ -60,6 +63,8 @@ class Gatherer:
         self._searcher = keyed_searcher(self._catalog, settings) if self._catalog else None
         self._known, self._meanings, self._reader = Known(), Meanings(), ""
         self._german, self._notice = False, ""
+        self._unsearchable: list[ClearedMessage] = []
+        """A chat that the search's English model cannot read, if it is short enough to embed on the spot."""
 
     def __enter__(self) -> Self:
         return self
@@ -77,8 +82,9 @@ class Gatherer:
 
     def gather(self, text: Cleared, limit: int, excluded: Excluded | None = None) -> Work[Found]:
         """At most `limit` pieces, each with its own message."""
-        question, scored = yield from self.weigh(text, excluded)
-        ranked = sorted(scored, key=lambda own: -own.score)
+        question, ranked = yield from self.weigh(text, excluded)
+        if self._rerank and self._reader == "english" and not _answering(ranked):
+            question, ranked = yield from self.weigh(text, excluded, rerank=True)
         near = [own for own in ranked if own.signals["cover"] >= LEAST_COVER or own.signals["cosine"] >= LEAST_COSINE]
         answering = _answering(ranked)
         closest = [own.evidence for own in near if own.may_answer and own.score >= LEAST_SCORE - MARGIN]
@@ -91,11 +97,13 @@ class Gatherer:
             noted[place] = replace(item, gist=(yield from gist_of(item, cover, self._german)))
         return Found(text, gate, noted, len(leading), not answering, persona, question.is_german, self.notice)
 
-    def weigh(self, text: Cleared, excluded: Excluded | None = None) -> Work[tuple[Question, list[Scored]]]:
-        """Every candidate with its signals, which is also what the weights are fitted on."""
+    def weigh(
+        self, text: Cleared, excluded: Excluded | None = None, *, rerank: bool = False
+    ) -> Work[tuple[Question, list[Scored]]]:
+        """Every candidate with its signals, the best first. The weights are fitted on these."""
         yield from self._open()
         question = read_question(text, self._known.graph, among_german=self._german)
-        candidates = yield from self._candidates(question)
+        candidates = yield from self._candidates(question, rerank)
         if excluded:
             candidates = [own for own in candidates if not _is_excluded(own.evidence, excluded)]
         if catalog := self._catalog:
@@ -105,7 +113,8 @@ class Gatherer:
         yield from self._meanings.judge([candidate.evidence for candidate in candidates])
         asked = [question.topic, *(need.word for need in question.needs)]
         yield from self._meanings.embed([*asked, *(text for own in weighed for text in own.texts())])
-        return question, [Scored(own.evidence, own.signals(), own.may_answer) for own in weighed]
+        scored = (Scored(own.evidence, own.signals(), own.may_answer) for own in weighed)
+        return question, sorted(scored, key=lambda own: -own.score)
 
     def _open(self) -> Work[None]:
         if self._reader:
@@ -120,24 +129,32 @@ class Gatherer:
         self._german = reader != "english" and is_german(" ".join(text[:200] for text in sample))
         self._meanings = yield from open_meanings(reader, self._settings, judging=bool(self._catalog))
         if self._searcher:
-            yield from self._searcher.warm(rerank=self._rerank)
+            yield from self._searcher.warm()
+        is_misfit = reader != "english" and model_name(self._settings) == DEFAULT_MODEL and self._meanings.encoder
+        if self._catalog and is_misfit and self._catalog.count() <= MOST_COMPARED:
+            self._unsearchable = [own for own in self._catalog.messages() if not own.is_document]
         self._reader = reader
 
-    def _candidates(self, question: Question) -> Work[list[Candidate]]:
+    def _candidates(self, question: Question, rerank: bool) -> Work[list[Candidate]]:
         """A message that is both a fact and a search's result is one candidate."""
-        search = WikiSearch(self.wiki, question.text, self._settings, self._rerank and not self._catalog)
+        search = WikiSearch(self.wiki, question.text, self._settings, rerank)
         is_wanted = not self._catalog or VOICE in question.senses
         lines = [written(self.wiki, claim) for claim in self._known.others if is_wanted]
         best = yield from search.among(lines, lambda line: headed(line.heading, line.text), LINES_WEIGHED, LINES_RANKED)
         found = [Candidate(line, place=None if self._catalog else place) for place, (line, _) in enumerate(best)]
         found += yield from self._facts(question)
+        if self._searcher and rerank:
+            yield from self._searcher.warm(rerank=True)
         yield Progress("Searching")
-        hits = (
-            self._hits(question)
+        hits: Iterable[tuple[int, Hit]] = (
+            self._hits(question, rerank)
             if self._catalog
             else dict(enumerate((yield from search.passages(MESSAGES_WEIGHED, THOROUGH)))).items()
         )
         self._notice = search.notice
+        if self._unsearchable:
+            # The better of its two places counts.
+            hits = sorted([*hits, *(yield from self._by_meaning(question))], key=lambda pair: pair[0])
         passages = {own.evidence.message_id: own for own in found if own.evidence.kind == "message"}
         places: dict[str, int] = {}
         for place, hit in hits:
@@ -161,10 +178,10 @@ class Gatherer:
         found = ((of_fact(self.wiki, self._known, entries[id_]), close) for id_, close in closeness.items())
         return [replace(candidate, closeness=close) for candidate, close in found if candidate]
 
-    def _hits(self, question: Question) -> Iterator[tuple[int, Hit]]:
+    def _hits(self, question: Question, rerank: bool) -> Iterator[tuple[int, Hit]]:
         """Each with its place. A second search is for the other names of those asked after, and an answer's words."""
         assert self._searcher
-        hits = self._searcher.search(question.text, limit=MESSAGES_WEIGHED, rerank=self._rerank, context=0)
+        hits = self._searcher.search(question.text, limit=MESSAGES_WEIGHED, rerank=rerank, context=0)
         yield from enumerate(hits)
         for need in question.needs:
             others = [name for entity in need.people for name in names_of(entity)]
@@ -172,6 +189,14 @@ class Gatherer:
             if others:
                 hits = self._searcher.search(" ".join(dict.fromkeys(others)), limit=BY_OTHER_WORDS, context=0)
                 yield from enumerate(hits, MESSAGES_WEIGHED)
+
+    def _by_meaning(self, question: Question) -> Work[list[tuple[int, Hit]]]:
+        texts = {message.id: excerpt(message.content, 0, LONGEST_COMPARED) for message in self._unsearchable}
+        yield from self._meanings.embed([question.topic, *texts.values()])
+        near = sorted(self._unsearchable, key=lambda own: -self._meanings.nearest(question.topic, [texts[own.id]]))
+        return [
+            (place, Hit(own, own.content, 0, len(own.content), 0)) for place, own in enumerate(near[:MESSAGES_WEIGHED])
+        ]
 
     def _voices(self, question: Question) -> tuple[frozenset[str], frozenset[str]]:
         subject, graph = question.subject, self._known.graph
@@ -187,8 +212,13 @@ class Gatherer:
 def _answering(ranked: Sequence[Scored]) -> list[Evidence]:
     """The best few that are of the same time and each show something else. Of those, facts come before messages."""
     fit = [own for own in ranked if own.may_answer]
-    if former := [own for own in fit if own.signals["former"] > 0 and own.score >= LEAST_SCORE]:
-        fit = former  # Asked what came before, the present is no answer, however well it matches.
+    # Asked what came before, the present is no answer however well it matches, nor the other way round.
+    good = [own for own in fit if own.score >= LEAST_SCORE]
+    fit = (
+        [own for own in good if own.signals["former"] > 0]
+        or [own for own in good if not own.signals["outdated"]]
+        or fit
+    )
     if not fit or fit[0].score < LEAST_SCORE:
         return []
     best, chosen = fit[0], list[Evidence]()

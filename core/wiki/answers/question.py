@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cache
 from typing import Literal
@@ -31,7 +31,9 @@ SHORTEST_HEAD = 4
 BEINGS = ("person", "pet")
 OF_A_LIFE, OF_A_TIE = word_set("do from old macht woher"), word_set("related relationship verwandt kennt")
 FAVOURITE = "lieblings"
-IS_FROM = re.compile(r"(?i)^where\b.*\bfrom\W*$")
+IS_FROM = re.compile(
+    r"(?i)^where (?:is|are|am|was|were|does|do)\b.*\bfrom\W*$|^woher (?:komm|ist|bist)|^wo komm.*\bher\W*$"
+)
 DOES = re.compile(
     r"(?i)^what (?:does|do|did) [\w'’ ]{1,30} do(?: now\W*$|\W*$| before\b)"
     r"|^was hat [\w ]{1,30} (?:vorher|früher) gemacht"
@@ -129,10 +131,20 @@ def read_question(text: Cleared, graph: KnowledgeGraph | None, *, among_german: 
             needs.append(Need(NOTHING, sense=_by_word(False)[(root(word, False),)]))
     # In "Does she drink alcohol?", the verb adds nothing.
     implied = {root(word, german) for need in needs if need.sense for word in need.sense.tells.split()}
+    is_known = any(need.sense and not need.is_role for need in needs)
+    has_noun = any(n and n not in taken and match[0][0].isupper() for n, match in enumerate(found))
+    verbs = {place[-1] + 1 for place, entity in named.items() if not said[place[-1]].endswith("'s")}
+    verbs |= {n + 1 for n, word in enumerate(said) if word in ("i", "you", "she", "he", "they")}
     for n, word in enumerate(said):
         if n not in taken and _is_telling(word, german) and root(word, german) not in implied:
             is_name = n > 0 and found[n][0][0].isupper() and (not german or said[n - 1] in small.BEFORE_A_NAME)
-            needs += _plain(excerpt(text, *found[n].span()), is_name=is_name)
+            plain = _plain(excerpt(text, *found[n].span()), is_name=is_name)
+            is_aside = (
+                (is_known or (german and has_noun))
+                and not is_name
+                and _is_mere_wording(n, said, found[n][0], verbs, german)
+            )
+            needs += [replace(need, weight=SLIGHT_WEIGHT) if is_aside else need for need in plain]
     # A name draws a vector to any message that holds it, so it stays only where it is all that is asked after.
     is_more = any(not need.is_name for need in needs)
     beings = (place for place, entity in named.items() if entity == subject or (is_more and entity.type in BEINGS))
@@ -203,7 +215,7 @@ def _senses_in(said: Sequence[str], taken: set[int], german: bool) -> Iterator[t
     for size in (3, 2, 1):
         for place in (range(start, start + size) for start in range(len(said) - size + 1)):
             word, sense = said[place[0]], known.get(tuple(roots[n] for n in place))
-            if size == 1 and not (_is_telling(word, german) or (german and word in ("woher", "kind"))):
+            if size == 1 and not (_is_telling(word, german) or (german and word == "kind")):
                 continue
             if size == 1 and german and not sense:  # A "Fußballverein" is a "Verein".
                 tails = (root(word[n:], german) for n in range(SHORTEST_HEAD, len(word) - SHORTEST_HEAD))
@@ -227,6 +239,16 @@ def _holders(graph: KnowledgeGraph, subject: Entity, named: Sequence[Need], sens
             yield graph.entity(pair[0], exactly=True)
 
 
+def _is_mere_wording(place: int, said: Sequence[str], typed: str, verbs: set[int], german: bool) -> bool:
+    """A verb, or the sort of thing asked for, as in "Which firm employs her?". A message would put it another way.
+
+    German marks its nouns by a capital. In English the verb follows its subject.
+    """
+    if german:
+        return typed.islower() or place == 0
+    return place in verbs or (place == 1 and said[0] in ("what", "which"))
+
+
 def _is_telling(word: str, german: bool) -> bool:
     return not (word in small.FRAMING or word in (small.GERMAN if german else STOP_WORDS) or len(folded(word)) < 2)
 
@@ -245,4 +267,6 @@ def _tense(text: str, asks: str) -> Tense:
     is_past = small.IN_THE_PAST.search(text)
     if small.LOOKS_BACK.search(text) or (is_past and small.BEFORE.search(text)):
         return "past"
+    if small.MOVED_TO.search(text):
+        return "now"
     return "any" if is_past or asks in ("when", "why") else "now"

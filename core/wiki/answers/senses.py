@@ -83,13 +83,13 @@ PEOPLE = (
     _role("cat", CAT),
     _role("horse, pony", "horse pony pferd"),
     _role("rabbit", "rabbit kaninchen hase"),
-    _role(ANIMALS, "pet haustier", f"{DOG} {CAT}"),
+    _role(ANIMALS, "pet haustier tier", f"{DOG} {CAT}"),
 )
 
 SIDES = (
     Sense(
         "live reside home based address flat house apartment"
-        " wohnen leben lebt lebst lebte gelebt wohnort zuhause wohnung",
+        " wohnen leben lebt lebst lebte gelebt wohnort zuhause zu_hause daheim wohnung",
         "live moved flat house apartment wohnen umgezogen umzug gezogen wohnung",
         ("home",),
         ("lives_in",),
@@ -103,21 +103,22 @@ SIDES = (
     ),
     Sense(
         "grow_up grew_up hometown home_town originally come_from comes_from childhood raised roots birthplace born"
-        " aufgewachsen woher stammen herkunft heimat kindheit geboren geburtsort",
+        " aufgewachsen stammen herkunft heimat kindheit geboren geburtsort",
         "grew_up born childhood hometown raised aufgewachsen geboren heimat kindheit",
         ("origin",),
         ("comes_from", "born_in"),
     ),
     Sense(
         "job work occupation profession career employer employed company for_a_living trade"
-        " beruf beruflich arbeiten arbeit arbeitgeber firma stelle tätig",
+        " beruf beruflich arbeiten arbeit arbeitgeber firma betrieb stelle tätig tätigkeit",
         "job work shift career beruf arbeiten arbeit stelle",
         ("work",),
         ("works_at",),
         ("job", "org"),
     ),
     Sense(
-        "study degree university uni college education major studieren studium universität ausbildung abschluss",
+        "study degree university uni college education major"
+        " studieren studium universität hochschule ausbildung abschluss",
         "study degree university uni college graduated studieren studium ausbildung",
         ("education",),
         ("studied_at",),

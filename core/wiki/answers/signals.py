@@ -26,6 +26,8 @@ OF_SOMEONE = 0.4
 BY_A_NAME = 0.7
 SURELY_UNREAL = 0.7
 BARELY = 0.15
+FEW_NEEDS, IN_PART = 2, 0.45
+"""A short question has no word to spare."""
 DAYS_ASTRAY = 20
 WANTED_NAMES = {"where": ("place", "org"), "who": ("person", "animal", "title")}
 FACT_NAMES = {"organisation": "org", "pet": "animal"}
@@ -105,6 +107,8 @@ class Weighed:
         """It tells of everyone whom the question names and of the subject's life, in earnest, and still stands."""
         item, needs = self.candidate.evidence, zip(self.cover.question.needs, self.covers, strict=True)
         is_whole = all(cover > 0 for need, (_, cover) in needs if need.is_someone or need.is_name)
+        main = [pair for pair in zip(self.cover.question.needs, self.covers, strict=True) if pair[0].weight == 1]
+        is_whole &= len(main) > FEW_NEEDS or all(need.sense or cover >= IN_PART for need, (_, cover) in main)
         is_apt = not item.relation or self._is_the_relation or self._defines or self._is_between_the_named
         is_earnest = self._unreal < SURELY_UNREAL and not (item.kind == "message" and self.words.is_asking)
         return is_whole and is_apt and is_earnest and not item.is_rejected and self._standing > 0
@@ -126,7 +130,6 @@ class Weighed:
             "cover": covered / total,
             "own_cover": sum(weight * own for weight, (own, _) in zip(weights, self.covers, strict=True)) / total,
             "least": min(main),
-            "whole": float(min(main) >= NEARBY[0]),
             "missing": min(1, 2 * sum(cover < BARELY for cover in main) / len(main)),
             "echo": float(len(set(self.words.telling)) <= sum(own >= NEARBY[0] for own, _ in self.covers)),
             "covered": min(covered, 4) / 4,
