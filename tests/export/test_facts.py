@@ -14,6 +14,7 @@ from likeness.core.language.de import first_person as german
 from likeness.core.language.en.first_person import in_first_person, note_in_first_person
 from likeness.core.language.words import words
 from likeness.core.privacy.catalog import Catalog
+from likeness.core.usecases.graph_additions import NewRelation, add_relation
 from likeness.core.wiki.claims import Claim
 from support.command import likeness
 from support.datasets import add_source, chat, make_dataset
@@ -170,7 +171,9 @@ def test_a_strike_takes_the_whole_fact_and_an_edited_answer_all_its_questions(re
 )
 def test_a_chat_in_another_language_gets_no_english(lines, system, exchange):
     dataset = make_dataset(chat(*lines))
-    likeness("kg", "add", "Mia", "sister")
+    add_relation(dataset, NewRelation("Mia", "sister"))
+    # With a line of the user's the wiki counts as built, which spares the test the large multilingual encoder.
+    (dataset.wiki / "notes.md").write_text("# Notes\n\n## Content\n\n- Ada, 1994 [L2]\n", "utf-8")
     folders = [export(dataset, format=name, eval_share=0).path for name in ("tuning", "openai")]
     assert records(folders[0] / "train.jsonl")[0]["messages"][0]["content"] == system
     assert exchange in pairs(dataset).items() if exchange else pairs(dataset) == {}
