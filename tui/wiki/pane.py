@@ -39,12 +39,12 @@ def _key(keys: str, action: str, label: str, tooltip: str, *, show: bool = False
 QUEUE = ":review"
 """A target that no page can be named."""
 KEYS = (
-    _key("a", "accept", "Accept", "Accept the selected claims, or this one: no update changes them", show=True),
-    _key("r", "reject", "Reject", "Reject the selected claims, or this one: they leave for good", show=True),
-    _key("m", "move", "Move", "Move the selected claims, or this one, to another page or heading", show=True),
+    _key("a", "accept", "Accept", "Accept this claim, or the selected ones", show=True),
+    _key("r", "reject", "Reject", "Reject this claim, or the selected ones, for good", show=True),
+    _key("m", "move", "Move", "Move this claim, or the selected ones, elsewhere", show=True),
     _key("M", "merge_claims", "Merge", "Merge the selected claims into one", show=True),
     _key("escape", "unselect", "Unselect", "Select no claim"),
-    _key("Q", "queue", "Review", "Review the claims one by one, the weightiest and least sure first", show=True),
+    _key("Q", "queue", "Review", "Review the claims one by one, the most doubtful first", show=True),
     _key("f", "find", "Find claims", "Find claims on every page by their words, and select them"),
     _key("asterisk", "find_here", "Find here", "Find claims on this page by their words, and select them"),
     _key("L", "alike", "Similar", "List the claims that are like the ones you last rejected"),
@@ -66,13 +66,13 @@ KEYS = (
     _key("p", "promote", "Keep page", "Keep the suggested page"),
     _key("M", "merge", "Merge page", "Merge the page into another, if no claim is selected"),
     _key("d", "discard", "Discard", "Discard the suggested page, to the archive"),
-    _key("c", "resolve", "Resolve", "Say which of two statements that contradict each other is true"),
+    _key("c", "resolve", "Resolve", "Say which side of a contradiction is true"),
     _key("n", "new", "New", "Write a new page"),
     _key("R,f2", "rename", "Rename", "Rename the page; its title and the links to it follow"),
     _key("D", "delete", "Delete", "Delete the page"),
     _key("plus", "add", "Add source", "Add a source: a file, a web address, an arXiv id or text", show=True),
-    _key("C", "compile", "Tidy", "Tidy up: merge pages on one subject, split long ones, renew the index"),
-    _key("F", "repair", "Repair", "Put back missing folders and page details that the wiki's rules ask for"),
+    _key("C", "compile", "Tidy", "Tidy up: merge twin pages, split long ones, renew the index"),
+    _key("F", "repair", "Repair", "Put back folders and page details that are missing"),
     _key("t", "sidebar", "Sidebar", "Hide or show the lists beside the page"),
     _key("full_stop", "menu", "More", "Choose from everything that can be done here", show=True),
 )
