@@ -101,7 +101,7 @@ def test_a_source_is_seen_before_it_is_written_and_its_citations_open(tmp_path):
     async def script(pilot):
         await press(pilot, "plus")
         await answer(pilot, f"'{source}'")
-        assert "takeaways" in screen_text(pilot.app)
+        assert "main points" in screen_text(pilot.app)
         await press(pilot, "enter")
         assert isinstance(pilot.app.screen, Passage)
         assert snapshot(base) == before
