@@ -35,7 +35,7 @@ def test_saving_changes_only_what_was_typed(ada, mark, end):
     async def script(pilot):
         await press(pilot, "e", "ctrl+s", "escape")
         assert path.read_bytes() == mark + rest
-        await press(pilot, "down", "e", "q", "b", "1", "enter", "ctrl+s")
+        await press(pilot, "home", "down", "e", "q", "b", "1", "enter", "ctrl+s")
 
     in_pane(script, ada, "odd")
     assert path.read_bytes() == mark + rest.replace(b"\tbell", b"qb1" + end + b"\tbell")
