@@ -77,5 +77,5 @@ def _lineage(view: View, item: Evidence) -> Record:
     if claim := next((claim for claim in view.wiki.claims(pages) if item.text in claim.text), None):
         record = view.claim_record(claim)
         return {name: record[name] for name in ("page", "author", "status", "state", "confidence")}
-    speaker = item.citations[0].speaker if item.kind == "message" else ""
-    return {"author": speaker or None, "status": None, "state": None, "confidence": None}
+    author = item.citations[0].speaker if item.kind == "message" else item.relation and item.relation.author
+    return {"author": author or None, "status": None, "state": None, "confidence": None}

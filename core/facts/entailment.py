@@ -1,6 +1,6 @@
-"""Whether words bear out a claim, judged by a small entailment model. It reads English.
+"""Whether words bear out a claim, judged by a small entailment model. It reads English, and takes jokes literally.
 
-That model takes a joke literally, and one relative for another or for the writer, so those are ruled out apart.
+It also takes one relative for another or for the writer, which is ruled out apart.
 """
 
 import re
@@ -15,8 +15,6 @@ from likeness.core.base.progress import Progress, Work
 from likeness.core.base.settings import Settings
 from likeness.core.embedding.models import ENTAILMENT_MODEL, torch_model
 from likeness.core.facts.relations import KINSHIP, ROLES
-from likeness.core.facts.selector.judging import LONG_MESSAGE, open_judge
-from likeness.core.facts.selector.network import Line
 from likeness.core.language.sentences import sentence_spans, sentences
 from likeness.core.language.terms import terms
 from likeness.core.language.words import ENGLISH_WORDS, STOP_WORDS, WORD, is_english, words
@@ -26,7 +24,6 @@ MODEL = ENTAILMENT_MODEL
 CONTRADICTION, ENTAILMENT = 0, 1
 LEAST_PROBABILITY = 0.6
 """Of the mean of two wordings, so neither can carry a claim alone. Chosen on benchmarks/data/support-tuning.txt."""
-SURELY_A_JOKE = 0.6
 ANY_OF_ITS_TYPE = frozenset({"parent", "child", "sibling", "twin", "spouse", "relative", "grandparent", "grandchild"})
 WINDOW_CHARACTERS = 900
 MOST_WINDOWS = 3
@@ -75,10 +72,8 @@ def support_for(claims: Sequence[Claimed], settings: Settings) -> Work[list[Supp
         _support([sum(scores[pair] for pair in wordings) / len(wordings) for wordings in windows])
         for windows in readings
     ]
-    for place, claimed in enumerate(claims):
-        if found[place] is Support.FOLLOWS and (_is_of_another(claimed) or (yield from _is_unreal(claimed, settings))):
-            found[place] = Support.OPEN
-    return found
+    pairs_found = zip(claims, found, strict=True)
+    return [Support.OPEN if own is Support.FOLLOWS and _is_of_another(claimed) else own for claimed, own in pairs_found]
 
 
 def _is_of_another(claimed: Claimed) -> bool:
@@ -87,7 +82,7 @@ def _is_of_another(claimed: Claimed) -> bool:
         [ROLES[word] for word in (own.removesuffix("'s") for own in words(text)) if word in ROLES]
         for text in (claimed.claim, claimed.evidence)
     )
-    for role in (role for role in said if role.type in KINSHIP):
+    for role in (role for role in said if role.type in KINSHIP and role.name != "child"):
         if not any(
             own.name == role.name or (own.type == role.type and ANY_OF_ITS_TYPE & {own.name, role.name}) for own in told
         ):
@@ -97,17 +92,10 @@ def _is_of_another(claimed: Claimed) -> bool:
         return False
     names = {word for word in WORD.findall(claimed.evidence)[1:] if word[0].isupper()}
     subject = WORD.findall(claimed.claim)[0].removesuffix("'s")
-    is_writers = subject in ("I", "I'm", "I've", *claimed.speaker.split()) and subject not in names
+    is_writers = subject in ("I", "I'm", "I've", *claimed.speaker.split()) and names.isdisjoint(
+        WORD.findall(claimed.claim)
+    )
     return is_writers and {"i", "we", "me", "us", "i'm", "im", "i've", "ive"}.isdisjoint(opening)
-
-
-def _is_unreal(claimed: Claimed, settings: Settings) -> Work[bool]:
-    """Whether the selector takes a short message for a joke. A claim may say that it is one."""
-    if not claimed.speaker or len(claimed.evidence) > LONG_MESSAGE or "joke" in terms(claimed.claim):
-        return False
-    judge = yield from open_judge("english", settings)
-    (judgement,) = judge.judge([Line(claimed.evidence, claimed.speaker, True)])
-    return judgement.kinds["joke"] >= SURELY_A_JOKE
 
 
 def _support(windows: list[Any]) -> Support:

@@ -134,7 +134,9 @@ def test_a_personas_graph_and_answers(ada):
         assert agent.call("wake_up")["summary"].startswith("Ada")
         answer = agent.call("ask", question=QUESTION)
         assert answer["has_evidence"]
-        assert any(item["author"] == "Ada" and "Marlow Press" in item["text"] for item in answer["evidence"])
+        fact = answer["evidence"][0]
+        assert (fact["text"], fact["author"]) == ("Ada works at Marlow Press", "rule")
+        assert (fact["citations"][0]["speaker"], "bookbinder" in fact["citations"][0]["quote"]) == ("Ada", True)
         assert {p["speaker"] for p in agent.call("search", query="what", speaker="Ben")["passages"]} <= {"Ben"}
         assert "date" in agent.refusal("query_graph", as_of="soon")
     assert truth(ada.path) == before

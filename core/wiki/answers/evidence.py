@@ -67,9 +67,15 @@ class Evidence:
 
     @property
     def said(self) -> Cleared:
-        """With its speaker, as a model reads it."""
-        speaker = self.speaker if self.kind == "message" else NOTHING
-        return compose("{who}: {text}", who=speaker, text=self.text) if speaker else self.text
+        """A message with its speaker, or a claim with the words that it rests on."""
+        if self.kind == "claim":
+            return self.quoting
+        return compose("{who}: {text}", who=self.speaker, text=self.text) if self.speaker else self.text
+
+    @property
+    def quoting(self) -> Cleared:
+        is_whole = self.quote in self.text
+        return self.text if is_whole else compose('{text}: "{quote}"', text=self.text, quote=self.quote)
 
     @property
     def timestamp(self) -> Cleared:

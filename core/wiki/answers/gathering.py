@@ -53,6 +53,10 @@ class Scored:
     def score(self) -> float:
         return sum(WEIGHTS[name] * value for name, value in self.signals.items())
 
+    @property
+    def is_close(self) -> bool:
+        return self.may_answer and self.score >= LEAST_SCORE - MARGIN
+
 
 class Gatherer:
     """It sees what its wiki's catalog shows, as of when it was opened. For one thread at a time; close it after."""
@@ -83,11 +87,12 @@ class Gatherer:
     def gather(self, text: Cleared, limit: int, excluded: Excluded | None = None) -> Work[Found]:
         """At most `limit` pieces, each with its own message."""
         question, ranked = yield from self.weigh(text, excluded)
-        if self._rerank and self._reader == "english" and not _answering(ranked):
+        is_unsure = not _answering(ranked) and any(own.is_close for own in ranked)
+        if self._rerank and is_unsure and self._reader == "english":
             question, ranked = yield from self.weigh(text, excluded, rerank=True)
         near = [own for own in ranked if own.signals["cover"] >= LEAST_COVER or own.signals["cosine"] >= LEAST_COSINE]
         answering = _answering(ranked)
-        closest = [own.evidence for own in near if own.may_answer and own.score >= LEAST_SCORE - MARGIN]
+        closest = [own.evidence for own in near if own.is_close]
         leading = _distinct(answering or closest[:MOST_CLOSEST])[:limit]
         chosen = _distinct([*leading, *(own.evidence for own in near)])[:limit]
         gate, persona = self.wiki.gate, self._catalog.persona_name if self._catalog else NOTHING
@@ -226,7 +231,7 @@ def _answering(ranked: Sequence[Scored]) -> list[Evidence]:
     for own in sorted(
         close, key=lambda own: not (own.evidence.is_sure_fact and own.signals["least"] >= best.signals["least"])
     ):
-        is_shown = any(own.evidence.message_id == turn.id for item in chosen for turn in item.turns)
+        is_shown = any(own.evidence.message_id in item.message_ids for item in chosen)
         is_needless = chosen and chosen[0].is_sure_fact and not own.evidence.is_sure_fact
         if not (is_shown or (is_needless and own.score < best.score - MARGIN_AFTER_A_FACT)):
             chosen.append(own.evidence)
@@ -238,13 +243,13 @@ def _is_as_timely(own: Scored, best: Scored) -> bool:
 
 
 def _distinct(evidence: Sequence[Evidence]) -> list[Evidence]:
-    """A message gives way to an earlier claim that cites it, and so shows it."""
+    """A message gives way to an earlier claim that quotes all of it."""
     kept: dict[tuple[str, str], Evidence] = {}
-    cited: set[str] = set()
+    quoted: set[tuple[str, str]] = set()
     for item in evidence:
-        if item.kind == "claim" or item.message_id not in cited:
+        if item.kind == "claim" or (item.message_id, item.text) not in quoted:
             kept.setdefault((item.message_id, item.text), item)
-            cited.add(item.message_id)
+            quoted.add((item.message_id, item.quote))
     return list(kept.values())
 
 

@@ -221,10 +221,10 @@ class Weighed:
     def _is_the_relation(self) -> bool:
         """Such as the subject's `lives_in`, for "Where does she live?"."""
         question, relation = self.cover.question, self.candidate.evidence.relation
-        whose = [e for need in question.needs if need.is_someone for e in need.people] or [question.subject]
+        whose = [e for need in question.needs if need.is_someone for e in need.people]
         if relation is None or not any(relation.type in sense.relations for sense in question.senses):
             return False
-        is_theirs = any(entity and entity.name in (relation.subject, relation.object) for entity in whose)
+        is_theirs = any(e and e.name in (relation.subject, relation.object) for e in whose or (question.subject,))
         ends = (relation.subject, relation.object)
         is_theirs &= all(need.people[0].name in ends for need in question.needs if need.is_name and need.people)
         if question.asks == "when":

@@ -147,7 +147,7 @@ def _choices(draft: Sentence, found: Found) -> list[tuple[int, ...]]:
 
 
 def _claimed(text: str, cited: Sequence[Evidence]) -> Claimed:
-    return Claimed(text, join("\n", (noted(item, item.text) for item in cited)), cited[0].speaker)
+    return Claimed(text, join("\n", (noted(item, item.quoting) for item in cited)), cited[0].speaker)
 
 
 def _case(draft: Sentence, found: Found) -> Case:

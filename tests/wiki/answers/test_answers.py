@@ -42,7 +42,7 @@ def server():
 
 
 def asked(dataset, question=QUESTION, settings=Settings()):  # noqa: B008
-    plan = finish(asking.plan_answer(dataset, question, settings))
+    plan = finish(asking.plan_answer(dataset, question, settings, rerank=False))
     return finish(asking.answer(plan, open_model(settings, dataset)))
 
 

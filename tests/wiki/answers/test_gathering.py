@@ -62,7 +62,7 @@ def dataset(built, home):
 
 
 def answer_to(dataset, question):
-    return finish(asking.answer(finish(asking.plan_answer(dataset, question, Settings())), None))
+    return finish(asking.answer(finish(asking.plan_answer(dataset, question, Settings(), rerank=False)), None))
 
 
 @pytest.mark.parametrize(
@@ -152,7 +152,10 @@ def test_what_the_user_added_leads_and_what_they_rejected_is_no_answer(dataset):
 
 def test_an_agent_at_the_command_line_gets_nothing_withheld(dataset, monkeypatch):
     decide(dataset, by_hand(dataset, message_id(dataset, "cello")))
-    commands = (("ask", "What does she do on Tuesdays?", "--json"), ("search", "tuesdays orchestra", "--wiki"))
+    commands = (
+        ("ask", "What does she do on Tuesdays?", "--no-rerank", "--json"),
+        ("search", "tuesdays orchestra", "--wiki"),
+    )
     assert all("cello" in likeness(*command).out for command in commands)
     assert not any("cello" in likeness(*command, "--for-agent").out for command in commands)
     monkeypatch.setenv("CLAUDECODE", "1")
@@ -171,7 +174,7 @@ def test_an_agent_answers_many_questions_in_one_round_and_checks_them_in_another
         return {"sentences": [{"text": "Ada lives in Whitby.", "evidence": [1]}] * asked.endswith("live?")}
 
     for _ in range(3):
-        lines = likeness("ask", "--questions", questions, "--model", "agent", "--json").out.splitlines()
+        lines = likeness("ask", "--questions", questions, "--model", "agent", "--no-rerank", "--json").out.splitlines()
         waiting.append(len(paths := list((dataset.cache / "agent").glob("*.prompt.json"))))
         for path in paths:
             prompt = json.loads(path.read_text(encoding="utf-8"))
