@@ -108,7 +108,8 @@ class Weighed:
         item, needs = self.candidate.evidence, zip(self.cover.question.needs, self.covers, strict=True)
         is_whole = all(cover > 0 for need, (_, cover) in needs if need.is_someone or need.is_name)
         main = [pair for pair in zip(self.cover.question.needs, self.covers, strict=True) if pair[0].weight == 1]
-        is_whole &= len(main) > FEW_NEEDS or all(need.sense or cover >= IN_PART for need, (_, cover) in main)
+        is_short = len(main) <= FEW_NEEDS and not self.cover.question.is_about_another
+        is_whole &= not is_short or all(need.sense or cover >= IN_PART for need, (_, cover) in main)
         is_apt = not item.relation or self._is_the_relation or self._defines or self._is_between_the_named
         is_earnest = self._unreal < SURELY_UNREAL and not (item.kind == "message" and self.words.is_asking)
         return is_whole and is_apt and is_earnest and not item.is_rejected and self._standing > 0
