@@ -2,8 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, Generic
 
@@ -58,12 +57,14 @@ class Job(Generic[Result]):
         minutes, rest = divmod(round(max(0, step.total - step.done) / rate), 60)
         return f"{rate:,.{0 if rate >= 10 else 1}f}/s, {minutes}:{rest:02} left"
 
-    def run(self, owner: DOMNode, turn: AbstractContextManager[Any] | None = None) -> None:
-        """On a worker's thread. `turn` is held while it works."""
+    def run(self, owner: DOMNode, earlier: Iterable["Job[Any]"]) -> None:
+        """On a worker's thread, once the `earlier` ones have ended. With a lock, an undo could overtake its change."""
         try:
-            with turn or nullcontext():
-                self._report(owner, self.progress)
-                result = finish(self.start(), lambda step: self._report(owner, step))
+            for job in earlier:
+                while not job._ended.wait(SECONDS_BETWEEN_REPORTS):
+                    self._report(owner, self.progress)  # On leaving the app, that one may never start.
+            self._report(owner, self.progress)
+            result = finish(self.start(), lambda step: self._report(owner, step))
         except Exception as error:
             owner.call_later(self.failed, error)
         else:

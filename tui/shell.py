@@ -1,6 +1,5 @@
 """What every pane and dialog can ask of the app: the open dataset, background work, and errors shown as messages."""
 
-import threading
 import time
 from collections.abc import Callable
 from functools import partial
@@ -50,6 +49,8 @@ class Chosen(Message):
 class Shell(App[None]):
     """At most one of `dataset` and `research`, the folder of a research wiki, is set."""
 
+    SECONDS_SHOWN: ClassVar[dict[str, float]] = {"information": 5, "warning": 12, "error": 12}
+
     def __init__(self, settings: Settings, memory: Memory) -> None:
         super().__init__()
         self.settings, self.memory = settings, memory
@@ -58,7 +59,6 @@ class Shell(App[None]):
         self.jobs: list[Job[Any]] = []
         self.jobs_changed: Signal[None] = Signal(self, "jobs-changed")
         self.data_changed: Signal[None] = Signal(self, "data-changed")
-        self._write_turn = threading.Lock()
         self._key_answered_by = 0.0
 
     async def on_event(self, event: events.Event) -> None:
@@ -104,7 +104,7 @@ class Shell(App[None]):
         *,
         writes: bool = True,
     ) -> Job[Result]:
-        """Run long work, shown in the status line, where it can be cancelled. Jobs that write take turns."""
+        """Run long work, shown in the status line, where it can be cancelled. Jobs that write go in order."""
 
         def end(handler: Callable[[Any], object]) -> Callable[[Any], object]:
             def finish(outcome: object) -> object:
@@ -116,10 +116,11 @@ class Shell(App[None]):
 
         advanced = partial(self.jobs_changed.publish, None)
         job = Job(title, work, end(done), end(failed or self.show_error), advanced, self._give_way, writes)
+        earlier = [other for other in self.jobs if writes and other.writes]
         self.jobs.append(job)
         self.jobs_changed.publish(None)
-        turn = self._write_turn if writes else None
-        self.run_worker(lambda: job.run(self, turn), group="jobs", thread=True, exit_on_error=False, description="job")
+        run = partial(job.run, self, earlier)
+        self.run_worker(run, group="jobs", thread=True, exit_on_error=False, description="job")
         return job
 
     def change(self, title: str, step: Callable[[], Result], done: Callable[[Result], object] = lambda _: None) -> None:
@@ -132,7 +133,7 @@ class Shell(App[None]):
         self.start(title, lambda: at_once(step, title), changed)
 
     def tell(self, text: str, severity: SeverityLevel = "information") -> None:
-        self.notify(printable(text), severity=severity, markup=False, timeout=5 if severity == "information" else 12)
+        self.notify(printable(text), severity=severity, markup=False, timeout=self.SECONDS_SHOWN[severity])
 
     def show_error(self, error: Exception) -> None:
         if isinstance(error, Cancelled):

@@ -8,6 +8,7 @@ from itertools import groupby, pairwise, takewhile
 
 from likeness.core.export.options import ExportOptions
 from likeness.core.export.pairs import PERSON, Pair, Thread, pair_id
+from likeness.core.export.people import merged_speakers
 from likeness.core.export.pictures import without_pictures
 from likeness.core.export.repeats import Repeats, is_pasted, own_part
 from likeness.core.export.writings import Questions, Writings
@@ -50,6 +51,7 @@ class Dialogue:
         self._writings = Writings(catalog, self.dropped, questions)
         speakers = catalog.speakers()
         self._own_speakers = {speaker.name for speaker in speakers if speaker.is_persona}
+        self._merged = merged_speakers(catalog)
         self._own_names = set(words(catalog.persona_name)[:1])
 
     def threads(self) -> Iterator[Thread]:
@@ -127,8 +129,9 @@ class Dialogue:
         if not reply:
             return None
         answer = self._cleared([text for _, text in reply], [message for message, _ in reply])
-        if len({message.speaker for message in asked}) > 1:
-            lines = [f"{message.speaker}: {message.content}" for message in asked]
+        speakers = [self._merged.get(message.speaker, message.speaker) for message in asked]
+        if len(set(speakers)) > 1:
+            lines = [f"{speaker}: {message.content}" for speaker, message in zip(speakers, asked, strict=True)]
         else:
             lines = [message.content for message in asked]
         return Pair(

@@ -10,7 +10,7 @@ from likeness.core.export.formats import KIT, TRAINING
 from likeness.core.export.knowledge import Knowledge
 from likeness.core.export.options import ExportOptions
 from likeness.core.export.pairs import Thread
-from likeness.core.export.people import other_people, person_named
+from likeness.core.export.people import merged_speakers, other_people, person_named
 from likeness.core.export.pseudonyms import mentions_of
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import ClearedMessage
@@ -74,11 +74,13 @@ def count_others(catalog: ScreenedCatalog, options: ExportOptions, in_pairs: Set
         batches = batched(in_pairs, MESSAGES_PER_STEP)
         messages = (message for batch in batches for message in catalog.by_id(batch).values())
     own = {speaker.name for speaker in catalog.speakers() if speaker.is_persona}
+    merged = merged_speakers(catalog)
     counts, replies, was_persona = Counter[str](), 0, True
     for done, message in enumerate(messages):
         if done % MESSAGES_PER_STEP == 0:
             yield Progress(STAGE, done)
-        counts[message.speaker] += not message.is_persona and message.speaker not in own
+        is_others = not message.is_persona and message.speaker not in own
+        counts[merged.get(message.speaker, message.speaker)] += is_others
         replies += message.is_persona and not was_persona
         was_persona = message.is_persona
     held = [Held(name, count) for name, count in sorted((+counts).items(), key=lambda row: (-row[1], row[0]))]

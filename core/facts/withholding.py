@@ -34,13 +34,18 @@ def shown_facts(catalog: Catalog, facts: Iterable[Fact]) -> list[Fact]:
     return [fact for fact in facts if fact.id not in hidden]
 
 
+def private_topic(withheld: Screen, message_id: str, quote: str) -> str:
+    """Empty unless the quote is withheld, and that is sure or decided."""
+    own = withheld.hidden[message_id] if withheld.hides(message_id, quote) else None
+    return own.topic if own and (own.state != "pending" or own.confidence >= SURE) else ""
+
+
 def with_topics(catalog: Catalog, facts: Iterable[Fact]) -> list[Fact]:
     """A fact from a sure or redacted disclosure takes its topic, and so is private, until the user keeps that."""
     withheld = catalog.withholding
 
     def topic_of(fact: Fact) -> str:
-        hidden = (withheld.hidden[c.message_id] for c in fact.citations if withheld.hides(c.message_id, c.quote))
-        return next((own.topic for own in hidden if own.state != "pending" or own.confidence >= SURE), "")
+        return next(filter(None, (private_topic(withheld, c.message_id, c.quote) for c in fact.citations)), "")
 
     return [
         fact.model_copy(update={"topic": topic})

@@ -1,8 +1,11 @@
-"""The other names of the people who speak, for search."""
+"""The other names of the people who speak."""
+
+from dataclasses import replace
 
 from likeness.core.graph.upkeep import speaker_names
 from likeness.core.language.names import name_key
 from likeness.core.privacy.catalog import Catalog
+from likeness.core.privacy.cleared import Cleared, ClearedMessage
 
 
 def speaker_aliases(catalog: Catalog) -> dict[str, set[str]]:
@@ -21,6 +24,17 @@ def speaker_aliases(catalog: Catalog) -> dict[str, set[str]]:
     return found
 
 
-def usual_name(catalog: Catalog, speaker: str) -> str:
-    """What someone other than the persona is called, after any merge or renaming."""
-    return next((names[0] for names in speaker_names(catalog)[1] if name_key(speaker) in map(name_key, names)), speaker)
+class UsualNames:
+    """What each speaker other than the persona is called, after any merge or renaming."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        groups = speaker_names(catalog)[1]
+        self._by_key = {name_key(name): catalog.gate.clear(names[0]) for names in groups for name in names}
+
+    def of(self, speaker: Cleared) -> Cleared:
+        return self._by_key.get(name_key(speaker), speaker)
+
+    def on(self, message: ClearedMessage) -> ClearedMessage:
+        return (
+            replace(message, speaker=self.of(message.speaker)) if self._by_key and not message.is_persona else message
+        )

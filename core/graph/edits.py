@@ -22,6 +22,7 @@ from likeness.core.privacy.cleared import Cleared, compose
 
 Action = Literal["merge", "split", "rename", "retype", "end", "delete", "add", "keep apart"]
 Named = TypeVar("Named", bound=BaseModel)
+BATCH = "correction "
 
 
 class Triple(BaseModel, frozen=True):
@@ -73,6 +74,11 @@ class Correction(BaseModel, frozen=True):
         ends = [name for triple in self.relations for name in (triple.subject, triple.object)]
         own = [str(self.added), self.added.quote, self.added.page] if self.added else []
         return "\n".join([self.entity or "", self.name or "", *ends, *own]).replace(PERSONA_MARK, "")
+
+    @property
+    def batch(self) -> str:
+        """Of the wiki's revisions that carry it out. A number is used again after an undo."""
+        return f"{BATCH}{self.number} {self.made_at}"
 
     def with_names(self, now: Mapping[str, Cleared]) -> "Correction":
         """`now` gives the new name for each that has changed."""

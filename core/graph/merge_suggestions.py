@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from unicodedata import normalize
 
 from likeness.core.base.message import PERSONA
 from likeness.core.facts.relations import ROLES, TYPES
@@ -13,6 +14,7 @@ from likeness.core.graph.assembly import current_corrections
 from likeness.core.graph.people import Person, is_their_own
 from likeness.core.language.names import GIVEN_NAMES, TITLES, name_key, nicknames
 from likeness.core.language.terms import MASK
+from likeness.core.language.tokens import fold
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared
 from likeness.core.privacy.speaker_labels import Given
@@ -73,9 +75,10 @@ def suggest_merges(catalog: Catalog, people: Sequence[Person], given: Sequence[G
 def in_merging_order(one: Person, other: Person) -> tuple[Person, Person]:
     """The second keeps its name: the fuller of two, and a name before a number or a role."""
 
-    def fullness(person: Person) -> tuple[bool, bool, int, int, int]:
+    def fullness(person: Person) -> tuple[bool, bool, int, int, bool, int]:
         words = [word for word in _words(person.name) if len(word) > 1 and person.name in person.names]
-        return person.is_persona, person.is_named, len(words), len("".join(words)), person.messages
+        has_accent = not "".join(LETTERS.findall(person.name)).isascii()
+        return person.is_persona, person.is_named, len(words), len("".join(words)), has_accent, person.messages
 
     first, second = sorted((one, other), key=fullness)
     is_possessive = name_key(second.name) == f"{name_key(first.name)}s" and not (second.speakers or second.is_persona)
@@ -126,7 +129,7 @@ def _by_contact(people: Sequence[Person], given: Sequence[Given], by_word: dict[
         for one, other in combinations(own, 2):
             yield one, other, f"Both go by the same {CONTACT_WORDS[one.contacts[value].kind]}."
     for told in (told for told in given if told.contact.value in holders and not is_their_own(told)):
-        owners = re.findall(r"(\w+?)['’]?s\b", told.lead[-60:].casefold())
+        owners = re.findall(r"(\w+?)['’]?s\b", fold(told.lead[-60:]))
         for person in by_word.get(next((word for word in reversed(owners) if word in by_word), ""), ()):
             reason = f"{told.message.speaker} gave that {CONTACT_WORDS[told.contact.kind]} as {person.name}'s."
             yield from ((holder, person, reason) for holder in holders[told.contact.value])
@@ -139,7 +142,7 @@ def _by_introduction(catalog: Catalog, people: Sequence[Person], by_word: dict[s
     for message in catalog.by_seq([seq for (seq,) in rows]).values():
         person = unnamed[message.speaker]
         for found in INTRODUCTION.finditer(message.content.replace("’", "'")):
-            for other in by_word.get((found[1] or found[2]).casefold(), ()):
+            for other in by_word.get(fold(found[1] or found[2]), ()):
                 yield person, other, f"{person.name} wrote “{found[0]}” in {message.source}."
 
 
@@ -149,7 +152,9 @@ def _by_name(people: Sequence[Person]) -> Iterator[Pair]:
     for entry in names:
         by_first[entry[2][0]].append(entry)
     for person, name, words in names:
-        for first in (words[0], f"{words[0]}s", *sorted(nicknames(words[0]))):
+        as_written = (word for word in LETTERS.findall(name_key(name)) if fold(word) == words[0])
+        short_forms = {fold(short) for word in (words[0], *as_written) for short in nicknames(word)}
+        for first in (words[0], f"{words[0]}s", *sorted(short_forms)):
             for other, short, parts in by_first.get(first, ()):
                 if other is not person and (reason := _likeness(short, parts, name, words)):
                     yield other, person, reason
@@ -168,13 +173,13 @@ def _likeness(short: str, parts: list[str], full: str, words: list[str]) -> str:
     if parts[0] != words[0]:
         return f"{short} can be short for {full}."
     if parts == words:
-        return "Their names differ only in a title or a sign."
+        return "Their names differ only in an accent, a title or a sign."
     return f"{short} is part of the name {full}."
 
 
 def _words(name: str) -> list[str]:
-    """Without a title, a role or an emoji before or after the name: the Bob of "Uncle Bob 🎣"."""
+    """Without accents, and without a title, a role or an emoji: the Bob of "Uncle Bob 🎣"."""
     if name.endswith(")") and name_key(name.rpartition("(")[2][:-1]) in ROLES:
         return []  # The reading has told two of one name apart.
-    words = LETTERS.findall(name_key(MASK.sub("", name)))
-    return [word for word in words if word not in TITLES and word not in ROLES]
+    words = LETTERS.findall(name_key(normalize("NFC", MASK.sub("", name))))
+    return [fold(word) for word in words if word not in TITLES and word not in ROLES]

@@ -14,7 +14,7 @@ from likeness.core.facts.selector.selecting import judged
 from likeness.core.facts.selector.ties import REACH
 from likeness.core.facts.store import Store
 from likeness.core.graph.adding import NewFact
-from likeness.core.graph.aliases import usual_name
+from likeness.core.graph.aliases import UsualNames
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import ClearedMessage
 from likeness.core.privacy.erasure import Erasure
@@ -31,7 +31,7 @@ def proposed_fact(catalog: Catalog, settings: Settings, message: ClearedMessage,
         if is_from_here and fact.text and fact.kind in KINDS and fact.subject == PERSONA_MARK:
             return NewFact(fact.text, fact.kind, message=message.id)
     if not is_own(message):
-        who = "Someone" if message.is_persona or not message.speaker else usual_name(catalog, message.speaker)
+        who = "Someone" if message.is_persona or not message.speaker else UsualNames(catalog).of(message.speaker)
         said = shorten(one_line(quote), LONGEST_CLAIM - ROOM_FOR_NAMES)
         return NewFact(f"{who} told {catalog.persona_name}: “{said}”", "people", message=message.id)
     return NewFact(one_line(quote), (yield from _kind(catalog, settings, message, quote)), message=message.id)

@@ -175,7 +175,7 @@ class _Run:
             total = self.store.backlog(index, self.settings.chroma_url)
         done, retried = 0, False
         while total:
-            yield Progress("Making search faster", min(done, total), total, "vectors")
+            yield Progress("Making search faster", min(done, total), total, "passages")
             try:
                 copied = self.store.fill(self.settings.chroma_url)
             except StoreUnavailable:

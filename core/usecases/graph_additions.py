@@ -8,6 +8,7 @@ from likeness.core.base.progress import Work
 from likeness.core.base.settings import Settings
 from likeness.core.facts.fact import Fact
 from likeness.core.facts.kinds import KINDS, PRIVATE_PAGE
+from likeness.core.facts.withholding import private_topic
 from likeness.core.graph import adding
 from likeness.core.graph.adding import NewFact, NewRelation
 from likeness.core.graph.corrected import own_facts
@@ -43,13 +44,18 @@ class KindOfFact:
 
 @dataclass(frozen=True)
 class Offer:
-    """A fact to start from, with the `quote` that it would cite. `pages` are those open to one that is not private."""
+    """A fact to start from, with the `quote` that it would cite. `pages` are those open to one that is not private.
+
+    It `is_withheld` with its message, and `is_private` if that puts it on the private page, whatever its kind.
+    """
 
     fact: NewFact
     message: ClearedMessage | None
     quote: str
     kinds: dict[str, KindOfFact]
     pages: list[str]
+    is_withheld: bool = False
+    is_private: bool = False
 
 
 @dataclass(frozen=True)
@@ -88,8 +94,11 @@ def propose_fact(
             quote = cited = adding.supporting(message, passage, sought)
             fact = replace((yield from proposed_fact(catalog, settings, message, cited)), passage=passage)
         pages = dict.fromkeys([*KIND_PAGES.values(), *persona_wiki(catalog).pages()])
+        is_withheld = bool(message and catalog.withholding.hides(message.id, quote))
+        is_private = bool(message and private_topic(catalog.withholding, message.id, quote))
     kinds = {name: KindOfFact(own.heading or "Events", own.meaning, KIND_PAGES[name]) for name, own in KINDS.items()}
-    return Offer(fact, message, quote, kinds, [page for page in pages if page not in (VOICE, PRIVATE_PAGE)])
+    open_pages = [page for page in pages if page not in (VOICE, PRIVATE_PAGE)]
+    return Offer(fact, message, quote, kinds, open_pages, is_withheld, is_private)
 
 
 def add_fact(dataset: Dataset, new: NewFact) -> Correction:

@@ -63,13 +63,18 @@ def delete_from_graph(dataset: Dataset, target: str) -> Correction:
 
 
 def undo_correction(dataset: Dataset, number: int | None = None) -> Correction:
+    """The wiki's own undo then passes over the coming and the going of its lines."""
     from likeness.core.wiki.build.added_lines import take_off
+    from likeness.core.wiki.versions import mark_undone
+    from likeness.core.wiki.wiki import persona_wiki
 
-    with correcting_graph(dataset) as catalog:
+    with dataset.writing(), Catalog(dataset) as catalog:
         undone = correcting.undo(catalog, number)
         if undone.added:
-            take_off(catalog, undone.added.id)
-        return undone
+            take_off(catalog, undone.added.id, undone.batch)
+        _follow(catalog, undone)
+        mark_undone(persona_wiki(catalog), undone.batch)
+    return undone
 
 
 def list_corrections(dataset: Dataset) -> list[Correction]:
@@ -88,10 +93,14 @@ def pages_wait(dataset: Dataset) -> bool:
 
 @contextmanager
 def correcting_graph(dataset: Dataset) -> Iterator[Catalog]:
-    """Whatever is recorded within it then reaches the pages and the counts."""
-    from likeness.core.wiki.build.builder import follow_corrections
-
+    """The correction that is recorded within it then reaches the pages and the counts."""
     with dataset.writing(), Catalog(dataset) as catalog:
         yield catalog
-        follow_corrections(catalog)
-        update_stats(catalog)
+        _follow(catalog, correcting.history(catalog)[-1])
+
+
+def _follow(catalog: Catalog, correction: Correction) -> None:
+    from likeness.core.wiki.build.builder import follow_corrections
+
+    follow_corrections(catalog, correction.batch)
+    update_stats(catalog)

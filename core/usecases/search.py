@@ -1,13 +1,14 @@
 """Search a dataset's messages, and its wiki's pages."""
 
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Self
 
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.progress import Work
 from likeness.core.base.settings import Settings
 from likeness.core.facts.fact import Fact
+from likeness.core.graph.aliases import UsualNames
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.outgoing import OutgoingCatalog
 from likeness.core.search.query import check_length
@@ -56,7 +57,12 @@ class Search:
         return self._warning or self._messages.notice
 
     def messages(self, query: str, *, limit: int = 10, filters: Filters = NO_FILTERS, context: int = 2) -> list[Hit]:
-        return self._messages.search(query, limit=limit, filters=filters, rerank=self._rerank, context=context)
+        hits = self._messages.search(query, limit=limit, filters=filters, rerank=self._rerank, context=context)
+        named = UsualNames(self._catalog).on
+        return [
+            replace(hit, message=named(hit.message), before=(*map(named, hit.before),), after=(*map(named, hit.after),))
+            for hit in hits
+        ]
 
     def added_facts(self, query: str) -> list[Fact]:
         """What the user added with no message, and so is found by no other way."""

@@ -50,12 +50,15 @@ def source_contents(dataset: Dataset, label: str) -> SourceContents:
 
 def messages_around(dataset: Dataset, message_id: str, reach: int) -> list[ClearedMessage]:
     """A message with up to `reach` on either side of it. A document stands alone."""
+    from likeness.core.graph.aliases import UsualNames
+
     with Catalog(dataset) as catalog:
         if (message := catalog.get(message_id)) is None:
             raise NotFound(
                 "That message has been dropped or forgotten.", hint="Update the wiki to remove what rests on it."
             )
-        return [message] if message.is_document else catalog.around(message, reach, reach)
+        around = [message] if message.is_document else catalog.around(message, reach, reach)
+        return list(map(UsualNames(catalog).on, around))
 
 
 def _speakers(catalog: Catalog, numbers: str) -> list[Speaker]:

@@ -3,9 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import NotFound
 from likeness.core.base.text import counted
+from likeness.core.graph.edits import BATCH, Correction, load_corrections
 from likeness.core.privacy.cleared import Cleared
+from likeness.core.usecases.graph_corrections import undo_correction
 from likeness.core.usecases.wikis import Subject, Wiki, opened_wiki
 from likeness.core.wiki import versions
 from likeness.core.wiki.contradictions import PAGE as CONTRADICTIONS
@@ -89,9 +92,9 @@ def plan_undo(subject: Subject, *, by_hand: bool = False) -> Revision:
     """The last build, add, compile or repair. With `by_hand`, the last change that the user made counts too."""
     actions = (*versions.UNDOABLE, *BY_HAND) if by_hand else versions.UNDOABLE
     for revision in list_revisions(subject):
-        if revision.action in actions and not revision.undone:
+        if revision.action in actions and not revision.undone and (by_hand or not revision.batch.startswith(BATCH)):
             return revision
-    raise NotFound(f"There is no {'change' if by_hand else 'build'} to undo.")
+    raise NotFound(f"There is no {'change' if by_hand else 'build'} to undo.", hint="See `likeness wiki history`.")
 
 
 def describe_revision(subject: Subject, revision: Revision) -> Described:
@@ -103,6 +106,8 @@ def describe_revision(subject: Subject, revision: Revision) -> Described:
         pages = [name for name in touched if not wiki.layout.is_system(name) or name == CONTRADICTIONS] or list(touched)
         before = versions.stored_revision(wiki, revision.number).authorship("before").pages
         after = versions.stored_revision(wiki, revision.number).authorship("after").pages
+        if isinstance(subject, Dataset) and (correction := _behind(subject, revision)):
+            return Described(revision, wiki.gate.clear(correction.worded(subject.manifest().name)).rstrip("."), [])
     moves = {name: now.moved_to for name, now in after.items() if now.moved_to and now != before.get(name)}
     if revision.action in CLAIM_VERBS and claims:
         what = f"{CLAIM_VERBS[revision.action]} {counted(len(claims), 'claim')} on {_some(name for name, _ in claims)}"
@@ -114,9 +119,23 @@ def describe_revision(subject: Subject, revision: Revision) -> Described:
 
 
 def undo_revision(subject: Subject, number: int | None = None) -> Undone:
-    """That revision, or else the last build. What the user has written since stays."""
+    """That revision, or else the last build. What the user has written since stays.
+
+    One that carried out an addition or a correction takes that back too, or the next build would repeat it.
+    """
+    number = number or plan_undo(subject).number
     with opened_wiki(subject) as wiki:
-        return versions.undo(wiki, number)
+        revisions = versions.history(wiki)
+        chosen = next((revision for revision in revisions if revision.number == number), None)
+        if not (chosen and isinstance(subject, Dataset) and (correction := _behind(subject, chosen))):
+            return versions.undo(wiki, number)
+    undo_correction(subject, correction.number)
+    batch = [revision for revision in revisions if revision.batch == chosen.batch]
+    return Undone([r.number for r in batch], list(dict.fromkeys(page for r in batch for page in r.pages)))
+
+
+def _behind(dataset: Dataset, revision: Revision) -> Correction | None:
+    return next((own for own in load_corrections(dataset) if own.batch == revision.batch), None)
 
 
 def _some(pages: Iterable[str]) -> str:

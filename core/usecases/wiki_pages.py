@@ -18,6 +18,7 @@ __all__ = [
     "delete_page",
     "list_pages",
     "merge_page",
+    "page_for_name",
     "page_names",
     "promote_candidates",
     "recover_page",
@@ -47,10 +48,22 @@ def list_pages(subject: Subject | Wiki, *, archived: bool = False) -> list[PageS
 
 
 def create_page(subject: Subject, name: str, *, title: str = "") -> tuple[str, Path]:
-    """Returns its name and its file."""
+    """Returns its name and its file. With no folder, a known person, pet or place goes into that of its kind."""
+    from likeness.core.wiki.build.known_subject import own_page
+
+    name = name.removesuffix(".md")
     with opened_wiki(subject) as wiki:
-        created = wiki.create(name.removesuffix(".md"), title=title).name
+        name, known_as = own_page(wiki, name) or (name, "")
+        created = wiki.create(name, title=title or known_as).name
         return created, wiki.path(created)
+
+
+def page_for_name(subject: Subject, name: str) -> str:
+    """The page that `create_page` would make. It may be there already."""
+    from likeness.core.wiki.build.known_subject import own_page
+
+    with opened_wiki(subject) as wiki:
+        return found[0] if (found := own_page(wiki, name)) else name
 
 
 def rename_page(subject: Subject, page: str, new_name: str, *, title: str = "") -> Renamed:

@@ -80,9 +80,14 @@ def undo(wiki: WikiFolder, number: int | None = None) -> Undone:
             _take_back(edit, found, revision)
         system_pages.count_evidence(edit)
         pages = [path[:-3] for path in edit.changed() if path.endswith(".md")]
-    for found, revision in batch:
-        found.keep(revision.model_copy(update={"undone": True}))
+    mark_undone(wiki, chosen.batch)
     return Undone([revision.number for _, revision in batch], pages)
+
+
+def mark_undone(wiki: WikiFolder, batch: str) -> None:
+    for stored in stored_revisions(wiki):
+        if (revision := stored.revision()).batch == batch:
+            stored.keep(revision.model_copy(update={"undone": True}))
 
 
 def _take_back(edit: Edit, stored: Stored, revision: Revision) -> None:

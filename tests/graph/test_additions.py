@@ -23,6 +23,7 @@ from likeness.core.usecases.graph_corrections import delete_from_graph, rename_e
 from likeness.core.usecases.graph_queries import read_graph, shared_graph
 from likeness.core.usecases.stores import rebuild_stores
 from likeness.core.usecases.wiki_claims import list_claims, reject_claims
+from likeness.core.usecases.wiki_history import describe_revision, plan_undo, undo_revision
 from likeness.core.usecases.wiki_pages import create_page, delete_page
 from support.command import likeness
 from support.datasets import add_source, note
@@ -89,6 +90,24 @@ def test_what_is_added_shows_at_once_outlasts_every_rebuild_and_can_be_undone(ad
     assert own_lines(ada) == set()
     assert not (ada.wiki / "people" / "mia.md").exists()
     assert read_graph(ada).find("Mia") is None
+
+
+def test_the_wikis_undo_takes_back_an_addition_for_good_and_then_goes_on_to_earlier_changes(ada):
+    def undo_last():
+        last = describe_revision(ada, plan_undo(ada, by_hand=True))
+        undo_revision(ada, last.revision.number)
+        return last.what
+
+    built = plan_undo(ada)
+    reject_claims(ada, [claim.id for claim in list_claims(ada, "identity")][:1])
+    add_relation(ada, NewRelation("Mia", "sister"))
+    bees(ada)
+    undo_correction(ada)
+    assert plan_undo(ada) == built, "An addition is no update from the messages."
+    assert undo_last() == "Added: Mia is Ada's sister"
+    assert undo_last().startswith("Rejected 1 claim")
+    build(ada)
+    assert (own_lines(ada), list_added(ada)) == (set(), [])
 
 
 def test_a_wiki_that_is_behind_takes_the_addition_and_nothing_else():

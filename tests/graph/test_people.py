@@ -12,14 +12,16 @@ from likeness.core.usecases.forget_plan import Target
 from likeness.core.usecases.graph_corrections import keep_apart, merge_entities, undo_correction
 from likeness.core.usecases.people import list_people
 from likeness.core.usecases.search import open_search
+from likeness.core.usecases.source_contents import messages_around
 from likeness.core.usecases.wiki_claims import list_claims, reject_claims
+from likeness.core.usecases.wiki_pages import create_page, page_for_name
 from likeness.core.wiki.build.known_subject import start_with_what_is_known
 from likeness.core.wiki.history import editing
 from likeness.core.wiki.templates import page_for
 from likeness.core.wiki.wiki import persona_wiki
 from support.command import likeness
 from support.datasets import add_source, chat
-from support.exports import export, records
+from support.exports import everything_in, export, records
 from support.graphs import graph_from, says, tie, told, told_dataset, told_graph
 from support.journeys import files_holding, message_id, visible
 from support.stores import build
@@ -74,6 +76,8 @@ def test_everyone_is_listed_with_masked_numbers_and_the_reason_for_each_merge(si
     [
         ([["Tom: hi"], ["Tom Berg: hi there"]], [], ("Tom", "Tom Berg", "part of the name")),
         ([["Kasia 🌻: hi"], ["Kasia: hi there"]], [], ("Kasia 🌻", "Kasia", "differ only")),
+        ([["Zoe Muller: hi"]], [tie("Zoë Müller", "friend")], ("Zoe Muller", "Zoë Müller", "an accent")),
+        ([[f"{NUMBER}: hi it's Bjorn"]], [tie("Bjørn", "friend")], ("[PHONE_1]", "Bjørn", "it's Bjorn")),
         ([], [tie("Bob", "friend"), tie("Robert", "colleague")], ("Bob", "Robert", "short for")),
         ([], [tie("Kasias", "friend"), tie("Kasia", "friend")], ("Kasias", "Kasia", "apostrophe")),
         ([[f"{NUMBER}: hi it's Noor"]], [tie("Noor", "friend")], ("[PHONE_1]", "Noor", "it's Noor")),
@@ -120,7 +124,9 @@ def test_a_merge_holds_on_the_pages_in_search_in_exports_and_in_forgetting(siste
     assert {claim.page for claim in list_claims(sisters) if "/" in claim.page} == {"people/imogen-quill"}
     with finish(open_search(sisters, Settings(), embed=False)) as search:
         for name in ("Imogen Quill", "Immy"):
-            assert "spoon" in search.messages("marmalade", filters=Filters(speaker=name))[0].text
+            hit = search.messages("marmalade", filters=Filters(speaker=name))[0]
+            assert ("spoon" in hit.text, hit.message.speaker) == (True, "Imogen Quill")
+    assert messages_around(sisters, hit.message.id, 1)[0].speaker == "Imogen Quill"
     [pseudonym] = written_by(pseudonyms=True)
     assert pseudonym not in ("Imogen", "Immy")
     undo_correction(sisters, 1)
@@ -129,6 +135,15 @@ def test_a_merge_holds_on_the_pages_in_search_in_exports_and_in_forgetting(siste
     finish(carry_out(sisters, finish(prepare_to_forget(sisters, Target("person", "Immy")))))
     assert visible(sisters) == ["good morning to you all", "saved it", "keep it"]
     assert [word for word in ("Imogen", "Immy", "900123") if files_holding(sisters.path, word)] == []
+
+
+def test_a_merged_number_has_its_name_in_the_prompts_of_a_group():
+    group = [f"{NUMBER}: who has the quiz sheets", "Ben: and who has the pens", "Ada: they are both in my bag"]
+    dataset = with_chats(group, rows=speaking_of(tie("Noor", "friend")))
+    merge_entities(dataset, "[PHONE_1]", "Noor")
+    made = export(dataset, format="tuning")
+    assert "Noor: who has the quiz sheets" in everything_in(made.path)
+    assert {held.name for held in made.others} == {"Ben", "Noor"}
 
 
 def test_a_merged_number_stays_merged_once_it_is_unmasked(sisters):
@@ -163,6 +178,17 @@ def test_a_new_page_starts_with_cited_copies_that_follow_their_claims():
     build(dataset)
     [left] = [claim for claim in list_claims(dataset) if claim.page == "family/immy"]
     assert (left.statement, left.citations[0].quote) == ("Imogen lives in York", "Immy has moved to York")
+
+
+def test_a_new_page_under_a_known_name_is_the_one_that_a_build_would_make():
+    dataset = told_dataset(
+        says("Ada: my sister Imogen plays the oboe", tie("Imogen", "sister"), tie("Imogen", ALIAS, "Immy"))
+    )
+    assert [page_for_name(dataset, name) for name in ("oboes", "family/immy")] == ["oboes", "family/immy"]
+    assert create_page(dataset, "Immy")[0] == "people/imogen"
+    build(dataset)
+    assert [claim.statement for claim in list_claims(dataset, "people/imogen")] == ["Imogen is Ada's sister"]
+    assert page_for_name(dataset, "imogen") == "people/imogen"
 
 
 def test_a_name_without_its_apostrophe_is_no_second_person():

@@ -1,16 +1,33 @@
 """Drive the app by keys, and turn its screen into text or a picture."""
 
 import asyncio
-from contextlib import asynccontextmanager
+import threading
+from contextlib import asynccontextmanager, contextmanager
 
 from likeness.tui.app import LikenessApp
+from likeness.tui.jobs import at_once
 from support.keys import assert_keys_can_be_found
 
 SMALL, LARGE = (80, 24), (120, 40)
 
 
+LikenessApp.SECONDS_SHOWN = dict.fromkeys(LikenessApp.SECONDS_SHOWN, 3600)
+"""On a slow machine, a notice would be gone before the app has come to rest."""
+
+
 def is_busy(app):
     return bool(app.jobs) or any(not worker.is_finished and worker.group != "watch" for worker in app.workers)
+
+
+@contextmanager
+def held_up(app):
+    """Every change that is asked for meanwhile waits its turn."""
+    gate = threading.Event()
+    app.start("Holding", lambda: at_once(gate.wait))
+    try:
+        yield
+    finally:
+        gate.set()
 
 
 async def settled(pilot):

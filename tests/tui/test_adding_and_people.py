@@ -1,5 +1,7 @@
 """Adding facts and relations by key, and the list of people."""
 
+from functools import partial
+
 import pytest
 
 from likeness.core.usecases.graph_additions import list_added
@@ -7,11 +9,15 @@ from likeness.core.usecases.people import list_people
 from likeness.core.usecases.wiki_claims import list_claims
 from likeness.tui.actions import search
 from likeness.tui.actions.add_fact import FactDialog
+from likeness.tui.shell import Chosen
 from support.album import Album
-from support.app import SMALL, enter_text, notices, press, screen_text, type_in, typing
-from support.datasets import add_source, chat
+from support.app import SMALL, enter_text, held_up, notices, press, screen_text, settled, type_in, typing
+from support.datasets import add_source, chat, make_dataset
 from support.graphs import add_told, says, tie
-from support.wiki_pane import HOSTILE_SHOWN, in_pane, is_tidy, steady_dataset
+from support.journeys import message_id
+from support.stores import build
+from support.topics import judge
+from support.wiki_pane import HOSTILE_SHOWN, in_pane, is_tidy, pane, steady_dataset
 
 
 @pytest.fixture
@@ -85,3 +91,35 @@ def test_facts_and_relations_are_made_from_a_result_a_message_and_the_graph(ada,
 
     with Album(snapshot) as album:
         in_pane(script, ada, size=SMALL, pane="graph")
+
+
+def test_changes_keep_their_order_and_a_fact_says_that_it_is_withheld(ada):
+    async def script(pilot):
+        made = []
+        with held_up(pilot.app):
+            for number in range(12):
+                pilot.app.change("Saving", partial(made.append, number))
+        await settled(pilot)
+        assert made == list(range(12))
+        await pilot.app.push_screen(FactDialog(ada, message_id(ada, "railway")))
+        await settled(pilot)
+        assert all(words in screen_text(pilot.app) for words in ("Page: private", "Its message is withheld"))
+
+    in_pane(script, judge(ada, health="railway"), size=SMALL, pane="graph")
+
+
+def test_a_known_name_opens_its_page_and_nothing_of_it_shows_in_the_next_dataset(ada):
+    async def script(pilot):
+        await press(pilot, "3", "n")
+        await enter_text(pilot, "Tom")
+        assert pane(pilot).open_page.sitting.page == "people/tom"
+        await press(pilot, "escape")
+        pilot.app._upkeep.prepare = lambda _: None  # It is still being opened.
+        pilot.app.post_message(Chosen(make_dataset(slug="bo", name="Bo")))
+        for key in "34":
+            await press(pilot, key)
+            assert "Loading…" in screen_text(pilot.app)
+            assert "tom" not in screen_text(pilot.app).lower()
+
+    build(ada)
+    in_pane(script, ada, size=SMALL, pane="graph")

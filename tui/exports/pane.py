@@ -69,6 +69,12 @@ class ExportsPane(Pane):
     def on_mount(self) -> None:
         self.query_one(DataTable).border_title = "History"
 
+    def wait(self) -> None:
+        if self._dataset not in (None, self.shell.dataset):
+            self._dataset = None
+            self._show(([], 0, [], ExportOptions()))
+        super().wait()
+
     def reload(self) -> None:
         if self.shell.dataset != self._dataset:
             self._dataset, self._options, self._versions = self.shell.dataset, USUAL, []

@@ -72,9 +72,16 @@ class GraphPane(Pane):
             yield Empty(id="nothing")
         yield Evidence()
 
+    def wait(self) -> None:
+        """A correction that was chosen on another dataset's graph would be made in this one."""
+        super().wait()
+        if self._subject not in (None, self.shell.dataset or self.shell.research):
+            self._subject, self._web, self._trail, self._when, self._kind = None, Web(), [], None, None
+            self.query_one(ContentSwitcher).current, self.can_focus = "nothing", True
+            self.query_one(Evidence).display = False
+
     def reload(self) -> None:
-        if (subject := self.shell.dataset or self.shell.research) != self._subject:
-            self._subject, self._web, self._trail, self._when, self._kind = subject, Web(), [], None, None
+        self._subject = self.shell.dataset or self.shell.research
         self.shell.load(self, partial(load_web, self.shell.dataset, self.shell.research), self._show)
 
     def enter(self, target: str | None = None) -> None:

@@ -68,16 +68,28 @@ class Browser(Pane):
     def page(self) -> str:
         return self.reader.view.page.name if self.reader.view else ""
 
+    def wait(self) -> None:
+        super().wait()
+        if (self.shell.dataset or self.shell.research) != self.subject:
+            self._start_on(None)
+
     def reload(self) -> None:
         if (subject := self.shell.dataset or self.shell.research) != self.subject:
-            self.subject, self.contents, self.findings, self.pages.page_statuses = subject, None, [], {}
-            self.behind, self.ahead, self._is_arriving = [], [], False
-            self.reader.show(None)
+            self._start_on(subject)
         if subject:
             self.read(read_contents, self._list, "contents")
         else:
             self.query_one(Empty).say_no_dataset()
             self.present()
+
+    def _start_on(self, subject: Subject | None) -> None:
+        """Nothing of the last wiki stays on screen, or in reach of a key."""
+        self.subject, self.contents, self.findings, self.around = subject, None, [], Surroundings()
+        self.behind, self.ahead, self._is_arriving = [], [], False
+        self.pages.clear()
+        self.reader.show(None)
+        self.page_frame.say(Text())
+        self._describe()
 
     def read(self, step: Callable[[Subject], Result], done: Callable[[Result], object], group: str) -> None:
         if subject := self.subject:

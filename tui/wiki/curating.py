@@ -35,7 +35,7 @@ class Curator:
 
     def new(self) -> None:
         folder = self.contents.layout.type_folders.get("concept")
-        field = Field("The page's name", placeholder=f"As in {f'{folder}/' if folder else ''}sea-swims")
+        field = Field("The page's name", placeholder=f"As in {folder}/sea-swims" if folder else "A name or a subject")
         self.shell.push_screen(Form("New page", field), lambda answers: self._create(answers[0]) if answers else None)
 
     def offer_to_create(self, name: str) -> None:
@@ -143,7 +143,12 @@ class Curator:
         self.shell.push_screen(History(self.subject, name), chosen)
 
     def _create(self, name: str) -> None:
-        self._change("Creating", lambda subject: wiki_pages.create_page(subject, name)[0], self.write_on)
+        def create(subject: Subject) -> str:
+            """Someone who has a page already gets no second one."""
+            page = wiki_pages.page_for_name(subject, name)
+            return page if page != name and page in self.contents.pages else wiki_pages.create_page(subject, name)[0]
+
+        self._change("Creating", create, self.write_on)
 
     def _move(self, outcome: str, step: Callable[[Subject], str]) -> None:
         def moved(name: str) -> None:

@@ -155,7 +155,7 @@ class Decider:
         *,
         writes: bool = True,
     ) -> None:
-        """After all that was asked before it. The shell's jobs take turns too, but in any order."""
+        """After all that was asked before it. The shell keeps only the jobs that write in order."""
 
         def ended(handler: Callable[[Any], object], outcome: object) -> None:
             handler(outcome)

@@ -22,7 +22,7 @@ from likeness.core.wiki.layout import is_candidate
 from likeness.tui.actions.review_topics import REVIEW, go_to_review
 from likeness.tui.literal import literal_line
 from likeness.tui.shell import shell_of
-from likeness.tui.widgets.empty import hint, key_for
+from likeness.tui.widgets.empty import LOADING, hint, key_for
 from likeness.tui.wiki.page_view import PageView
 from likeness.tui.wiki.reader import Reader
 from likeness.tui.wiki.typeset import Spot
@@ -71,6 +71,8 @@ class PageFrame(Vertical):
             advice = self._advice(view)
             self._banner.update(advice, layout=bool(advice))
             self._banner.display = bool(advice)
+        else:
+            self.border_title, self._banner.display = LOADING, False
         self.on_reader_moved()
         self.on_selecting_selected()
 

@@ -54,6 +54,10 @@ class PageTree(LongList):
             self._folders.setdefault(_folder_of(name, contents), []).append(name)
         self._arrange(self._rows[self.cursor] if self._rows else None)
 
+    def clear(self) -> None:
+        self._folders, self.page_statuses, self.border_subtitle = {}, {}, ""
+        self._arrange(None)
+
     def point_at(self, page: str) -> None:
         for folder, names in self._folders.items():
             if page in names:

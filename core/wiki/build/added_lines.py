@@ -13,7 +13,7 @@ from likeness.core.wiki.verdicts import note_verdicts
 from likeness.core.wiki.wiki import Wiki, persona_wiki
 
 
-def write_added(catalog: Catalog) -> None:
+def write_added(catalog: Catalog, batch: str) -> None:
     """No other line changes."""
     if not any(correction.added for correction in load_corrections(catalog.dataset)):
         return
@@ -21,14 +21,15 @@ def write_added(catalog: Catalog) -> None:
     portrait = Portrait(wiki, corrected(catalog))
     lines = [line for line in portrait.lines() if ADDED in line.extras]
     pages = page_specs(catalog.persona_name, {line.page for line in lines}, portrait.subjects)
-    changes.apply(wiki, changes.plan(wiki, lines, retire=lambda claim: ADDED in claim.extras, pages=pages))
+    plan = changes.plan(wiki, lines, retire=lambda claim: ADDED in claim.extras, pages=pages)
+    changes.apply(wiki, plan, batch=batch)
 
 
-def take_off(catalog: Catalog, fact_id: str) -> None:
+def take_off(catalog: Catalog, fact_id: str, batch: str) -> None:
     """Also where the user has moved its line, which a build would leave."""
     wiki = persona_wiki(catalog)
     key = wiki.hashed("key", f"fact {fact_id}")
-    with editing(wiki, "build") as edit:
+    with editing(wiki, "build", batch) as edit:
         repeated_lines.withdraw(edit, [Entry(page="", fingerprint="", key=key)])
         if edit.changed():
             repeated_lines.remove_empty_pages(edit)

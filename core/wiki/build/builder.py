@@ -229,24 +229,24 @@ def propose(dataset: Dataset, settings: Settings, model: Model | None = None, *,
         return draft
 
 
-def commit(dataset: Dataset, draft: Draft) -> BuildReport:
-    """Write a draft as one build, which can be undone."""
+def commit(dataset: Dataset, draft: Draft, correction: str = "") -> BuildReport:
+    """Write a draft as one build, which can be undone: by itself, or with the `correction` whose batch is given."""
     told = (draft.rejected, draft.usage, draft.unread, draft.stopped)
     if draft.is_void:
         return BuildReport(0, 0, 0, 0, [], [], 0, *told, None, draft.reading, draft.warning)
-    batch = changes.new_batch()
+    batch = correction or changes.new_batch()
     with dataset.writing(), Catalog(dataset) as catalog:
         wiki = persona_wiki(catalog)
         done = changes.apply(wiki, draft.plan, source=draft.sources, batch=batch)
         noted = add_contradictions(wiki, draft.conflicts, batch=batch)
-        note_build(catalog, draft.basis, done.revision)
+        note_build(catalog, draft.basis, None if correction else done.revision)
         graph.update(catalog)
         update_stats(catalog)
     counts = (done.added, done.retired, done.kept, done.withheld, done.created, done.updated, noted)
     return BuildReport(*counts, *told, done.revision, draft.reading, draft.warning)
 
 
-def follow_corrections(catalog: Catalog) -> None:
+def follow_corrections(catalog: Catalog, batch: str) -> None:
     """Carry a correction to the pages at once. A wiki that is behind anyway takes only what the user added."""
     with catalog.dataset.writing():
         if not is_behind(catalog, apart_from_corrections=True):
@@ -254,9 +254,9 @@ def follow_corrections(catalog: Catalog) -> None:
             draft = _drafted(catalog, None)
             # The voice is not measured again, so it is as far behind what is withheld as it was.
             draft.basis = draft.basis.model_copy(update={"withheld": last_basis(catalog).withheld})
-            commit(catalog.dataset, draft)
+            commit(catalog.dataset, draft, batch)
         else:
-            write_added(catalog)
+            write_added(catalog, batch)
 
 
 def _drafted(catalog: Catalog, voice: list[Proposal] | None) -> Draft:

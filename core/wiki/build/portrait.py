@@ -6,7 +6,6 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from likeness.core.base.library import slugify
 from likeness.core.facts.fact import PERSONA_MARK, USER, Fact
 from likeness.core.facts.kinds import KINDS, OVERVIEW, TOPIC_HEADINGS
 from likeness.core.facts.relations import TYPES
@@ -21,7 +20,7 @@ from likeness.core.wiki.authorship import MERGED, Entry
 from likeness.core.wiki.build.choosing import chosen_facts
 from likeness.core.wiki.build.claim_wording import Lines, relation_dates
 from likeness.core.wiki.build.relating import CIRCLES, Relating, is_by_model
-from likeness.core.wiki.build.subjects import Subject, names_of, subjects_of
+from likeness.core.wiki.build.subjects import Subject, entity_meant, names_of, subjects_of
 from likeness.core.wiki.persona_pages import TIMELINE
 from likeness.core.wiki.proposals import Proposal
 from likeness.core.wiki.verdicts import review_of
@@ -64,21 +63,18 @@ class Portrait:
         return [*self._overview(), *listed, *self._timeline(facts), *pages]
 
     def all_about(self, slugs: Collection[str], page: str) -> list[Proposal]:
-        """Of whoever has a name with one of these slugs, or else is the only one with such a first name.
+        """Of whoever is meant by one of these slugs.
 
         It has more than a build would choose: all their relations, and what a model read in their own messages.
         """
-        others = [entity for entity in self._graph.entities()[1:] if entity.is_named]
-        whole = [entity for entity in others if any(slugify(name) in slugs for name in (entity.name, *entity.aliases))]
-        found = whole[:1] or [entity for entity in others if slugify(entity.name.split()[0]) in slugs]
-        if len(found) != 1:
+        if not (entity := entity_meant(self._graph, slugs)):
             return []
-        subject = Subject(found[0].type, names_of(found[0]), page)
-        relations = (relation for relation in self._graph.relations(found[0]) if relation.type != "talks_with")
+        subject = Subject(entity.type, names_of(entity), page)
+        relations = (relation for relation in self._graph.relations(entity) if relation.type != "talks_with")
         lines = [line for relation in relations for line in self._relating.line(relation, page, "")]
         public = sorted((fact for fact in self._facts if fact.kind in KINDS and not fact.is_private), key=_now_first)
         told = [fact for fact in public if fact.subject == PERSONA_MARK and subject.is_named_in(fact)]
-        theirs = [fact for fact in public if fact.text and self._graph.named(fact.subject) == found[0]]
+        theirs = [fact for fact in public if fact.text and self._graph.named(fact.subject) == entity]
         lines += [self._lines.of_fact(fact, page, "") for fact in told[:MOST_ON_A_SUBJECT]]
         # With its traces, an export would take such a fact's "I" for the persona's.
         lines += [replace(self._lines.of_fact(fact, page, ""), traces=()) for fact in theirs[:MOST_ON_A_SUBJECT]]

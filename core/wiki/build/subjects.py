@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -87,6 +87,15 @@ def subjects_of(wiki: Wiki, graph: KnowledgeGraph, chosen: Sequence[Fact], writt
         if is_wanted and has_room and slugify(subject.title) and not MASK.search(subject.title):
             found.setdefault(name, subject)
     return list(found.values())
+
+
+def entity_meant(graph: KnowledgeGraph, slugs: Collection[str]) -> Entity | None:
+    """Whoever has a name with one of these slugs, or else is the only one with such a first name."""
+    others = [entity for entity in graph.entities()[1:] if entity.is_named]
+    whole = [entity for entity in others if any(slugify(name) in slugs for name in (entity.name, *entity.aliases))]
+    people = (entity for entity in others if entity.type in ("person", "pet"))
+    found = whole[:1] or [entity for entity in people if slugify(entity.name.split()[0]) in slugs]
+    return found[0] if len(found) == 1 else None
 
 
 def names_of(entity: Entity) -> tuple[str, ...]:

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from support.app import drive, enter_text, notices, press, screen_text
+from support.app import drive, enter_text, held_up, notices, press, screen_text
 from support.journeys import visible
 
 pytestmark = pytest.mark.usefixtures("no_embedding")
@@ -81,7 +81,7 @@ def test_own_words_are_flagged_and_released(ada):
 def test_quitting_waits_for_the_last_decisions(ada):
     async def script(pilot):
         await press(pilot, "2", "f3")
-        with pilot.app._write_turn:
+        with held_up(pilot.app):
             await pilot.press("k", "k", "k", "q")
             assert not pilot.app._exit
         async with asyncio.timeout(60):
