@@ -1,14 +1,24 @@
 """Who else is in a dataset, and the names that each goes by."""
 
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from likeness.core.base.errors import BadInput, NotFound
+from likeness.core.facts.current import stored_facts
+from likeness.core.facts.fact import USER
+from likeness.core.facts.relations import ROLES
+from likeness.core.facts.withholding import shown_facts
+from likeness.core.graph.assembly import corrected_draft
 from likeness.core.graph.edits import load_corrections
-from likeness.core.graph.knowledge_graph import load_graph
-from likeness.core.language.names import name_key
+from likeness.core.graph.knowledge_graph import KnowledgeGraph, load_graph
+from likeness.core.language.names import GIVEN_NAMES, NOT_NAMES, name_key
 from likeness.core.language.terms import MASK
 from likeness.core.privacy.catalog import Catalog
-from likeness.core.privacy.cleared import Cleared
+from likeness.core.privacy.cleared import Cleared, excerpt
+from likeness.core.wiki.wiki import persona_wiki
+
+LETTERS = re.compile(r"[^\W\d_]+")
 
 
 @dataclass(frozen=True)
@@ -20,17 +30,55 @@ class Person:
 
 
 def other_people(catalog: Catalog) -> list[Person]:
-    """The people in the graph, and then any speaker whom it does not know."""
+    """The people in the graph, any speaker whom it does not know, and those who are named outside it."""
     speakers = [speaker.name for speaker in catalog.speakers() if not speaker.is_persona]
     by_key: dict[str, set[Cleared]] = {}
     for speaker in speakers:
         by_key.setdefault(name_key(speaker), set()).add(speaker)
-    people = []
-    for entity in load_graph(catalog).entities("person"):
+    people, graph = [], load_graph(catalog)
+    for entity in graph.entities("person"):
         if not entity.is_persona and (entity.is_named or entity.is_speaker):
             names = (entity.name, *entity.aliases)
             people.append(Person(names, frozenset(own for name in names for own in by_key.pop(name_key(name), ()))))
-    return people + [Person(tuple(sorted(names)), frozenset(names)) for names in by_key.values()]
+    people += [Person(tuple(sorted(names)), frozenset(names)) for names in by_key.values()]
+    known = _name_words(graph) | {word for person in people for name in person.names for word in name_key(name).split()}
+    for names in (*_struck_off(catalog), *_in_own_lines(catalog)):
+        if not known.issuperset(name_key(names[0]).split()):
+            people.append(Person(names, frozenset()))
+            known.update(word for name in names for word in name_key(name).split())
+    return people
+
+
+def _name_words(graph: KnowledgeGraph) -> set[str]:
+    names = (name for entity in graph.entities() if entity.is_named for name in (entity.name, *entity.aliases))
+    return {word for name in names for word in name_key(name).split()}
+
+
+def _struck_off(catalog: Catalog) -> Iterator[tuple[Cleared, ...]]:
+    """Rejecting all that is said of someone takes them out of the graph, but not out of the messages.
+
+    Whom the user deleted may have been no name at all, and counts only under a usual given name.
+    """
+    statements = [
+        statement for fact in shown_facts(catalog, stored_facts(catalog.dataset)) for statement in fact.statements
+    ]
+    for node in corrected_draft(catalog, statements).nodes:
+        is_a_name = not node.is_deleted or name_key(node.name).partition(" ")[0] in GIVEN_NAMES
+        if node.type == "person" and node.is_named and is_a_name and not (node.merged_into or node.is_persona):
+            yield node.name, *node.aliases
+
+
+def _in_own_lines(catalog: Catalog) -> Iterator[tuple[Cleared, ...]]:
+    """Nothing reads the user's lines for names. A word with a capital counts if it is a usual one or follows a role."""
+    for claim in persona_wiki(catalog).claims():
+        text = catalog.gate.clear(claim.text if claim.author == USER else "")
+        before = ""
+        for word in LETTERS.finditer(text):
+            role = ROLES.get(before) if text[word.start() - 2 : word.start()] != ". " else None
+            is_introduced = role and role.holder_type == "person"
+            before = word[0].lower()
+            if word[0].istitle() and before not in NOT_NAMES and (is_introduced or before in GIVEN_NAMES):
+                yield (excerpt(text, *word.span()),)
 
 
 def merged_speakers(catalog: Catalog) -> dict[Cleared, Cleared]:

@@ -16,7 +16,7 @@ from likeness.core.base.inventory import save_listed
 from likeness.core.base.library import slugify
 from likeness.core.export.options import ExportOptions
 from likeness.core.export.pairs import Pair
-from likeness.core.export.people import Person, merged_speakers, other_people, person_named
+from likeness.core.export.people import LETTERS, Person, merged_speakers, other_people, person_named
 from likeness.core.facts.relations import ROLES
 from likeness.core.language.terms import MASK, UNSPACED, word_set
 from likeness.core.language.words import STOP_WORDS
@@ -25,7 +25,6 @@ from likeness.core.privacy.cleared import Cleared, ClearedJson, ClearedMessage
 from likeness.core.privacy.erasure import Erasure
 from likeness.core.privacy.gate import Gate
 
-LETTERS = re.compile(r"[^\W\d_]+")
 GIVEN_NAMES = sorted(
     word_set(
         """
@@ -196,7 +195,7 @@ def pseudonyms_for(catalog: Catalog, options: ExportOptions) -> Pseudonyms:
 
 
 def load_pseudonyms(catalog: Catalog, only: Sequence[str] = ()) -> Pseudonyms:
-    """For the other speakers and the people in the graph. A word of the persona's own name is left alone."""
+    """For everyone else who is known by name. A word of the persona's own name is left alone."""
     dataset = catalog.dataset
     with Catalog(dataset) as whole:  # A name that only a withheld message explains is a name all the same.
         everyone, own = other_people(whole), _own_words(whole)

@@ -61,6 +61,18 @@ def test_no_byte_of_any_format_has_a_name_under_pseudonyms(dataset):
         )
 
 
+def test_a_name_that_the_graph_has_lost_or_only_the_user_has_typed_gets_a_pseudonym(dataset):
+    claims = likeness("wiki", "claims", "--json").json["claims"]
+    likeness("wiki", "reject", *(claim["id"] for claim in claims if "Mirabel" in claim["text"]))
+    likeness("fact", "add", "Ada sails to Skye with Oliver and her aunt Perpetua.", "--kind", "habit")
+    text = everything_in(export(dataset, format="tuning", pseudonyms=True).path)
+    assert (re.findall("(?i)mirabel|oliver|perpetua", text), "small children" in text, "Skye" in text) == (
+        [],
+        True,
+        True,
+    )
+
+
 def test_no_byte_of_any_format_has_the_name_or_the_words_of_someone_left_out(dataset):
     for name in FORMATS:
         text = everything_in(export(dataset, format=name, without=("ziggy",)).path)
