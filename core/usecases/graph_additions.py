@@ -6,8 +6,9 @@ from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import BadInput
 from likeness.core.base.progress import Work
 from likeness.core.base.settings import Settings
+from likeness.core.base.text import one_line
 from likeness.core.facts.fact import Fact
-from likeness.core.facts.kinds import KINDS, PRIVATE_PAGE
+from likeness.core.facts.kinds import KINDS, PRIVATE_PAGE, TOPIC_HEADINGS
 from likeness.core.facts.withholding import private_topic
 from likeness.core.graph import adding
 from likeness.core.graph.adding import NewFact, NewRelation
@@ -30,6 +31,7 @@ __all__ = [
     "add_relation",
     "find_added",
     "list_added",
+    "private_kind_of",
     "propose_fact",
     "search_added",
 ]
@@ -99,6 +101,21 @@ def propose_fact(
     kinds = {name: KindOfFact(own.heading or "Events", own.meaning, KIND_PAGES[name]) for name, own in KINDS.items()}
     open_pages = [page for page in pages if page not in (VOICE, PRIVATE_PAGE)]
     return Offer(fact, message, quote, kinds, open_pages, is_withheld, is_private)
+
+
+def private_kind_of(dataset: Dataset, settings: Settings, text: str) -> Work[str]:
+    """`health` or `money`, if the text tells of that. With no message to flag, only its kind keeps a fact private."""
+    from likeness.core.embedding.models import ModelUnavailable
+    from likeness.core.topics.sentence import topic_of
+
+    with Catalog(dataset) as catalog:
+        sentence = catalog.gate.clear(one_line(text.encode(errors="replace").decode()))
+    try:
+        topic = (yield from topic_of(sentence, settings)) if terms(sentence) else None
+    except ModelUnavailable:
+        return ""
+    kind = TOPIC_HEADINGS[topic].lower() if topic else ""
+    return kind if kind in KINDS else ""
 
 
 def add_fact(dataset: Dataset, new: NewFact) -> Correction:
