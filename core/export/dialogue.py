@@ -21,8 +21,8 @@ from likeness.core.privacy.cleared import Cleared, ClearedMessage
 from likeness.core.privacy.outgoing import ScreenedCatalog
 
 SILENCE = timedelta(hours=3)
-LATE_REPLY = timedelta(hours=24)
-SHARED_TERMS = 2
+LATE_REPLY, LATEST_REPLY = timedelta(days=1), timedelta(days=3)
+SHARED_TERMS, MANY_TERMS = 2, 4
 MAIL_SILENCE = timedelta(days=14)
 BURST_PAUSE = timedelta(minutes=30)
 MAIL_TYPES = frozenset({"mbox", "email", "mail", "eml"})
@@ -124,7 +124,8 @@ class Dialogue:
         if not asked:
             self.dropped["prompt too long"] += len(reply)
             return None
-        reply = [reply[place] for place in without_pictures("\n".join(message.content for message in asked), texts)]
+        prompt = "\n".join(message.content for message in asked)
+        reply = [(reply[place][0], text) for place, text in without_pictures(prompt, texts)]
         self.dropped["about a picture that is not here"] += len(texts) - len(reply)
         if not reply:
             return None
@@ -202,9 +203,10 @@ def _is_late_reply(heard: Burst, burst: Burst) -> bool:
         return False
     prompt = " ".join(message.content for message in _within_limit(heard[-PROMPT_MESSAGES:]))
     is_asked = any(map(is_question, sentences(prompt)))
-    shared = terms(prompt) & terms(" ".join(message.content for message in burst[:2]))
-    takes_it_up = len(shared) >= (1 if is_asked else SHARED_TERMS) or (is_asked and YES_OR_NO.match(burst[0].content))
-    return abs(answered - asked) <= LATE_REPLY and bool(takes_it_up)
+    opening, whole = (terms(prompt) & terms(" ".join(own.content for own in part)) for part in (burst[:2], burst))
+    takes_it_up = len(opening) >= (1 if is_asked else SHARED_TERMS) or (is_asked and YES_OR_NO.match(burst[0].content))
+    wait = abs(answered - asked)
+    return bool(takes_it_up and wait <= LATE_REPLY) or (len(whole) >= MANY_TERMS and wait <= LATEST_REPLY)
 
 
 def _same_voice(first: ClearedMessage, message: ClearedMessage) -> bool:

@@ -47,17 +47,24 @@ def test_a_silence_and_a_border_each_cut():
         ("yes, since June", "2024-03-14T19:00:00", True),
         ("the allotment is all weeds", "2024-03-14T19:00:00", True),
         ("evening! my boiler broke", "2024-03-14T19:00:00", False),
-        ("yes, since June", "2024-03-17T19:00:00", False),
+        ("yes, since June", "2024-03-16T19:00:00", False),
+        ("my allotment by the railway has plum trees", "2024-03-16T19:00:00", True),
+        ("my allotment by the railway has plum trees", "2024-03-19T19:00:00", False),
     ],
 )
-def test_a_late_reply_counts_if_it_takes_up_the_question_within_a_day(reply, start, is_paired):
-    asked = "do you have an allotment?"
+def test_a_late_reply_counts_if_it_takes_up_the_question_soon_enough(reply, start, is_paired):
+    asked = "do you have an allotment with plum trees, by the railway?"
     assert threads([*chat(f"Ben: {asked}"), *chat(f"Ada: {reply}", start=start)]) == [[(asked, reply)]] * is_paired
 
 
 def test_only_the_part_of_a_reply_that_needs_a_picture_goes():
     lines = ["Ben: good day?", "Ada: your kitchen looks so good", "Ada: we walked", "Ada: here's a pic", "Ada: so wet"]
     assert threads(chat(*lines)) == [[("good day?", "we walked")]]
+
+
+def test_what_a_message_says_before_it_shows_a_picture_stays():
+    told = "We walked the whole ridge and were home by six."
+    assert threads(chat("Ben: good day?", f"Ada: {told} Here's a pic. So wet!", "Ada: see?")) == [[("good day?", told)]]
 
 
 def test_an_afterthought_is_not_part_of_the_reply():
@@ -118,6 +125,8 @@ def test_a_forward_is_neither_a_reply_nor_a_prompt():
         ("I need boots", "These are warm", False),
         ("been busy?", "I painted this on Sunday", False),
         ("why not?", "here's the thing, I hate boats", True),
+        ("read Middlemarch and Emma", "I might have to check them out", True),
+        ("salt it, then rest it", "These are good tips", True),
         ("will it rain?", "it looks like it", True),
         ("what did you do all day?", "sorted old photos", True),
     ],
