@@ -59,7 +59,8 @@ class FactPairs:
                 yield Item(answer.key, answer.topic, fact.said, alone, ids, _notes(answer))
         if told := self._overview:
             ids = tuple(dict.fromkeys(cited for answer in told for cited in answer.message_ids))
-            text, notes = join(" ", (answer.fact.text for answer in told)), compose("who they are; ask for that alone")
+            text = join(" ", (answer.fact.text for answer in told))
+            notes = compose("a summary of who they are: ask them to introduce themselves, and not for one part of it")
             yield Item(OVERVIEW, told[0].topic, text, NOTHING, ids, notes)
 
     def pairs(self, worded: Mapping[str, Sequence[Worded]], fewest: int = 0) -> list[Pair]:
@@ -210,7 +211,9 @@ def _notes(answer: Answer) -> Cleared:
     """What a model needs beside the fact: when it held, what it answered, and the persona's own words for it."""
     fact = answer.fact
     notes = [compose("said on {day}", day=iso_day(fact.told) or compose("an unknown day"))]
-    notes += [compose("in reply to: {quote}", quote=cited.quote) for cited in fact.context]
+    # Of a fact that was made from several, the context is the later messages that ended it.
+    label = compose("overtaken later by" if fact.made_from else "in reply to")
+    notes += [compose("{label}: {quote}", label=label, quote=cited.quote) for cited in fact.context]
     if fact.is_over:
         notes.append(compose("no longer so"))
     if fact.until:

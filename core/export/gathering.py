@@ -111,8 +111,11 @@ class Gathering:
         """Returns the questions that passages are asked by."""
         dialogue, total = Dialogue(self._catalog, with_everyone(self._options), questions), self._catalog.count()
         asked: set[str] = set()
+        outdated = self.knowledge.outdated_messages() if self._options.format == TUNING else set()
         for done, thread in enumerate(dialogue.threads()):
-            self._add(thread)
+            current = [own for own in thread if outdated.isdisjoint(own.message_ids) or own.id in self.curation.edits]
+            self.dropped["tells a former home or job as current"] += len(thread) - len(current)
+            self._add(current)
             if thread[0].kind == "writing":
                 asked.add(thread[0].question)
             if done % THREADS_PER_STEP == 0:

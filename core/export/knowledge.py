@@ -167,6 +167,18 @@ class Knowledge:
     def everything(self) -> list[Answer]:
         return [*self.answers, *self.accepted_private]
 
+    def outdated_messages(self) -> set[str]:
+        """Those in which they told of a home or a job while it lasted, if it is known to have ended since."""
+        found = set()
+        for answer in self.answers:
+            fact, relation = answer.fact, answer.relation
+            kind = TYPES[relation.type].kind if relation else fact.kind
+            end = (relation.is_over and relation.end) if relation else (fact.is_over and fact.until)
+            if end and kind in ("home", "work") and not (relation and relation.role):
+                own = (message for message in answer.messages if is_own(message) and not message.is_document)
+                found |= {message.id for message in own if message.timestamp and message.timestamp[: len(end)] < end}
+        return found
+
 
 def has_no_wiki(catalog: Catalog) -> bool:
     """Though there is something to build it from."""

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from likeness.core.export.knowledge import Answer, Knowledge
 from likeness.core.export.phrasebook import PHRASEBOOKS, Phrasebook
 from likeness.core.export.pseudonyms import Pseudonyms
+from likeness.core.export.questions import is_doubted
 from likeness.core.facts.kinds import OVERVIEW
 from likeness.core.language.terms import length_in_words, overlap, terms
 from likeness.core.privacy.cleared import Cleared
@@ -48,6 +49,7 @@ class Profile:
 
 def make_profile(catalog: ScreenedCatalog, knowledge: Knowledge, pseudonyms: Pseudonyms) -> Profile:
     usable = [a for a in knowledge.answers if a.stands_alone and not (a.fact.is_over and a.is_of_its_time)]
+    usable = [answer for answer in usable if not is_doubted(answer, knowledge.last_endings)]
     name, picker = catalog.persona_name, _Picker()
     book = PHRASEBOOKS[knowledge.language]
     habits = (trait for trait in knowledge.traits if trait.aspect != "vocabulary" and knowledge.language == "en")

@@ -1,7 +1,7 @@
 """The questions and answers of a fact, when no model words them now. No pair is better than a doubtful one."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from likeness.core.export.knowledge import OPENING_WORDS, REVIEWED, Answer, Knowledge, own_tie
@@ -121,14 +121,8 @@ class Asker:
         return (stated.frame.ages and is_old) or answer.time < self._endings.get(stated.frame.of, "")
 
     def _of_relation(self, answer: Answer, relation: Relation) -> Iterator[Exchange]:
-        if relation.author == RULE and answer.claim.status != REVIEWED:
-            what = "partner" if relation.type in ("partner_of", "spouse_of") else TYPES[relation.type].kind
-            latest = max((cited.timestamp or "" for cited in relation.citations), default="")
-            may_be_over = not relation.is_over and latest < self._endings.get(what, "")
-            # "The cat" in a chat is as often someone else's.
-            is_any_animal = relation.type == "pet_of" and not any(name.type == "pet" for name in answer.names)
-            if relation.confidence < SURE_RELATION or may_be_over or is_any_animal:
-                return
+        if is_doubted(answer, self._endings):
+            return
         found = self._of_tie(answer, relation)
         if not found and answer.reply and (relation.role or relation.author == USER):
             found = [(asked, answer.reply) for asked in self._about_names(answer)[:1]]
@@ -160,6 +154,19 @@ class Asker:
 
     def _about_names(self, answer: Answer) -> Sequence[str]:
         return [asked.format(name=name.text) for name in answer.names[:1] for asked in self._book.ask_about]
+
+
+def is_doubted(answer: Answer, last_endings: Mapping[str, str]) -> bool:
+    """A relation that nobody has vouched for, and that may be misread or over."""
+    relation = answer.relation
+    if not relation or relation.author != RULE or answer.claim.status == REVIEWED:
+        return False
+    what = "partner" if relation.type in ("partner_of", "spouse_of") else TYPES[relation.type].kind
+    latest = max((cited.timestamp or "" for cited in relation.citations), default="")
+    may_be_over = not relation.is_over and latest < last_endings.get(what, "")
+    # "The cat" in a chat is as often someone else's.
+    is_any_animal = relation.type == "pet_of" and not any(name.type == "pet" for name in answer.names)
+    return relation.confidence < SURE_RELATION or may_be_over or is_any_animal
 
 
 def real_question(answer: Answer, language: Language = "en") -> Cited | None:

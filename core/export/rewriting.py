@@ -42,7 +42,9 @@ context. Come at the item from different sides. It does not contain its answer, 
 as short as they write, with their spelling, capitals, punctuation and turns of phrase. Borrow from their own words \
 where the item gives them, but only what bears on the claim. Do not put one tic into every answer.
 - They are answering after all the dates shown. What holds now is told as present. What is no longer so, or what a \
-later item overtakes, is asked and told as past. Give the month in place of "yesterday" or "next week".
+later item overtakes, is asked and told as past.
+- The dates in brackets are for you. People seldom date what they say in a chat, so an answer has a date only if its \
+question asks when, and then no more exactly than a friend would give it. Leave out "yesterday" and "next week".
 - For a passage, write questions that the whole of it answers, the best first, and leave the answers empty.
 - Use no name, number, date or fact that the item lacks, and no lists, links or markup.
 Write nothing for an item that is a joke, is not about this person, was true only that day, or cannot be understood \

@@ -86,6 +86,31 @@ def test_what_a_strong_model_has_read_needs_no_model_again_and_tells_the_past_as
     assert (probes["Which city is home?"], probes["Do you play anything?"]) == (["Bristol"], ["cello"])
 
 
+def test_no_tuning_example_tells_a_former_home_as_current(read):
+    dataset, _ = read
+    folder = export(dataset, format="tuning", eval_share=0).path
+    examples = (folder / "train.jsonl").read_text(encoding="utf-8")
+    assert ("live in Hull" in examples.replace("used to live in Hull", ""), "moved to Bristol" in examples) == (
+        False,
+        True,
+    )
+
+
+def test_a_fact_on_health_that_the_user_types_stays_out_of_the_profile_and_the_wake_up(read):
+    dataset, _ = read
+    assert "filed under health" in likeness("fact", "add", "Ada takes sertraline for her depression.").err
+    likeness("fact", "add", "Ada can juggle.")
+    told = (export(dataset).path / "profile.md").read_text(encoding="utf-8") + likeness("wake-up").out
+    assert ("sertraline" in told, "juggle" in told) == (False, True)
+
+
+def test_the_profile_leaves_out_a_relation_that_may_have_ended():
+    lines = ["Ada: My girlfriend Mirabel teaches the cello", "Ada: My brother Ziggy is a luthier"]
+    dataset = make_dataset([*chat(*lines), *chat("Ada: we broke up", start="2024-06-02T08:00:00")])
+    profile = (export(dataset).path / "profile.md").read_text(encoding="utf-8")
+    assert ("Mirabel is my girlfriend" in profile, "Ziggy is my brother" in profile) == (False, True)
+
+
 def test_a_private_fact_gives_a_pair_only_once_accepted_and_nothing_else(read):
     dataset, _ = read
     assert export(dataset).left_out["private matter"] == 1
@@ -214,6 +239,12 @@ TRURO, ROASTER = (Name(text="Truro", type="place"),), (Name(text="coffee roaster
         (quoted("I'm a coffee roaster", "work", names=ROASTER), ("What do you do for work?", "I'm a coffee roaster")),
         (quoted("I'm a coffee roaster", "taste", names=ROASTER), None),
         (quoted("I live in hope", "home"), None),
+        (
+            quoted("I love the Pho soup in Hanoi"),
+            ("Do you like the Pho soup in Hanoi?", "I love the Pho soup in Hanoi"),
+        ),
+        (quoted("I love the Bond films"), ("Do you like the Bond films?", "I love the Bond films")),
+        (quoted("I love the Thai place"), None),
         (quoted("I love those ones"), None),
         (quoted("I like ferries better"), None),
         (quoted("I hate people who whistle"), None),

@@ -22,14 +22,17 @@ WORD = rf"(?!(?:{STOPS})(?![\w'-]))[\w&][\w'&-]*"
 END = rf"(?= (?:{STOPS})(?![\w'-])|\s*(?:[^\w\s'&/-]|$)| - )"
 THING = rf"{WORD}(?: {WORD}){{0,4}}{END}"
 """Up to five words, which end where the phrase does."""
+FEW = rf"{WORD}(?: {WORD}){{0,2}}"
 DOING = r"playing|watching|reading|cooking|baking|going|being|staying|collecting|making|listening|working|riding|living"
 LIKED = (
     rf"(?:eating |drinking |doing )?+(?!my (?!job|work))(?!(?!{DOING})\w+ing {WORD})"
-    rf"(?P<x>\w+ing (?:at|in|on|with|for|by) (?:the |my |an? )?{WORD}|{WORD}(?: {WORD}){{0,2}}{END})"
+    rf"(?P<x>\w+ing (?:at|in|on|with|for|by) (?:the |my |an? )?{WORD}"
+    rf"|the {FEW} (?:in|at) (?-i:[A-Z])[\w'&-]*(?: (?-i:[A-Z])[\w'&-]+)*{END}|{FEW}{END})"
     r"(?! (?:who|that|when|whenever|while|if|from|more|better|or|with|as)\b)"
 )
-"""What follows "I like", unless a clause narrows it: who dislikes "people who shout" may well like people."""
-FEW = rf"{WORD}(?: {WORD}){{0,2}}"
+"""What follows "I like", unless a clause narrows it: who dislikes "people who shout" may well like people.
+
+"The soup in Hanoi" keeps its place, which says which soup."""
 ADVERBS = (
     r"(?:(?:really|just|honestly|absolutely|actually|definitely|personally|still|do|now|officially|currently|truly) )*"
 )
@@ -290,7 +293,8 @@ GRAMMAR = Grammar(
         r"|their|how|what|why|things?|stuff|something|anything|everything|nothing|parts?|idea|way|kinds?|types?|lots?"
         r"|flavou?r|character|episode|scene|level|version|good|bad|easier|harder|different|new|certain|similar)\b"
         r"|\b(?:to|of|about|using|having|getting|being|doing|making|taking|seeing|putting|adding|going|trying)$"
-        r"|\bthe (?!(?-i:[A-Z])|gym|beach|outdoors|piano|guitar|violin|cello|drums)|([a-z])\1\1"
+        r"|\bthe (?!(?-i:[A-Z]|.+ (?:in|at) [A-Z])|gym|beach|outdoors|piano|guitar|violin|cello|drums)|([a-z])\1\1"
+        r"|\bthe (?-i:[A-Z]\w* [a-z]+)(?<!s)$"  # "The Thai place" could be any, unlike "the Bond films".
     ),
     echo=re.compile(
         rf"(?i)(?<=\bi) also\b|(?<=\bi'm) also\b| (?:too+|as well|though|tho)(?=\s*(?:[^\w\s]|$)| (?:lol|{LINKS})\b)"
