@@ -9,7 +9,7 @@ from likeness.core.language.dates import MONTHS, WEEKDAYS
 from likeness.core.language.numbers import numbers_in
 from likeness.core.language.sentences import sentences
 from likeness.core.language.terms import LINK, MASK, stem
-from likeness.core.language.words import STOP_WORDS, WORD, is_english, words
+from likeness.core.language.words import ENGLISH_WORDS, STOP_WORDS, WORD, is_english, words
 from likeness.core.privacy.cleared import Cleared, excerpt, join
 
 
@@ -59,7 +59,9 @@ def strict_fault(claim: str, sources: Iterable[Cleared]) -> Fault | None:
         return fault
     if not all(find_quote(quote.rstrip(",;"), source) for quote in QUOTED.findall(claim)):
         return Fault.QUOTE
-    if not is_english(word for word in WORD.findall(claim) if not word[0].isupper()):
+    plain = [word for word in WORD.findall(claim) if not word[0].isupper()]
+    shows_no_language = ENGLISH_WORDS.isdisjoint(plain)
+    if not is_english(plain) or (shows_no_language and not is_english(source.splitlines())):
         return None  # A capital marks no name in German, and a name changes its ending in Polish.
     present = {stem(word) for word in words(source)}
     inner = (word for sentence in sentences(MASK.sub("", claim)) for word in WORD.findall(sentence)[1:])

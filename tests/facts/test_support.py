@@ -39,6 +39,11 @@ def test_a_german_noun_is_not_taken_for_a_name():
     assert strict_fault("Jan hat ein Haustier.", ["ich habe einen Hund"]) is None
 
 
+def test_a_sentence_that_shows_no_language_is_in_that_of_its_source():
+    assert strict_fault("Jans Werkstatt wurde gestern verkauft.", ["ich habe den laden jetzt nicht mehr"]) is None
+    assert strict_fault("Jan visited Leeds.", ["i went to york with the kids"]) == Fault.NAME
+
+
 @pytest.mark.parametrize(
     ("claim", "evidence"),
     [
