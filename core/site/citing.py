@@ -4,8 +4,10 @@ import re
 from collections.abc import Sequence
 
 from likeness.core.base.text import one_line
+from likeness.core.graph.aliases import UsualNames
 from likeness.core.language.sentences import sentences
 from likeness.core.language.terms import terms
+from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared, ClearedMessage, compose, join
 from likeness.core.privacy.standalone import paragraph_id
 from likeness.core.site.contents import NOTHING, Note
@@ -28,6 +30,7 @@ class Citations:
         self, wiki: Wiki, places: Places, persona: Cleared = NOTHING, reservations: Reservations | None = None
     ) -> None:
         self._wiki, self._places, self._persona, self._reservations = wiki, places, persona, reservations
+        self._names = UsualNames(wiki.evidence) if isinstance(wiki.evidence, Catalog) else None
 
     def of(self, prepared: Prepared, claims: Sequence[Claim]) -> dict[int, Note]:
         """By number, those that open a message or a paragraph."""
@@ -54,7 +57,9 @@ class Citations:
     def _note(self, number: int, message: ClearedMessage) -> Note:
         places = self._places
         if not isinstance(self._wiki, ResearchWiki):
-            speaker = places.clear(one_line(speaker_of(message, self._persona)))
+            speaker = places.clear(
+                one_line(speaker_of(self._names.on(message) if self._names else message, self._persona))
+            )
             return Note(number, join(", ", filter(None, (places.clear_name(message.source), message.when, speaker))))
         paragraph, home, raws = int(message.metadata["paragraph"]), self._wiki.raw.dataset, self._wiki.raw.texts
         paths = [message.source_file] if message.source_file in raws else raws  # Unless it is masked.

@@ -1,13 +1,13 @@
 """Which words mean a person who is to be forgotten. Forgetting "The Boss" must not take every "the"."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from likeness.core.base.errors import BadInput
 from likeness.core.facts.relations import ROLES
 from likeness.core.graph.aliases import speaker_aliases
-from likeness.core.language.names import GIVEN_NAMES, NOT_NAMES, TITLES
+from likeness.core.graph.edits import load_corrections
+from likeness.core.language.names import GIVEN_NAMES, NOT_NAMES, TITLES, name_key, nicknames
 from likeness.core.language.terms import word_set
 from likeness.core.language.words import WORD
 from likeness.core.privacy.catalog import Catalog
@@ -50,9 +50,9 @@ def find_person(catalog: Catalog, name: str) -> Person:
         raise BadInput(f"{name} could be {' or '.join(matches)}.", hint="Give the whole name.")
     if any(speaker.is_persona and speaker.name in same for speaker in catalog.speakers()):
         raise BadInput(f"{same[0]} is the persona.", hint="To forget everything, run `likeness delete`.")
-    # Someone who is talked about but never speaks has only the names that the graph knows.
+    # The graph knows those who never speak, and may be ahead of its summary of those who do.
     wholes = [written[who] for who in same] or [name]
-    known_as = {known for who in same for known in names[who]} or _names_in_the_graph(catalog, name)
+    known_as = {known for who in same for known in names[who]} | _names_in_the_graph(catalog, same[0] if same else name)
     others = {known for other, theirs in folded.items() if other not in same for known in theirs}
     own = (known for known in known_as if known.casefold() not in others and len(known) >= SHORTEST_NAME)
     return _sorted_out(catalog, wholes, [known for known in own if known[0].isalpha() and known not in wholes])
@@ -79,22 +79,31 @@ def _names_in_the_graph(catalog: Catalog, name: str) -> set[str]:
     return {known for known in (entity.name, *entity.aliases) if known.casefold() != name.casefold()}
 
 
-def _sorted_out(catalog: Catalog, wholes: list[str], short: Iterable[str]) -> Person:
+def _sorted_out(catalog: Catalog, wholes: list[str], short: list[str]) -> Person:
     """`wholes` are the names of one person as they write under them: several, if the user has merged speakers."""
     person = Person(wholes)
+    sure = _sure_names(catalog, [*wholes, *short])
     for name in (*wholes, *short):
         if name.lower() in WORDS_AND_NAMES | NOT_NAMES:
             person.word_names.add(name)
-        elif name in wholes or not _is_mostly_a_word(catalog, name):
+        elif name in wholes or name_key(name) in sure or not _is_mostly_a_word(catalog, name):
             person.names.add(name)
     taken = {name.lower() for name in person.names}
-    parts = {word for word in WORD.findall(" ".join(wholes)) if word.isalpha() and len(word) >= SHORTEST_NAME}
+    left = [name for name in short if name not in person.names | person.word_names]
+    parts = {word for word in WORD.findall(" ".join([*wholes, *left])) if word.isalpha() and len(word) >= SHORTEST_NAME}
     person.spared = {
         word
         for word in parts
         if word.lower() not in taken and (word.lower() in WORDS_AND_NAMES or word.lower() not in NOT_NAMES | TITLES)
     }
     return person
+
+
+def _sure_names(catalog: Catalog, names: list[str]) -> set[str]:
+    """Names even in a chat that has no capitals: those that the user merged or gave, and the Immy of an Imogen."""
+    given = (own for own in load_corrections(catalog.dataset) if own.action in ("merge", "rename"))
+    fond = {short for name in names for short in nicknames(name) if not name_key(name).startswith(short)}
+    return fond | {name_key(name) for own in given for name in (own.entity, own.name) if name}
 
 
 def _is_mostly_a_word(catalog: Catalog, name: str) -> bool:

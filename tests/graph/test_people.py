@@ -137,13 +137,17 @@ def test_a_merge_holds_on_the_pages_in_search_in_exports_and_in_forgetting(siste
     assert [word for word in ("Imogen", "Immy", "900123") if files_holding(sisters.path, word)] == []
 
 
-def test_a_merged_number_has_its_name_in_the_prompts_of_a_group():
+def test_a_merged_number_has_its_name_in_the_prompts_of_a_group_and_on_the_site(tmp_path):
     group = [f"{NUMBER}: who has the quiz sheets", "Ben: and who has the pens", "Ada: they are both in my bag"]
     dataset = with_chats(group, rows=speaking_of(tie("Noor", "friend")))
     merge_entities(dataset, "[PHONE_1]", "Noor")
     made = export(dataset, format="tuning")
     assert "Noor: who has the quiz sheets" in everything_in(made.path)
     assert {held.name for held in made.others} == {"Ben", "Noor"}
+    likeness("fact", "add", "Ada does a quiz.", "--message", message_id(dataset, "quiz sheets"), "--kind", "interest")
+    likeness("site", "--output", tmp_path / "site", "--offline")
+    page = (tmp_path / "site" / "pages" / "interests.html").read_text(encoding="utf-8")
+    assert (", Noor" in page, "PHONE" in page) == (True, False)
 
 
 def test_a_merged_number_stays_merged_once_it_is_unmasked(sisters):
@@ -161,6 +165,18 @@ def test_forgetting_someone_who_never_writes_takes_their_other_name():
     dataset = with_chats(rows=lines)
     merge_entities(dataset, "Wooster", "Bertram")
     finish(carry_out(dataset, finish(prepare_to_forget(dataset, Target("person", "bertram")))))
+    assert visible(dataset) == ["good morning to you all"]
+
+
+@pytest.mark.parametrize(("other", "typed"), [("Immy", "Imogen"), ("Squidge", "Imogen"), ("Squidge", "Squidge")])
+def test_forgetting_takes_another_name_that_is_only_ever_written_in_lower_case(other, typed):
+    is_merged = other == "Squidge"
+    ties = [tie(other, "sister")] if is_merged else [tie("Imogen", "sister"), tie("Imogen", ALIAS, other)]
+    rows = [says(f"Ada: {other.lower()} has left her course", *ties)]
+    dataset = with_chats(["Imogen: hello"], rows=rows)
+    if is_merged:
+        merge_entities(dataset, other, "Imogen")
+    finish(carry_out(dataset, finish(prepare_to_forget(dataset, Target("person", typed)))))
     assert visible(dataset) == ["good morning to you all"]
 
 

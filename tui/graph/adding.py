@@ -137,7 +137,7 @@ class RelationDialog(Dialog[Correction]):
         self._cited, said = cited, "It cites no message."
         if cited:
             said = f"Cites {cited[0].speaker}: “{shorten(cited[1] or cited[0].content, MESSAGE_SHOWN)}”"
-        self.query_one(".hint", Static).update(literal(said))
+        self.query_one(".hint", Static).update(literal(f"Enter adds the marked sentence. {said}"))
 
     def _refused(self, reason: str) -> None:
         self._is_adding = False
