@@ -10,6 +10,7 @@ from likeness.core.base.errors import BadInput
 from likeness.core.base.text import Span, one_line
 from likeness.core.language.en.questions import ASKS_WHEN, OPENS_A_QUESTION
 from likeness.core.language.lists import word_list
+from likeness.core.language.question_words import GERMAN, ONLY_GERMAN
 from likeness.core.language.tokens import is_unspaced, token_spans, tokens
 from likeness.core.language.words import STOP_WORDS, is_english
 from likeness.core.privacy.catalog import Catalog
@@ -25,6 +26,7 @@ POSSESSIVE = re.compile(r"['’`]s\b|(?<=s)['’`](?!\w)")
 IGNORED = frozenset(part for word in STOP_WORDS for part in tokens(word)) - {"won", "don", "haven", "let"}
 FRAMING = word_list("framing")
 """Words that frame a question and are no part of what it is about."""
+GERMAN_FRAMING = frozenset(part for word in (*GERMAN, "macht") for part in tokens(word))
 OWN = frozenset(["i", "my", "me"])
 Term = tuple[str, ...]
 """One word, or two characters of a script that has no spaces."""
@@ -109,7 +111,8 @@ def parse(text: Cleared, names: Names, years: range = range(0), today: date | No
     name_terms = [term for start, end in named for term in _terms(tokens(text[start:end]))]
     undated = [word for word, (start, _) in located if not any(first <= start < last for first, last in named + dated)]
     numbers = [word for word in rest if len(word) == 4 and word.isdigit()]
-    telling = _terms([word for word in undated if word not in FRAMING])
+    framing = GERMAN_FRAMING if _is_german(text) else FRAMING
+    telling = _terms([word for word in undated if word not in framing])
     terms = list(dict.fromkeys(telling + _terms(numbers))) if telling else _terms(rest)
     is_question = text.rstrip().endswith(("?", "？"))
     is_english_question = OPENS_A_QUESTION.match(text) is not None and is_english([text])
@@ -129,6 +132,12 @@ def parse(text: Cleared, names: Names, years: range = range(0), today: date | No
         asks_when=ASKS_WHEN.search(text) is not None,
         is_question=is_question or is_english_question,
     )
+
+
+def _is_german(text: str) -> bool:
+    """Few words are too little for a classifier. A question opens with a small word, and has one that English lacks."""
+    said = re.findall(r"\w+", text)
+    return bool(said) and said[0].lower() in GERMAN and not ONLY_GERMAN.isdisjoint([said[0].lower(), *said[1:]])
 
 
 def _speakers_in(

@@ -85,5 +85,13 @@ def test_who_a_question_is_about(text, speakers):
     assert parse(text, NAMES).speakers == speakers
 
 
+@pytest.mark.parametrize(
+    ("text", "terms"),
+    [("Wo wohnt sie?", ["wohnt"]), ("Hat sie ein Boot?", ["boot"]), ("Was the ER hat red?", ["er", "hat", "red"])],
+)
+def test_the_small_words_of_a_german_question_are_not_searched_for(text, terms):
+    assert parse(text, NAMES).terms == [(term,) for term in terms]
+
+
 def test_a_name_alone_is_searched_for():
     assert parse("Kasia", NAMES).terms == [("kasia",)]
