@@ -48,7 +48,7 @@ class KindOfFact:
 class Offer:
     """A fact to start from, with the `quote` that it would cite. `pages` are those open to one that is not private.
 
-    It `is_withheld` with its message, and `is_private` if that puts it on the private page, whatever its kind.
+    It `is_withheld` with its message, which may bind it to the private page, `bound_to`, whatever its kind.
     """
 
     fact: NewFact
@@ -57,7 +57,7 @@ class Offer:
     kinds: dict[str, KindOfFact]
     pages: list[str]
     is_withheld: bool = False
-    is_private: bool = False
+    bound_to: str = ""
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,7 @@ def propose_fact(
         is_private = bool(message and private_topic(catalog.withholding, message.id, quote))
     kinds = {name: KindOfFact(own.heading or "Events", own.meaning, KIND_PAGES[name]) for name, own in KINDS.items()}
     open_pages = [page for page in pages if page not in (VOICE, PRIVATE_PAGE)]
-    return Offer(fact, message, quote, kinds, open_pages, is_withheld, is_private)
+    return Offer(fact, message, quote, kinds, open_pages, is_withheld, PRIVATE_PAGE * is_private)
 
 
 def private_kind_of(dataset: Dataset, settings: Settings, text: str) -> Work[str]:

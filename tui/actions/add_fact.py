@@ -12,7 +12,6 @@ from textual.widgets import Label, Static, TextArea
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.progress import finish
 from likeness.core.base.text import printable, shorten
-from likeness.core.facts.kinds import PRIVATE_PAGE
 from likeness.core.usecases.graph_additions import Offer, add_fact, propose_fact
 from likeness.core.usecases.graph_corrections import Correction
 from likeness.tui.dialogs.dialog import Dialog, Pick
@@ -72,7 +71,7 @@ class FactDialog(Dialog[Correction]):
             self._pick("What is it about?", choices, lambda n: self._change(kind=kinds[n], page=""))
 
     def action_page(self) -> None:
-        if (offer := self._offer) and (offer.is_private or offer.kinds[offer.fact.kind].page not in offer.pages):
+        if (offer := self._offer) and (offer.bound_to or offer.kinds[offer.fact.kind].page not in offer.pages):
             self.query_one(".hint", Static).update("What is sensitive stays on the private page.")
         elif offer:
             self._pick("Which page?", offer.pages, lambda n: self._change(page=offer.pages[n]))
@@ -84,7 +83,7 @@ class FactDialog(Dialog[Correction]):
         assert self._offer
         offer = self._offer = replace(self._offer, fact=replace(self._offer.fact, **changes))
         kind = offer.kinds[offer.fact.kind]
-        page = literal(PRIVATE_PAGE if offer.is_private else offer.fact.page or kind.page, "bold")
+        page = literal(offer.bound_to or offer.fact.page or kind.page, "bold")
         self.query_one("#place", Static).update(Text.assemble("Kind: ", (kind.title, "bold"), "   Page: ", page))
 
     def _show(self, offer: Offer) -> None:
