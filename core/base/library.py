@@ -95,7 +95,8 @@ def delete_dataset(dataset: Dataset) -> None:
 
 def check_slug(slug: str) -> None:
     if not SLUG.fullmatch(slug) or WINDOWS_DEVICES.fullmatch(slug):
-        raise BadInput(f"{slug!r} cannot be a slug.", hint="Use up to 64 letters, digits and hyphens, such as sam-lee.")
+        hint = "Use up to 64 letters, digits and hyphens, such as sam-lee."
+        raise BadInput(f"{slug!r} cannot be a slug, the short name of a dataset's folder.", hint=hint)
 
 
 def slugify(text: str) -> str:
