@@ -76,6 +76,12 @@ IN_THE_PAST = re.compile(
     r"(?i)\b(?:did|were|had|(?<=\w )was|war|waren|hatte|wurde|wohnte|lebte|arbeitete|machte)\b"
     r"|\b(?:hat|hast|ist|bist)\b.* \w*ge\w+(?:t|en)\W*$"
 )
+FOR_A_NAME = re.compile(r"(?i)\b(?:called|named?|names|namens?|hei(?:ß|ss)(?:t|en))\b")
+"""In a question it asks for a name, and in a message it asks for one or gives one."""
+TOLD_AS_PAST = re.compile(
+    r"(?i)\b(?:was|were|had|did|went|got|left|met|quit|came|took|ran|bought|sold|lost|won|broke|began|gave|\w{2,}[^\We]ed"
+    r"|war|waren|hatten?|wurden?|kam|ging|ge\w{3,}t|(?:an|auf|aus|ein|um|ab)ge\w{3,}(?:t|en)|geboren|gestorben)\b"
+)
 ASKS = {
     "when": r"when|wann|(?:what|which) (?:year|month|day|date)|welche[mn]? (?:jahr|monat|tag)",
     "where": r"where\w*|wo|woher|wohin|(?:what|which) (?:town|city|country)|welche[rm]? (?:stadt|ort|land)",

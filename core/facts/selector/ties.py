@@ -38,6 +38,8 @@ LEAST_FOR_A_PLACE_IN_PROSE = 0.65
 """Long prose names many places, and other people's homes in the same breath as the writer's."""
 LONGEST_NAME = 40
 POSSESSIVE = re.compile(r"\w['’]s $")
+A_MERE_FRIEND = re.compile(r"(?i)\b(?:(?:aller)?beste[nrm]?|gute[nrm]?|alte[nrm]?|einer|einem) freund(?:in)?$")
+"""Only "meine Freundin" is a partner."""
 ASKS_A_NAME = re.compile(r"(?i)\bname[.?!]|\bname$|\bwhat.{0,20}\b(?:name|called|calling)\b|\bwie hei(?:ß|ss)t\b")
 BARE_NAME = re.compile(r"(?i)(?:(?:s?he|it)['’]?s (?:called )?|(?:his|her) name is )?([^\W\d_]{3,})\W*")
 NO_ANSWERS = word_set("dunno idk guess secret undecided tbc tbd nope none nothing unsure later soon wait")
@@ -221,6 +223,8 @@ def _affinity(name: Mention, word: Mention) -> float:
 def _role_of(word: Mention) -> tuple[str, float]:
     """A known word says more exactly than the tag: "aunt", and not "relative"."""
     written = name_key(word.text)
+    if A_MERE_FRIEND.search(f"{word.words_before}{word.text}"):
+        return "friend", 1
     forms = (written, last := written.split()[-1], last.removesuffix("s"))
     if known := next(filter(None, (form if form in ROLES else role_words().get(form) for form in forms)), None):
         return known, 1

@@ -1,7 +1,7 @@
 """How far some words tell of one thing that a question asks for, and of the right person's."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 
 from likeness.core.facts.selector.judging import Judgement, role_words
@@ -74,6 +74,11 @@ class Words:
         return len(sentences(self.text)) == 1 and is_asking(self.text)
 
     @cached_property
+    def has_a_capital(self) -> bool:
+        """Within a sentence, as a name has. In German any noun has one."""
+        return not self.german and re.search(r"[^\W\d_],? [A-Z][a-z]", self.text) is not None
+
+    @cached_property
     def names_a_trade(self) -> bool:
         """In German also as the end of a longer word, and with a woman's ending."""
         if self.german:
@@ -130,6 +135,10 @@ class Cover:
         if need.is_name or not need.word:
             return 0.0
         return MOST_BY_LIKENESS * self.meanings.likeness(need.word, words.telling)
+
+    def is_said(self, need: Need, words: Words) -> bool:
+        """In so many words, and not only in some that are like them."""
+        return replace(self, meanings=Meanings()).of(need, words) > 0
 
     def has_a_role(self, words: Words, judgement: Judgement | None) -> bool:
         """Whether it speaks of any of the subject's people as what they are to them."""

@@ -19,7 +19,8 @@ class Evidence:
     `turns` are its first cited message and those round it. What `is_over` tells of something that has since ended.
     The user struck from the wiki what `is_rejected`, and wrote or accepted what `is_users`.
     `notes` are what code knows and a reader needs: the day that "yesterday" means, or whose nickname a name is.
-    `gist` is the part of a long passage that bears most on the question.
+    `gist` is the part of a long passage that bears most on the question, and `exchange` those of the turns
+    that a short one is quoted with.
     """
 
     kind: Literal["message", "claim"]
@@ -34,6 +35,7 @@ class Evidence:
     notes: tuple[Cleared, ...] = ()
     relation: Relation | None = None
     gist: Cleared = NOTHING
+    exchange: tuple[ClearedMessage, ...] = ()
 
     @property
     def is_sure_fact(self) -> bool:

@@ -18,6 +18,7 @@ from likeness.core.search.results import Hit
 from likeness.core.wiki.answers.candidates import Candidate, Excluded, called_for, of_fact, of_passage, with_turns
 from likeness.core.wiki.answers.covering import Cover
 from likeness.core.wiki.answers.evidence import Evidence, Found
+from likeness.core.wiki.answers.exchange import exchange_of
 from likeness.core.wiki.answers.gist import gist_of
 from likeness.core.wiki.answers.known import Known, load_known, written
 from likeness.core.wiki.answers.meanings import Meanings, open_meanings, reading_settings
@@ -48,6 +49,7 @@ class Scored:
     evidence: Evidence
     signals: Signals
     may_answer: bool
+    is_pertinent: bool
 
     @property
     def score(self) -> float:
@@ -55,7 +57,7 @@ class Scored:
 
     @property
     def is_close(self) -> bool:
-        return self.may_answer and self.score >= LEAST_SCORE - MARGIN
+        return self.is_pertinent and self.score >= LEAST_SCORE - MARGIN
 
 
 class Gatherer:
@@ -87,7 +89,7 @@ class Gatherer:
     def gather(self, text: Cleared, limit: int, excluded: Excluded | None = None) -> Work[Found]:
         """At most `limit` pieces, each with its own message."""
         question, ranked = yield from self.weigh(text, excluded)
-        is_unsure = not _answering(ranked) and any(own.is_close for own in ranked)
+        is_unsure = not _answering(ranked) and any(own.is_close and own.may_answer for own in ranked)
         if self._rerank and is_unsure and self._reader == "english":
             question, ranked = yield from self.weigh(text, excluded, rerank=True)
         near = [own for own in ranked if own.signals["cover"] >= LEAST_COVER or own.signals["cosine"] >= LEAST_COSINE]
@@ -99,7 +101,8 @@ class Gatherer:
         noted = [replace(item, notes=notes_on(item, question, self._known.graph, gate)) for item in chosen]
         cover = Cover(question, *self._voices(question), self._meanings)
         for place, item in enumerate(noted[: len(leading)]):
-            noted[place] = replace(item, gist=(yield from gist_of(item, cover, self._german)))
+            exchange = exchange_of(item, cover, self._german, self._known.rejected)
+            noted[place] = replace(item, gist=(yield from gist_of(item, cover, self._german)), exchange=exchange)
         return Found(text, gate, noted, len(leading), not answering, persona, question.is_german, self.notice)
 
     def weigh(
@@ -118,7 +121,7 @@ class Gatherer:
         yield from self._meanings.judge([candidate.evidence for candidate in candidates])
         asked = [question.topic, *(need.word for need in question.needs)]
         yield from self._meanings.embed([*asked, *(text for own in weighed for text in own.texts())])
-        scored = (Scored(own.evidence, own.signals(), own.may_answer) for own in weighed)
+        scored = (Scored(own.evidence, own.signals(), own.may_answer, own.is_pertinent) for own in weighed)
         return question, sorted(scored, key=lambda own: -own.score)
 
     def _open(self) -> Work[None]:

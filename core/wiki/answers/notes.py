@@ -1,11 +1,13 @@
 """What code knows about a piece of evidence, and a reader or a model would get wrong."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice
 
 from likeness.core.graph.knowledge_graph import KnowledgeGraph
 from likeness.core.language.dates import Dated, When, day_of, find_dates
 from likeness.core.language.names import name_key
+from likeness.core.language.question_words import TOLD_AS_PAST
 from likeness.core.privacy.cleared import Cleared, compose, excerpt
 from likeness.core.privacy.gate import Gate
 from likeness.core.wiki.answers.candidates import REACH
@@ -16,6 +18,7 @@ from likeness.core.wiki.answers.question import Question, holder_and_owner, name
 
 MOST_DATES = 3
 NEAR_DAYS = 100
+CLAUSE_END = re.compile(r"[,;!?\n]|(?<!\d)\.| (?:and|but|und|aber) ")
 
 
 def notes_on(item: Evidence, question: Question, graph: KnowledgeGraph | None, gate: Gate) -> tuple[Cleared, ...]:
@@ -37,13 +40,18 @@ def notes_on(item: Evidence, question: Question, graph: KnowledgeGraph | None, g
 def meant(text: str, timestamp: str) -> Iterator[tuple[Dated, When]]:
     """Each phrase that leans on the day it was said, with its time, unless that could be either of two.
 
-    "In March" may be the last or the next: it is whichever is near. "On Friday" is left alone.
+    "In March" may be the last or the next: it is whichever is near, but never the next in a clause that tells of the
+    past. "On Friday" is left alone.
     """
     said = day_of(timestamp)
     coming = {dated.start: dated.when for dated in find_dates(text, said, future=True)}
     for dated in find_dates(text, said) if said else ():
         readings = {dated.when, coming.get(dated.start, dated.when)}
         near = [when for when in readings if said and (len(readings) == 1 or abs((when.day - said).days) <= NEAR_DAYS)]
+        clause = CLAUSE_END.split(text[: dated.start])[-1] + CLAUSE_END.split(text[dated.start :])[0]
+        if len(readings) > 1 and TOLD_AS_PAST.search(clause):
+            # Nor is it surely the last: "booked it for March" is worded in the past too.
+            near = [when for when in near if when == dated.when and len(near) == 1]
         if dated.lacks != "nothing" and len(near) == 1:
             yield dated, near[0]
 

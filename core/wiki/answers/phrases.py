@@ -1,9 +1,12 @@
 """The few words that an answer adds to its evidence when there is no model, in English and German."""
 
-from likeness.core.base.text import shorten
+from itertools import groupby
+
+from likeness.core.base.text import one_line, shorten
 from likeness.core.graph.elements import Relation
 from likeness.core.language.dates import When, day_of, spoken_date
 from likeness.core.language.other.calendar import CALENDARS
+from likeness.core.language.words import words
 from likeness.core.wiki.answers.evidence import Evidence
 from likeness.core.wiki.answers.question import holder_and_owner
 
@@ -11,6 +14,7 @@ NO_EVIDENCE = "There is no evidence on that in the wiki or its sources."
 NOT_ANSWERED = "There is no clear evidence on that. These passages come closest."
 NOT_BORNE_OUT = "The evidence did not bear out the model's answer. These are the best passages."
 WROTE, UNDATED = '{who} wrote on {day}: "{quote}"', '{who} wrote: "{quote}"'
+TURN = '{who}: "{quote}"'
 IS_OVER, TOLD, FROM = "may be out of date", "told on {day}", "from {day}"
 LONGEST_QUOTE = 400
 GERMAN = {
@@ -19,6 +23,7 @@ GERMAN = {
     NOT_BORNE_OUT: "Die Belege stützen die Antwort des Modells nicht. Dies sind die besten Stellen.",
     WROTE: "{who} schrieb am {day}: „{quote}“",
     UNDATED: "{who} schrieb: „{quote}“",
+    TURN: "{who}: „{quote}“",
     FROM: "ab {day}",
     TOLD: "erzählt am {day}",
     IS_OVER: "vielleicht überholt",
@@ -46,6 +51,15 @@ GERMAN_ROLES = dict(
     neighbour:Nachbar(in) flatmate:Mitbewohner(in) dog:Hund cat:Katze pet:Haustier
     """.split()  # noqa: SIM905
 )
+GERMAN_WORDS_FOR = {
+    "spouse": "Mann Frau Ehemann Ehefrau",
+    "partner": "Mann Frau Freund Freundin Partner Partnerin Verlobter Verlobte",
+    "friend": "Freund Freundin Kumpel",
+    "boss": "Chef Chefin",
+    "colleague": "Kollege Kollegin",
+    "neighbour": "Nachbar Nachbarin",
+    "flatmate": "Mitbewohner Mitbewohnerin",
+}
 
 
 def phrase(english: str, german: bool) -> str:
@@ -60,12 +74,21 @@ def in_a_line(item: Evidence, german: bool) -> str:
     if item.is_sure_fact or not item.quote:
         is_graphs = item.relation is not None and item.text == item.relation.sentence
         line = f"{spoken_relation(item.relation, german)}." if item.relation and is_graphs else str(item.text)
+        if item.exchange:
+            line += f" {_quoted(item, german)}"
     else:
-        day, who = spoken_day(item.timestamp, german), item.speaker or item.citations[0].source
-        line = phrase(WROTE if day else UNDATED, german).format(
-            who=who, day=day, quote=shorten(item.shown, LONGEST_QUOTE)
-        )
-    return f"{line} ({'; '.join(notes)})" if (notes := remarks(item, german)) else line
+        line = _quoted(item, german)
+    return f"{line} ({'; '.join(notes)})" if (notes := remarks(item, german, line)) else line
+
+
+def _quoted(item: Evidence, german: bool) -> str:
+    """One writer's turns in a row are one quote."""
+    bursts = groupby(item.exchange, lambda turn: turn.speaker)
+    said = [(str(who), one_line(" / ".join(turn.content for turn in turns))) for who, turns in bursts]
+    (who, quote), *rest = said or [(item.speaker or item.citations[0].source, shorten(item.shown, LONGEST_QUOTE))]
+    day = spoken_day(item.exchange[0].timestamp or "" if item.exchange else item.timestamp, german)
+    first = phrase(WROTE if day else UNDATED, german).format(who=who, day=day, quote=quote)
+    return " ".join([first, *(phrase(TURN, german).format(who=who, quote=quote) for who, quote in rest)])
 
 
 def origin(item: Evidence) -> list[str]:
@@ -77,10 +100,10 @@ def origin(item: Evidence) -> list[str]:
     return [*place, day if item.citations else "added by you" * item.is_users]
 
 
-def remarks(item: Evidence, german: bool) -> list[str]:
-    """Without the dates of what is not shown. A relation that is over says so by its tense."""
-    unseen = item.quote.replace(item.shown, "")
-    notes = [note for note in item.notes if not (note.startswith('"') and note.split('"')[1] in unseen)]
+def remarks(item: Evidence, german: bool, shown: str = "") -> list[str]:
+    """Without the dates of words that are not `shown`. A relation that is over says so by its tense."""
+    shown = shown or " ".join([item.shown, *(turn.content for turn in (*item.before, *item.after))])
+    notes = [note for note in item.notes if not note.startswith('"') or note.split('"')[1] in shown]
     return [*notes, *[phrase(IS_OVER, german)] * (item.is_over and not item.relation)]
 
 
@@ -113,9 +136,16 @@ def spoken_iso(iso: str, german: bool) -> str:
 def spoken_relation(relation: Relation, german: bool) -> str:
     """In English where there are no German words for it."""
     if german and relation.role in GERMAN_ROLES:
-        (holder, owner), role = holder_and_owner(relation), GERMAN_ROLES[relation.role]
+        (holder, owner), role = holder_and_owner(relation), _german_role(relation)
         if not holder.startswith(f"{owner}'s "):
             return f"{holder} {'war' if relation.is_over else 'ist'} {role} von {owner}"
     if german and not relation.role and relation.type in GERMAN_RELATIONS:
         return f"{relation.subject} {GERMAN_RELATIONS[relation.type][relation.is_over]} {relation.object}"
     return relation.sentence
+
+
+def _german_role(relation: Relation) -> str:
+    """The chat's own word where it is more exact: "Mann", and not "Ehepartner(in)"."""
+    used = {word for cited in relation.citations for word in words(cited.quote)}
+    exact = [word for word in GERMAN_WORDS_FOR.get(relation.role, "").split() if word.lower() in used]
+    return exact[0] if len(exact) == 1 else GERMAN_ROLES[relation.role]

@@ -93,6 +93,10 @@ class Question:
         return any(need.is_someone for need in self.needs)
 
     @property
+    def asks_a_name(self) -> bool:
+        return self.asks == "who" and small.FOR_A_NAME.search(self.text) is not None
+
+    @property
     def asks_who(self) -> bool:
         """Whether it only asks who someone is, or whether there is such a one."""
         telling = [need for need in self.needs if need.weight == 1]

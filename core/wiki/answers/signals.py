@@ -9,7 +9,7 @@ from likeness.core.facts.relations import TYPES
 from likeness.core.facts.selector.judging import LONG_MESSAGE, Judgement
 from likeness.core.language.dates import day_of, days_between, find_dates
 from likeness.core.language.numbers import numbers_in
-from likeness.core.language.question_words import IN_JEST, THIRD_PERSON
+from likeness.core.language.question_words import FOR_A_NAME, IN_JEST, THIRD_PERSON
 from likeness.core.privacy.cleared import Cleared, ClearedMessage, compose, join
 from likeness.core.wiki.answers.candidates import REACH, Candidate
 from likeness.core.wiki.answers.covering import Cover, Words
@@ -30,6 +30,7 @@ FEW_NEEDS, IN_PART = 2, 0.45
 """A short question has no word to spare."""
 DAYS_ASTRAY = 20
 WANTED_NAMES = {"where": ("place", "org"), "who": ("person", "animal", "title")}
+PROPER_NAMES = ("person", "animal", "title", "org")
 FACT_NAMES = {"organisation": "org", "pet": "animal"}
 
 
@@ -102,17 +103,36 @@ class Weighed:
         turns = [*self.nearby, *((FURTHER, words) for words in self.further if need.is_someone)]
         return max((share * self.cover.of(need, words) for share, words in turns), default=0)
 
-    @property
-    def may_answer(self) -> bool:
+    @cached_property
+    def is_pertinent(self) -> bool:
         """It tells of everyone whom the question names and of the subject's life, in earnest, and still stands."""
         item, needs = self.candidate.evidence, zip(self.cover.question.needs, self.covers, strict=True)
         is_whole = all(cover > 0 for need, (_, cover) in needs if need.is_someone or need.is_name)
-        main = [pair for pair in zip(self.cover.question.needs, self.covers, strict=True) if pair[0].weight == 1]
-        is_short = len(main) <= FEW_NEEDS and not self.cover.question.is_about_another
-        is_whole &= not is_short or all(need.sense or cover >= IN_PART for need, (_, cover) in main)
         is_apt = not item.relation or self._is_the_relation or self._defines or self._is_between_the_named
         is_earnest = self._unreal < SURELY_UNREAL and not (item.kind == "message" and self.words.is_asking)
         return is_whole and is_apt and is_earnest and not item.is_rejected and self._standing > 0
+
+    @property
+    def may_answer(self) -> bool:
+        """It is pertinent, and holds what is asked for."""
+        question = self.cover.question
+        main = [(need, cover) for need, (_, cover) in zip(question.needs, self.covers, strict=True) if need.weight == 1]
+        is_short = len(main) <= FEW_NEEDS and not question.is_about_another
+        is_covered = not is_short or all(need.sense or cover >= IN_PART for need, cover in main)
+        is_nameless = question.asks_a_name and not self._gives_a_name
+        return self.is_pertinent and is_covered and not is_nameless and not self._comes_too_soon
+
+    @property
+    def _comes_too_soon(self) -> bool:
+        """A home or a job is not that of someone who comes up only afterwards."""
+        question, item = self.cover.question, self.candidate.evidence
+        if question.asks_who or not any(sense.kinds and not sense.roles for sense in question.senses):
+            return False
+        earlier = [Words(turn.content, turn.speaker, self.german) for turn in item.before]
+        unmet = (
+            need for need, (own, _) in zip(question.needs, self.covers, strict=True) if need.is_someone and not own
+        )
+        return any(not any(self.cover.of(need, words) for words in earlier) for need in unmet)
 
     def signals(self) -> Signals:
         question, item, entry = self.cover.question, self.candidate.evidence, self.candidate.entry
@@ -188,6 +208,19 @@ class Weighed:
         entry, marked = self.candidate.entry, self._judgement.marked if self._judgement else ()
         named = (FACT_NAMES.get(name.type, name.type) for name in (entry.fact.names if entry else ()))
         return {*named, *(mark.kind for mark in marked)}
+
+    @property
+    def _gives_a_name(self) -> bool:
+        """In itself, or in a turn beside it that names whom it is about or speaks of their name."""
+        item, named = self.candidate.evidence, [e for need in self.cover.question.needs for e in need.people]
+        if item.relation:
+            return any(e.is_named for e in named) or not named
+        turns = [self.words, *(words for _, words in self.nearby), *self.further]
+        return (
+            not self._names.isdisjoint(PROPER_NAMES)
+            or self.words.has_a_capital
+            or any(FOR_A_NAME.search(words.text) or any(words.names(names_of(e)) for e in named) for words in turns)
+        )
 
     def _own_cover(self, need: Need) -> float:
         item, sense = self.candidate.evidence, need.sense

@@ -16,7 +16,7 @@ from likeness.core.usecases.persona_chat import open_persona
 from likeness.core.usecases.topic_review import by_hand
 from likeness.core.wiki.answers.gathering import Gatherer
 from likeness.core.wiki.answers.notes import meant
-from likeness.core.wiki.answers.phrases import spoken
+from likeness.core.wiki.answers.phrases import in_a_line, remarks, spoken
 from likeness.core.wiki.wiki import persona_wiki
 from support.command import likeness
 from support.datasets import chat, make_dataset
@@ -36,7 +36,13 @@ SITTINGS = {
     "2023-11-02": ("Ben: you fixed the tap?", "Ada: yep, im basically a plumber now lol, knighthood pending"),
     "2024-01-15": ("Ben: what do you do on tuesdays", "Ada: I play the cello in an orchestra, have done for years"),
     "2024-03-14": ("Ada: Josie is coming to stay for a month", "Ben: nice"),
-    "2024-09-20": ("Ada: I moved house last week and I live in Whitby now", "Ben: send the address"),
+    "2024-05-02": ("Ada: my gran keeps bees, dozens of hives", "Ben: brave"),
+    "2024-06-11": ("Ada: I gave up smoking for good", "Ben: since when", "Ada: 2019, when I was in hospital"),
+    "2024-09-20": (
+        "Ada: I moved house last week and I live in Whitby now",
+        "Ben: send the address",
+        "Ada: ask my uncle",
+    ),
 }
 
 
@@ -91,6 +97,7 @@ def test_the_answer_leads(found, question, expected):
         "What is her brother called?",
         "Wie heißt ihr Bruder?",
         "What is the name of Ada's cat?",
+        "Where does her uncle live?",
         "What motorbike does Ada have?",
         "When did she live in Paris?",
         "What is her sister's favourite colour?",
@@ -100,9 +107,31 @@ def test_a_near_miss_or_someone_elses_life_is_no_answer(found, question):
     assert found(question).is_weak
 
 
+def test_what_falls_short_of_an_answer_is_shown_as_the_closest(found):
+    result = found("What is her grandmother called?")
+    assert (result.is_weak, result.leading) == (True, 1)
+    assert "gran" in result.evidence[0].text
+
+
 def test_a_joke_is_not_her_job(found):
     result = found("What is Ada's job?")
     assert result.is_weak or not any("plumber" in item.text for item in result.evidence[: result.leading])
+
+
+def test_an_answer_quotes_the_turns_that_complete_it_and_no_others(found):
+    def line(question):
+        return in_a_line(found(question).evidence[0], False)
+
+    assert line("When did she give up smoking?").startswith(
+        'Ada wrote on 11 June 2024: "I gave up smoking for good" Ben: "since when" Ada: "2019, when I was in hospital"'
+    )
+    assert "well done" not in line("When did she run a marathon?")
+
+
+def test_a_date_is_noted_only_with_its_words(found):
+    marathon = found("When did she run a marathon?").evidence[0]
+    assert remarks(marathon, False, "I ran last week") == list(marathon.notes) != []
+    assert remarks(marathon, False, "I ran") == []
 
 
 def test_last_week_is_a_week(found):
@@ -117,6 +146,9 @@ def test_last_week_is_a_week(found):
         ("two years ago", False, ["2022"]),
         ("i start in May", False, ["May 2024"]),
         ("it was in September", False, []),
+        ("we got married in May", False, []),
+        ("wir haben im Mai geheiratet", True, []),
+        ("i left in January and i start in May", False, ["January 2024", "May 2024"]),
         ("see you on Friday", False, []),
         ("hab gestern gekündigt", True, ["13. März 2024"]),
         ("war letzte Woche dort", True, ["die Woche vom 4. März 2024"]),
