@@ -59,9 +59,10 @@ def strict_fault(claim: str, sources: Iterable[Cleared]) -> Fault | None:
         return fault
     if not all(find_quote(quote.rstrip(",;"), source) for quote in QUOTED.findall(claim)):
         return Fault.QUOTE
-    plain = [word for word in WORD.findall(claim) if not word[0].isupper()]
+    # Without names, which may be words of another language.
+    plain, told = ([word for word in WORD.findall(text) if not word[0].isupper()] for text in (claim, source))
     shows_no_language = ENGLISH_WORDS.isdisjoint(plain)
-    if not is_english(plain) or (shows_no_language and not is_english(source.splitlines())):
+    if not is_english(plain) or (shows_no_language and not is_english([" ".join(told)])):
         return None  # A capital marks no name in German, and a name changes its ending in Polish.
     present = {stem(word) for word in words(source)}
     inner = (word for sentence in sentences(MASK.sub("", claim)) for word in WORD.findall(sentence)[1:])

@@ -42,6 +42,7 @@ def test_a_german_noun_is_not_taken_for_a_name():
 def test_a_sentence_that_shows_no_language_is_in_that_of_its_source():
     assert strict_fault("Jans Werkstatt wurde gestern verkauft.", ["ich habe den laden jetzt nicht mehr"]) is None
     assert strict_fault("Jan visited Leeds.", ["i went to york with the kids"]) == Fault.NAME
+    assert strict_fault("Ada visited Leeds.", ["Ada: i went to york with the kids", "Ada"]) == Fault.NAME
 
 
 @pytest.mark.parametrize(
