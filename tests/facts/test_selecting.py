@@ -1,6 +1,7 @@
 """The reading with no model, on chats as people write them. Only plain messages are expected to be kept."""
 
 import shutil
+from types import SimpleNamespace
 
 import pytest
 
@@ -12,6 +13,7 @@ from likeness.core.facts.current import load_facts
 from likeness.core.facts.kinds import KINDS
 from likeness.core.facts.selector import judging, reading
 from likeness.core.facts.selector.selecting import reader_for
+from likeness.core.facts.selector.ties import _role_of
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.wiki.build.builder import build_wiki
 from support.command import likeness
@@ -155,6 +157,15 @@ def test_a_joke_small_talk_a_question_and_anothers_life_are_not_kept(ada, words)
 )
 def test_even_one_line_is_read_in_its_own_language(text, reader):
     assert reader_for([text]) == reader
+
+
+@pytest.mark.parametrize(
+    ("text", "role"),
+    [("meine beste Freundin", "friend"), ("mit einem Freund", "friend"), ("meine Freundin", "partner")],
+)
+def test_a_best_friend_is_no_partner(text, role):
+    before, _, word = text.rpartition(" ")
+    assert _role_of(SimpleNamespace(words_before=f"{before} ", text=word)) == (role, 1)
 
 
 def test_a_second_build_reads_nothing_and_a_later_one_only_what_is_new(judged_lines):

@@ -60,6 +60,11 @@ class Need:
         return bool(self.sense and self.sense.roles)
 
     @property
+    def is_a_side(self) -> bool:
+        """Of a life, such as the home or the job."""
+        return bool(self.sense and self.sense.kinds)
+
+    @property
     def is_owner(self) -> bool:
         return bool(self.is_name and self.people and self.word.endswith(("'s", "’s")))
 

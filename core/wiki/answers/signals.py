@@ -101,6 +101,8 @@ class Weighed:
 
     def _near_cover(self, need: Need) -> float:
         turns = [*self.nearby, *((FURTHER, words) for words in self.further if need.is_someone)]
+        if self.cover.question.is_about_another and need.is_a_side:
+            turns = [(share, words) for share, words in turns if not words.is_of_oneself]
         return max((share * self.cover.of(need, words) for share, words in turns), default=0)
 
     @cached_property
@@ -126,7 +128,7 @@ class Weighed:
     def _comes_too_soon(self) -> bool:
         """A home or a job is not that of someone who comes up only afterwards."""
         question, item = self.cover.question, self.candidate.evidence
-        if question.asks_who or not any(sense.kinds and not sense.roles for sense in question.senses):
+        if question.asks_who or not any(need.is_a_side for need in question.needs):
             return False
         earlier = [Words(turn.content, turn.speaker, self.german) for turn in item.before]
         unmet = (
