@@ -31,6 +31,8 @@ from likeness.core.language.words import STOP_WORDS, words
 
 SHORTEST_QUESTION = 4
 SURE_RELATION = 0.7
+BARE_REMARK, LIKELY = 4, 0.5
+"""A liking of so few words, of which the selector is less sure than this, is too often banter."""
 AGEING_DAYS = 300
 STILL_ITS_SUBJECT = 0.3
 """The overlap from which a reworded line is taken to answer what the first wording did."""
@@ -103,7 +105,7 @@ class Asker:
         # The selector takes "a coffee drinker" for a job, though not the line for one about work.
         names = [name for name in (*fact.names, *answer.names) if name.type != "job" or fact.kind == "work"]
         for stated in stated_in(text, names, self._language):
-            if answer.quote and not self._listeners.isdisjoint(words(stated.text)):
+            if answer.quote and (not self._listeners.isdisjoint(words(stated.text)) or _is_offhand(stated, answer)):
                 continue
             has_left = any(
                 name.text in self._left and name.text.lower() in stated.text.lower() for name in answer.names
@@ -154,6 +156,12 @@ class Asker:
 
     def _about_names(self, answer: Answer) -> Sequence[str]:
         return [asked.format(name=name.text) for name in answer.names[:1] for asked in self._book.ask_about]
+
+
+def _is_offhand(stated: Stated, answer: Answer) -> bool:
+    fact = answer.fact
+    is_doubtful = fact.author == RULE and answer.claim.status != REVIEWED and fact.confidence < LIKELY
+    return is_doubtful and fact.kind in ("taste", "interest") and length_in_words(stated.text) <= BARE_REMARK
 
 
 def is_doubted(answer: Answer, last_endings: Mapping[str, str]) -> bool:

@@ -254,6 +254,10 @@ TRURO, ROASTER = (Name(text="Truro", type="place"),), (Name(text="coffee roaster
         (quoted("I keep two ferrets"), None),
         (quoted("I'm a tea drinker", "work", names=(Name(text="tea", type="job"),)), None),
         (quoted("I love bothhh"), None),
+        (quoted("I love radishes", "taste", confidence=0.4), None),
+        (quoted("I love radishes", "taste", confidence=0.8), ("Do you like radishes?", "I love radishes")),
+        (quoted("I like rowing but not the early bus"), ("Do you like rowing?", "I like rowing")),
+        (quoted("I like rowing but I am slow"), ("Do you like rowing?", "I like rowing but I am slow")),
         (quoted("I love using as little as I can"), None),
     ],
 )

@@ -287,6 +287,7 @@ GRAMMAR = Grammar(
         r"you|your|yours|you'(?:re|ve|ll|d)|u|ur|ya|he|he'?s|she|she'?s|him|his|her|this|these|those|here|there|then"
         r"|ones?(?! of)|that'?s|that(?= (?:is|was|would|sounds)|\W*$)|(?:in|of|on|with|about) (?:it|them)"
         r"|also|as well|either|instead|the same|jk|kidding"
+        r"|but(?= (?!(?:i|im|ive|it|its|when|only)\b))"  # It turns to something else that was being talked of.
     ),
     vague=re.compile(
         r"(?i)\b(?:it|them|him|her|us|me|they|that|this|these|those|ones?|both|some|any|each|others?|such|there|here"
