@@ -21,6 +21,7 @@ __all__ = [
     "Revision",
     "Side",
     "Undone",
+    "count_claims",
     "describe_revision",
     "list_revisions",
     "plan_undo",
@@ -116,6 +117,12 @@ def describe_revision(subject: Subject, revision: Revision) -> Described:
     else:
         what = f"{PAGE_VERBS.get(revision.action, 'Changed')} {_some(moves or pages or after) or 'the wiki'}"
     return Described(revision, what, claims)
+
+
+def count_claims(subject: Subject, number: int) -> int:
+    """How many `describe_revision` names: a fact that stands on several pages counts once."""
+    with opened_wiki(subject) as wiki:
+        return len(claims_changed(wiki, versions.stored_revision(wiki, number)))
 
 
 def undo_revision(subject: Subject, number: int | None = None) -> Undone:

@@ -30,10 +30,12 @@ from likeness.core.wiki.build.builder import build_wiki
 from likeness.core.wiki.page import Page
 from likeness.core.wiki.research_wiki import open_wiki
 from likeness.core.wiki.told import told_facts
+from likeness.tui.wiki.deciding import Decider
+from support.app import settled
 from support.command import likeness
 from support.graphs import ME, says, tie, told_dataset
 from support.portrait import pages_with, relations_of
-from support.wiki_pane import page_text, write_page
+from support.wiki_pane import in_pane, page_text, write_page
 from support.wikis import research_wiki, snapshot, write_files
 
 LIFE = (
@@ -279,3 +281,15 @@ def test_a_new_page_for_a_known_person_starts_with_what_is_known(ada):
 
 def open_page(dataset, name):
     return Page(name, page_text(dataset, name))
+
+
+def test_the_status_line_counts_a_claim_and_its_copies_once_as_undo_does(ada):
+    async def script(pilot):
+        decider = Decider(pilot.app, ada)
+        decider.reject(lines := [claim.id for claim in list_claims(ada)])
+        await settled(pilot)
+        last = describe_revision(ada, plan_undo(ada, by_hand=True))
+        assert len(last.claims) < len(lines)
+        assert last.what.startswith(f"{decider.said} on ")
+
+    in_pane(script, ada)

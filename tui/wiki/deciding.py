@@ -73,11 +73,11 @@ class Decider:
 
     def accept(self, claim_ids: Sequence[str]) -> Decision:
         step = partial(wiki_claims.accept_claims, self.subject, claim_ids, missing_ok=True)
-        return self._decide("Accepting", step, f"Accepted {counted(len(claim_ids), 'claim')}")
+        return self._decide_on(len(claim_ids), "Accepting", step, lambda claims: f"Accepted {claims}")
 
     def reject(self, claim_ids: Sequence[str]) -> Decision:
         step = partial(wiki_claims.reject_claims, self.subject, claim_ids, missing_ok=True)
-        return self._decide("Rejecting", step, f"Rejected {counted(len(claim_ids), 'claim')}")
+        return self._decide_on(len(claim_ids), "Rejecting", step, lambda claims: f"Rejected {claims}")
 
     def reword(self, claim_id: str, line: str, then: Then = lambda _: None) -> None:
         def answered(answers: list[str] | None) -> None:
@@ -92,7 +92,7 @@ class Decider:
             if to:
                 self._last_destination = to
                 step = partial(wiki_claims.move_claims, self.subject, claim_ids, to)
-                then(self._decide("Moving", step, f"Moved {counted(len(claim_ids), 'claim')} to {to}"))
+                then(self._decide_on(len(claim_ids), "Moving", step, lambda claims: f"Moved {claims} to {to}"))
 
         self.shell.push_screen(MoveTo(self.subject, len(claim_ids), page, self._last_destination), answered)
 
@@ -100,7 +100,7 @@ class Decider:
         def answered(answers: list[str] | None) -> None:
             if answers:
                 step = partial(wiki_claims.merge_claims, self.subject, claim_ids, answers[0])
-                then(self._decide("Merging", step, f"Merged {len(claim_ids)} claims into one"))
+                then(self._decide_on(len(claim_ids), "Merging", step, lambda claims: f"Merged {claims} into one"))
 
         def ask(found: tuple[list[str], str]) -> None:
             listed = _listed(found[0], MOST_TO_MERGE_NAMED, LONGEST_TO_MERGE)
@@ -184,6 +184,24 @@ class Decider:
         if self._has_written and not self.is_quiet and not self._errands:
             self._has_written = False
             self.shell.post_message(DataChanged())
+
+    def _decide_on(self, lines: int, title: str, step: Callable[[], Outcome], said: Callable[[str], str]) -> Decision:
+        """Several lines may be copies of one claim, so their number comes from the history, as that of undo does."""
+        if lines == 1:
+            return self._decide(title, step, said("1 claim"))
+        decision = self._decide(title, step, f"{title} the claims")
+
+        def count() -> int:
+            revision = decision.outcome and decision.outcome.revision
+            return wiki_history.count_claims(self.subject, revision) if revision else 0
+
+        def tell(claims: int) -> None:
+            if self._last is decision:
+                self.said = said(counted(claims, "claim"))
+                self.changed.publish(None)
+
+        self.read(count, tell)
+        return decision
 
     def _decide(self, title: str, step: Callable[[], Outcome], said: str) -> Decision:
         decision = Decision()
