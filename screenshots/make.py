@@ -38,11 +38,14 @@ async def tour(pilot):
     await shoot("review", "f3")
     await shoot("topics", "f4")
     await shoot("wiki", "3", "down", "down", "down")
-    await shoot("graph", "4")
+    await shoot("queue", "Q")
+    await shoot("people", "escape", "P")
+    await shoot("graph", "escape", "4")
     await press(pilot, "slash")
     await enter_text(pilot, "why did she leave Sheffield")
     await shoot("search")
-    await press(pilot, "escape", "x", "y")
+    await shoot("before-export", "escape", "x")
+    await press(pilot, "y")
     await shoot("exports", *["escape"] * (len(pilot.app.screen_stack) - 1))
 
 
