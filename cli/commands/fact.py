@@ -31,16 +31,16 @@ def add(
     if not (text or message) or (quote and not message):
         raise typer.BadParameter("Give the fact, or --message, or both. --quote needs --message.")
     from likeness.core.base.settings import load_settings
-    from likeness.core.usecases.graph_additions import NewFact, add_fact, private_kind_of, propose_fact
+    from likeness.core.usecases.graph_additions import NewFact, add_fact, filed, propose_fact
 
-    dataset = opened(slug)
+    dataset, proposed = opened(slug), NewFact("", "self")
     if message and not (text and kind):
         proposed = run(propose_fact(dataset, load_settings(), message, quote, text)).fact
-        text, kind = text or proposed.text, kind or proposed.kind
-    private = "" if kind or page else run(private_kind_of(dataset, load_settings(), text))
-    made = add_fact(dataset, NewFact(text, kind or private or "self", page, message, quote))
-    if private:
-        note(f"It is filed under {private}, which stays out of the profile and the wake-up. --kind chooses otherwise.")
+    new = NewFact(text or proposed.text, kind, page, message, quote)
+    new = run(filed(dataset, load_settings(), new, proposed.kind))
+    made = add_fact(dataset, new)
+    if new.kind not in (kind, proposed.kind):
+        note(f"It is filed under {new.kind}, which stays out of the profile and the wake-up. --kind chooses otherwise.")
     if as_json:
         say_json(made.as_record())
     else:

@@ -29,9 +29,9 @@ __all__ = [
     "Offer",
     "add_fact",
     "add_relation",
+    "filed",
     "find_added",
     "list_added",
-    "private_kind_of",
     "propose_fact",
     "search_added",
 ]
@@ -103,7 +103,14 @@ def propose_fact(
     return Offer(fact, message, quote, kinds, open_pages, is_withheld, PRIVATE_PAGE * is_private)
 
 
-def private_kind_of(dataset: Dataset, settings: Settings, text: str) -> Work[str]:
+def filed(dataset: Dataset, settings: Settings, new: NewFact, proposed: str = "self") -> Work[NewFact]:
+    """With no kind or page chosen, a fact on health or money gets that private kind, and any other the `proposed`."""
+    if new.kind or new.page or KINDS[proposed].is_private:
+        return replace(new, kind=new.kind or proposed)
+    return replace(new, kind=(yield from _private_kind_of(dataset, settings, new.text)) or proposed)
+
+
+def _private_kind_of(dataset: Dataset, settings: Settings, text: str) -> Work[str]:
     """`health` or `money`, if the text tells of that. With no message to flag, only its kind keeps a fact private."""
     from likeness.core.embedding.models import ModelUnavailable
     from likeness.core.topics.sentence import topic_of

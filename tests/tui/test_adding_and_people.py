@@ -123,3 +123,14 @@ def test_a_known_name_opens_its_page_and_nothing_of_it_shows_in_the_next_dataset
 
     build(ada)
     in_pane(script, ada, size=SMALL, pane="graph")
+
+
+def test_a_fact_on_health_is_private_when_no_kind_is_chosen(ada):
+    async def script(pilot):
+        await pilot.app.push_screen(FactDialog(ada))
+        pilot.app.screen.query_one("TextArea").text = "Ada takes sertraline for her depression."
+        await press(pilot, "enter")
+        assert [own.kind for own in list_added(ada)] == ["health"]
+        assert any("filed under health" in notice for notice in notices(pilot.app))
+
+    in_pane(script, ada, size=SMALL, pane="graph")

@@ -12,7 +12,7 @@ from textual.widgets import Label, Static, TextArea
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.progress import finish
 from likeness.core.base.text import printable, shorten
-from likeness.core.usecases.graph_additions import Offer, add_fact, propose_fact
+from likeness.core.usecases.graph_additions import Offer, add_fact, filed, propose_fact
 from likeness.core.usecases.graph_corrections import Correction
 from likeness.tui.dialogs.dialog import Dialog, Pick
 from likeness.tui.graph.correcting import Corrector, record
@@ -45,7 +45,7 @@ class FactDialog(Dialog[Correction]):
         super().__init__("Add a fact")
         self._dataset, self._source = dataset, (message_id, passage, sought)
         self._offer: Offer | None = None
-        self._is_adding = False
+        self._is_adding = self._is_kind_chosen = False
 
     def compose_body(self) -> ComposeResult:
         yield Static(id="cited", classes="lead")
@@ -81,6 +81,7 @@ class FactDialog(Dialog[Correction]):
 
     def _change(self, **changes: str) -> None:
         assert self._offer
+        self._is_kind_chosen |= "kind" in changes
         offer = self._offer = replace(self._offer, fact=replace(self._offer.fact, **changes))
         kind = offer.kinds[offer.fact.kind]
         page = literal(offer.bound_to or offer.fact.page or kind.page, "bold")
@@ -103,9 +104,18 @@ class FactDialog(Dialog[Correction]):
             self._add(offer)
 
     def _add(self, offer: Offer) -> None:
-        new = replace(offer.fact, text=self.query_one(TextArea).text)
+        kind = offer.fact.kind if self._is_kind_chosen else ""
+        new, shell = replace(offer.fact, text=self.query_one(TextArea).text, kind=kind), self.shell
+
+        def add() -> Correction:
+            placed = finish(filed(self._dataset, shell.settings, new, offer.fact.kind))
+            made = add_fact(self._dataset, placed)
+            if placed.kind != offer.fact.kind:
+                shell.tell(f"It is filed under {placed.kind}, which stays out of the profile and the wake-up.")
+            return made
+
         self.query_one(".hint", Static).update("Adding…")
-        record(self, lambda: add_fact(self._dataset, new), self._refused)
+        record(self, add, self._refused)
 
     def _refused(self, reason: str) -> None:
         self._is_adding = False
