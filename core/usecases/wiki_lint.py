@@ -12,6 +12,9 @@ from likeness.core.wiki.page_status import PageStatus, page_statuses
 
 __all__ = ["SEVERITIES", "Finding", "LintReport", "estimate_lint", "lint_rules", "lint_wiki", "survey_wiki"]
 
+UNTIL_BUILT = frozenset({"empty_changelog", "empty_page", "low_source_coverage", "unused_source"})
+"""What is true of every wiki before its first build, and so no fault."""
+
 
 def lint_rules() -> list[dict[str, object]]:
     """In the order of the report."""
@@ -50,4 +53,6 @@ def survey_wiki(subject: Subject) -> Work[tuple[list[PageStatus], list[Finding]]
     """Every page's status, and what lint finds with no model, from one reading of the wiki."""
     with opened_wiki(subject) as wiki:
         report = yield from lint_wiki(wiki)
-        return page_statuses(wiki, archived=True), report.findings
+        is_built = all(finding.type != "empty_changelog" for finding in report.findings)
+        findings = [finding for finding in report.findings if is_built or finding.type not in UNTIL_BUILT]
+        return page_statuses(wiki, archived=True), findings
