@@ -29,6 +29,10 @@ app.add_typer(export, name="export")
 SHOWN_CHANGES = 20
 SHOWN_EXAMPLES = 6
 LINE_WIDTH = 110
+STATE_MEANINGS = {
+    "stale": "the dataset has changed since. `likeness export` makes a current version.",
+    "exposed": "it holds text that has been masked or withheld since. Do not share it; make a new version.",
+}
 
 
 Format = StrEnum("Format", {name: name for name in FORMATS})  # type: ignore[misc]
@@ -281,6 +285,9 @@ def _list(dataset: Dataset, *, as_json: bool) -> None:
             )
             for row in rows
         )
+        for state, meaning in STATE_MEANINGS.items():
+            if any(row.state == state for row in rows):
+                note(f"{state}: {meaning}")
 
 
 def _describe(report: "ExportReport", mix: str) -> None:

@@ -172,6 +172,9 @@ def test_an_earlier_export_is_exposed_until_it_is_kept_and_goes_only_with_consen
 
     export(dataset)
     assert states() == ["exposed", "current"]
+    explained = likeness("export", "--list").err
+    assert "exposed: it holds text" in explained
+    assert "stale" not in explained
     assert "since been flagged" in likeness("export", "copy", "v1", "--output", tmp_path / "copy", code=1).err
     assert "v1 holds a message" in likeness("doctor").out
     likeness("pii", "rule", "--word", "unheard", "--yes")
