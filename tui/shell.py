@@ -24,6 +24,7 @@ from likeness.tui.jobs import Cancelled, Job, at_once
 from likeness.tui.memory import Memory
 
 SECONDS_FOR_A_KEY = 0.1
+NEVER_HELD = {"dialog.close", "app.cancel", "app.quit-anywhere"}
 
 
 class DataChanged(Message):
@@ -60,11 +61,32 @@ class Shell(App[None]):
         self.jobs_changed: Signal[None] = Signal(self, "jobs-changed")
         self.data_changed: Signal[None] = Signal(self, "data-changed")
         self._key_answered_by = 0.0
+        self._held_keys: list[events.Key] | None = None
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key):
             self._key_answered_by = time.monotonic() + SECONDS_FOR_A_KEY
+            if self._held_keys is not None and not event.is_forwarded and not self._is_way_out(event):
+                if self._held_keys or event.key != "enter":  # A second Enter is only impatience.
+                    self._held_keys.append(event)
+                return
         await super().on_event(event)
+
+    def hold_keys(self) -> None:
+        """While a dialog saves, what is typed is meant for the screen behind it."""
+        self._held_keys = self._held_keys or []
+
+    def drop_keys(self) -> None:
+        self._held_keys = None
+
+    async def release_keys(self) -> None:
+        held, self._held_keys = self._held_keys or [], None
+        for key in held:
+            await self.on_event(key)
+
+    def _is_way_out(self, event: events.Key) -> bool:
+        bound = self.active_bindings.get(event.key)
+        return bool(bound and bound.binding.id in NEVER_HELD)
 
     def require_dataset(self) -> Dataset:
         if self.dataset is None:

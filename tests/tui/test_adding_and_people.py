@@ -134,3 +134,15 @@ def test_a_fact_on_health_is_private_when_no_kind_is_chosen(ada):
         assert any("filed under health" in notice for notice in notices(pilot.app))
 
     in_pane(script, ada, size=SMALL, pane="graph")
+
+
+def test_keys_typed_while_an_addition_is_saved_reach_the_screen_behind(ada):
+    async def script(pilot):
+        await press(pilot, "a", "x", "enter", *"friend")
+        with held_up(pilot.app):
+            await pilot.press("enter", "enter", "P")
+        await settled(pilot)
+        assert len(added(ada)) == 1
+        assert "Immy may be Imogen Quill" in screen_text(pilot.app)
+
+    in_pane(script, ada, size=SMALL, pane="graph")

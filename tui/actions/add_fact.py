@@ -61,6 +61,7 @@ class FactDialog(Dialog[Correction]):
     def action_add(self) -> None:
         """Enter may come before the proposal does, and before the box has taken all that was typed."""
         was_adding, self._is_adding = self._is_adding, True
+        self.hold_keys()
         if self._offer and not was_adding:
             self.query_one(TextArea).call_later(self._add, self._offer)
 

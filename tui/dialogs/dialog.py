@@ -35,6 +35,7 @@ class Dialog(ModalScreen[Answer | None]):
     def __init__(self, heading: str, classes: str = "") -> None:
         super().__init__(classes=classes)
         self.heading = heading
+        self._holds_keys = False
 
     @property
     def shell(self) -> Shell:
@@ -51,6 +52,15 @@ class Dialog(ModalScreen[Answer | None]):
 
     def action_close(self) -> None:
         self.dismiss(None)
+
+    def hold_keys(self) -> None:
+        """Until it has closed. Then they go to the screen behind it."""
+        self._holds_keys = True
+        self.shell.hold_keys()
+
+    def on_unmount(self) -> None:
+        if self._holds_keys:
+            self.shell.call_later(self.shell.release_keys)
 
 
 class Notice(Dialog[None]):

@@ -29,6 +29,7 @@ from likeness.tui.widgets.empty import key_for
 def record(dialog: Dialog[Correction], step: Callable[[], Correction], refused: Callable[[str], None]) -> None:
     """Make a change and close the dialog with it. If the input is at fault, the dialog stays and is told why."""
     shell = dialog.shell
+    dialog.hold_keys()
 
     def done(made: Correction) -> None:
         shell.post_message(DataChanged())
@@ -39,6 +40,7 @@ def record(dialog: Dialog[Correction], step: Callable[[], Correction], refused: 
 
     def failed(error: Exception) -> None:
         if dialog.is_attached:
+            shell.drop_keys()  # They would be typed into the dialog.
             refused(explain(error))
         else:
             shell.show_error(error)
