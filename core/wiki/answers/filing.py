@@ -7,10 +7,14 @@ from enum import StrEnum
 from likeness.core.base.errors import BadInput
 from likeness.core.base.text import shorten
 from likeness.core.facts.fact import RULE
+from likeness.core.language.terms import terms
+from likeness.core.privacy.catalog import Catalog
 from likeness.core.wiki import answer_pages
 from likeness.core.wiki.answer_pages import Point
 from likeness.core.wiki.answers.asking import Answer
+from likeness.core.wiki.answers.evidence import Evidence
 from likeness.core.wiki.changes import PageSpec, Proposal, apply, plan
+from likeness.core.wiki.claims import Citation, cite
 from likeness.core.wiki.wiki import Wiki
 
 ANSWERS = "answers"
@@ -56,7 +60,8 @@ def _points(wiki: Wiki, answer: Answer) -> Iterator[Point]:
     for sentence in answer.sentences:
         cited = [citation for number in sentence.evidence for citation in answer.evidence[number - 1].citations]
         if cited:
-            yield Point(text=sentence.text, citations=cited, subject=sentence.subject)
+            turns = _turns_used(wiki, sentence.text, [answer.evidence[number - 1] for number in sentence.evidence])
+            yield Point(text=sentence.text, citations=[*cited, *turns], subject=sentence.subject)
     leading = [
         item for item in answer.cited.values() if item.citations and answer.has_evidence and not answer.sentences
     ]
@@ -70,3 +75,12 @@ def _points(wiki: Wiki, answer: Answer) -> Iterator[Point]:
         elif item.quote:
             quote = wiki.gate.clear(shorten(item.shown, LONGEST_FILED_QUOTE))
             yield Point(citations=[replace(item.citations[0], quote=quote)], level="L1", subject=message.title)
+
+
+def _turns_used(wiki: Wiki, sentence: str, evidence: list[Evidence]) -> list[Citation]:
+    """The model saw the turns round each piece. Those that it may have drawn on are cited, to be withheld together."""
+    cited = [citation for item in evidence for citation in item.citations]
+    unexplained = terms(sentence) - terms(" ".join(f"{own.speaker} {own.quote}" for own in cited))
+    hidden = wiki.evidence.withholding.hidden if isinstance(wiki.evidence, Catalog) else {}
+    turns = {turn.id: turn for item in evidence for turn in item.turns if all(turn.id != own.id for own in cited)}
+    return [cite(turn) for turn in turns.values() if turn.id in hidden or unexplained & terms(turn.content)]

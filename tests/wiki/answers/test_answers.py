@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from likeness.core.base.progress import finish
@@ -7,14 +9,19 @@ from likeness.core.facts.check import Fault
 from likeness.core.facts.entailment import MODEL
 from likeness.core.llm.model import open_model
 from likeness.core.llm.prompt import count_tokens
+from likeness.core.privacy.cleared import compose
 from likeness.core.usecases import asking
+from likeness.core.usecases.topic_review import by_hand
 from likeness.core.wiki.answers import meanings
 from likeness.core.wiki.answers.asking import FOREIGN, UNCHECKED
 from likeness.core.wiki.answers.phrases import NO_EVIDENCE, NOT_ANSWERED, NOT_BORNE_OUT
+from likeness.core.wiki.answers.wording import Sentence
 from support.command import likeness
 from support.datasets import add_source, chat, make_dataset
 from support.entailment import without_entailment
+from support.journeys import files_holding, message_id
 from support.model_server import CLOUD, ModelServer
+from support.topics import decide
 
 LIFE = (
     "Ada: I adopted a greyhound yesterday and named her Contour",
@@ -189,6 +196,22 @@ def test_a_filed_answer_holds_only_the_personas_words_and_survives_a_build(datas
     assert "park" not in page
     assert likeness("lint", "--json").json["issues"] == []
     assert "research wiki" in likeness("ask", QUESTION, "--file", "slides", code=1).err
+
+
+@pytest.mark.parametrize(("said", "is_withheld_first"), [("exercises his daily", True), ("uses the park", False)])
+def test_a_filed_sentence_is_withheld_with_a_turn_that_it_drew_on(dataset, tmp_path, said, is_withheld_first):
+    def withhold():
+        decide(dataset, by_hand(dataset, message_id(dataset, "in the park")))
+
+    if is_withheld_first:
+        withhold()
+    sentence = Sentence(compose(f"Ada has a greyhound, and Ben {said}."), (1,))
+    assert asking.file_answer(dataset, replace(asked(dataset), sentences=[sentence], author="some-model"))
+    if not is_withheld_first:
+        withhold()
+    likeness("site", "--output", tmp_path / "site", "--offline")
+    assert files_holding(dataset.wiki, said)
+    assert not files_holding(tmp_path / "site", said)
 
 
 @pytest.mark.parametrize(
