@@ -1,4 +1,4 @@
-"""Talk to a persona and score it, with the model in the usual settings, and print the table for docs/figures.md.
+"""Talk to a persona and score it, with the model in the usual settings, and print a table of the scores.
 
     python benchmarks/persona_scores.py CHAT_FILE PERSONA_NAME [--minutes 6 | --limit N]
 

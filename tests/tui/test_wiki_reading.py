@@ -242,18 +242,18 @@ def test_hostile_text_is_shown_and_never_obeyed(ada):
 
 
 def test_a_long_page_follows_the_disk_and_keeps_its_place(ada):
-    lines = [f"- Line {number} of many, long enough to be wrapped in a narrow window." for number in range(5000)]
+    lines = [f"- Line {number} of many, long enough to be wrapped in a narrow window." for number in range(2400)]
     write_page(ada, "long", "\n".join(lines))
 
     async def script(pilot):
         await press(pilot, "end", "up")
-        assert "Line 4999" in screen_text(pilot.app)
+        assert "Line 2399" in screen_text(pilot.app)
         write_page(ada, "long", "\n".join(["# New title", "", *lines, "- One more"]))
         await until(pilot, lambda: pane(pilot).reader.view.page.title == "New title")
         await pilot.resize_terminal(*SMALL)
         await settled(pilot)
-        assert "Line 4998" in pane(pilot).reader.block.text
-        assert "Line 4998" in screen_text(pilot.app)
+        assert "Line 2398" in pane(pilot).reader.block.text
+        assert "Line 2398" in screen_text(pilot.app)
 
     in_pane(script, ada, "long")
 

@@ -44,6 +44,7 @@ def test_the_check_knows_a_slow_pattern(source, slow):
 
 
 def test_every_repeat_is_bounded_or_ends_its_pattern():
+    gc.unfreeze()  # A command in an earlier test may have put them out of sight.
     patterns = [each for each in gc.get_objects() if type(each) is Pattern]
     assert len(patterns) > 100
     assert [each.source for each in patterns if can_rescan(re._parser.parse(each.compiled.pattern))] == []
