@@ -208,17 +208,18 @@ class Bench:
         yield faster(f"{self.small:,} messages searchable by keyword", 15, self.imported(self.small)[1].seconds, theirs)
 
     def topics(self) -> Iterator[Row]:
-        """The same import with the judge and without it, in turns. The quickest of each is the least disturbed."""
+        """The same import with the judge and without it, in turns. One run strays by more than the target."""
         self.imported(10, embed=True)
         sides = {"judged": LIKENESS, "unjudged": [sys.executable, "-c", WITHOUT_TOPICS]}
         times: dict[str, list[float]] = {side: [] for side in sides}
-        for n, (side, command) in product(range(REPEATS), sides.items()):
+        for n, (side, command) in product(range(2 * REPEATS), sides.items()):
             timed(*LIKENESS, "init", "--slug", slug := f"{side}-{n}", "--name", PERSONA)
             options = ["--slug", slug, "--source", self.export(self.small), "--persona-name", PERSONA]
             times[side].append(timed(*command, "ingest", *options).seconds)
             if (left := int(timed(sys.executable, "-c", UNJUDGED, slug).out)) != self.small * (side == "unjudged"):
                 sys.exit(f"{slug} has {left:,} messages that are not judged.")
-        more, less = map(min, times.values())
+        print(f"  seconds: {times}", file=sys.stderr)
+        more, less = map(statistics.median, times.values())
         result = f"{more / less - 1:.0%} ({more:.1f} s against {less:.1f} s)"
         yield f"What sensitive topics add to an import of {self.small:,}", "at most 10%", result, more <= 1.1 * less
 
