@@ -146,8 +146,8 @@ class OnnxEncoder(Encoder):
         pooled = np.zeros((len(texts), self.dimensions), np.float32)
 
         def run(rows: list[int]) -> None:
-            for row, states in zip(rows, self._states([tokens[row] for row in rows], [ONNX_LAST]), strict=True):
-                pooled[row] = states[: len(tokens[row])].sum(axis=0)
+            few = [tokens[row] for row in rows]
+            pooled[rows] = _summed(few, self._states(few, [ONNX_LAST]))
 
         _on_each_core(run, list(_runs_by_length(tokens)))
         return normalised(pooled)
@@ -216,8 +216,8 @@ class NumpyEncoder(Encoder):
         tokens = [ids[:-1][: LONGEST_POOLED[self.name] - 1] + ids[-1:] for ids in whole]
         pooled = np.zeros((len(texts), self.dimensions), np.float32)
         for rows in _runs_by_length(tokens):
-            for row, states in zip(rows, self._states([tokens[row] for row in rows], [self.DEPTH]), strict=True):
-                pooled[row] = states[: len(tokens[row])].sum(axis=0)
+            few = [tokens[row] for row in rows]
+            pooled[rows] = _summed(few, self._states(few, [self.DEPTH]))
         return normalised(pooled)
 
     def scan(self, texts: Sequence[Cleared], take: Taker, *, with_last: bool = False) -> None:
@@ -229,6 +229,11 @@ class NumpyEncoder(Encoder):
     def _states(self, tokens: list[list[int]], wanted: list[int]) -> Vectors:
         layers = self._model.layers(*_padded(tokens), max(wanted))
         return np.concatenate([layers[n] for n in wanted], axis=2)
+
+
+def _summed(tokens: list[list[int]], states: Vectors) -> list[Vectors]:
+    """Each text's states added up, without its padding."""
+    return [own[: len(ids)].sum(axis=0) for ids, own in zip(tokens, states, strict=True)]
 
 
 def _unpadded(rows: list[int], states: Vectors, spans: Sequence[list[Span]]) -> dict[int, Tokens]:
