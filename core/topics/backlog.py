@@ -11,7 +11,7 @@ from likeness.core.base.dataset import Dataset
 from likeness.core.base.progress import Progress, Work
 from likeness.core.base.settings import Settings
 from likeness.core.embedding.encoder import model_name, open_encoder
-from likeness.core.facts.selector.judging import ENCODERS
+from likeness.core.facts.selector.judging import ENCODERS, reading_settings
 from likeness.core.facts.selector.selecting import reader_for
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import ClearedMessage
@@ -52,7 +52,7 @@ def judge_backlog(dataset: Dataset, settings: Settings, *, only_shared: bool = F
                 for line in lines:
                     judged.pop(line.message.seq, None)
                 continue
-            chosen = settings.model_copy(update={"embedding_model": ENCODERS[reader]})
+            chosen = reading_settings(reader, settings)
             encoder, judge = (yield from open_encoder(chosen, bulk=len(seqs) >= WORTH_A_GPU)), load_judge(reader)
             rows = []
             for run in _runs(lines):

@@ -134,6 +134,10 @@ class Judge:
         return spans[first][0], spans[last][1]
 
 
+def reading_settings(reader: str, settings: Settings) -> Settings:
+    return settings.model_copy(update={"embedding_model": ENCODERS[reader]})
+
+
 def open_judge(reader: str, settings: Settings) -> Work[Judge]:
     """Raises `ModelUnavailable`. The English network was fitted on the light encoder, which runs on the CPU."""
     device = "cpu" if reader == "english" else settings.embedding_device

@@ -9,6 +9,7 @@ from likeness.core.base.settings import Settings
 from likeness.core.embedding.encoder import model_name
 from likeness.core.embedding.models import DEFAULT_MODEL
 from likeness.core.facts.fact import PERSONA_MARK
+from likeness.core.facts.selector.judging import reading_settings
 from likeness.core.facts.selector.selecting import reader_for
 from likeness.core.language.question_words import is_german
 from likeness.core.privacy.catalog import Catalog
@@ -21,7 +22,7 @@ from likeness.core.wiki.answers.evidence import Evidence, Found
 from likeness.core.wiki.answers.exchange import exchange_of
 from likeness.core.wiki.answers.gist import gist_of
 from likeness.core.wiki.answers.known import Known, load_known, written
-from likeness.core.wiki.answers.meanings import Meanings, open_meanings, reading_settings
+from likeness.core.wiki.answers.meanings import Meanings, open_meanings
 from likeness.core.wiki.answers.notes import notes_on
 from likeness.core.wiki.answers.question import Question, names_of, read_question
 from likeness.core.wiki.answers.senses import VOICE

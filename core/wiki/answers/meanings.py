@@ -9,7 +9,7 @@ from likeness.core.base.progress import Progress, Work
 from likeness.core.base.settings import Settings
 from likeness.core.embedding.encoder import Encoder, Vectors, open_encoder
 from likeness.core.embedding.models import DEFAULT_MODEL, MULTILINGUAL_MODEL, ModelUnavailable
-from likeness.core.facts.selector.judging import ENCODERS, Judge, Judgement, open_judge
+from likeness.core.facts.selector.judging import Judge, Judgement, open_judge, reading_settings
 from likeness.core.facts.selector.lines import LONGEST_LINE
 from likeness.core.facts.selector.network import Line
 from likeness.core.privacy.cleared import Cleared, excerpt
@@ -75,10 +75,6 @@ def open_meanings(reader: str, settings: Settings, *, judging: bool) -> Work[Mea
         return Meanings((yield from open_encoder(reading_settings(reader, settings))))
     except ModelUnavailable:
         return Meanings()
-
-
-def reading_settings(reader: str, settings: Settings) -> Settings:
-    return settings.model_copy(update={"embedding_model": ENCODERS[reader]})
 
 
 def _key(item: Evidence) -> tuple[str, str]:
