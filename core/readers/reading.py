@@ -125,7 +125,7 @@ class _Intake:
 
     def _recognise(self, file: ExportFile, *, generic: bool) -> Reader | None:
         """Every service's reader is asked, so that `--adapter` never turns a chat into somebody's note."""
-        if not file.size or MEDIA.search(file.suffix) or file.suffix in {".html", ".htm"}:
+        if not file.size or MEDIA.search(file.suffix) or (generic and file.suffix in {".html", ".htm"}):
             return None
         insisted = self._insisted_on(file)
         for reader in installed()[0]:
