@@ -84,9 +84,13 @@ def read_warm(warm_up: Path, path: Path) -> Run | str:
 
 
 def seconds_to_refuse(path: Path) -> float | str:
+    if sys.platform == "linux":  # A limit that fails must not take the machine with it.
+        resource.setrlimit(resource.RLIMIT_DATA, (2**31, 2**31))
     started = time.perf_counter()
     try:
         return f"{read(path).messages:,} messages were read"
+    except MemoryError:
+        return "ran out of memory"
     except PastLimit:
         return time.perf_counter() - started
     except LikenessError as error:

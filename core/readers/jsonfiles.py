@@ -127,32 +127,37 @@ def walk(file: ExportFile, paths: Collection[str], *, script: bool = False) -> I
     with file.open_text() as stream:
         feed = _Feed(file, stream, script=script)
         try:
-            yield from _gather(file, ijson.parse(feed, buf_size=CHUNK, multiple_values=True), paths)
+            yield from _gather(file, ijson.basic_parse(feed, buf_size=CHUNK, multiple_values=True), paths)
         except (ijson.JSONError, UnicodeError, ArithmeticError):
             raise _damage(file, feed, script=script) from None
 
 
-def _gather(file: ExportFile, events: Iterator[tuple[str, str, Any]], paths: Collection[str]) -> Iterator[Any]:
-    depth = 0
-    for path, event, value in events:
-        if event == "start_map" or event == "start_array":
-            if depth >= limits.JSON_DEPTH:
+def _gather(file: ExportFile, events: Iterator[tuple[str, Any]], paths: Collection[str]) -> Iterator[Any]:
+    """The path is kept here: ijson would spell out a whole chunk's paths first, which for deep JSON takes gigabytes."""
+    parents: list[str] = []
+    path = ""
+    for event, value in events:
+        if event == "map_key":
+            path = f"{parents[-1]}.{value}" if len(parents) > 1 else value
+        elif event == "start_map" or event == "start_array":
+            if len(parents) >= limits.JSON_DEPTH:
                 raise _too_deep(file)
             if path in paths:
-                yield path, _build(file, events, {} if event == "start_map" else [], limits.JSON_DEPTH - depth)
+                yield path, _build(file, events, {} if event == "start_map" else [], limits.JSON_DEPTH - len(parents))
             else:
-                depth += 1
+                parents.append(path)
+                path = f"{path}.item" if len(parents) > 1 else "item"
         elif event == "end_map" or event == "end_array":
-            depth -= 1
-        elif event != "map_key" and path in paths:
+            path = parents.pop()
+        elif path in paths:
             yield path, value
 
 
-def _build(file: ExportFile, events: Iterator[tuple[str, str, Any]], root: Any, levels: int) -> Any:
+def _build(file: ExportFile, events: Iterator[tuple[str, Any]], root: Any, levels: int) -> Any:
     """Like ijson's ObjectBuilder, but with a limit on depth and no call per event."""
     parents: list[Any] = []
     current, key = root, ""
-    for _, event, value in events:
+    for event, value in events:
         if event == "map_key":
             key = value
         elif event == "end_map" or event == "end_array":

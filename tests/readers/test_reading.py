@@ -1,4 +1,5 @@
 import sqlite3
+import tracemalloc
 from contextlib import closing, suppress
 
 import pytest
@@ -104,6 +105,17 @@ def test_json_may_nest_as_deep_as_the_limit_and_no_deeper(tmp_path, name, around
     for levels in (limits.JSON_DEPTH + 1, 5000):
         with pytest.raises(PastLimit, match="over 200 levels"):
             preview(nesting(levels))
+
+
+def test_deep_json_is_refused_before_it_takes_much_memory(tmp_path):
+    path = save(tmp_path, {"a.json": '[{"speaker": "A", "text": "hi", "x": ' + "[" * 5000 + "]" * 5000 + "}]"})
+    registry.installed()
+    tracemalloc.start()
+    with pytest.raises(PastLimit):
+        preview(path)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 20 * 2**20
 
 
 def test_json_in_a_database_is_held_to_the_same_depth(tmp_path):
