@@ -7,22 +7,13 @@ from itertools import islice
 
 from likeness.core.base.message import Message
 from likeness.core.readers import limits
+from likeness.core.readers.clocks import MARKS, time_of_day
 from likeness.core.readers.export import ExportFile, too_long
 from likeness.core.readers.formats import whatsapp_notices as notices
 from likeness.core.readers.options import ReadOptions
 from likeness.core.readers.protocol import DAMAGED, SYSTEM, Companion, Entry, Item, Reader, Skip, conversation_id
 from likeness.core.readers.times import choose_order, day_in_order, written_day
 
-MORNING = (
-    "am|vorm|fm|f|ap|de|dop|öö|ص|قبلازظهر|πμ"
-    "|上午|凌晨|清晨|早上|午前|오전|sa|pg|पूर्वाह्न|morgens|vormittags|damanhã|damadrugada"
-)
-EVENING = (
-    "pm|nachm|em|e|ip|du|odp|ös|م|بعدازظهر|μμ"
-    "|下午|中午|傍晚|晚上|午後|오후|ch|ptg|अपराह्न|mittags|nachmittags|abends|datarde|danoite"
-)
-ALL_DAY = ("", "h", "klo", "kl", "uhr", "às", "à", "ч", "น", "hs", "hrs")
-MARKS = "\u200e\u200f\u061c\ufeff\u202a\u202b\u202c"
 GAP = rf"[ \u00a0\u202f{MARKS}]"
 DAY = rf"\d{{1,4}}[{MARKS}]?[-/.] ?\d\d?[{MARKS}]?[-/.] ?\d{{1,4}}"
 HALF = r"[^\d\]\[:,\n–-]{1,14}?"
@@ -83,7 +74,7 @@ def read(file: ExportFile, options: ReadOptions) -> Iterator[Item]:
         if not day:
             yield Skip("text before the first message", line)
             continue
-        date, time = days.get(day), _time(clock)
+        date, time = days.get(day), time_of_day(clock)
         sender, text = _split(rest)
         if date is None or time is None:
             yield Skip(DAMAGED, line)
@@ -125,21 +116,6 @@ def _days(file: ExportFile, header: re.Pattern[str], options: ReadOptions) -> di
     return {spelling: date.isoformat() if date else None for spelling, date in dates.items()}
 
 
-@lru_cache(maxsize=100_000)
-def _time(clock: str) -> str | None:
-    if not clock:
-        return None
-    hour, minute, second = (*map(int, re.findall(r"\d+", clock)), 0)[:3]
-    half = re.sub(rf"[\d\s:.?{MARKS}]", "", clock).lower()
-    if half in EVENING.split("|"):
-        hour = hour % 12 + 12
-    elif half in MORNING.split("|"):
-        hour %= 12
-    elif half not in ALL_DAY and hour <= 12:
-        return None  # Morning or evening, in a word that is not known here.
-    return f"T{hour:02}:{minute:02}:{second:02}" if hour < 24 and minute < 60 and second < 60 else None
-
-
 def _split(rest: str) -> tuple[str, str]:
     """The sender and the text. A system line has no sender, though a group name quoted in it may hold a colon."""
     sender, colon, text = rest.partition(": ")
@@ -164,7 +140,7 @@ def _identity(file: ExportFile, header: re.Pattern[str], days: dict[str, str | N
     for _, day, clock, rest in islice(_blocks(file, header), 500):
         sender, text = _split(rest)
         if day and sender and sender not in marks and not notices.sift(text, sender)[1]:
-            marks += [sender] if marks else [days.get(day), _time(clock), sender]
+            marks += [sender] if marks else [days.get(day), time_of_day(clock), sender]
             if len(marks) == 4:
                 break
     return conversation_id("whatsapp", *marks)
