@@ -10,7 +10,9 @@ OTHER: Role = "user"
 OWNER = "Me"
 """The speaker of notes, posts and prompts, whose formats name nobody."""
 
-DOCUMENT_TYPES = frozenset({"markdown", "obsidian", "gbrain-export", "gbrain", "plaintext", "pdf"})
+DOCUMENT_TYPES = frozenset(
+    {"markdown", "obsidian", "gbrain-export", "gbrain", "plaintext", "pdf", "word", "dayone", "keep"}
+)
 """Source types whose messages are whole documents. Another reader opts in with `metadata["document"]`."""
 
 

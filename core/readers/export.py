@@ -6,7 +6,7 @@ import posixpath
 import re
 import zipfile
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from pathlib import Path
@@ -14,6 +14,7 @@ from typing import IO, Any, TypeVar
 
 from likeness.core.base.decoding import SAMPLE_BYTES, WESTERN, as_text, encoding_of
 from likeness.core.base.errors import NotFound
+from likeness.core.base.obsidian import TEMPLATE_SETTINGS
 from likeness.core.readers import limits
 from likeness.core.readers.errors import PastLimit, UnreadableExport
 
@@ -25,6 +26,8 @@ CLUTTER = frozenset({"__MACOSX", "node_modules", "__pycache__"})
 MEDIA = re.compile(
     r"\.(jpe?g|png|gif|webp|hei[cf]|svg|ico|tiff?|bmp|mp[34]|m4[av]|mov|avi|mkv|webm|3gp|opus|ogg|aac|wav|amr|tgs|ttf|woff2?)$"
 )
+WORD_SUFFIXES = frozenset({".docx", ".docm"})
+WORD_PART = re.compile(r"word/document\d*\.xml")
 UTF8_NAME_FLAG = 0x800
 EXPORT_AGAIN = "Download or export it again."
 
@@ -130,6 +133,7 @@ class Export:
         self.name = path.name if path.is_dir() else path.stem
         self.opening = lru_cache(maxsize=8)(_opening)
         self._memory: dict[Hashable, Any] = {}
+        self._zipped_settings: dict[Path, ExportFile] = {}
         self._archives = ExitStack()
         self._packed = self._unpacked = 0
         try:
@@ -147,6 +151,11 @@ class Export:
             self._memory[key] = make()
         value: Value = self._memory[key]
         return value
+
+    def vault_setting(self, vault: tuple[str, ...], name: str) -> ExportFile | None:
+        """Hidden, so not among `files`. The vault is given as a `trail`, and may lie above the import."""
+        path = Path(*vault, name)
+        return self._zipped_settings.get(path) or (_on_disk(self, name, path) if os.path.isfile(path) else None)
 
     def _list(self, path: Path) -> None:
         if path.is_dir():
@@ -209,6 +218,9 @@ class Export:
             for marker in NOTE_MARKERS.keys() & parts:
                 folder = prefix + "".join(f"{part}/" for part in parts[: parts.index(marker)])
                 self.note_folders[folder] = NOTE_MARKERS[marker]
+            if "/".join(parts).endswith(tuple(TEMPLATE_SETTINGS)):
+                setting = ExportFile(self, "/".join(parts), member.file_size, partial(archive.open, member))
+                self._zipped_settings[self.root / prefix / setting.name] = setting
             if member.is_dir() or not parts or not all(map(_is_entered, parts[:-1])):
                 continue
             if member.flag_bits & 1:
@@ -267,10 +279,15 @@ def _on_disk(export: Export, name: str, path: Path) -> ExportFile:
 
 
 def _is_zip(path: Path) -> bool:
-    if not path.is_file():
+    """A Word document is one too, but not an export."""
+    if not path.is_file() or path.suffix.lower() in WORD_SUFFIXES:
         return False
     with path.open("rb") as stream:
-        return stream.read(4) in {b"PK\x03\x04", b"PK\x05\x06"}
+        opening = stream.read(SAMPLE_BYTES)
+    if b"word/document" in opening:
+        with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+            return not any(map(WORD_PART.fullmatch, archive.namelist()))
+    return opening.startswith((b"PK\x03\x04", b"PK\x05\x06"))
 
 
 def _is_entered(folder: str) -> bool:

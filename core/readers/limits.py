@@ -12,3 +12,5 @@ RECORD_CHARACTERS = 50_000_000
 """One line, JSON string or mail, which may carry pictures beside its words."""
 IN_MEMORY_BYTES = 2**30
 """A database or PDF inside a zip, which cannot be streamed and is never unpacked to disk."""
+WORD_MARKUP_BYTES = 500 * 2**20
+"""The unpacked part of a Word document that holds its text."""

@@ -9,6 +9,7 @@ from likeness.core.readers.jsonfiles import text_at
 from likeness.core.readers.options import ReadOptions
 from likeness.core.readers.protocol import Item, Reader, Skip
 from likeness.core.readers.times import WrittenTimes
+from likeness.core.readers.vaults import objections
 from likeness.core.readers.whole_documents import document
 
 SUFFIXES = frozenset({".md", ".markdown", ".mdown", ".mdx"})
@@ -35,12 +36,17 @@ def read(file: ExportFile, options: ReadOptions) -> Iterator[Item]:
     if "excalidraw-plugin" in fields or _explains_a_persona_kit(file):
         yield Skip("drawing or folder guide")
         return
+    tags = _tags(fields.get("tags"))
+    for objection in objections(file, fields, tags):
+        yield objection
+        if isinstance(objection, Skip):
+            return
     times = file.export.once("note times", lambda: WrittenTimes(file.name, options.date_order, lambda: _dates(file)))
     time = next(filter(None, (times.read(fields.get(key)) for key in DATE_KEYS)), None)
     entry = document(file, MARKUP.sub(_shown, body), options, time=time, title=text_at(fields, "title"))
     kinds = (kind for folder, kind in file.export.note_folders.items() if file.name.startswith(folder))
     entry.source_type = next(kinds, "markdown")
-    if tags := _tags(fields.get("tags")):
+    if tags:
         entry.metadata = {"tags": tags}
     yield entry
 
