@@ -2,23 +2,27 @@
 
 import codecs
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass, field
 from email.errors import HeaderParseError
 from email.header import decode_header
 from email.message import Message
 from email.parser import BytesParser
-from email.utils import parseaddr, parsedate_to_datetime
+from email.utils import getaddresses, parseaddr, parsedate_to_datetime
 from functools import partial
 
 from likeness.core.base.decoding import encoding_of
 from likeness.core.base.text import one_line
 from likeness.core.readers import limits
 from likeness.core.readers.export import ExportFile
-from likeness.core.readers.formats.mail_body import body_of, in_charset
+from likeness.core.readers.mail.body import body_of, in_charset
+from likeness.core.readers.mail.envelope import Envelope, title_of
+from likeness.core.readers.mail.labels import Box, boxes_of, labels_in
+from likeness.core.readers.mail.own_words import split_mail
 from likeness.core.readers.options import ReadOptions
-from likeness.core.readers.protocol import DAMAGED, REPEAT, Entry, Item, Reader, Skip, conversation_id
-from likeness.core.readers.quoting import split_mail
+from likeness.core.readers.protocol import DAMAGED, REPEAT, Caution, Entry, Item, Reader, Skip, conversation_id
 from likeness.core.readers.times import iso, timestamp
 
 OPENING = re.compile(r"\s*From .*\n[!-9;-~]+:")
@@ -26,11 +30,24 @@ FIELD = re.compile(rb"[!-9;-~]+:")
 POSTMARK = re.compile(rb"From (?:.*\d:\d\d|\S*\s*$)")
 ESCAPED = re.compile(rb">+From ")
 ENCODED_WORDS = re.compile(r"=\?[^?\s]+\?[bqBQ]\?[^?]*\?=(?:\s*=\?[^?\s]+\?[bqBQ]\?[^?]*\?=)*")
-PREFIXES = re.compile(r"(?:(?:re|aw|sv|fwd?|wg|tr|rv) ?: *)*", re.IGNORECASE)
-FORWARD_PREFIX = re.compile(r"(?:fwd?|wg|tr|rv) ?:", re.IGNORECASE)
+ID_PREFIXES = re.compile(r"(?:(?:re|aw|sv|fwd?|wg|tr|rv) ?: *)*", re.IGNORECASE)
+"""Dropped from a subject that stands in for a thread's id. Any more would change such ids."""
 SURNAME_FIRST = re.compile(r"([^\s,]+), (?!(?:Jr|Sr|Inc|Ltd|LLC|PhD|MD)\b)([^\s,]+(?: [^\s,(]+)?)")
-SENT = frozenset({"Sent", "Gesendet", "Enviados", "Messages envoyés", "Inviati", "Verzonden"})
-UNWANTED = frozenset({"Spam", "Draft", "Drafts"})
+UNWANTED: dict[Box, str] = {"spam": "spam or draft", "draft": "spam or draft", "bin": "mail in the bin"}
+ENGLISH_STATES = frozenset({"archived", "opened", "unread", "important", "starred"})
+UNKNOWN_LABELS = (
+    "The Gmail labels in {} are in a language that is not known, so drafts, spam and the bin are read with the rest. "
+    "To leave them out, export only the labels that you want."
+)
+
+
+@dataclass(frozen=True)
+class Account:
+    """What Google Takeout's labels tell."""
+
+    boxes: dict[str, Box] = field(default_factory=dict)
+    addresses: set[str] = field(default_factory=set)
+    is_understood: bool = True
 
 
 def recognises(file: ExportFile) -> bool:
@@ -39,7 +56,9 @@ def recognises(file: ExportFile) -> bool:
 
 
 def read(file: ExportFile, options: ReadOptions) -> Iterator[Item]:
-    own_addresses = _own_addresses(file)
+    account = _account(file)
+    if not account.is_understood:
+        yield Caution(UNKNOWN_LABELS.format(file.name))
     seen: set[str] = file.export.once("mail ids", set)
     for line, data in _mails(file):
         mail = BytesParser().parsebytes(data)
@@ -48,28 +67,38 @@ def read(file: ExportFile, options: ReadOptions) -> Iterator[Item]:
         key = f"{fields.get('message-id')} {fields.get('date')}"
         if not name:
             yield Skip(DAMAGED, line)
-        elif _labels(fields) & UNWANTED:
-            yield Skip("spam or draft", line)
+        elif reason := _why_unwanted(fields, account):
+            yield Skip(reason, line)
         elif "message-id" in fields and key in seen:
             yield Skip(REPEAT, line)
         else:
             seen.add(key)
-            entry = _entry(mail, fields, name, line)
-            entry.aliases = (address,)
-            if own_addresses:
-                entry.owner = address in own_addresses
+            entry = _entry(mail, fields, name, address, line)
+            if account.addresses:
+                entry.owner = address in account.addresses
                 entry.speaker_id = "owner" if entry.owner else "other"
             yield entry
 
 
-def _entry(mail: Message, fields: dict[str, str], name: str, line: int) -> Entry:
+def _entry(mail: Message, fields: dict[str, str], name: str, address: str, line: int) -> Entry:
     """A forward with a comment is that comment. Without one it is someone else's words."""
     subject = _decoded(fields.get("subject", ""))
-    own, forwarded = split_mail(body_of(mail), is_forward=bool(FORWARD_PREFIX.match(subject)))
+    listed = getaddresses([fields.get(key, "")[:1_000] for key in ("to", "cc") if key in fields])
+    recipients = tuple(_decoded(part) for pair in listed for part in pair if part)
+    envelope = Envelope(subject, (name, address), recipients, answers="in-reply-to" in fields or "references" in fields)
+    own, forwarded = split_mail(body_of(mail), envelope)
     ids = " ".join(fields.get(key, "") for key in ("x-gm-thrid", "references", "in-reply-to", "message-id")).split()
-    title = PREFIXES.sub("", subject, count=1)[:200]
-    chat = conversation_id("mail", ids[0] if ids else title)
-    return Entry(name, own or forwarded, _time(fields.get("date", "")), chat, title, forwarded=not own, line=line)
+    chat = conversation_id("mail", ids[0] if ids else ID_PREFIXES.sub("", subject, count=1)[:200])
+    time, title = _time(fields.get("date", "")), title_of(subject)[:200]
+    return Entry(name, own or forwarded, time, chat, title, aliases=(address,), forwarded=not own, line=line)
+
+
+def _why_unwanted(fields: dict[str, str], account: Account) -> str | None:
+    """Thunderbird and Outlook mark a draft in its header."""
+    if "x-mozilla-draft-info" in fields or fields.get("x-unsent") == "1":
+        return UNWANTED["draft"]
+    boxes = {account.boxes.get(label) for label in _labels(fields)}
+    return next((reason for box, reason in UNWANTED.items() if box in boxes), None)
 
 
 def _lines(file: ExportFile) -> Iterator[bytes]:
@@ -98,13 +127,31 @@ def _mails(file: ExportFile) -> Iterator[tuple[int, bytes]]:
     yield start, b"".join([*lines, postmark])
 
 
-def _own_addresses(file: ExportFile) -> set[str]:
-    """Google Takeout labels the owner's mail."""
+def _account(file: ExportFile) -> Account:
+    """The owner wrote the sent mail. In an unknown language, they get mail, and their own was not delivered."""
     if "\nx-gmail-labels:" not in file.head.lower():
-        return set()
-    heads = (re.split(rb"\n\r?\n", data, maxsplit=1)[0] for _, data in _mails(file))
-    headers = (_fields(BytesParser().parsebytes(head, headersonly=True)) for head in heads)
-    return {_sender(fields.get("from", ""))[1] for fields in headers if _labels(fields) & SENT}
+        return Account()
+    counts: Counter[str] = Counter()
+    senders: dict[str, set[str]] = defaultdict(set)
+    receivers, undelivered = set[str](), set[str]()
+    for _, data in _mails(file):
+        head = BytesParser().parsebytes(re.split(rb"\n\r?\n", data, maxsplit=1)[0], headersonly=True)
+        fields = _fields(head)
+        address, labels = _sender(fields.get("from", ""))[1], _labels(fields)
+        counts.update(labels)
+        for label in labels:
+            senders[label].add(address)
+        if "delivered-to" in fields:
+            receivers.add(str(head["delivered-to"]).strip().lower())
+        else:
+            undelivered.add(address)
+    boxes = boxes_of(counts)
+    found = {boxes.get(label) for label in counts}
+    if "sent" in found:
+        return Account(boxes, {own for label in counts if boxes.get(label) == "sent" for own in senders[label]})
+    if "inbox" in found:
+        return Account(boxes, receivers & undelivered)
+    return Account(boxes, receivers & undelivered, is_understood=not counts or bool(counts.keys() & ENGLISH_STATES))
 
 
 def _fields(mail: Message) -> dict[str, str]:
@@ -115,10 +162,10 @@ def _fields(mail: Message) -> dict[str, str]:
 
 
 def _labels(fields: dict[str, str]) -> set[str]:
-    return {label.strip() for label in _decoded(fields.get("x-gmail-labels", "")).split(",")}
+    return labels_in(_decoded(fields.get("x-gmail-labels", "")))
 
 
-def _decoded(field: str) -> str:
+def _decoded(header: str) -> str:
     def plain(found: re.Match[str]) -> str:
         with suppress(HeaderParseError, ValueError):
             return "".join(
@@ -126,23 +173,23 @@ def _decoded(field: str) -> str:
             )
         return found[0]
 
-    return ENCODED_WORDS.sub(plain, field)
+    return ENCODED_WORDS.sub(plain, header)
 
 
-def _sender(field: str) -> tuple[str, str]:
+def _sender(header: str) -> tuple[str, str]:
     """The name, or failing that the address; and the address."""
-    found = re.fullmatch(r"(.*)<([^<>]*)>", field)
-    name, address = (found[1].replace('\\"', '"'), found[2]) if found else parseaddr(field)
+    found = re.fullmatch(r"(.*)<([^<>]*)>", header)
+    name, address = (found[1].replace('\\"', '"'), found[2]) if found else parseaddr(header)
     name, address = _decoded(name).strip(" \"'"), address.strip().lower()
     if inverted := SURNAME_FIRST.fullmatch(name):
         name = f"{inverted[2]} {inverted[1]}"
-    return name or (address if "@" in address else field), address
+    return name or (address if "@" in address else header), address
 
 
-def _time(field: str) -> str | None:
+def _time(header: str) -> str | None:
     with suppress(ValueError, OverflowError):
-        return iso(parsedate_to_datetime(field.replace("-0000", "+0000")))
-    return timestamp(field)
+        return iso(parsedate_to_datetime(header.replace("-0000", "+0000")))
+    return timestamp(header)
 
 
 reader = Reader(name="mbox", recognises=recognises, read=read, rank=20)

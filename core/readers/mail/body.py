@@ -10,7 +10,7 @@ HIDDEN = frozenset({"style", "script", "title"})
 PARAGRAPHS = frozenset({"p", "h1", "h2", "h3", "h4", "ul", "ol", "table", "blockquote", "hr", "pre"})
 LINES = frozenset({"div", "li", "tr"})
 QUOTE_CLASSES = ("gmail_quote", "yahoo_quoted", "protonmail_quote", "moz-cite-prefix", "gmail_signature")
-REPLY_STARTS = ("divRplyFwdMsg", "appendonsend")
+REPLY_STARTS = ("divRplyFwdMsg", "appendonsend", "OLK_SRC_BODY_SECTION", "mail-editor-reference-message-container")
 
 
 def body_of(mail: Message) -> str:
@@ -96,5 +96,5 @@ class _Page(HTMLParser):
             self.pieces.append("\n\n")
         elif tag in LINES and not self.pieces[-1].endswith("\n"):
             self.pieces.append("\n")
-        elif tag == "td":
+        elif tag in {"td", "th"}:
             self.handle_data(" ")
