@@ -101,9 +101,9 @@ def loads(text: str | bytes, file: ExportFile, line: int | None = None) -> Any:
     raise _too_deep(file, line)
 
 
-def json_lines(file: ExportFile) -> Iterator[tuple[int, Record] | Skip]:
+def json_lines(file: ExportFile, *, comment: str | None = None) -> Iterator[tuple[int, Record] | Skip]:
     for number, line in enumerate(file.lines(), 1):
-        if text := line.strip().lstrip("\ufeff"):
+        if (text := line.strip().lstrip("\ufeff")) and text[0] != comment:
             record = loads(text, file, number)
             yield (number, record) if isinstance(record, dict) else Skip(DAMAGED if record is None else UNKNOWN, number)
 

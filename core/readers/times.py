@@ -143,8 +143,14 @@ def _may_be_year_first(days: Sequence[WrittenDay]) -> bool:
 class WrittenTimes:
     """Reads times that people or spreadsheets wrote. `every_value` is only called if an order must be settled."""
 
-    def __init__(self, where: str, given: DateOrder | None, every_value: Callable[[], Iterable[object]]) -> None:
-        self._where, self._given, self._every_value = where, given, every_value
+    def __init__(
+        self,
+        where: str,
+        given: DateOrder | None,
+        every_value: Callable[[], Iterable[object]],
+        in_sequence: bool = False,
+    ) -> None:
+        self._where, self._given, self._every_value, self._in_sequence = where, given, every_value, in_sequence
         self._order: DateOrder | None = None
 
     def read(self, value: object) -> str | None:
@@ -161,5 +167,5 @@ class WrittenTimes:
         if self._order is None:
             days = dict.fromkeys(written_day(value) for value in self._every_value() if isinstance(value, str))
             doubtful = [day for day in days if day and len(day[0]) < 4]
-            self._order = choose_order(doubtful, self._given, self._where, in_sequence=False)
+            self._order = choose_order(doubtful, self._given, self._where, in_sequence=self._in_sequence)
         return self._order

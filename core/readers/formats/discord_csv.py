@@ -1,0 +1,45 @@
+"""Discord, as DiscordChatExporter writes it in CSV."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from likeness.core.readers.csvfiles import Header, column, header_with, rows_under
+from likeness.core.readers.export import ExportFile
+from likeness.core.readers.formats.discord_notices import is_notice
+from likeness.core.readers.options import ReadOptions
+from likeness.core.readers.protocol import SYSTEM, Companion, Entry, Item, Reader, Skip, conversation_id
+from likeness.core.readers.quoting import without_block_quotes
+from likeness.core.readers.times import WrittenTimes
+
+COLUMNS = ("author", "date", "content", "attachments")
+DISCRIMINATOR = re.compile(r"#\d{4}$")
+CHANNEL_ID = re.compile(r" \[\d+\].*")
+
+
+def _header(file: ExportFile) -> Header | None:
+    return header_with(file, *COLUMNS, "authorid") or header_with(file, *COLUMNS, "reactions")
+
+
+def read(file: ExportFile, options: ReadOptions) -> Iterator[Item]:
+    """Speakers and the conversation's id are those that the `csv` reader gives, so that stored ids hold."""
+    if (header := _header(file)) is None:
+        return
+    yield Companion(f"{file.name}_Files")
+    times = WrittenTimes(file.name, options.date_order, partial(column, file, header, "date"), in_sequence=True)
+    chat, title = "", CHANNEL_ID.sub("", file.stem)
+    for row in rows_under(file, header):
+        if isinstance(row, Skip):
+            yield row
+            continue
+        line, cells = row
+        speaker, time, account = cells["author"], times.read(cells["date"]), cells.get("authorid", "")
+        chat = chat or conversation_id("chat", f"{time or file.stem} {speaker}", "")
+        if is_notice(cells["content"]):
+            yield Skip(SYSTEM, line)
+        else:
+            text, aliases = without_block_quotes(cells["content"]), (DISCRIMINATOR.sub("", speaker),)
+            yield Entry(speaker, text, time, chat, title, speaker_id=account, aliases=aliases, line=line)
+
+
+reader = Reader(name="discord-csv", recognises=lambda file: _header(file) is not None, read=read, rank=45)
