@@ -7,6 +7,7 @@ from pathlib import Path
 
 from likeness.core.readers import limits
 from likeness.core.readers.databases import MAGIC
+from likeness.core.readers.packed import zstd
 
 CHAT = "".join(f"13/03/2024, 09:0{minute} - {name}: hello\n" for minute, name in enumerate(["Ada", "Ben"] * 3))
 
@@ -26,6 +27,12 @@ def many_files(folder: Path) -> Path:
 def tight_zip(folder: Path) -> Path:
     with zipfile.ZipFile(path := folder / "tight.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("note.txt", bytes(2 * limits.PACKED_FREELY_BYTES))
+    return path
+
+
+def tight_rollout(folder: Path) -> Path:
+    line = b'{"type": "event_msg", "payload": {"type": "token_count"}}\n'
+    (path := folder / "rollout.jsonl.zst").write_bytes(zstd.compress(line * 2**18) * 1000)
     return path
 
 
@@ -65,6 +72,7 @@ PAST_LIMITS: dict[str, Callable[[Path], Path]] = {
     "files": many_files,
     "unpacked-size": lambda folder: zip_that_declares(folder, "note.txt", b"", limits.UNPACKED_BYTES + 1),
     "packing-ratio": tight_zip,
+    "packing-ratio-zst": tight_rollout,
     "zips-in-zips": nested_zips,
     "database-in-zip": lambda folder: zip_that_declares(folder, "chat.db", MAGIC, limits.IN_MEMORY_BYTES + 1),
     "json-depth": lambda folder: in_json(folder, "chat.json", nested(100_000)),

@@ -12,7 +12,7 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 RARE_COLLECTIONS = (200_000, 10, 1_000)
-PREFIXES = ("LIKENESS_", "OLLAMA_", "XDG_")
+PREFIXES = ("LIKENESS_", "OLLAMA_", "XDG_", "CODEX_")
 SLOWEST = ("usecases/test_every_file_damaged.py", "surface/test_surface.py", "site/test_browser")
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # Idle threads of numpy and torch spin, and other workers need the cores.

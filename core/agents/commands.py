@@ -8,7 +8,14 @@ from pathlib import Path
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import NotFound
 
-PATH_VARIABLES = ("OPENPERSONA_KNOWLEDGE", "LIKENESS_CONFIG", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "HF_HOME")
+PATH_VARIABLES = (
+    "OPENPERSONA_KNOWLEDGE",
+    "LIKENESS_CONFIG",
+    "XDG_CONFIG_HOME",
+    "XDG_CACHE_HOME",
+    "HF_HOME",
+    "CODEX_HOME",
+)
 """Only paths are carried over: never a key, nor an address that may hold one."""
 
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Literal
 
 from likeness.core.agents.block import host_of
+from likeness.core.base.codex import codex_home
 from likeness.core.base.decoding import decode
 from likeness.core.base.errors import BadInput, NotFound
 from likeness.core.wiki.history import bytes_of, put_bytes
@@ -20,8 +21,7 @@ Convention = Literal["claude", "agents"]
 Action = Literal["created", "updated", "removed", "unchanged"]
 
 CONVENTIONS: tuple[Convention, ...] = ("claude", "agents")
-IN_A_PROJECT = {"claude": "CLAUDE.md", "agents": "AGENTS.md"}
-IN_A_HOME = {"claude": ".claude/CLAUDE.md", "agents": ".codex/AGENTS.md"}
+INSTRUCTIONS = {"claude": "CLAUDE.md", "agents": "AGENTS.md"}
 SKILL = ".{convention}/skills/likeness/SKILL.md"
 LARGEST_FILE = 10_000_000
 MADE = re.compile(r"<!-- likeness: made=(\d)")
@@ -54,7 +54,8 @@ class Place:
     is_home: bool = False
 
     def instructions(self, convention: Convention) -> Path:
-        return self.folder / (IN_A_HOME if self.is_home else IN_A_PROJECT)[convention]
+        in_a_home = codex_home(self.folder) if convention == "agents" else self.folder / ".claude"
+        return (in_a_home if self.is_home else self.folder) / INSTRUCTIONS[convention]
 
     def skill(self, convention: Convention) -> Path:
         return self.folder / SKILL.format(convention=convention)

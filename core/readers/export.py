@@ -15,7 +15,7 @@ from typing import IO, Any, TypeVar
 from likeness.core.base.decoding import SAMPLE_BYTES, WESTERN, as_text, encoding_of
 from likeness.core.base.errors import NotFound
 from likeness.core.base.obsidian import TEMPLATE_SETTINGS
-from likeness.core.readers import limits
+from likeness.core.readers import limits, packed
 from likeness.core.readers.errors import PastLimit, UnreadableExport
 
 Value = TypeVar("Value")
@@ -28,6 +28,7 @@ MEDIA = re.compile(
 )
 WORD_SUFFIXES = frozenset({".docx", ".docm"})
 WORD_PART = re.compile(r"word/document\d*\.xml")
+PACKED_LINES = re.compile(r"\.jsonl[^/.]*\.zst$", re.IGNORECASE)
 UTF8_NAME_FLAG = 0x800
 EXPORT_AGAIN = "Download or export it again."
 
@@ -52,11 +53,11 @@ class ExportFile:
 
     @property
     def stem(self) -> str:
-        return posixpath.splitext(self.basename)[0]
+        return posixpath.splitext(_unpacked_name(self.basename))[0]
 
     @property
     def suffix(self) -> str:
-        return posixpath.splitext(self.name)[1].lower()
+        return posixpath.splitext(_unpacked_name(self.name))[1].lower()
 
     @property
     def trail(self) -> list[str]:
@@ -138,6 +139,7 @@ class Export:
         self._packed = self._unpacked = 0
         try:
             self._list(path)
+            self._see_into_packed()
         except BaseException:
             self.close()
             raise
@@ -177,6 +179,25 @@ class Export:
                 file.name = file.name.partition("/")[2]
             self.files = {file.name: file for file in self.files.values()}
             self.note_folders = {name.partition("/")[2]: kind for name, kind in self.note_folders.items()}
+
+    def _see_into_packed(self) -> None:
+        """While Codex packs or resumes a rollout it has both forms, and the plain one counts."""
+        for file in [file for file in self.files.values() if self.is_lone_file or PACKED_LINES.search(file.name)]:
+            if (twin := self.files.get(_unpacked_name(file.name))) and twin is not file and twin.size:
+                del self.files[file.name]
+            else:
+                file.open = partial(self._open_packed, file, file.open)
+
+    def _open_packed(self, file: ExportFile, open_file: Callable[[], IO[bytes]]) -> IO[bytes]:
+        def measure() -> bool:
+            if not packed.is_packed(open_file):
+                return False
+            self._packed += file.size if file.path else 0
+            for size in packed.piece_sizes(file.name, open_file()):
+                self._count_unpacked(file, size)
+            return True
+
+        return packed.unpacking(open_file()) if self.once(("packed", file.name), measure) else open_file()
 
     def _add(self, file: ExportFile) -> None:
         self.files[file.name] = file
@@ -225,7 +246,7 @@ class Export:
                 continue
             if member.flag_bits & 1:
                 raise UnreadableExport(f"{file.name} is locked with a password.", hint="Unpack it first.")
-            self._count_unpacked(file, member)
+            self._count_unpacked(file, 0 if MEDIA.search(member.filename.lower()) else member.file_size)
             name = prefix + "/".join(parts)
             self._add_member(ExportFile(self, name, member.file_size, partial(archive.open, member)), depth)
 
@@ -242,9 +263,8 @@ class Export:
             problem = f"{file.name} is cut off or damaged: its list of files, at the end of the zip, cannot be read."
             raise UnreadableExport(problem, hint=EXPORT_AGAIN) from None
 
-    def _count_unpacked(self, file: ExportFile, member: zipfile.ZipInfo) -> None:
-        if not MEDIA.search(member.filename.lower()):
-            self._unpacked += member.file_size
+    def _count_unpacked(self, file: ExportFile, size: int) -> None:
+        self._unpacked += size
         if self._unpacked > max(limits.PACKED_FREELY_BYTES, limits.PACKING_RATIO * self._packed):
             problem = f"{file.name} unpacks to over {limits.PACKING_RATIO} times its size, which no real export does."
             raise PastLimit(problem, hint="If you trust it, unpack it first.")
@@ -276,6 +296,10 @@ def _opening(file: ExportFile) -> tuple[bytes, str]:
 
 def _on_disk(export: Export, name: str, path: Path) -> ExportFile:
     return ExportFile(export, name, path.stat().st_size, lambda: path.open("rb"), path)
+
+
+def _unpacked_name(name: str) -> str:
+    return name[: -len(packed.SUFFIX)] if name.lower().endswith(packed.SUFFIX) else name
 
 
 def _is_zip(path: Path) -> bool:

@@ -1,7 +1,14 @@
 import json
 
+import pytest
+
+from likeness.core.agents.commands import environment
+from likeness.core.agents.installing import Place
+from likeness.core.readers import limits
+from likeness.core.readers.errors import PastLimit, UnreadableExport
+from likeness.core.readers.packed import zstd
 from likeness.core.readers.registry import agent_folders
-from support.reading import database, lines, preview, read, said, save
+from support.reading import database, lines, preview, read, said, save, zipped
 
 NOON = 1_710_417_600
 
@@ -128,6 +135,78 @@ def test_codex(tmp_path):
     assert said(save(tmp_path, {"rollout.jsonl": log})) == ["*<nav> is off", "Fixed."]
 
 
+def rollout(*prompts, session="s", source="cli"):
+    """A prompt is a text, or its blocks by the kind that Codex gives each."""
+    records = [{"timestamp": at(0), "type": "session_meta", "payload": {"id": session, "source": source}}]
+    for minute, prompt in enumerate(prompts, 1):
+        kinds, texts = ([], [prompt]) if isinstance(prompt, str) else (list(prompt), prompt.values())
+        message = {"type": "message", "role": "user", "content": [{"text": words} for words in texts]}
+        message["internal_chat_message_metadata_passthrough"] = {"content_item_kinds": kinds}
+        records.append({"timestamp": at(minute), "type": "response_item", "payload": message})
+    return lines(*records).encode()
+
+
+def test_the_turns_that_codex_starts_itself_are_not_the_humans(tmp_path):
+    own = [
+        '<codex_internal_context source="goal">\nKeep going.\n</codex_internal_context>',
+        " <goal_context>Keep going.</goal_context>",
+        "<external_calendar>Dentist at two</external_calendar>",
+        "<realtime_delegation><input>List the files</input></realtime_delegation>",
+        "Warning: apply_patch was requested via shell. Use the apply_patch tool instead of exec_command.",
+    ]
+    typed = ["<goal> is a tag of mine", "<external_link> is broken", "What is <goal_context>?", "Warning: it is late"]
+    mixed = {"plugins.news": "Try our plug-ins.", "user.text": "Draw the coast"}
+    assert said(save(tmp_path, {"a.jsonl": rollout(*own, *typed, mixed)})) == [
+        f"*{words}" for words in (*typed, "Draw the coast")
+    ]
+    memory = rollout("Consolidate the memories.", session="m", source={"internal": "memory_consolidation"})
+    assert said(save(tmp_path / "both", {"a.jsonl": rollout("Hello"), "b.jsonl": memory})) == ["*Hello"]
+
+
+def test_a_packed_rollout_reads_like_a_plain_one_and_gives_way_to_its_twin(tmp_path):
+    plain = rollout("Draw the café", "Now the coast")
+    packed = zstd.compress(plain[:90]) + zstd.compress(plain[90:])
+    expected = [(m.content, m.timestamp, m.conversation_id) for m in read(save(tmp_path, {"a.jsonl": plain}))]
+    for number, files in enumerate(
+        [
+            {"a.jsonl.zst": packed},
+            {"renamed": packed},
+            {"sessions/A.JSONL.ZST": packed},
+            {"a.zip": zipped({"sessions/a.jsonl.zst": packed})},
+            {"a.jsonl.zst": zstd.compress(rollout("Since undone"))[:-4], "a.jsonl": plain},
+            {"a.jsonl.zst": packed, "a.jsonl": b""},
+        ]
+    ):
+        path = save(tmp_path / str(number), files)
+        assert [(m.content, m.timestamp, m.conversation_id) for m in read(path)] == expected
+        assert not preview(path).warnings
+
+
+def test_a_packed_rollout_that_is_damaged_or_too_tight_is_named(tmp_path, monkeypatch):
+    packed = zstd.compress(rollout("Draw the coast"))
+    with pytest.raises(UnreadableExport, match=r"a\.jsonl\.zst is cut off"):
+        preview(save(tmp_path, {"a.jsonl.zst": packed[:-5]}))
+    folder = save(tmp_path / "in", {"a.jsonl.zst": packed[:4] + b"\xff" * 40, "b.jsonl.zst": packed})
+    assert said(folder) == ["*Draw the coast"]
+    assert preview(folder).warnings[0].startswith("a.jsonl.zst cannot be unpacked")
+    monkeypatch.setattr(limits, "PACKED_FREELY_BYTES", 500_000)
+    tight = zstd.compress(rollout("a" * 300_000))
+    assert preview(save(tmp_path, {"one.jsonl.zst": tight})).messages == 1
+    with pytest.raises(PastLimit, match="over 500 times its size"):
+        preview(save(tmp_path / "many", {"a.jsonl.zst": tight, "b.jsonl.zst": tight}))
+
+
+def test_codex_home_moves_the_transcripts_and_its_other_files_are_not_the_humans(home, monkeypatch):
+    save(home / ".codex", {"sessions/a.jsonl": rollout("Left behind")})
+    files = {"sessions/2024/03/14/a.jsonl": rollout("Hello"), "config.toml": "a = 1", "memories/a.md": "User sails."}
+    moved = save(home / "work", files)
+    monkeypatch.setenv("CODEX_HOME", "~/work")
+    assert agent_folders(home) == {"codex": [moved / "sessions"]}
+    assert said(moved) == ["*Hello"]
+    assert environment()["CODEX_HOME"] == str(moved)
+    assert Place(home, is_home=True).instructions("agents") == moved / "AGENTS.md"
+
+
 def test_gemini_cli_in_both_forms(tmp_path):
     def message(minute, kind, content, **more):
         return {"id": str(minute), "timestamp": at(minute), "type": kind, "content": content, **more}
@@ -222,6 +301,44 @@ def test_opencode_in_all_three_forms(tmp_path):
     ):
         assert said(path) == ["*Read it", "Read."]
     assert said(tmp_path) == ["*Read it", "Read."]
+
+
+def test_opencode_2_fresh_upgraded_and_exported(tmp_path):
+    turns = [
+        {"type": "user", "text": "Read it\n\n[Attachment unavailable after migration: a.py (text/plain)]"},
+        {"type": "synthetic", "text": "the file"},
+        {"type": "assistant", "content": [{"type": "reasoning", "text": "Hmm"}, text("Read.")]},
+        {"type": "compaction", "summary": "So far"},
+        {"type": "user", "text": "Thanks"},
+    ]
+    when = {"time": {"created": NOON * 1000}}
+    rows = [
+        {"session_id": "ses_1", "type": turn["type"], "seq": seq, "data": json.dumps(when | turn | {"type": None})}
+        for seq, turn in enumerate(turns)
+    ]
+    new = {
+        "session_v2": [{"id": "ses_1", "title": None, "parent_id": None}, {"id": "ses_sub", "parent_id": "ses_1"}],
+        "session_message": [*reversed(rows), rows[0] | {"session_id": "ses_sub"}],
+    }
+    prompts = {"ses_1": "Since undone", "ses_2": "Not copied"}
+    old = {
+        "session": [{"id": key, "title": "Boats", "parent_id": None} for key in prompts],
+        "message": [
+            {"id": key, "session_id": key, "time_created": 0, "data": json.dumps(when | {"role": "user"})}
+            for key in prompts
+        ],
+        "part": [{"id": key, "message_id": key, "data": json.dumps(text(words))} for key, words in prompts.items()],
+    }
+    done = [{"key": "migration.v1-v2", "value": '{"phase": "completed"}'}]
+    export = {"info": {"id": "ses_1"}, "messages": [when | turn for turn in turns]}
+    expected = ["*Read it", "Read.", "*Thanks"]
+    for content in (database(**new), database(**new, **old, kv=done), export):
+        assert said(save(tmp_path, {"opencode": content})) == expected
+    assert said(save(tmp_path, {"half.db": database(**new, **old)})) == [*expected, "*Not copied"]
+    assert (
+        read(tmp_path / "half.db")[0].conversation_id
+        == read(save(tmp_path, {"1.db": database(**old)}))[0].conversation_id
+    )
 
 
 def test_agent_folders_lists_those_that_exist(home):

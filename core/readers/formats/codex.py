@@ -1,23 +1,63 @@
-"""Codex CLI's rollouts."""
+"""Codex CLI's rollouts, plain or packed."""
 
+import posixpath
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
+from likeness.core.base.codex import codex_home
 from likeness.core.readers.assistants import SUBAGENT, Dialogue, joined, program_folder
 from likeness.core.readers.export import ExportFile
 from likeness.core.readers.jsonfiles import Record, at, has_keys, json_lines, list_at, record_at, text_at
 from likeness.core.readers.options import ReadOptions
-from likeness.core.readers.protocol import BOOKKEEPING, BRANCH, INJECTED, REPEAT, TOOL, Entry, Item, Reader, Skip
+from likeness.core.readers.protocol import (
+    BOOKKEEPING,
+    BRANCH,
+    INJECTED,
+    REPEAT,
+    TOOL,
+    Companion,
+    Entry,
+    Item,
+    Reader,
+    Skip,
+)
 
 LINE_TYPES = re.compile(r'(?<!\\)"type"\s*:\s*"(?:session_meta|response_item|event_msg)"')
+OWN_TAGS = (
+    *("environment_context", "user_instructions", "permissions instructions", "skill", "skills_instructions"),
+    *("turn_aborted", "user_shell_command", "user_action", "hook_prompt", "recommended_plugins"),
+    *("codex_internal_context", "goal_context", "realtime_delegation"),
+    *("subagent_notification", "agent_message_board_notification"),
+)
+OWN_OPENINGS = (
+    "# AGENTS.md instructions",
+    "Warning: The maximum number of unified exec processes",
+    "Warning: apply_patch was requested via ",
+    "Warning: Your account was flagged for potentially high-risk",
+    "Another language model started to solve this problem",
+)
 NOT_TYPED = re.compile(
-    r"\s*(?:# AGENTS\.md instructions|<(?:environment_context|turn_aborted|user_instructions|user_shell_command"
-    r"|user_action|skill|subagent_notification|permissions instructions|recommended_plugins|hook_prompt)[ >]"
-    r"|</?image(?: name=[^<>]*)?>\s*$)"
+    rf"\s*(?:{'|'.join(map(re.escape, OWN_OPENINGS))}|(?i:<(?:{'|'.join(OWN_TAGS)})[\s>])"
+    r"|<(external_[^<>\s]+)>(?s:.*)</\1>\s*$|</?image(?: name=[^<>]*)?>\s*$)"
 )
 EDITOR_CONTEXT = re.compile(r"\A\s*# (?:Context from my IDE|Files mentioned).*?## My request for Codex:", re.DOTALL)
+TYPED_KINDS = frozenset({"user", "unknown", ""})
 EVENTS = {"user_message": True, "agent_message": False}
+HOME_MARKS = ("config.toml", "auth.json", "history.jsonl", "version.json")
+DAY_FOLDERS = re.compile(r"(?:^|/)(?:sessions/\d{4}/\d\d/\d\d|archived_sessions)$")
+
+
+class _Turn(NamedTuple):
+    """An echo is an event that repeats a turn for the screen."""
+
+    entry: Entry
+    is_echo: bool
+
+
+class _RollBack(NamedTuple):
+    prompts: int
 
 
 def recognises(file: ExportFile) -> bool:
@@ -27,9 +67,44 @@ def recognises(file: ExportFile) -> bool:
 
 def read(file: ExportFile, options: ReadOptions) -> Iterator[Item]:
     yield from program_folder(file, ".codex")
+    yield from _moved_home(file)
+    turns, echoes = _standing(file)
+    sides = set(turns.values())
+    for step in _steps(file):
+        if isinstance(step, Skip):
+            yield step
+        elif isinstance(step, _Turn):
+            entry = step.entry
+            if step.is_echo and entry.owner in sides:
+                yield Skip(REPEAT)
+            else:
+                yield entry if entry.line in (echoes if step.is_echo else turns) else Skip(BRANCH, entry.line)
+
+
+def _moved_home(file: ExportFile) -> Iterator[Companion]:
+    """CODEX_HOME can have any name, and holds the AI's memories and skills too."""
+    if found := DAY_FOLDERS.search(file.folder):
+        home = file.folder[: found.start()]
+        if any(posixpath.join(home, name) in file.export.files for name in HOME_MARKS):
+            yield Companion(home or ".")
+
+
+def _standing(file: ExportFile) -> tuple[dict[int | None, bool], dict[int | None, bool]]:
+    """The turns and the echoes that were not rolled back: by line, whether the human's. No text is held."""
+    both: tuple[dict[int | None, bool], dict[int | None, bool]] = ({}, {})
+    for step in _steps(file):
+        if isinstance(step, _Turn):
+            both[step.is_echo][step.entry.line] = bool(step.entry.owner)
+        elif isinstance(step, _RollBack):
+            for lines in both:
+                left = step.prompts
+                while lines and left > 0:
+                    left -= lines.popitem()[1]
+    return both
+
+
+def _steps(file: ExportFile) -> Iterator[_Turn | _RollBack | Skip]:
     dialogue = Dialogue("Codex", "")
-    turns: list[Entry] = []
-    echoes: list[Entry] = []
     for row in json_lines(file):
         if isinstance(row, Skip):
             yield row
@@ -37,20 +112,16 @@ def read(file: ExportFile, options: ReadOptions) -> Iterator[Item]:
         number, record = row
         payload = record_at(record, "payload") or record
         dialogue.key = dialogue.key or text_at(payload, "id") or text_at(record, "timestamp")
-        if record.get("type") == "session_meta" and at(payload, "source", "subagent"):
+        if record.get("type") == "session_meta" and (
+            at(payload, "source", "subagent") or at(payload, "source", "internal")
+        ):
             yield Skip(SUBAGENT)
             return
         if payload.get("type") == "thread_rolled_back":
-            yield Skip(BRANCH, number, _roll_back(turns, payload.get("num_turns")))
-            _roll_back(echoes, payload.get("num_turns"))
-        elif isinstance(item := _item(record, payload, number, dialogue), Skip):
-            yield item
+            yield _RollBack(prompts if isinstance(prompts := payload.get("num_turns"), int) else 0)
         else:
-            (echoes if record.get("type") == "event_msg" else turns).append(item)
-    sides = {turn.owner for turn in turns}
-    unechoed = [echo for echo in echoes if echo.owner not in sides]
-    yield Skip(REPEAT, count=len(echoes) - len(unechoed))
-    yield from sorted(turns + unechoed, key=lambda turn: turn.line or 0)
+            item = _item(record, payload, number, dialogue)
+            yield item if isinstance(item, Skip) else _Turn(item, record.get("type") == "event_msg")
 
 
 def _item(record: Record, payload: Record, number: int, dialogue: Dialogue) -> Entry | Skip:
@@ -58,7 +129,7 @@ def _item(record: Record, payload: Record, number: int, dialogue: Dialogue) -> E
     if record.get("type") == "event_msg" and kind in EVENTS:
         human, texts = EVENTS[kind], [text_at(payload, "message")]
     elif kind == "message" and role in {"user", "assistant"}:
-        human, texts = role == "user", [text_at(block, "text") for block in list_at(payload, "content")]
+        human, texts = role == "user", _texts(payload)
     else:
         dialogue.turn("", record.get("timestamp"), human=False)  # The oldest logs have a time on their first line only.
         return Skip(INJECTED if role else TOOL if record.get("type") == "response_item" else BOOKKEEPING, number)
@@ -67,15 +138,17 @@ def _item(record: Record, payload: Record, number: int, dialogue: Dialogue) -> E
     return dialogue.turn(joined(texts), record.get("timestamp"), human=human, line=number)
 
 
-def _roll_back(turns: list[Entry], prompts: object) -> int:
-    before, left = len(turns), prompts if isinstance(prompts, int) else 0
-    while turns and left > 0:
-        left -= bool(turns.pop().owner)
-    return before - len(turns)
+def _texts(message: Record) -> list[str]:
+    """Newer versions say of each block in a prompt where it came from, as in `user.text`."""
+    texts = [text_at(block, "text") for block in list_at(message, "content")]
+    kinds = list_at(message, "internal_chat_message_metadata_passthrough", "content_item_kinds")
+    if message.get("role") != "user" or len(kinds) != len(texts):
+        return texts
+    return [text for text, kind in zip(texts, kinds, strict=True) if text_at(kind).split(".")[0] in TYPED_KINDS]
 
 
 def usual_folders(home: Path) -> list[Path]:
-    return [home / ".codex/sessions", home / ".codex/archived_sessions"]
+    return [codex_home(home) / "sessions", codex_home(home) / "archived_sessions"]
 
 
 reader = Reader(name="codex", recognises=recognises, read=read, rank=31, usual_folders=usual_folders)
