@@ -15,3 +15,7 @@ class ReadOptions:
     persona_role: Literal["user", "assistant"] | None = None
     only_files: frozenset[str] | None = None
     """Of a folder, by their names in it. A reader can still look things up in the others."""
+    as_document: bool = False
+    """Take a text as the owner's, even if it looks like a conversation."""
+    speaker_column: str | None = None
+    """The column or field that says who wrote a row, or `none` if the owner wrote them all."""

@@ -22,6 +22,7 @@ REPEAT = "second copy"
 BOOKKEEPING = "bookkeeping"
 UNKNOWN = "unknown record"
 DAMAGED = "damaged line"
+CONVERSATION = "text that looks like a conversation"
 
 
 @dataclass(slots=True)

@@ -8,7 +8,7 @@ from likeness.core.readers.errors import UnreadableExport
 from likeness.core.readers.export import ExportFile, too_long
 from likeness.core.readers.options import ReadOptions
 from likeness.core.readers.protocol import NO_TEXT, Caution, Item, Reader, Skip
-from likeness.core.readers.whole_documents import document
+from likeness.core.readers.whole_documents import document, refuse_conversation
 
 
 def recognises(file: ExportFile) -> bool:
@@ -16,7 +16,9 @@ def recognises(file: ExportFile) -> bool:
 
 
 def read(file: ExportFile, options: ReadOptions) -> Iterator[Item]:
-    if text := as_paragraphs(list(_lines(file))):
+    lines = list(_lines(file))
+    refuse_conversation(file, "\n".join(lines), options)  # Joining lines into paragraphs hides the turns.
+    if text := as_paragraphs(lines):
         yield document(file, text, options)
     else:
         yield Skip(NO_TEXT)

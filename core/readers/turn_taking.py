@@ -1,0 +1,243 @@
+"""Whether a text is a conversation, judged from its shape and with no knowledge of any app.
+
+Labels that repeat are also how people keep diaries, recipes and lists. So the signs for speech (names of people,
+questions, quick replies) are weighed against the signs for a form (the labels of fields, a fixed order, figures).
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+
+from likeness.core.base.text import counted
+from likeness.core.language.lists import word_list
+from likeness.core.readers.turn_marks import Mark, marks_in
+
+FIELDS = word_list("field-labels", "other")
+ROLES = word_list("speaker-roles", "other")
+GIVEN_NAMES = word_list("given-names")
+SMALL_WORDS = word_list("stop-words") | word_list("common-words", "other")
+SECOND_PERSON = word_list("second-person", "other")
+QUESTION = re.compile(r"[?？؟](?!\w+=)|[吗嗎呢]\W*$")
+HANDLE = re.compile(r"\+?\d[\d ()-]{6,}|\S+@\S+\.\w+")
+WINDOW = 4000
+"""Lines that are judged together, which keeps memory flat."""
+LONGEST_PAUSE = 700
+"""Characters between two turns of one exchange."""
+QUOTED_TURNS, QUOTED_TIMED_TURNS = 6, 3
+"""So many turns amid prose are a quotation."""
+
+
+@dataclass(frozen=True)
+class Conversation:
+    """It holds no word of the text, so it may be shown anywhere. `line` counts from 1."""
+
+    line: int
+    speakers: int
+    is_timed: bool
+
+    def describe(self) -> str:
+        if self.speakers > 1:
+            sign = f"{counted(self.speakers, 'name')} take turns"
+        else:
+            sign = "a name repeats" if self.speakers else "questions and answers follow one another"
+        return f"{sign}{', with times,' * self.is_timed} from line {self.line:,} on"
+
+
+def find_conversation(text: str) -> Conversation | None:
+    """None for one person's prose, even if that quotes a short exchange."""
+    lines = text.splitlines()
+    for start in range(0, len(lines), WINDOW):
+        page = _Page(lines[start : start + WINDOW])
+        slots: dict[object, list[Mark]] = defaultdict(list)
+        for mark in marks_in(page.lines):
+            slots[mark.slot].append(mark)
+        for marks in slots.values():
+            for run in page.runs(marks):
+                if turns := _conversation(run, page):
+                    names = {turn.name for turn in turns} - {""}
+                    return Conversation(start + turns[0].line + 1, len(names), turns[0].minute is not None)
+    return None
+
+
+class _Page:
+    """Measures how much of a text some turns take up."""
+
+    def __init__(self, lines: list[str]) -> None:
+        self.lines = lines
+        self._offsets = [0, *accumulate(len(line.strip()) for line in lines)]
+
+    def between(self, start: int, end: int) -> int:
+        return self._offsets[end] - self._offsets[min(start, end)]
+
+    def runs(self, marks: list[Mark]) -> Iterator[list[Mark]]:
+        """All the marks, and then each group that stands close together."""
+        starts = {mark.line for mark in marks}
+        marks = [mark for mark in marks if mark.kind == "heading" or not mark.line < mark.words_line in starts]
+        if len(marks) < 2:
+            return
+        yield marks
+        cuts = [n for n, (a, b) in enumerate(pairwise(marks), 1) if self.between(a.line + 1, b.line) > LONGEST_PAUSE]
+        if cuts:
+            yield from (marks[start:end] for start, end in pairwise([0, *cuts, len(marks)]) if end - start > 1)
+
+    def end_of(self, turn: Mark, limit: int) -> int:
+        """The line after the turn's first paragraph."""
+        return next((n for n in range(turn.words_line + 1, limit) if not self.lines[n].strip()), limit)
+
+    def density(self, turns: Sequence[Mark]) -> float:
+        """The share of the turns' own paragraphs in all that stands from the first to the last."""
+        spoken = sum(self.between(a.line, self.end_of(a, b.line)) for a, b in pairwise(turns))
+        return spoken / max(1, self.between(turns[0].line, turns[-1].line))
+
+    def around(self, turns: Sequence[Mark]) -> tuple[float, float]:
+        """The shares of the text before and after the turns."""
+        total, last = max(1, self._offsets[-1]), len(self.lines)
+        return self.between(0, turns[0].line) / total, self.between(self.end_of(turns[-1], last), last) / total
+
+
+def _conversation(marks: list[Mark], page: _Page) -> list[Mark]:
+    """Those of the marks that are turns of a conversation, if any are."""
+    if marks[0].kind == "nameless":
+        return marks if _is_nameless_exchange(marks, page) else []
+    named = [mark for mark in marks if _may_speak(mark)]
+    counts = Counter(mark.name for mark in named)
+    repeated = [mark for mark in named if counts[mark.name] > 1]
+    is_timed = marks[0].minute is not None
+    if len({mark.name for mark in repeated}) > 1:
+        turns, needed = repeated, 1
+    elif len(counts) > 1:
+        turns, needed = named, (3 if is_timed else 4) - bool(repeated) + 2 * (len(counts) > 3)
+    elif repeated and is_timed:
+        turns, needed = repeated, 5  # One side of a chat may as well be the other person's.
+    else:
+        return []
+    amid = [mark for mark in marks if turns[0].line <= mark.line <= turns[-1].line]
+    is_firm = sum(turn.kind == "label" for turn in turns) * 2 > len(turns)
+    # Where any short line or first word could be a name, most of them have to be these few.
+    if len(turns) < len(amid) * (0.8 if marks[0].kind == "word" else 0.5 if is_firm or is_timed else 0.25):
+        return []
+    if _is_quotation(turns, page) or (not is_firm and not is_timed and _changes(turns) < 2):
+        return []
+    fields = sum(_is_field(mark.name) for mark in marks) / len(marks)
+    weight = _signs_of_speech(turns, page, is_firm=is_firm) - _signs_of_a_form(turns, page) - 2 * (fields >= 0.25)
+    return turns if weight >= needed + (not is_firm) + (marks[0].kind == "word") else []
+
+
+def _may_speak(mark: Mark) -> bool:
+    name = mark.name.casefold()
+    if mark.kind == "label":
+        return name in ROLES or not _is_field(name)
+    if mark.kind == "heading" and mark.minute is None and not _is_written_as_name(mark.name):
+        return _is_person(name)
+    is_small = name in SMALL_WORDS or name in SECOND_PERSON
+    return name in {"me", "you", "q"} or not (is_small or _is_field(name))
+
+
+def _is_field(name: str) -> bool:
+    words = re.findall(r"[^\W\d_]+(?:['-][^\W\d_]+)*", name.casefold())
+    if not words or _is_person(name):
+        return False
+    return any(word in FIELDS or word.removesuffix("s") in FIELDS for word in (words[0], words[-1]))
+
+
+def _is_role(name: str) -> bool:
+    return re.sub(r"[\W\d_]+(?:[a-d])?$", "", name.casefold()) in ROLES
+
+
+def _is_person(name: str) -> bool:
+    first, *rest = name.split() or [""]
+    is_given = first.casefold() in GIVEN_NAMES and not any(word.islower() for word in rest)
+    return is_given or _is_role(name) or bool(HANDLE.fullmatch(name))
+
+
+def _is_written_as_name(name: str) -> bool:
+    words = name.split()
+    return 0 < len(words) < 5 and not (words[0].islower() or words[-1].islower())
+
+
+def _changes(turns: Sequence[Mark]) -> int:
+    return sum(a.name != b.name for a, b in pairwise(turns))
+
+
+def _is_quotation(turns: Sequence[Mark], page: _Page) -> bool:
+    before, after = page.around(turns)
+    is_timed = turns[0].minute is not None
+    if all(_is_role(turn.name) for turn in turns) and page.between(0, turns[0].line) < 200:
+        return False  # An AI's answer runs over many paragraphs.
+    if not is_timed and page.density(turns) < 0.35:
+        return not (len(turns) > QUOTED_TURNS and _share_spoken(turns) > 0.3 and before < 0.1)
+    if len(turns) > (QUOTED_TIMED_TURNS if is_timed else QUOTED_TURNS) or before + after < 0.5:
+        return False
+    return after > 0.05 or (not is_timed and len(turns) < 4)
+
+
+def _signs_of_speech(turns: Sequence[Mark], page: _Page, *, is_firm: bool) -> int:
+    names = {turn.name for turn in turns}
+    people = sum(map(_is_person, names)) / len(names)
+    is_timed = turns[0].minute is not None
+    look_like_names = all(map(_is_written_as_name, names))
+    fills_the_text = len(turns) >= 4 and sum(page.around(turns)) < 0.3 and page.density(turns) > 0.8
+    return (
+        (2 if people > 0.5 else people > 0)
+        + 2 * (_share_spoken(turns) >= 0.15)
+        + 2 * _is_quick(turns)
+        + is_timed
+        + (is_firm and (look_like_names or is_timed))
+        + (fills_the_text and _changes(turns) >= 2)
+        + (not is_firm and look_like_names and _changes(turns) >= 5)
+    )
+
+
+def _signs_of_a_form(turns: Sequence[Mark], page: _Page) -> int:
+    figures = sum(bool(re.match(r"\W{0,2}\d", turn.words)) for turn in turns) / len(turns)
+    weight = 3 * (figures >= 0.5) + _fixed_order(turns, page) + 2 * (_changes(turns) == 1 and len(turns) > 5)
+    if turns[0].minute is not None and not _is_quick(turns):
+        is_planned = all((turn.minute or 0) % 5 == 0 for turn in turns)
+        weight += 2 if is_planned or turns[0].words_line != turns[0].line else 1
+    return weight
+
+
+def _fixed_order(turns: Sequence[Mark], page: _Page) -> int:
+    """A form repeats its labels in one order, and something stands between one filling and the next."""
+    starts = [n for n, turn in enumerate(turns) if turn.name == turns[0].name]
+    rounds = [turns[start:end] for start, end in pairwise([*starts, len(turns)])]
+    if len(rounds) < 2 or any(len(round_) < 2 or len({t.name for t in round_}) < len(round_) for round_ in rounds):
+        return 0
+
+    def gap(a: Mark, b: Mark) -> tuple[bool, bool]:
+        return page.between(a.words_line + 1, b.line) > 0, b.line - a.words_line > 1
+
+    inside = max(gap(a, b) for round_ in rounds for a, b in pairwise(round_))
+    outside = min(gap(a[-1], b[0]) for a, b in pairwise(rounds))
+    if outside <= inside:
+        return 0
+    return 3 if outside[0] or len(rounds[0]) > 2 else 1
+
+
+def _share_spoken(turns: Sequence[Mark]) -> float:
+    """Of turns that ask or address somebody."""
+
+    def is_spoken(words: str) -> bool:
+        return bool(QUESTION.search(words)) or not SECOND_PERSON.isdisjoint(re.findall(r"[\w']+", words.casefold()))
+
+    return sum(is_spoken(turn.words) for turn in turns) / len(turns)
+
+
+def _is_quick(turns: Sequence[Mark]) -> bool:
+    """Replies come within minutes, unlike appointments or a diary's entries."""
+    steps = [(a, b) for a, b in pairwise(turns) if a.name != b.name] or list(pairwise(turns))
+    quick = 0
+    for a, b in steps:
+        if a.minute is not None and b.minute is not None and (a.day == b.day or not (a.day and b.day)):
+            quick += abs(b.minute - a.minute) <= (10 if a.minute % 5 or b.minute % 5 else 5)
+    return quick >= 0.3 * len(steps)
+
+
+def _is_nameless_exchange(marks: Sequence[Mark], page: _Page) -> bool:
+    if len(marks) < 4 or sum(page.around(marks)) > 0.3 or (marks[0].minute is not None and not _is_quick(marks)):
+        return False
+    own_lines = sum(page.between(mark.line, mark.line + 1) for mark in marks)
+    is_dense = own_lines > 0.8 * page.between(marks[0].line, marks[-1].line + 1)
+    return is_dense and _share_spoken(marks) >= 0.3
