@@ -29,6 +29,9 @@ def ingest(
     since: flags.Since = None,
     entity: flags.Entity = None,
     date_order: flags.DateOrder = None,
+    as_document: flags.AsDocument = False,
+    speaker_column: flags.SpeakerColumn = None,
+    partial: flags.Partial = False,
     leave_out: flags.LeaveOut = None,
     show_skipped: flags.ShowSkipped = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show a preview, and store nothing.")] = False,
@@ -50,7 +53,16 @@ def ingest(
     from likeness.core.usecases.topic_review import flagged_messages, let_through
 
     settings, dataset = load_settings(), open_dataset(slug)
-    how = ReadOptions(adapter, since, entity, date_order, persona_role)
+    how = ReadOptions(
+        adapter,
+        since,
+        entity,
+        date_order,
+        persona_role,
+        as_document=as_document,
+        partial=partial,
+        speaker_column=speaker_column,
+    )
     with run(plan_import(dataset, source, how, persona_name or (), leave_out or (), previewing=dry_run)) as plan:
         known = [] if dry_run else flagged_messages(dataset)
         report = run(

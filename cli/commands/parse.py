@@ -21,6 +21,9 @@ def parse(
     since: flags.Since = None,
     entity: flags.Entity = None,
     date_order: flags.DateOrder = None,
+    as_document: flags.AsDocument = False,
+    speaker_column: flags.SpeakerColumn = None,
+    partial: flags.Partial = False,
     leave_out: flags.LeaveOut = None,
     show_skipped: flags.ShowSkipped = False,
     preview: Annotated[bool, typer.Option("--preview", help="Print a summary in place of the messages.")] = False,
@@ -35,7 +38,16 @@ def parse(
     from likeness.core.readers.options import ReadOptions
     from likeness.core.usecases.importing import plan_import
 
-    options = ReadOptions(adapter, since, entity, date_order, persona_role)
+    options = ReadOptions(
+        adapter,
+        since,
+        entity,
+        date_order,
+        persona_role,
+        as_document=as_document,
+        partial=partial,
+        speaker_column=speaker_column,
+    )
     left_out = () if preview else leave_out or ()
     with run(plan_import(None, path, options, persona_name or (), left_out, previewing=preview)) as plan:
         if preview and as_json:

@@ -30,7 +30,7 @@ class UnclearSpeakers(UnreadableExport):
 
 
 class SkippedData(UnreadableExport):
-    """Only the files beside an export's data can be read; `ReadOptions.adapter` asks for those alone."""
+    """Only the files beside an export's data can be read; `ReadOptions.partial` takes those all the same."""
 
 
 class AmbiguousDates(BadInput):

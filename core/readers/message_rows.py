@@ -1,15 +1,18 @@
 """Messages from rows with customary field names, as CSV, JSON and JSON Lines hold them."""
 
 import re
+import shlex
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from itertools import islice
 from typing import Any
 
 from likeness.core.base.message import OTHER, OWNER, PERSONA
+from likeness.core.readers.errors import UnclearSpeakers
 from likeness.core.readers.export import ExportFile
 from likeness.core.readers.jsonfiles import Record, at, text_at
-from likeness.core.readers.options import ReadOptions
+from likeness.core.readers.options import NO_COLUMN, ReadOptions
 from likeness.core.readers.protocol import (
     SYSTEM,
     TOOL,
@@ -20,7 +23,9 @@ from likeness.core.readers.protocol import (
     Skip,
     conversation_id,
 )
-from likeness.core.readers.times import WrittenTimes, with_clock
+from likeness.core.readers.row_speakers import leaves, suspects
+from likeness.core.readers.times import WrittenTimes, timestamp, with_clock, written_day
+from likeness.core.readers.turn_taking import find_conversation
 
 Row = tuple[int | None, Record]
 
@@ -30,6 +35,14 @@ SPEAKER = (
     *("participant", "sentby", "speakername", "displayname", "nickname", "screenname", "sprecher", "expéditeur"),
     *("mittente", "remetente", "afzender"),
 )
+SENDER = (
+    *("senderid", "fromid", "authorid", "fromuser", "senderdisplayname", "absendername", "verfasser", "expediteur"),
+    *("emisor", "hablante", "autore", "spreker", "avsändare", "avsender", "afsender", "lähettäjä", "puhuja", "nadawca"),
+    *("odesílatel", "feladó", "gönderen", "pengirim", "отправитель", "автор", "відправник", "αποστολέας", "المرسل"),
+    *("发送人", "发送者", "发言人", "發送者", "送信者", "発言者", "話者", "보낸사람", "발신자"),
+)
+"""These name the speaker only if their values differ: one person's posts may carry their author's id."""
+INNER_NAMES = ("name", "username", "displayname", "fullname", "nickname", "screenname", "handle", "firstname")
 TEXT = (
     *("content", "text", "message", "body", "messagetext", "msg", "utterance", "contents", "fulltext"),
     *("value", "nachricht", "mensaje", "texte", "texto"),
@@ -85,28 +98,31 @@ def _keys(file: ExportFile) -> set[str]:
 def read_rows(file: ExportFile, options: ReadOptions, rows: Callable[[], Iterable[Row | Skip]]) -> Iterator[Item]:
     """`rows` is called a second time if the order of day and month has to be settled."""
 
-    def every_time() -> Iterator[object]:
-        return (_when(_fields(row[1])) for row in rows() if not isinstance(row, Skip))
+    def records() -> Iterator[Record]:
+        return (row[1] for row in rows() if not isinstance(row, Skip))
 
-    times = WrittenTimes(file.name, options.date_order, every_time)
+    opening_rows = list(islice(records(), PEEK))
+    column = _speaker_column(file, opening_rows, options.speaker_column)
+    named = _renaming(opening_rows, column) if column else _fields
+    times = WrittenTimes(file.name, options.date_order, lambda: (_when(named(record)) for record in records()))
     persona_role = options.persona_role or (OTHER if _is_in_persona_kit(file) else PERSONA)
-    first = [_fields(row[1]) for row in islice(rows(), PEEK) if not isinstance(row, Skip)]
+    first = list(map(named, opening_rows))
     labels = {_who(fields)[1].lower() for fields in first} - {""}
-    is_directed = labels.isdisjoint(ROLES) and any(_is_outgoing(fields) is not None for fields in first)
-    if not (labels or is_directed) and (column := _like_speakers(first)):
-        yield Caution(
-            f"Every row of {file.name} counts as the persona's. If `{column}` says who wrote it, rename that `speaker`."
-        )
+    is_directed = labels.isdisjoint(ROLES) and _tells_direction(first)
+    own_name = _own_name(first)
+    is_settled = column or (options.speaker_column or "").lower() == NO_COLUMN
+    if not (is_settled or is_directed or labels & ROLES.keys()):
+        yield from _check_speakers(file, records, first, labels, times)
     opening, warned = "", False
     for row in rows():
         if isinstance(row, Skip):
             yield row
             continue
-        line, fields = row[0], _fields(row[1])
+        line, fields = row[0], named(row[1])
         item = _entry(fields, line, persona_role, labels)
         if isinstance(item, Entry):
             if is_directed:
-                _direct(item, fields)
+                _direct(item, fields, own_name)
             when = _when(fields)
             item.time = times.read(when)
             if when and item.time is None and not warned:
@@ -147,7 +163,8 @@ def _is_clock(text: str) -> bool:
 def _who(fields: Record) -> tuple[str, str]:
     """The speaker's name, and the role or else the name again."""
     named = _first(fields, SPEAKER) or at(fields, "metadata", "sender")
-    speaker = (text_at(named) or text_at(named, "name") or text_at(named, "username")).strip()
+    inner = _fields(named) if isinstance(named, dict) else {}
+    speaker = (text_at(named) or text_at(_first(inner, INNER_NAMES))).strip()
     return speaker, (text_at(fields, "role") or text_at(named, "role") or speaker).strip()
 
 
@@ -159,23 +176,104 @@ def _is_outgoing(fields: Record) -> bool | None:
     return None
 
 
-def _direct(entry: Entry, fields: Record) -> None:
-    """A phone's backup says which way a message went, and its `name` is the other person's on every row."""
+def _tells_direction(rows: list[Record]) -> bool:
+    """Where several senders have all "sent" their messages, that says nothing about the owner."""
+    ways = set(map(_is_outgoing, rows))
+    senders = {text_at(_first(fields, SPEAKER[:8])) for fields in rows if _is_outgoing(fields)} - {""}
+    return ways != {None} and bool(ways) and (False in ways or len(senders) < 2)
+
+
+def _own_name(rows: list[Record]) -> str:
+    """In a phone's backup, the name on an outgoing row is often that of the other person."""
+    sent = {_who(fields)[0] for fields in rows if _is_outgoing(fields)} - {""}
+    others = {_who(fields)[0] for fields in rows if not _is_outgoing(fields)}
+    others |= {text_at(fields, "name").strip() for fields in rows}
+    return sent.pop() if len(sent) == 1 and sent.isdisjoint(others) else ""
+
+
+def _direct(entry: Entry, fields: Record, own_name: str) -> None:
     entry.owner = bool(_is_outgoing(fields))
     named = _who(fields)[0]
-    entry.speaker = OWNER if entry.owner and named in {"", text_at(fields, "name").strip()} else named
+    if entry.owner:
+        entry.speaker = named if named and named == own_name else OWNER
+    else:
+        entry.speaker = "" if named in {own_name, OWNER} else named
 
 
-def _like_speakers(rows: list[Record]) -> str:
-    """A column of no known name in which a few short words take turns."""
-    known = {*TEXT, *MOMENT, *DAY, *CLOCK, *CHAT, "title", "topic"}
-    for name in (name for name in (rows[0] if rows else ()) if name not in known):
-        values = {text_at(row, name) for row in rows}
-        if 1 < len(values) <= max(2, len(rows) // 3) and all(
-            value[:1].isalpha() and len(value) < 40 for value in values
-        ):
-            return name
-    return ""
+def _speaker_column(file: ExportFile, rows: list[Record], given: str | None) -> str | None:
+    """The path of the one that the user has named, or else of one that is needed and has a rarer name."""
+    flat = [dict(leaves(row)) for row in rows]
+    paths = list(dict.fromkeys(path for row in flat for path in row))
+    if given and (named := [path for path in paths if field_name(path) == field_name(given)]):
+        return named[0]
+    if given and given.lower() != NO_COLUMN and rows and file.export.is_lone_file:
+        hint = f"Give --speaker-column one of: {', '.join(paths[:20])}."
+        raise UnclearSpeakers(f"{file.name} has no column {given}.", hint=hint, columns=paths)
+    if any(_who(fields)[1] or _is_outgoing(fields) is not None for fields in map(_fields, rows)):
+        return None
+    return next((p for p in paths if field_name(p) in SENDER and len({row.get(p) for row in flat}) > 1), None)
+
+
+def _renaming(rows: list[Record], speaker_column: str) -> Callable[[Record], Record]:
+    """Under names that nobody knows, the time is what reads as one, and the text is the longest of the rest."""
+    columns: dict[str, list[str]] = defaultdict(list)
+    for path, value in (leaf for row in rows for leaf in leaves(row)):
+        if value and path != speaker_column:
+            columns[path].append(value)
+    known, sources = {name for row in rows for name in _fields(row)}, {"speaker": speaker_column}
+    days = [path for path, values in columns.items() if all(written_day(v[:12]) or timestamp(v) for v in values[:20])]
+    clocks = [path for path, values in columns.items() if path not in days and all(map(_is_clock, values))]
+    if known.isdisjoint({*MOMENT, *DAY, *CLOCK}):
+        sources |= {name: paths[0] for name, paths in (("date", days), ("time", clocks)) if paths}
+    if known.isdisjoint(TEXT) and (rest := [path for path in columns if path not in {*days, *clocks}]):
+        sources["text"] = max(rest, key=lambda path: sum(map(len, columns[path])))
+    overruled = {"role", *SPEAKER, *FROM_ME, *DIRECTION}
+
+    def renamed(record: Record) -> Record:
+        values = dict(leaves(record))
+        kept = {name: value for name, value in _fields(record).items() if name not in overruled}
+        return kept | {name: values.get(path, "") for name, path in sources.items()}
+
+    return renamed
+
+
+def _check_speakers(
+    file: ExportFile,
+    records: Callable[[], Iterable[Record]],
+    first: list[Record],
+    labels: set[str],
+    times: WrittenTimes,
+) -> Iterator[Caution]:
+    """Refuses rows that would all count as one person's, though something in them tells people apart."""
+    texts = [text_of(_first(fields, TEXT)) for fields in first]
+    if len(labels) > 1 or not any(texts):
+        return
+    known = {*TEXT, *MOMENT, *DAY, *CLOCK, *CHAT, "id", *(SPEAKER if labels else ())}
+    rest = ({path: value for path, value in leaves(row) if field_name(path) not in known} for row in records())
+    found = suspects(rest, texts, [times.read(_when(fields)) for fields in first])
+    way_out = f"if the persona wrote every row, pass --speaker-column {NO_COLUMN}."
+    if found.likely and (not labels or found.is_talk):
+        raise UnclearSpeakers(
+            f"The speakers of {file.name} cannot be told apart: `{found.likely[0]}` seems to say who wrote a row.",
+            hint=f"If it does, pass --speaker-column {shlex.quote(found.likely[0])}; {way_out}",
+            columns=[*found.likely, *found.possibly],
+        )
+    if not labels and find_conversation(
+        "\n".join(text.partition("\n")[0] for text in texts if _opens_with_label(text))
+    ):
+        raise UnclearSpeakers(
+            f"The speakers of {file.name} cannot be told apart: their names stand inside the text.",
+            hint=f"Move the names to a column `speaker`; or {way_out}",
+        )
+    if not labels and found.possibly:
+        yield Caution(
+            f"Every row of {file.name} counts as the persona's. "
+            f"If `{found.possibly[0]}` says who wrote it, name it with --speaker-column."
+        )
+
+
+def _opens_with_label(text: str) -> bool:
+    return bool(re.match(r"[^\n]{1,70}?(?:[:：>\]]\s|[：\t])", text))
 
 
 def _entry(fields: Record, line: int | None, persona_role: str, labels: set[str]) -> Entry | Skip:

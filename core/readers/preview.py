@@ -7,6 +7,7 @@ from likeness.core.base.errors import BadInput
 from likeness.core.base.message import Message
 
 PLACES_PER_REASON = 1000
+PLACES_SHOWN = 2
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Preview:
     """`adapter` joins the readers of a mixed folder with `+`, and the busiest speakers and chats come first.
 
     `skipped_places` holds, by reason, the first `PLACES_PER_REASON` places, as in "chat.txt, line 12".
+    `persona_samples` are the openings of a few messages that will count as the persona's.
     """
 
     adapter: str
@@ -40,6 +42,12 @@ class Preview:
     skipped: dict[str, int] = field(default_factory=dict)
     skipped_places: dict[str, list[str]] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
+    persona_samples: list[Message] = field(default_factory=list)
+
+    def describe_skipped(self, reason: str) -> str:
+        places = self.skipped_places.get(reason, [])
+        shown = "; ".join([*places[:PLACES_SHOWN], *["…"] * (len(places) > PLACES_SHOWN)])
+        return f"Skipped {self.skipped[reason]:,}: {reason}" + (f" ({shown})" if shown else "")
 
     def conversation_ids(self, wanted: Iterable[str]) -> frozenset[str]:
         """The chats that these ids or titles name."""

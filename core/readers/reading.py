@@ -6,29 +6,57 @@ import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
 from likeness.core.base.errors import BadInput, LikenessError
-from likeness.core.base.message import DOCUMENT_TYPES, Message
+from likeness.core.base.message import DOCUMENT_TYPES, PERSONA, Message
 from likeness.core.base.progress import Progress, Work
-from likeness.core.base.text import counted
+from likeness.core.base.text import counted, shorten
 from likeness.core.readers import limits, persona
 from likeness.core.readers.entry_spool import Spool, storable
-from likeness.core.readers.errors import NoMessages, PastLimit, UnknownPersona, UnreadableExport
+from likeness.core.readers.errors import (
+    NoMessages,
+    PastLimit,
+    SkippedData,
+    UnclearSpeakers,
+    UnknownPersona,
+    UnreadableExport,
+    UnreadConversation,
+)
 from likeness.core.readers.export import EXPORT_AGAIN, MEDIA, Export, ExportFile, cannot_read, place, too_long
 from likeness.core.readers.ignoring import is_ignored
-from likeness.core.readers.options import ReadOptions
+from likeness.core.readers.options import NO_COLUMN, ReadOptions
 from likeness.core.readers.preview import PLACES_PER_REASON, Preview, SpeakerCount
-from likeness.core.readers.protocol import DAMAGED, NO_TEXT, REPEAT, Caution, Companion, Entry, Reader, Skip
+from likeness.core.readers.protocol import (
+    CONVERSATION,
+    DAMAGED,
+    NO_TEXT,
+    REPEAT,
+    UNKNOWN,
+    Caution,
+    Companion,
+    Entry,
+    Reader,
+    Skip,
+)
 from likeness.core.readers.registry import FAMILIES, installed, readers_for
+from likeness.core.readers.tally import Tally, is_guide
 from likeness.core.readers.times import timestamp
 
 STAGE = "Reading"
 SAMPLES = 5
+SAMPLE_CHARACTERS = 300
 REPORT_EVERY = 250
 TOO_EARLY = "before --since"
 HTML = "HTML file"
+LIST_OF_FORMATS = "`likeness parse --help` lists the formats."
+CAME_ALONG = "file that came with an export"
+NO_FORMAT = "file of no known format"
+REFUSALS = {UnreadConversation: CONVERSATION, UnclearSpeakers: "table whose speakers cannot be told apart"}
+TABLE_READERS = {".csv": "csv", ".tsv": "csv", ".json": "json", ".jsonl": "jsonl", ".ndjson": "jsonl"}
+DOCUMENT_READERS = ("markdown", "plaintext")
 BLANK = " \t\n\r\u00a0\u200b\u200e\u200f\ufeff"
 
 
@@ -37,6 +65,7 @@ class Reading:
 
     def __init__(self, path: Path, preview: Preview, spool: Spool) -> None:
         self.path, self.preview, self._spool = path, preview, spool
+        self._samples: dict[str, list[Message]] | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -69,6 +98,26 @@ class Reading:
         self.preview.samples = self._spool.samples(chosen, SAMPLES)
         return chosen
 
+    def samples_of(self, speakers: frozenset[str]) -> list[Message]:
+        """The openings of a few messages by these speakers, each of whom has a turn before any has a second."""
+        if self._samples is None:
+            self._samples = self._sample_everyone()
+        own = [self._samples.get(speaker.name, []) for speaker in self._spool.speakers if speaker.name in speakers]
+        chosen = [samples[turn] for turn in range(SAMPLES) for samples in own if turn < len(samples)]
+        return sorted(chosen[:SAMPLES], key=lambda message: message.timestamp or "~")
+
+    def _sample_everyone(self) -> dict[str, list[Message]]:
+        steps = {speaker.name: max(1, speaker.messages // SAMPLES) for speaker in self._spool.speakers}
+        samples: dict[str, list[Message]] = {name: [] for name in steps}
+        seen: Counter[str] = Counter()
+        for message in self.messages(frozenset(steps)):
+            if message.role == PERSONA:
+                if seen[message.speaker] % steps[message.speaker] == 0:
+                    opening = shorten(message.content[: 2 * SAMPLE_CHARACTERS], SAMPLE_CHARACTERS)
+                    samples[message.speaker].append(replace(message, content=opening))
+                seen[message.speaker] += 1
+        return samples
+
     def messages(self, persona: frozenset[str], leave_out: frozenset[str] = frozenset()) -> Iterator[Message]:
         """In stable time order, undated ones last. `leave_out` holds conversation ids."""
         return self._spool.messages(persona, leave_out)
@@ -91,6 +140,7 @@ class _Intake:
     def __init__(self, options: ReadOptions) -> None:
         self.options = options
         self.readers = readers_for(options.adapter)
+        self.tally = Tally()
         self.since = checked_since(options.since)
         self.spool = Spool()
         self.used: Counter[str] = Counter()
@@ -105,6 +155,8 @@ class _Intake:
     def take(self, export: Export) -> Work[None]:
         """Services' files go first, since they say which of the other files merely came along."""
         self.problems += export.problems
+        if export.is_lone_file and [reader.name for reader in self.readers] == ["plaintext"]:
+            self.options = replace(self.options, as_document=True)
         loose, only = [], self.options.only_files
         for number, file in enumerate((f for f in export.files.values() if only is None or f.name in only), 1):
             if reader := self._recognise(file, generic=False):
@@ -113,21 +165,38 @@ class _Intake:
                 loose.append(file)
             if number % 200 == 0:
                 yield Progress(STAGE, self.spool.added)
-        for file in loose:
+        guides = [file for file in loose if is_guide(file) and not export.is_lone_file]
+        yield from self._take_loose([file for file in loose if export.is_lone_file or not is_guide(file)])
+        if not self._is_narrowed:
+            self.companions |= {guide.name for guide in self.tally.came_with_data(guides)}
+        yield from self._take_loose(guides)
+
+    def _take_loose(self, files: list[ExportFile]) -> Work[None]:
+        for file in files:
             if self._is_companion(file):
-                self._skip(Skip("file that came with an export"), file)
+                self._skip(Skip(CAME_ALONG), file)
             elif is_ignored(file):
                 self._skip(Skip("hidden or ignored file"), file)
-            elif reader := self._recognise(file, generic=True) or self._insisted_on(file):
+            elif reader := self._recognise(file, generic=True) or self._insisted_on(file) or self._by_column(file):
                 yield from self._read(file, reader)
             else:
-                self._skip(Skip(_why_unread(file)), file)
+                self._skip(Skip(reason := _why_unread(file)), file)
+                if reason in {HTML, NO_FORMAT}:
+                    self.tally.unknown.append(file)
+
+    @property
+    def _is_narrowed(self) -> bool:
+        """The user has said which files are wanted, so the others are not missed."""
+        adapter = (self.options.adapter or "").lower()
+        return adapter not in {"", *FAMILIES} or self.options.only_files is not None
 
     def _recognise(self, file: ExportFile, *, generic: bool) -> Reader | None:
         """Every service's reader is asked, so that `--adapter` never turns a chat into somebody's note."""
         if not file.size or MEDIA.search(file.suffix) or (generic and file.suffix in {".html", ".htm"}):
             return None
         insisted = self._insisted_on(file)
+        if not generic and self._is_taken_whole(file):
+            return None
         for reader in installed()[0]:
             if reader.generic == generic and (reader in self.readers or not (generic or insisted)):
                 with self._guarding(file, reader):
@@ -137,9 +206,21 @@ class _Intake:
                 break
         return None
 
+    def _is_taken_whole(self, file: ExportFile) -> bool:
+        """`--as-document` for one file also overrules a reader that takes it for a chat."""
+        asked = self.options.as_document and file.export.is_lone_file
+        return asked and any(reader.recognises(file) for reader in self.readers if reader.name in DOCUMENT_READERS)
+
     def _insisted_on(self, file: ExportFile) -> Reader | None:
         named = self.options.adapter and self.options.adapter.lower() not in FAMILIES
         return self.readers[0] if named and file.export.is_lone_file else None
+
+    def _by_column(self, file: ExportFile) -> Reader | None:
+        """In a folder, a table that has the column which the user has named."""
+        column = (self.options.speaker_column or NO_COLUMN).lower()
+        if column == NO_COLUMN or column.rpartition(".")[2] not in file.head[:4096].lower():
+            return None
+        return next((reader for reader in self.readers if reader.name == TABLE_READERS.get(file.suffix)), None)
 
     def _is_companion(self, file: ExportFile) -> bool:
         parts = file.name.split("/")
@@ -150,6 +231,8 @@ class _Intake:
         wanted = reader in self.readers
         if not wanted:
             self._skip(Skip(f"{reader.name} file, left out by --adapter"), file)
+        used, lost = self.used[reader.name], self.skipped[UNKNOWN] + self.skipped[DAMAGED]
+        kind = reader.name
         with self._guarding(file, reader):
             if wanted and (encoding := file.guessed_encoding):
                 self._note(Caution(f"{file.name} is read as {encoding}. If it looks wrong, save it as UTF-8."), file)
@@ -157,12 +240,24 @@ class _Intake:
                 if isinstance(item, Entry):
                     if wanted:
                         self._add(item, file, reader)
+                        kind = item.source_type or reader.name
                 elif isinstance(item, Companion):
                     self.companions.add(item.name)
                 elif wanted:
                     self._note(item, file)
                 if number % REPORT_EVERY == 0:
                     yield Progress(STAGE, self.spool.added)
+        if self.used[reader.name] > used:
+            is_document = kind in DOCUMENT_TYPES and self.used[reader.name] == used + 1
+            (self.tally.documents if is_document else self.tally.with_messages).append(file)
+        elif self.skipped[UNKNOWN] + self.skipped[DAMAGED] > lost and file not in self.tally.failed:
+            problem = f"No record in {file.name} has the shape that the {reader.name} reader expects."
+            self._count_failure(file, reader, UnreadableExport(problem, hint=EXPORT_AGAIN))
+
+    def _count_failure(self, file: ExportFile, reader: Reader, problem: UnreadableExport) -> None:
+        if reader in self.readers:
+            self.tally.failed[file] = problem
+            self.tally.failed_exports += [file] * (not reader.generic and not isinstance(problem, UnreadConversation))
 
     def _note(self, item: Skip | Caution, file: ExportFile) -> None:
         if isinstance(item, Skip):
@@ -210,11 +305,16 @@ class _Intake:
             self.used[reader.name], self.undated = used, Counter(undated)
             if all(known.message != problem.message for known in self.problems):
                 self.problems.append(problem)
-                self._skip(Skip("unreadable file"), file)
+                self._skip(Skip(REFUSALS.get(type(problem), "unreadable file")), file)
+                self._count_failure(file, reader, problem)
 
     def preview(self, path: Path) -> Preview:
         if not +self.used:
             raise self.problems[0] if self.problems else self._nothing_found(path)
+        if not (self.options.partial or self.options.adapter or self._is_narrowed) and (
+            missed := self.tally.missed_data()
+        ):
+            raise self._data_skipped(path, missed)
         if repeats := self.spool.seal():
             self.skipped[REPEAT] += repeats
         speakers = self.spool.speakers
@@ -234,6 +334,9 @@ class _Intake:
 
     def _all_warnings(self) -> Iterator[str]:
         yield from (f"{problem.message} It was left out." for problem in self.problems)
+        yield from dict.fromkeys(problem.hint for problem in self.problems if type(problem) in REFUSALS)
+        if (unknown := self.tally.unknown_data) and not (self.tally.with_messages or self._is_narrowed):
+            yield f"Left out {counted(len(unknown), 'file')} of no known format, such as {unknown[0].name}."
         if self.skipped[DAMAGED]:
             yield f"Left out {counted(self.skipped[DAMAGED], 'damaged line')}, from {self.places[DAMAGED][0]} on."
         if self.garbled:
@@ -245,21 +348,34 @@ class _Intake:
             yield f"No time can be read for {counted(undated, 'message')}; undated ones come last."
         yield from self.warnings
 
+    def _data_skipped(self, path: Path, missed: list[ExportFile]) -> SkippedData:
+        read = [*self.tally.with_messages, *self.tally.documents]
+        problem = self.tally.failed.get(missed[0])
+        cause = problem.message if problem else f"{missed[0].name} is of no known format."
+        more = f" and {counted(len(read) - 1, 'other file')}" if len(read) > 1 else ""
+        return SkippedData(
+            f"The data in {path.name or path} cannot be read, only {read[0].name}{more}: {cause}",
+            hint=f"{problem.hint if problem else LIST_OF_FORMATS} To import what can be read, pass --partial.",
+        )
+
     def _nothing_found(self, path: Path) -> UnreadableExport:
         if self.skipped[DAMAGED]:
             return UnreadableExport(f"No message can be read: {self.places[DAMAGED][0]} is damaged.", hint=EXPORT_AGAIN)
         skipped = "; ".join(f"{reason}: {count:,}" for reason, count in self.skipped.most_common(3))
         reader = f" that the {self.options.adapter} reader knows" if self.options.adapter else ""
-        usual = "Export it again, as JSON." if self.skipped[HTML] else "`likeness parse --help` lists the formats."
+        usual = "Export it again, as JSON." if self.skipped[HTML] else LIST_OF_FORMATS
         hint = self.warnings[-1] if self.warnings else usual
         problem = f"{path.name or path} holds no messages{reader}" + (f" ({skipped})." if skipped else ".")
+        if unknown := self.tally.unknown_data:
+            largest = max(unknown, key=lambda file: file.size)
+            problem += "" if largest.export.is_lone_file else f" No reader knows {largest.name}."
         return NoMessages(problem, hint=hint)
 
 
 def _why_unread(file: ExportFile) -> str:
     if MEDIA.search(file.suffix):
         return "media file"
-    return HTML if file.suffix in {".html", ".htm"} else "file of no known format" if file.size else "empty file"
+    return HTML if file.suffix in {".html", ".htm"} else NO_FORMAT if file.size else "empty file"
 
 
 def _as_problem(error: Exception, file: ExportFile, reader: Reader) -> UnreadableExport | None:

@@ -18,7 +18,8 @@ EDGE = 200
 NAME_LENGTH = 48
 HALF_DAY = r"(?:上午|下午|午前|午後|오전|오후)"
 CLOCK = re.compile(
-    rf"(?:{HALF_DAY} ?|(?<![\d.]))(\d\d?)(?:[:：.h]|[時时点시] ?)(\d\d)(?!\d)[分분]?(?:[:.]\d\d(?:[.,]\d{{1,6}})?(?!\d))?"
+    rf"(?:{HALF_DAY} ?|(?<![\d.]))(\d\d?)(?:[:：.h]|[時时点시] ?)(\d\d)(?!\d)[分분]?"
+    r"(?:[:.]\d\d(?:[.,]\d{1,6})?(?!\d))?"
     r"(?: ?[ap]\.? ?m\b\.?| ?[صم]\b|Z\b| ?[+-]\d\d:?00\b)?",
     re.IGNORECASE,
 )
@@ -36,7 +37,9 @@ BULLET = re.compile(r"\s*(?:(?:[-*+•>]|#{1,6}|\d{1,4}[.)])\s+)*")
 ARROW = re.compile(rf"^((?:[\[( ]*{TIME}[\])|, ]*)*)(?:(>>+|-+>|=>|→|(?<=\W)>)|<<+|<-+|<=|←|(?<=\W)<) ")
 REMARK = re.compile(rf"(?<=\w) ?[(\[<][^()\[\]<>{TIME}]{{1,40}}[)\]>](?=\**[:：]| *{TIME})")
 VERB = re.compile(r" (?:says|said|wrote|writes|asked|replied|schrieb|sagt|a écrit|dit|escribió|dice|пишет)\b")
-BREAK = re.compile(rf"((?:[{TIME}:：\t|｜│<>\[\](){{}}【】「」『』（）«»“”\"*`=;,，›→·•—]|\s[-–~/]+\s|\s\s|\b_+|_+\b)+)")
+BREAK = re.compile(
+    rf"((?:[{TIME}:：\t|｜│<>\[\](){{}}【】「」『』（）«»“”\"*`=;,，›→·•—]|\s[-–~/]+\s|\s\s|\b_+|_+\b)+)"
+)
 FIRM = re.compile(r"[:：\t|｜│>\]】「『»›*=;]|,$")
 SENDER = re.compile(
     r"(?:^\W*from|\b(?:sender|speaker|from(?=[\"=]))|^\W*(?:von|de|van|od|от|absender|发件人|发送人|送信者|보낸 ?사람))"

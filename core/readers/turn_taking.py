@@ -120,7 +120,7 @@ def _conversation(marks: list[Mark], page: _Page) -> list[Mark]:
         return []
     if _is_quotation(turns, page) or (not is_firm and not is_timed and _changes(turns) < 2):
         return []
-    fields = sum(_is_field(mark.name) for mark in marks) / len(marks)
+    fields = sum(is_field(mark.name) for mark in marks) / len(marks)
     weight = _signs_of_speech(turns, page, is_firm=is_firm) - _signs_of_a_form(turns, page) - 2 * (fields >= 0.25)
     return turns if weight >= needed + (not is_firm) + (marks[0].kind == "word") else []
 
@@ -128,16 +128,16 @@ def _conversation(marks: list[Mark], page: _Page) -> list[Mark]:
 def _may_speak(mark: Mark) -> bool:
     name = mark.name.casefold()
     if mark.kind == "label":
-        return name in ROLES or not _is_field(name)
-    if mark.kind == "heading" and mark.minute is None and not _is_written_as_name(mark.name):
-        return _is_person(name)
+        return name in ROLES or not is_field(name)
+    if mark.kind == "heading" and mark.minute is None and not is_written_as_name(mark.name):
+        return is_person(name)
     is_small = name in SMALL_WORDS or name in SECOND_PERSON
-    return name in {"me", "you", "q"} or not (is_small or _is_field(name))
+    return name in {"me", "you", "q"} or not (is_small or is_field(name))
 
 
-def _is_field(name: str) -> bool:
+def is_field(name: str) -> bool:
     words = re.findall(r"[^\W\d_]+(?:['-][^\W\d_]+)*", name.casefold())
-    if not words or _is_person(name):
+    if not words or is_person(name):
         return False
     return any(word in FIELDS or word.removesuffix("s") in FIELDS for word in (words[0], words[-1]))
 
@@ -146,13 +146,13 @@ def _is_role(name: str) -> bool:
     return re.sub(r"[\W\d_]+(?:[a-d])?$", "", name.casefold()) in ROLES
 
 
-def _is_person(name: str) -> bool:
+def is_person(name: str) -> bool:
     first, *rest = name.split() or [""]
     is_given = first.casefold() in GIVEN_NAMES and not any(word.islower() for word in rest)
     return is_given or _is_role(name) or bool(HANDLE.fullmatch(name))
 
 
-def _is_written_as_name(name: str) -> bool:
+def is_written_as_name(name: str) -> bool:
     words = name.split()
     return 0 < len(words) < 5 and not (words[0].islower() or words[-1].islower())
 
@@ -175,9 +175,9 @@ def _is_quotation(turns: Sequence[Mark], page: _Page) -> bool:
 
 def _signs_of_speech(turns: Sequence[Mark], page: _Page, *, is_firm: bool) -> int:
     names = {turn.name for turn in turns}
-    people = sum(map(_is_person, names)) / len(names)
+    people = sum(map(is_person, names)) / len(names)
     is_timed = turns[0].minute is not None
-    look_like_names = all(map(_is_written_as_name, names))
+    look_like_names = all(map(is_written_as_name, names))
     fills_the_text = len(turns) >= 4 and sum(page.around(turns)) < 0.3 and page.density(turns) > 0.8
     return (
         (2 if people > 0.5 else people > 0)
@@ -216,12 +216,13 @@ def _fixed_order(turns: Sequence[Mark], page: _Page) -> int:
     return 3 if outside[0] or len(rounds[0]) > 2 else 1
 
 
+def is_spoken(words: str) -> bool:
+    """They ask or address somebody."""
+    opening = words[:400]
+    return bool(QUESTION.search(opening)) or not SECOND_PERSON.isdisjoint(re.findall(r"[\w']+", opening.casefold()))
+
+
 def _share_spoken(turns: Sequence[Mark]) -> float:
-    """Of turns that ask or address somebody."""
-
-    def is_spoken(words: str) -> bool:
-        return bool(QUESTION.search(words)) or not SECOND_PERSON.isdisjoint(re.findall(r"[\w']+", words.casefold()))
-
     return sum(is_spoken(turn.words) for turn in turns) / len(turns)
 
 

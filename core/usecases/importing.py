@@ -46,6 +46,10 @@ class ImportPlan:
     def preview(self) -> Preview:
         return self.reading.preview
 
+    def samples_of(self, speakers: frozenset[str]) -> list[Message]:
+        """A few lines that would count as the persona's, if these were it."""
+        return self.reading.samples_of(speakers)
+
     def messages(self) -> Iterator[Message]:
         """As they were written: nothing is masked."""
         return self.reading.messages(self.persona, self.leave_out)
@@ -77,6 +81,8 @@ def plan_import(
             if persona_names or not previewing:
                 raise
             plan.persona_problem = str(error)
+        if previewing:
+            plan.preview.persona_samples = plan.samples_of(plan.persona)
         if dataset and previewing:
             plan.updates = yield from _updates(dataset, plan)
     except BaseException:

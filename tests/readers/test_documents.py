@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from likeness.core.readers.errors import AmbiguousDates, UnknownPersona, UnreadableExport
-from support.reading import lines, preview, read, said, save, zipped
+from support.reading import lines, read, said, save, zipped
 
 
 @pytest.mark.parametrize(
@@ -60,14 +60,13 @@ def test_one_note_settles_the_date_order_for_the_others(tmp_path):
     assert [message.timestamp for message in read(tmp_path)] == ["2024-02-01", "2024-02-13"]
 
 
-def test_a_text_file_is_one_document_and_a_dialogue_gets_a_warning(tmp_path):
+def test_a_text_file_is_one_document(tmp_path):
     (message,) = read(save(tmp_path, {"letter.txt": "Dear all,\r\n\r\nCafe\u0301 at six.\r\n"}), "Ida")
     assert (message.content, message.conversation_id, message.is_document) == (
         "Dear all,\n\nCafé at six.",
         "letter.txt",
         True,
     )
-    assert "dialogue" in preview(save(tmp_path, {"talk.txt": "Ida: a\nBen: b\n" * 3})).warnings[0]
 
 
 def pdf(*rows):
@@ -209,9 +208,8 @@ def test_a_table_that_says_which_way_a_message_went(tmp_path, name, text):
     assert said(save(tmp_path, {name: text})) == ["*mine", "theirs"]
 
 
-def test_a_speaker_column_of_an_unknown_name_is_pointed_out(tmp_path):
-    (warning,) = preview(save(tmp_path, {"a.csv": "Puhuja,text\nIda,mine\nBen,theirs\n"})).warnings
-    assert "`puhuja`" in warning
+def test_a_speaker_column_in_another_language(tmp_path):
+    assert said(save(tmp_path, {"a.csv": "Puhuja,text\nIda,mine\nBen,theirs\n"}), "Ida") == ["*mine", "theirs"]
 
 
 def test_a_persona_lost_with_a_damaged_line_is_explained(tmp_path):

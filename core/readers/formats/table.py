@@ -2,28 +2,33 @@
 
 import csv
 import io
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import islice
 
-from likeness.core.readers import limits
-from likeness.core.readers.errors import UnreadableExport
-from likeness.core.readers.export import ExportFile, too_long
+from likeness.core.readers import csvfiles, limits
+from likeness.core.readers.errors import UnclearSpeakers
+from likeness.core.readers.export import ExportFile
 from likeness.core.readers.message_rows import CLOCK, DAY, MOMENT, SPEAKER, TEXT, Row, field_name, read_rows
-from likeness.core.readers.options import ReadOptions
+from likeness.core.readers.options import NO_COLUMN, ReadOptions
 from likeness.core.readers.protocol import DAMAGED, Item, Reader, Skip
 
 SUFFIXES = frozenset({".csv", ".tsv", ".tab"})
-TITLE_ROWS = 30
-END = "\0end"
+DELIMITERS = ",;\t|"
 
 
 @dataclass(frozen=True)
 class _Header:
+    """`position` is -1 for a table without one, whose columns are then named by their numbers."""
+
     delimiter: str
     position: int
-    names: list[str]
-    is_padded: bool
+    written: list[str]
+
+    @property
+    def names(self) -> list[str]:
+        return [field_name(cell) for cell in self.written]
 
     @property
     def is_chat(self) -> bool:
@@ -38,30 +43,60 @@ def recognises(file: ExportFile) -> bool:
 
 
 def read(file: ExportFile, options: ReadOptions) -> Iterator[Item]:
-    header = _header(file)
+    column = options.speaker_column or ""
+    header = None if column.isdigit() else _header(file)
+    if header is None and column and column.lower() != NO_COLUMN:
+        header = _header_with(file, column)
     if header is None:
-        hint = "Add a header row with a column named text, and others named speaker and time."
-        raise UnreadableExport(f"{file.name} has no column for the text of a message.", hint=hint)
+        raise UnclearSpeakers(
+            f"{file.name} has no column for the text of a message under a name that is known.",
+            hint="Give --speaker-column the name of the speakers' column, or its number if there is no header row. "
+            "Or name the columns speaker, text and time.",
+        )
     return read_rows(file, options, lambda: _rows(file, header))
 
 
 def _header(file: ExportFile) -> _Header | None:
     """The delimiter and the header are those that show the most known column names."""
-    csv.field_size_limit(limits.MESSAGE_CHARACTERS)
     known = {"role", *SPEAKER, *TEXT, *MOMENT, *DAY, *CLOCK}
-    candidates = [
-        _Header(delimiter, position, names, any(cell.startswith(" ") for cell in row))
-        for delimiter in ",;\t|"
-        for position, row in enumerate(islice(csv.reader(io.StringIO(file.head), delimiter=delimiter), TITLE_ROWS))
-        if not set(TEXT).isdisjoint(names := [field_name(cell) for cell in row])
-    ]
+    candidates = [row for row in _first_rows(file) if not set(TEXT).isdisjoint(row.names)]
     return max(candidates, key=lambda header: (len(known.intersection(header.names)), -header.position), default=None)
+
+
+def _header_with(file: ExportFile, column: str) -> _Header | None:
+    """By the name or the number that the user has given to the speakers' column."""
+    rows = _first_rows(file)
+    if not column.isdigit():
+        named = (row for row in rows if field_name(column) in row.names)
+        return max(named, key=lambda row: (len(row.names), -row.position), default=None)
+    shapes = Counter((row.delimiter, len(row.written)) for row in rows if len(row.written) > 1)
+    if not shapes:
+        return None
+    delimiter, width = max(shapes, key=lambda shape: (shapes[shape], -shape[1]))
+    return _Header(delimiter, -1, [str(number) for number in range(1, width + 1)])
+
+
+def _first_rows(file: ExportFile) -> list[_Header]:
+    csv.field_size_limit(limits.MESSAGE_CHARACTERS)
+    return [
+        _Header(delimiter, position, row)
+        for delimiter in DELIMITERS
+        for position, row in enumerate(
+            islice(csv.reader(io.StringIO(file.head), delimiter=delimiter), csvfiles.TITLE_ROWS)
+        )
+    ]
 
 
 def _rows(file: ExportFile, header: _Header) -> Iterator[Row | Skip]:
     names = header.names
-    text_column = next(names.index(name) for name in TEXT if name in names)
-    for line, cells in islice(_cells(file, header), header.position + 1, None):
+    text_column = next((names.index(name) for name in TEXT if name in names), len(names) - 1)
+    # A column may have no name, or the name of another, and still be the one that says who wrote a row.
+    keys = [
+        cell.strip() if name and name not in names[:number] else f"column {number + 1}"
+        for number, (name, cell) in enumerate(zip(names, header.written, strict=True))
+    ]
+    rows = csvfiles.cells(file, header.delimiter, is_padded=any(cell.startswith(" ") for cell in header.written))
+    for line, cells in islice(rows, header.position + 1, None):
         if not any(map(str.strip, cells)):
             continue
         if len(cells) > len(names) and text_column == len(names) - 1:  # Nobody quoted a text with the delimiter in it.
@@ -71,25 +106,7 @@ def _rows(file: ExportFile, header: _Header) -> Iterator[Row | Skip]:
         elif field_name(cells[text_column]) == names[text_column] and list(map(field_name, cells)) == names:
             yield Skip("repeated header", line)
         else:
-            yield line, {name: cell.strip() for name, cell in reversed(list(zip(names, cells, strict=False)))}
-
-
-def _cells(file: ExportFile, header: _Header) -> Iterator[tuple[int, list[str]]]:
-    """A quote that never closes would swallow the rest of the file, and with it the mark put at the end."""
-    lines = chain((line if line.endswith("\n") else line + "\n" for line in file.lines()), [END])
-    rows = csv.reader(lines, delimiter=header.delimiter, skipinitialspace=header.is_padded)
-    line = 1
-    try:
-        for cells in rows:
-            if cells == [END]:
-                return
-            if cells and cells[-1].endswith(END):
-                problem = f"{file.name} is cut off or damaged: a quote that opens at line {line} never closes."
-                raise UnreadableExport(problem, hint="Mend that line, or save the file again.")
-            yield line, cells
-            line = rows.line_num + 1
-    except csv.Error:
-        raise too_long(file, line, limits.MESSAGE_CHARACTERS) from None
+            yield line, {key: cell.strip() for key, cell in zip(keys, cells, strict=False)}
 
 
 reader = Reader(name="csv", recognises=recognises, read=read, family="universal", generic=True, rank=50)

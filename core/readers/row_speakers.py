@@ -1,0 +1,106 @@
+"""Whether rows that name no speaker are one person's, or some column of theirs tells several people apart."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import pairwise
+
+from likeness.core.language.lists import word_list
+from likeness.core.readers.jsonfiles import Record
+from likeness.core.readers.turn_taking import is_field, is_person, is_spoken, is_written_as_name
+
+ATTRIBUTES = word_list("post-attributes", "other")
+NAMES_A_SIDE = re.compile(
+    r"sender|speaker|author|writer|^(?:from|who|by)|(?:ed|en|sent)by|poster|owner|^(?:.*\.)?(?:user|member|actor|role)"
+    r"(?:id|name|handle)?$|direction|^dir$|^side$|^party$|outgoing|incoming|^(?:is)?(?:sent|send|out|mine|own|self|me)$"
+    r"|byme$|box$|richtung|sentido|方向"
+)
+MOST_VALUES = 300
+MOST_COLUMNS = 500
+QUICK_SECONDS = 300
+
+
+@dataclass(frozen=True)
+class Suspects:
+    """Columns that `likely` say who wrote a row, and those that only `possibly` do."""
+
+    likely: list[str]
+    possibly: list[str]
+    is_talk: bool
+
+
+def leaves(record: Record, above: str = "") -> Iterator[tuple[str, str]]:
+    """Each plain value under its path, as in `meta.from.id`."""
+    for key, value in record.items():
+        if isinstance(value, list) and len(value) == 1:
+            value = value[0]
+        if isinstance(value, dict):
+            yield from leaves(value, f"{above}{key}.") if above.count(".") < 3 else ()
+        elif value is not None and not isinstance(value, list):
+            yield f"{above}{key}", str(value).strip()
+
+
+def suspects(rows: Iterable[dict[str, str]], texts: Sequence[str], times: Sequence[str | None]) -> Suspects:
+    """`rows` lack the columns of text and time. `texts` and `times` are those of the first rows."""
+    columns: dict[str, Counter[str]] = defaultdict(Counter)
+    total = 0
+    for row in rows:
+        total += 1
+        for name, value in row.items():
+            if value and (name in columns or len(columns) < MOST_COLUMNS):
+                values = columns[name]
+                if value[:80] in values or len(values) < MOST_VALUES:
+                    values[value[:80]] += 1
+    is_talk = _reads_like_talk(texts, times)
+    found = Suspects([], [], is_talk)
+    for name, values in columns.items():
+        if len(values) + (values.total() < total and len(values) < MOST_VALUES) < 2:
+            continue
+        if _names_a_side(name):
+            found.likely.append(name)
+        elif _may_be_speakers(name, values, total):
+            is_likely = is_talk or all(map(_is_a_name, values)) or any(map(is_person, values))
+            (found.likely if is_likely else found.possibly).append(name)
+    return found
+
+
+def _names_a_side(column: str) -> bool:
+    plain = re.sub(r"[^\w.]|_", "", column.casefold())
+    is_about_a_post = re.search(r"reply|retweet|quote|mention|count|url|avatar|follow", plain)
+    return not is_about_a_post and any(NAMES_A_SIDE.search(part) for part in (plain, *plain.split(".")))
+
+
+def _may_be_speakers(column: str, values: Counter[str], total: int) -> bool:
+    """A few short values that come again, and that no custom explains."""
+    if len(values) > max(2, total * 2 // 3) and not all(map(is_person, values)):
+        return False
+    if any(len(value) > 60 or value.count(" ") > 4 or "://" in value for value in values):
+        return False
+    words = re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column).casefold())
+    if any(_is_attribute(word) for word in words):
+        return False
+    if all(value.isdigit() for value in values) and len(values) == total > 2:
+        return False
+    return sum(_is_attribute(value.casefold()) or is_field(value) for value in values) * 2 <= len(values) or (
+        {value.casefold() for value in values} <= {"yes", "no", "true", "false"}
+    )
+
+
+def _is_attribute(word: str) -> bool:
+    return word in ATTRIBUTES or word.removesuffix("s") in ATTRIBUTES
+
+
+def _is_a_name(value: str) -> bool:
+    return value[0].isalpha() and is_written_as_name(value) and value.casefold() not in {"true", "false", "yes", "no"}
+
+
+def _reads_like_talk(texts: Sequence[str], times: Sequence[str | None]) -> bool:
+    """Rows follow one another within minutes. Without clock times, questions have to tell."""
+    moments = sorted(datetime.fromisoformat(time).replace(tzinfo=None) for time in times if time and len(time) > 10)
+    spoken = sum(map(is_spoken, texts)) / max(1, len(texts))
+    if len(moments) < 2:
+        return spoken >= 0.15
+    quick = sum((b - a).total_seconds() <= QUICK_SECONDS for a, b in pairwise(moments))
+    return quick >= 0.3 * (len(moments) - 1) or spoken >= 0.4
