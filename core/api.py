@@ -10,7 +10,7 @@ print(ada.export()["path"])
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -90,10 +90,14 @@ class KnowledgeBase:
         persona_names: Sequence[str] = (),
         since: str | None = None,
         date_order: Literal["dmy", "mdy", "ymd"] | None = None,
+        as_document: bool = False,
+        speaker_column: str | None = None,
+        partial: bool = False,
         embed: bool = True,
     ) -> Record:
         dataset, names = self._dataset, [persona_names] if isinstance(persona_names, str) else persona_names
         settings, options = load_settings(), ReadOptions(since=since, date_order=date_order)
+        options = replace(options, as_document=as_document, speaker_column=speaker_column, partial=partial)
         with finish(plan_import(dataset, Path(source), options, names)) as plan:
             report = finish(apply_import(dataset, plan, settings, read=embed))
         if embed and (warning := finish(embed_messages(dataset, settings)).warning):

@@ -8,6 +8,8 @@ from likeness.core.base.message import Message
 
 PLACES_PER_REASON = 1000
 PLACES_SHOWN = 2
+CONVERSATION = "text that looks like a conversation"
+UNCLEAR_TABLE = "table whose speakers cannot be told apart"
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,6 @@ REPEAT = "second copy"
 BOOKKEEPING = "bookkeeping"
 UNKNOWN = "unknown record"
 DAMAGED = "damaged line"
-CONVERSATION = "text that looks like a conversation"
 
 
 @dataclass(slots=True)

@@ -28,9 +28,8 @@ from likeness.core.readers.errors import (
 from likeness.core.readers.export import EXPORT_AGAIN, MEDIA, Export, ExportFile, cannot_read, place, too_long
 from likeness.core.readers.ignoring import is_ignored
 from likeness.core.readers.options import NO_COLUMN, ReadOptions
-from likeness.core.readers.preview import PLACES_PER_REASON, Preview, SpeakerCount
+from likeness.core.readers.preview import CONVERSATION, PLACES_PER_REASON, UNCLEAR_TABLE, Preview, SpeakerCount
 from likeness.core.readers.protocol import (
-    CONVERSATION,
     DAMAGED,
     NO_TEXT,
     REPEAT,
@@ -54,7 +53,7 @@ HTML = "HTML file"
 LIST_OF_FORMATS = "`likeness parse --help` lists the formats."
 CAME_ALONG = "file that came with an export"
 NO_FORMAT = "file of no known format"
-REFUSALS = {UnreadConversation: CONVERSATION, UnclearSpeakers: "table whose speakers cannot be told apart"}
+REFUSALS = {UnreadConversation: CONVERSATION, UnclearSpeakers: UNCLEAR_TABLE}
 TABLE_READERS = {".csv": "csv", ".tsv": "csv", ".json": "json", ".jsonl": "jsonl", ".ndjson": "jsonl"}
 DOCUMENT_READERS = ("markdown", "plaintext")
 BLANK = " \t\n\r\u00a0\u200b\u200e\u200f\ufeff"

@@ -13,8 +13,9 @@ DATA = re.compile(
 )
 GUIDE = re.compile(
     r"(read|lies|lisez|lees|le[eé]|leggi|leia)[ _-]?(me|mich|moi|mij|mi)(\b|_).*|licen[cs]e|copying|notice|labels"
-    r"|terms([ _-]?(of|and).*)?|privacy[ _-]?(policy|notice)|start[ _-]?here|(about|how[ _-]?to).*(export|data|archive).*"
-    r"|(export|archive)[ _-]?(info|summary)|manifest|checksums?|说明|說明|はじめに",
+    r"|terms([ _-]?(of|and).*)?|privacy[ _-]?(policy|notice)|start[ _-]?here"
+    r"|(about|how[ _-]?to).*(export|data|archive).*|(export|archive)[ _-]?(info|summary)"
+    r"|manifest|checksums?|说明|說明|はじめに",
     re.IGNORECASE,
 )
 SETTINGS = re.compile(r"package.*|.*config.*|settings|manifest|workspace|thumbs|desktop", re.IGNORECASE)

@@ -7,7 +7,8 @@ from likeness.core.base.message import OWNER
 from likeness.core.readers.errors import UnreadConversation
 from likeness.core.readers.export import ExportFile
 from likeness.core.readers.options import ReadOptions
-from likeness.core.readers.protocol import CONVERSATION, Caution, Entry, Item, Skip
+from likeness.core.readers.preview import CONVERSATION
+from likeness.core.readers.protocol import Caution, Entry, Item, Skip
 from likeness.core.readers.times import WrittenTimes, timestamp
 from likeness.core.readers.turn_taking import find_conversation
 

@@ -4,7 +4,7 @@ import os
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import ClassVar, Literal
+from typing import ClassVar
 
 from rich.console import Group
 from rich.table import Table
@@ -19,24 +19,19 @@ from textual.widgets.option_list import Option
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.errors import explain
 from likeness.core.base.text import counted
-from likeness.core.readers.errors import AmbiguousDates
 from likeness.core.usecases.importing import apply_import
 from likeness.core.usecases.ingest import IngestReport
 from likeness.tui.dialogs.dialog import Field, Form, Pick
 from likeness.tui.dialogs.file_picker import FilePicker, PathInput, paths_in
 from likeness.tui.dialogs.ticks import Ticks
 from likeness.tui.ingest.preview import PreviewPanel
+from likeness.tui.ingest.questions import Question, question_for
 from likeness.tui.ingest.queue import SIGNS, Item, Step
 from likeness.tui.jobs import Cancelled
 from likeness.tui.literal import literal, literal_line
 from likeness.tui.shell import DataChanged, Navigate, shell_of
 from likeness.tui.widgets.empty import Empty, hint, key_for
 
-DATE_ORDERS: dict[Literal["dmy", "mdy", "ymd"], str] = {
-    "dmy": "Day first: 04/06/24 is 4 June 2024",
-    "mdy": "Month first: 04/06/24 is April 6, 2024",
-    "ymd": "Year first: 04/06/24 is 24 June 2004",
-}
 FORMATS = (
     "WhatsApp, Telegram, Signal, iMessage, Messenger, Instagram, Discord, Slack, X, mail, AI chats, "
     "notes, PDF, CSV and JSON, each as a file, a folder or a zip."
@@ -183,14 +178,19 @@ class Importer(Vertical):
 
         def answered(answers: list[str] | None) -> None:
             if answers is not None:
-                since, adapter, entity = (answer or None for answer in answers)
-                item.options = replace(item.options, since=since, adapter=adapter, entity=entity)
+                since, adapter, entity, column, whole = (answer or None for answer in answers)
+                item.options = replace(item.options, since=since, adapter=adapter, entity=entity, speaker_column=column)
+                item.options = replace(item.options, as_document=(whole or "").lower() in {"y", "yes"})
                 self._read_again(item)
 
         fields = (
             Field("Only from this date", item.options.since or "", "2024-03-14", required=False),
             Field("Format", item.options.adapter or "", "Found by content", required=False),
             Field("Only this person or subject, in a GBrain export", item.options.entity or "", required=False),
+            Field("Speaker column of a table, or none", item.options.speaker_column or "", "Found by name", False),
+            Field(
+                "Take texts that look like conversations as documents", "yes" * item.options.as_document, "no", False
+            ),
         )
         self.app.push_screen(Form("Reading options", *fields), answered)
 
@@ -231,21 +231,22 @@ class Importer(Vertical):
         self._advance()
 
     def _failed(self, item: Item, error: Exception) -> None:
-        item.problem = "" if isinstance(error, Cancelled) else explain(error)
-        if isinstance(error, AmbiguousDates):
-            item.problem = error.message  # Its hint names a flag of the command line.
+        question = question_for(error, item.options)
+        item.problem = "" if isinstance(error, Cancelled) else question.cause if question else explain(error)
         self._move(item, "failed" if item.problem else "paused")
         self.post_message(DataChanged())
-        if isinstance(error, AmbiguousDates):
-            picker = Pick("Which comes first in these dates?", list(DATE_ORDERS.values()), error.message)
-            self.app.push_screen(picker, partial(self._settle_dates, item))
+        if question:
+            picker = Pick(question.heading, list(question.answers), question.cause)
+            self.app.push_screen(picker, partial(self._answered, item, question))
         elif item.problem:
             self._advance()
 
-    def _settle_dates(self, item: Item, index: int | None) -> None:
-        if index is not None:
-            item.options = replace(item.options, date_order=list(DATE_ORDERS)[index])
+    def _answered(self, item: Item, question: Question, index: int | None) -> None:
+        if index is not None and (options := list(question.answers.values())[index]):
+            item.options = options
             self._read_again(item)
+        else:
+            self._advance()
 
     def _move(self, item: Item, step: Step) -> None:
         box = self.query_one("#path", Input)

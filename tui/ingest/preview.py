@@ -6,10 +6,11 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.widgets import Static
 
 from likeness.core.base.text import counted, shorten
+from likeness.core.readers.preview import CONVERSATION, UNCLEAR_TABLE, Preview
 from likeness.core.usecases.importing import ImportPlan
 from likeness.tui.dialogs.ticks import Ticks
 from likeness.tui.literal import literal
-from likeness.tui.widgets.empty import hint
+from likeness.tui.widgets.empty import hint, key_for
 
 MOST_ROWS = 2000
 MOST_UPDATES = 2
@@ -20,14 +21,16 @@ class PreviewPanel(Vertical):
     quoted. Untick the chats to leave out. Nothing has been stored yet."""
 
     _chats: list[str]
+    _plan: ImportPlan | None = None
 
     def compose(self) -> ComposeResult:
         yield Static(id="summary")
         with Horizontal(id="choices"):
             yield Ticks(id="speakers")
             yield Ticks(id="chats")
-        with VerticalScroll(id="samples", classes="box") as samples:
-            samples.border_title = "Samples"
+        with VerticalScroll(id="samples", classes="box"):
+            yield Static()
+        with VerticalScroll(id="skipped", classes="box"):
             yield Static()
         yield Static(id="prompt")
 
@@ -52,17 +55,31 @@ class PreviewPanel(Vertical):
             [(c.title or c.id, c.id, c.messages, True) for c in preview.conversations[:MOST_ROWS]]
         )
         self._chats = [chat.id for chat in preview.conversations[:MOST_ROWS]]
-        lines = [literal(f"! {warning}", "bold") for warning in preview.warnings]
-        lines += [
-            Text.assemble(literal(f"{m.speaker}: ", "bold"), literal(shorten(m.content, 160))) for m in preview.samples
-        ]
-        for reason, count in preview.skipped.items():
-            places = "; ".join(preview.skipped_places.get(reason, [])[:3])
-            lines.append(literal(f"Skipped {count:,}: {reason}" + (f" ({places})" if places else ""), "dim"))
-        self.query_one("#samples Static", Static).update(Text("\n").join(lines))
+        self._plan = plan
+        self._show_skipped(preview)
         self.on_selection_list_selected_changed()
 
+    def _show_skipped(self, preview: Preview) -> None:
+        lines = [literal(f"! {warning}", "bold") for warning in preview.warnings]
+        if not {CONVERSATION, UNCLEAR_TABLE}.isdisjoint(preview.skipped):
+            lines.append(hint("Here, press", key_for(self, "import.options", "o"), "for these options."))
+        lines += [literal(preview.describe_skipped(reason)) for reason in preview.skipped]
+        self.query_one("#skipped Static", Static).update(Text("\n").join(lines))
+        box = self.query_one("#skipped")
+        box.display, box.border_title = bool(lines), "Skipped, and why" if preview.skipped else "Warnings"
+
+    def _show_samples(self, plan: ImportPlan) -> None:
+        """They follow the ticks, so that a wrong tick shows before anything is stored."""
+        persona = self.persona
+        names = shorten(", ".join(s.name for s in plan.preview.speakers if s.name in persona), 40)
+        samples = plan.samples_of(persona) if persona else plan.preview.samples
+        lines = [Text.assemble(literal(f"{m.speaker}: ", "bold"), literal(shorten(m.content, 160))) for m in samples]
+        self.query_one("#samples Static", Static).update(Text("\n").join(lines))
+        self.query_one("#samples").border_title = literal(f"Taken as the persona: {names}" if persona else "Samples")
+
     def on_selection_list_selected_changed(self) -> None:
+        if self._plan:
+            self._show_samples(self._plan)
         ready = hint("Press", "Enter", "to import, or Space to change a tick.")
         self.query_one("#prompt", Static).update(
             ready if self.persona else hint("Press", "Space", "on the person whom this dataset is about.")
