@@ -52,6 +52,9 @@ def generate(
     persona_name: flags.PersonaNames = None,
     persona_role: flags.PersonaRole = None,
     date_order: flags.DateOrder = None,
+    as_document: flags.AsDocument = False,
+    speaker_column: flags.SpeakerColumn = None,
+    partial: flags.Partial = False,
     pseudonyms: Pseudonyms = False,
     prompts_only: PromptsOnly = False,
     without: Without = None,
@@ -72,7 +75,13 @@ def generate(
     options = ExportOptions(
         format=KIT, output=output, pseudonyms=pseudonyms, prompts_only=prompts_only, without=tuple(without or ())
     )
-    reading = ReadOptions(date_order=date_order, persona_role=persona_role)
+    reading = ReadOptions(
+        date_order=date_order,
+        persona_role=persona_role,
+        as_document=as_document,
+        partial=partial,
+        speaker_column=speaker_column,
+    )
     with (
         _dataset(source, slug, reading, persona_name, name, output) as dataset,
         using_model(dataset, model, api_base, max_cost=max_cost, max_calls=max_calls) as llm,
@@ -101,6 +110,9 @@ def analyze(
     persona_name: flags.PersonaNames = None,
     persona_role: flags.PersonaRole = None,
     date_order: flags.DateOrder = None,
+    as_document: flags.AsDocument = False,
+    speaker_column: flags.SpeakerColumn = None,
+    partial: flags.Partial = False,
     as_json: AsJson = False,
 ) -> None:
     """Report how a person writes, what about, and what they value."""
@@ -109,7 +121,13 @@ def analyze(
 
     found = analysis_in_kit(source) if source and not slug else None
     if found is None:
-        reading = ReadOptions(date_order=date_order, persona_role=persona_role)
+        reading = ReadOptions(
+            date_order=date_order,
+            persona_role=persona_role,
+            as_document=as_document,
+            partial=partial,
+            speaker_column=speaker_column,
+        )
         with _dataset(source, slug, reading, persona_name, name) as dataset:
             found = run(analyze_persona(dataset))
     say_json(found) if as_json else _describe(found)

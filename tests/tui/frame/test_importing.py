@@ -75,7 +75,7 @@ def test_options_read_the_export_again(empty, export):
         await press(pilot, "2")
         await enter_text(pilot, export)
         await press(pilot, "o")
-        await enter_text(pilot, "", "plaintext", "")
+        await enter_text(pilot, "", "plaintext", "", "", "")
         assert "plaintext · 1 message" in screen_text(pilot.app)
 
     drive(script, empty)
