@@ -51,6 +51,12 @@ def read(file: ExportFile, options: ReadOptions) -> Iterator[Item]:
     yield entry
 
 
+def is_left_out(file: ExportFile) -> bool:
+    """A template or a clipped page stays out even if it is an interview."""
+    fields = _split(file.head)[0]
+    return any(isinstance(objection, Skip) for objection in objections(file, fields, _tags(fields.get("tags"))))
+
+
 def _explains_a_persona_kit(file: ExportFile) -> bool:
     return file.name == "README.md" and any(name.startswith(KIT_FOLDERS) for name in file.export.files)
 
