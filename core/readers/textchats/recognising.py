@@ -95,11 +95,11 @@ def _take_turns(turns: list[Block], survey: Survey) -> bool:
 def _is_talk(lines: list[str], turns: list[Block]) -> bool:
     """Being no document is not enough: a program's log is none either."""
     has_people = sum(is_person(turn.name) for turn in turns) >= len(turns) / 3
-    has_speech = sum(is_spoken(turn.text) for turn in turns) >= len(turns) / 8
-    if has_people and has_speech and all(turn.clock for turn in turns):
-        return True
     has_names = sum(labels.looks_like_name(turn.name) for turn in turns) >= len(turns) / 2
-    return (has_people or has_speech or has_names) and find_conversation("".join(lines)) is not None
+    has_speech = sum(is_spoken(turn.text) for turn in turns) >= len(turns) / 8
+    if (has_people or has_names) and has_speech and all(turn.clock for turn in turns):
+        return True
+    return (has_people or has_speech or has_names) and bool(find_conversation(FRONTMATTER.sub("", "".join(lines))))
 
 
 def _is_a_form(cut: list[Block]) -> bool:
