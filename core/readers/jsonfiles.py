@@ -41,6 +41,14 @@ def text_at(value: object, *path: str | int) -> str:
     return str(found) if isinstance(found, str | int | float | Decimal) and not isinstance(found, bool) else ""
 
 
+def code_at(value: object, *path: str | int) -> str:
+    """A number that stands for a kind, as plain digits: a spreadsheet may have made 1.0 of 1. Other text stays."""
+    text = text_at(value, *path)
+    with suppress(ValueError):
+        return str(int(number)) if (number := float(text.replace(",", "."))).is_integer() else text
+    return text
+
+
 def list_at(value: object, *path: str | int) -> list[Any]:
     found = at(value, *path)
     return found if isinstance(found, list) else []
@@ -54,7 +62,7 @@ def record_at(value: object, *path: str | int) -> Record:
 def has_keys(file: ExportFile, *keys: str) -> bool:
     """Whether the file opens as JSON and soon uses all these keys, at any depth."""
     head = file.head
-    opens = bool(OPENS_AS_JSON.match(head)) or file.suffix == ".jsonl"
+    opens = bool(OPENS_AS_JSON.match(head)) or file.suffix in {".jsonl", ".ndjson"}
     return opens and all(f'"{key}"' in head and re.search(rf'"{key}"\s*:', head) for key in keys)
 
 

@@ -22,6 +22,7 @@ REPEAT = "second copy"
 BOOKKEEPING = "bookkeeping"
 UNKNOWN = "unknown record"
 DAMAGED = "damaged line"
+CAME_ALONG = "file that came with an export"
 
 
 @dataclass(slots=True)

@@ -30,6 +30,7 @@ from likeness.core.readers.ignoring import is_ignored
 from likeness.core.readers.options import NO_COLUMN, ReadOptions
 from likeness.core.readers.preview import CONVERSATION, PLACES_PER_REASON, UNCLEAR_TABLE, Preview, SpeakerCount
 from likeness.core.readers.protocol import (
+    CAME_ALONG,
     DAMAGED,
     NO_TEXT,
     REPEAT,
@@ -51,7 +52,6 @@ REPORT_EVERY = 250
 TOO_EARLY = "before --since"
 HTML = "HTML file"
 LIST_OF_FORMATS = "`likeness parse --help` lists the formats."
-CAME_ALONG = "file that came with an export"
 NO_FORMAT = "file of no known format"
 REFUSALS = {UnreadConversation: CONVERSATION, UnclearSpeakers: UNCLEAR_TABLE}
 TABLE_READERS = {".csv": "csv", ".tsv": "csv", ".json": "json", ".jsonl": "jsonl", ".ndjson": "jsonl"}

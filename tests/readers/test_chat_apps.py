@@ -7,7 +7,7 @@ import pytest
 
 from likeness.core.readers import limits
 from likeness.core.readers.errors import NoMessages, PastLimit, UnreadableExport
-from likeness.core.readers.formats import sms_backup
+from likeness.core.readers.formats import sms_backup, telegram_html
 from likeness.core.readers.spelled_dates import spelled_time
 from support.reading import as_bytes, lines, preview, read, said, save, zipped
 
@@ -81,6 +81,11 @@ def test_wechat_csv_of_all_chats_names_the_chat_and_not_the_sender_in_remark(tmp
         ("Me", "assistant", "钓鱼群"),
     ]
     assert len({message.conversation_id for message in messages}) == 2
+
+
+def test_wechat_mark_of_the_owner_outweighs_a_shared_name_and_survives_a_spreadsheet(tmp_path):
+    rows = f"1,3,1.0,0,0.0,{NOON}.0,2,来吗,,舅舅,,\n2,3,1.0,0,1.0,{NOON + 1}.0,2,来,,舅舅,,\n"
+    assert said(save(tmp_path, {"a.csv": WECHAT_HEADER + rows})) == ["来吗", "*来"]
 
 
 def test_wechat_csv_with_chinese_columns(tmp_path):
@@ -271,6 +276,16 @@ def test_discord_package_without_messages_is_refused(tmp_path):
     assert "Messages ticked" in refusal.value.hint
 
 
+def test_a_table_like_the_packages_that_names_authors_is_not_all_the_owners(tmp_path):
+    table = "ID,Timestamp,Author,Contents,Attachments\n1,2024-03-15,Pia,Hi,\n2,2024-03-16,Wren,Hello,\n"
+    assert said(save(tmp_path, {"messages.csv": table}), "Wren") == ["Hi", "*Hello"]
+
+
+def test_discord_csv_without_names_tells_speakers_by_id(tmp_path):
+    table = "AuthorID,Date,Content\n11,2024-03-15,Hi\n22,2024-03-16,Pinned a message.\n22,2024-03-16,Hello\n"
+    assert said(save(tmp_path, {"a.csv": table}), "22") == ["Hi", "*Hello"]
+
+
 def test_discord_csv_keeps_the_ids_that_the_csv_reader_gave(tmp_path):
     as_table = DISCORD_CSV.replace("Attachments", "Files")
     old, new = (read(save(tmp_path, {"a.csv": text}), "pia#0420") for text in (as_table, DISCORD_CSV))
@@ -327,6 +342,14 @@ def test_telegram_pages_are_one_chat(tmp_path):
     assert [message.conversation_id == messages[0].conversation_id for message in messages] == [True] * 5 + [False]
     with pytest.raises(NoMessages, match="no sender"):
         read(save(tmp_path, {"messages2.html": second}))
+
+
+def test_a_long_telegram_page_is_the_same_across_parsers(tmp_path, monkeypatch):
+    path = save(tmp_path, {"messages.html": TELEGRAM})
+    whole = read(path, "Inès")
+    monkeypatch.setattr(telegram_html, "CHUNK", 150)
+    monkeypatch.setattr(telegram_html, "PER_PARSER", 0)
+    assert read(path, "Inès") == whole
 
 
 # Text messages
@@ -392,6 +415,10 @@ def test_sms_backup_names_people_and_chats_by_their_numbers(tmp_path):
     assert said(path, RAF)[2] == "*Me too"
 
 
+def test_a_contact_called_me_is_not_the_owner(tmp_path):
+    assert said(save(tmp_path, {"sms.xml": backup(sms(0, 1, "Hi", name="Me"), sms(1, 2, "Ho"))})) == ["Hi", "*Ho"]
+
+
 @pytest.mark.parametrize("size", [1, 7, 100])
 def test_sms_backup_is_the_same_wherever_a_chunk_ends(tmp_path, monkeypatch, size):
     monkeypatch.setattr(sms_backup, "CHUNK", size)
@@ -451,6 +478,8 @@ def test_a_file_alone_reads_the_same_however_it_is_saved(tmp_path, name):
     }
     if name.endswith(".csv"):
         ways["excel.csv"] = "sep=;\n" + text.replace(",", ";")
+    if "船" in text:
+        ways[f"gbk {name}"] = text.encode("gbk")
     for way, saved in ways.items():
         path = save(tmp_path, {way: saved})
         assert (said(path, *persona), chats(path, *persona)) == (expected, chats(plain, *persona)), way

@@ -54,7 +54,7 @@ def entries(texts: Callable[[], Iterable[Text | Skip]]) -> Iterator[Entry | Skip
 def _entry(text: Text, people: "_People") -> Entry:
     people.learn(text)
     others = [address for address in text.others if address not in NOBODY]
-    entry = Entry(OWNER, text.body, timestamp(text.date), owner=text.box == SENT, line=text.line)
+    entry = Entry(OWNER, text.body, timestamp(text.date), owner=text.box == SENT, speaker_id=OWNER, line=text.line)
     entry.conversation = conversation_id("sms", *sorted({_key(address) for address in others}))
     entry.title = text.title if text.title not in NOBODY else ", ".join(map(people.known_name, others))
     if not entry.owner:

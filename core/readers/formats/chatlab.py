@@ -7,7 +7,18 @@ from typing import Any
 
 from likeness.core.readers.export import ExportFile
 from likeness.core.readers.formats.wechat import own_words
-from likeness.core.readers.jsonfiles import Record, at, has_keys, json_lines, list_at, record_at, text_at, values, walk
+from likeness.core.readers.jsonfiles import (
+    Record,
+    at,
+    code_at,
+    has_keys,
+    json_lines,
+    list_at,
+    record_at,
+    text_at,
+    values,
+    walk,
+)
 from likeness.core.readers.options import ReadOptions
 from likeness.core.readers.protocol import (
     DELETED,
@@ -47,7 +58,7 @@ class _Chat:
         self.names[text_at(member, "platformId")] = tuple(filter(None, map(text_at, names)))
 
     def item(self, message: Any, line: int | None = None) -> Entry | Skip:
-        kind, text, sender = text_at(message, "type"), text_at(message, "content"), text_at(message, "sender")
+        kind, text, sender = code_at(message, "type"), text_at(message, "content"), text_at(message, "sender")
         if kind not in {TEXT, REPLY, FORWARD}:
             return Skip(NOT_WORDS.get(kind, UNKNOWN), line)
         if kind == FORWARD and text.startswith(("[", "【")):
@@ -69,7 +80,7 @@ class _Chat:
             conversation=self.conversation,
             title=text_at(self.meta, "name"),
             owner=sender == owner if owner else None,
-            speaker_id=sender,
+            speaker_id=sender or name,
             aliases=(*aliases, *then, sender),
             forwarded=kind == FORWARD,
             line=line,
@@ -83,7 +94,8 @@ class _Chat:
 
 
 def recognises(file: ExportFile) -> bool:
-    return _is_lines(file) or has_keys(file, "chatlab", "version") or has_keys(file, "accountName", "sender", "type")
+    is_named = has_keys(file, "chatlab", "version")
+    return is_named or _is_lines(file) or has_keys(file, "messages", "accountName", "sender", "timestamp", "type")
 
 
 def _is_lines(file: ExportFile) -> bool:
@@ -107,7 +119,7 @@ def _whole(file: ExportFile) -> Iterator[Item]:
             chat.add_member(value)
         elif chat.meta and chat.names:
             break
-    yield from map(chat.item, values(file, "item" if file.head.lstrip().startswith("[") else "messages.item"))
+    yield from map(chat.item, values(file, "messages.item"))
 
 
 def _lines(file: ExportFile) -> Iterator[Item]:

@@ -12,13 +12,17 @@ from likeness.core.readers.protocol import SYSTEM, Companion, Entry, Item, Reade
 from likeness.core.readers.quoting import without_block_quotes
 from likeness.core.readers.times import WrittenTimes
 
-COLUMNS = ("author", "date", "content", "attachments")
+COLUMNS = frozenset({"authorid", "author", "date", "content", "attachments", "reactions"})
 DISCRIMINATOR = re.compile(r"#\d{4}$")
 CHANNEL_ID = re.compile(r" \[\d+\].*")
 
 
 def _header(file: ExportFile) -> Header | None:
-    return header_with(file, *COLUMNS, "authorid") or header_with(file, *COLUMNS, "reactions")
+    """Old versions lack a column, and people delete some."""
+    header = header_with(file, "date", "content")
+    names = set(header.names if header else ()) - {""}
+    is_trimmed = names <= COLUMNS and ("authorid" in names or {"author", "attachments"} <= names)
+    return header if names >= COLUMNS or is_trimmed else None
 
 
 def read(file: ExportFile, options: ReadOptions) -> Iterator[Item]:
@@ -33,7 +37,8 @@ def read(file: ExportFile, options: ReadOptions) -> Iterator[Item]:
             yield row
             continue
         line, cells = row
-        speaker, time, account = cells["author"], times.read(cells["date"]), cells.get("authorid", "")
+        time, account = times.read(cells["date"]), cells.get("authorid", "")
+        speaker = cells.get("author") or account
         chat = chat or conversation_id("chat", f"{time or file.stem} {speaker}", "")
         if is_notice(cells["content"]):
             yield Skip(SYSTEM, line)

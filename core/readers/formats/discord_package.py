@@ -11,13 +11,24 @@ from likeness.core.readers.errors import NoMessages
 from likeness.core.readers.export import Export, ExportFile
 from likeness.core.readers.jsonfiles import Record, has_keys, list_at, load, record_at, text_at, top_records
 from likeness.core.readers.options import ReadOptions
-from likeness.core.readers.protocol import UNKNOWN, Caution, Companion, Entry, Item, Reader, Skip, conversation_id
+from likeness.core.readers.protocol import (
+    CAME_ALONG,
+    UNKNOWN,
+    Caution,
+    Companion,
+    Entry,
+    Item,
+    Reader,
+    Skip,
+    conversation_id,
+)
 from likeness.core.readers.quoting import without_block_quotes
 from likeness.core.readers.times import WrittenTimes
 
 COLUMNS = ("id", "timestamp", "contents", "attachments")
 CHANNEL_FOLDER = re.compile(r"c?(\d{15,20})")
 INDEX = re.compile(r'\s*\{\s*"\d{15,20}"\s*:\s*(?:"|null)')
+NAMES_SOMEONE = re.compile("author|sender|speaker|user|from|name|role", re.IGNORECASE)
 MARKUP = re.compile(r"<(@[!&]?|#|a?:\w{1,64}:)(\d{15,20})>")
 NOTES = frozenset({".md", ".docx"})
 """Discord sends none of these, so a folder that has one is the user's own."""
@@ -31,7 +42,11 @@ class _Account:
 
 
 def recognises(file: ExportFile) -> bool:
-    return _is_json(file) or header_with(file, *COLUMNS) is not None or _is_part(file)
+    """A table that also names authors is another program's, and not all the owner's."""
+    if _is_json(file):
+        return not any(map(NAMES_SOMEONE.search, re.findall(r'"(\w{1,40})"\s*:', file.head)))
+    header = header_with(file, *COLUMNS)
+    return not any(map(NAMES_SOMEONE.search, header.names)) if header else _is_part(file)
 
 
 def _is_json(file: ExportFile) -> bool:
@@ -58,7 +73,7 @@ def read(file: ExportFile, options: ReadOptions) -> Iterator[Item]:
         return
     if file.export.is_lone_file:
         raise NoMessages(f"{file.name} is a part of Discord's data package that holds no messages.", hint=ASK_AGAIN)
-    yield Skip("file that came with an export")
+    yield Skip(CAME_ALONG)
     if file.basename != "channel.json" or CHANNEL_FOLDER.fullmatch(file.trail[-1]):
         yield from _companions(file, "../.." if file.basename == "channel.json" else "..")
     if not file.export.once(

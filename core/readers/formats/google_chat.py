@@ -9,6 +9,7 @@ from likeness.core.readers.export import ExportFile
 from likeness.core.readers.jsonfiles import at, has_keys, list_at, load, record_at, text_at, values
 from likeness.core.readers.options import ReadOptions
 from likeness.core.readers.protocol import (
+    CAME_ALONG,
     DELETED,
     SYSTEM,
     UNKNOWN,
@@ -50,7 +51,7 @@ def read(file: ExportFile, options: ReadOptions) -> Iterator[Item]:
     if file.export.is_lone_file:
         problem = f"{file.name} names people in Google Chat, and holds no messages."
         raise NoMessages(problem, hint="Import the whole Google Chat folder, or a chat's messages.json.")
-    yield Skip("file that came with an export")
+    yield Skip(CAME_ALONG)
     if file.basename == USER and _is_in_takeout(file):
         yield from (Companion(file.beside(name)) for name in ("../..", "../../../archive_browser.html"))
     elif CHAT_FOLDER.match(file.trail[-1]):
@@ -105,7 +106,7 @@ def _item(message: Any, chat: str, title: str, owner: str) -> Entry | Skip:
         conversation=chat,
         title=title,
         owner=address == owner if owner else None,
-        speaker_id=address,
+        speaker_id=address or text_at(creator, "name"),
         aliases=(address,),
     )
 

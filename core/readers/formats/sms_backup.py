@@ -16,7 +16,7 @@ from likeness.core.readers.protocol import Companion, Item, Reader, Skip
 CHUNK = 262_144
 HELD_BACK = 1024
 ROOT = re.compile(r"<(smses|calls)[\s>]")
-ATTACHMENT = re.compile(r"""( data=(["']))(?:[A-Za-z0-9+/=\n]|&#1[03];){200}""")
+ATTACHMENT = re.compile(r"""(data=(["']))(?:[A-Za-z0-9+/=\n]|&#1[03];){200}""")
 SURROGATES = re.compile(r"&#(5[56]\d{3}|x[dD][89abAB][0-9a-fA-F]{2});&#(5[67]\d{3}|x[dD][c-fC-F][0-9a-fA-F]{2});")
 REFERENCE = re.compile(r"&#(\d{1,8}|x[0-9a-fA-F]{1,6});")
 CONTROL = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")

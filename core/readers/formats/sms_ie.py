@@ -7,7 +7,16 @@ from typing import Any
 
 from likeness.core.readers.export import ExportFile
 from likeness.core.readers.formats.android_texts import SENT, Text, entries
-from likeness.core.readers.jsonfiles import at, has_keys, is_json_lines, json_lines, list_at, text_at, top_records
+from likeness.core.readers.jsonfiles import (
+    at,
+    code_at,
+    has_keys,
+    is_json_lines,
+    json_lines,
+    list_at,
+    text_at,
+    top_records,
+)
 from likeness.core.readers.options import ReadOptions
 from likeness.core.readers.protocol import Companion, Item, Reader, Skip
 
@@ -37,14 +46,15 @@ def _texts(file: ExportFile) -> Iterator[Text | Skip]:
         if isinstance(row, Skip):
             yield row
         elif at(row[1], "msg_box") is None:
-            yield Text(*(text_at(row[1], key) for key in ("type", "date", "body")), _named(row[1]), line=row[0])
+            line, sms = row
+            yield Text(code_at(sms, "type"), text_at(sms, "date"), text_at(sms, "body"), _named(sms), line=line)
         else:
             yield _mms(row[1], row[0], groups)
 
 
 def _mms(record: Any, line: int | None, groups: dict[str, dict[str, str]]) -> Text:
     """The owner is among those who got a message, so a group's rows differ. `groups` has each thread's members."""
-    box, sender = text_at(record, "msg_box"), _added(record, "sender_address")
+    box, sender = code_at(record, "msg_box"), _added(record, "sender_address")
     recipients = list_at(_added(record, "recipient_addresses"))
     people = recipients if box == SENT else [sender, *(recipients if len(recipients) > 1 else ())]
     others = {address: name for person in people for address, name in _named(person).items()}

@@ -10,10 +10,22 @@ from likeness.core.readers.errors import NoMessages, UnreadableExport
 from likeness.core.readers.export import EXPORT_AGAIN, ExportFile, too_long
 from likeness.core.readers.formats.telegram import MEDIA_FOLDERS
 from likeness.core.readers.options import ReadOptions
-from likeness.core.readers.protocol import SYSTEM, Caution, Companion, Entry, Item, Reader, Skip, conversation_id
+from likeness.core.readers.protocol import (
+    CAME_ALONG,
+    SYSTEM,
+    Caution,
+    Companion,
+    Entry,
+    Item,
+    Reader,
+    Skip,
+    conversation_id,
+)
 from likeness.core.readers.times import timestamp
 
 CHUNK = 65_536
+PER_PARSER = 4_000_000
+"""A parser keeps all that it was fed, so past this many characters a new one takes over, between two messages."""
 PAGE_FOLDERS = ("css", "js", "images", "stickers", "video_files", "voice_messages", "round_video_messages")
 PAGE_NUMBER = re.compile(r"messages(\d*)")
 MESSAGE = re.compile(r"""<div\s[^<>]{0,80}class=["']message (?:default|service)""")
@@ -109,7 +121,7 @@ def read(file: ExportFile, options: ReadOptions) -> Iterator[Item]:
         problem = f"{file.name} is a page of a Telegram export that holds no messages."
         raise NoMessages(problem, hint="Import the whole folder, or a chat's messages.html.")
     else:
-        yield Skip("file that came with an export")
+        yield Skip(CAME_ALONG)
 
 
 def _chat(file: ExportFile) -> Iterator[Item]:
@@ -136,11 +148,17 @@ def _messages(file: ExportFile) -> Iterator[tuple[str, _Message]]:
     """Each with the chat's title."""
     from lxml import etree
 
-    page, ending, pending = _Page(), "", 0
-    parser = etree.HTMLParser(target=page, huge_tree=True)
+    page, ending, pending, fed = _Page(), "", 0, 0
+    new_parser = partial(etree.HTMLParser, target=page, huge_tree=True)
+    parser = new_parser()
     with file.open_text() as stream:
         while chunk := stream.read(CHUNK):
+            if fed > PER_PARSER and (boundary := MESSAGE.search(chunk)):
+                parser.feed(chunk[: boundary.start()])
+                parser.close()
+                parser, fed, chunk = new_parser(), 0, chunk[boundary.start() :]
             parser.feed(chunk)
+            fed += len(chunk)
             ending, pending = (ending + chunk)[-4096:], 0 if page.finished else pending + len(chunk)
             if pending > limits.MESSAGE_CHARACTERS:
                 raise too_long(file, None, limits.MESSAGE_CHARACTERS)

@@ -9,7 +9,7 @@ from typing import Any
 from likeness.core.base.message import OWNER
 from likeness.core.readers.csvfiles import Header, column, header_with, rows_under
 from likeness.core.readers.export import ExportFile
-from likeness.core.readers.jsonfiles import Record, at, has_keys, text_at, walk
+from likeness.core.readers.jsonfiles import Record, at, code_at, has_keys, text_at, walk
 from likeness.core.readers.options import ReadOptions
 from likeness.core.readers.protocol import (
     DAMAGED,
@@ -32,7 +32,7 @@ TEXTS = frozenset({"1", "文本", "文本消息"})
 REPLIES = frozenset({"49/57", "引用", "引用消息"})
 NOTICES = frozenset({"10000", "10002", "系统消息", "拍一拍", "拍一拍消息", "群公告"})
 MYSELF = "我"
-SENT = {"1": True, "1.0": True, "true": True, "0": False, "0.0": False, "false": False}
+SENT = {"1": True, "true": True, "0": False, "false": False}
 WORDLESS_REPLY = "reply that the export holds no text of"
 QUOTE_AFTER = re.compile(r"\[引用(?:消息)?[ :：\]]|^引用[:：]", re.MULTILINE)
 QUOTE_BEFORE = re.compile(r'\A[「"“].*[」"”]\n(?:- ){6,20}-\n', re.DOTALL)
@@ -55,7 +55,8 @@ def recognises(file: ExportFile) -> bool:
 
 def _is_json(file: ExportFile) -> bool:
     """A picture in `session` may fill all of the file's opening."""
-    return any(has_keys(file, *keys) for keys in (("weflow", "session"), ("session", "wxid"), ("isSend", "createTime")))
+    marks = (("weflow", "session"), ("session", "wxid"), ("messages", "isSend", "senderUsername"))
+    return any(has_keys(file, *keys) for keys in marks)
 
 
 def read(file: ExportFile, options: ReadOptions) -> Iterator[Item]:
@@ -74,16 +75,26 @@ def _words(kind: str, text: str, line: int | None = None) -> str | Skip:
     if kind in NOTICES:
         return Skip(SYSTEM, line)
     if kind not in TEXTS and kind not in REPLIES:
-        return Skip(NO_TEXT if kind else UNKNOWN, line)
+        is_known = kind.isdigit() or not (kind.isascii() or kind.startswith(("未知", "其他")))
+        return Skip(NO_TEXT if is_known else UNKNOWN, line)
     words = own_words(text, is_reply=kind in REPLIES)
     return Skip(WORDLESS_REPLY, line) if kind in REPLIES and not words.strip() else words
+
+
+def _is_sent(record: Any, key: str) -> bool | None:
+    return flag if isinstance(flag := at(record, key), bool) else SENT.get(code_at(record, key).lower())
+
+
+def _identity(owner: bool | None, account: str) -> str:
+    """The mark keeps the owner apart, even where both sides' rows bear one name."""
+    return OWNER if owner else account
 
 
 def _session(file: ExportFile) -> Iterator[Item]:
     """WeFlow's compact form lists the senders once, and numbers them."""
     chat = title = ""
     senders: dict[str, tuple[str, str]] = {}
-    for path, value in walk(file, {"session", "senders.item", "messages.item", "item"}):
+    for path, value in walk(file, {"session", "senders.item", "messages.item"}):
         if path == "session":
             title = text_at(value, "displayName") or text_at(value, "remark") or text_at(value, "nickname")
             chat = chat or conversation_id("wechat", text_at(value, "wxid") or title)
@@ -95,12 +106,12 @@ def _session(file: ExportFile) -> Iterator[Item]:
 
 
 def _message(message: Any, chat: str, title: str, senders: dict[str, tuple[str, str]]) -> Entry | Skip:
-    kind = text_at(message, "type")
+    kind = code_at(message, "type")
     if kind in TEXTS and at(message, "quotedContent"):
         kind = "引用消息"
     if isinstance(words := _words(kind, text_at(message, "content")), Skip):
         return words
-    owner = SENT.get(str(at(message, "isSend")).lower())
+    owner = _is_sent(message, "isSend")
     if owner is None and "isSend" in message:
         return Skip(SYSTEM)
     account, name = senders.get(text_at(message, "senderID")) or (
@@ -114,7 +125,7 @@ def _message(message: Any, chat: str, title: str, senders: dict[str, tuple[str, 
         conversation=chat,
         title=title,
         owner=owner,
-        speaker_id=account,
+        speaker_id=_identity(owner, account or name),
         aliases=(account,),
     )
 
@@ -128,10 +139,11 @@ def _database_rows(file: ExportFile, header: Header, title: str, options: ReadOp
             yield row
             continue
         line, cells = row
-        kind = "49/57" if (cells["type"], cells.get("subtype")) == ("49", "57") else cells["type"]
+        kind = code_at(cells, "type")
+        kind += "/57" * (kind == "49" and code_at(cells, "subtype") == "57")
         sender, remark, nickname = (cells.get(name, "") for name in ("sender", "remark", "nickname"))
         words = _words(kind, cells["strcontent"].removeprefix(f"{sender}:\n"), line)
-        if isinstance(words, Skip) or (owner := SENT.get(cells["issender"].lower())) is None:
+        if isinstance(words, Skip) or (owner := _is_sent(cells, "issender")) is None:
             yield words if isinstance(words, Skip) else Skip(DAMAGED, line)
             continue
         entry = Entry("", words, _time(cells, times), owner=owner, line=line)
@@ -142,7 +154,8 @@ def _database_rows(file: ExportFile, header: Header, title: str, options: ReadOp
         else:
             chat = chat or conversation_id("chat", entry.time, sender or owner)
             entry.speaker = remark or nickname or sender or (OWNER if owner else "")
-            entry.conversation, entry.title, entry.speaker_id, entry.aliases = chat, title, sender, (nickname, sender)
+            entry.conversation, entry.title, entry.aliases = chat, title, (nickname, sender)
+        entry.speaker_id = _identity(owner, ("" if has_all_chats else sender) or entry.speaker)
         yield entry
 
 
@@ -151,7 +164,7 @@ def _has_all_chats(file: ExportFile, header: Header) -> bool:
     has_names = False
     for row in rows_under(file, header):
         if not isinstance(row, Skip) and (sender := row[1].get("sender")):
-            if SENT.get(row[1]["issender"].lower()):
+            if _is_sent(row[1], "issender"):
                 return sender == MYSELF
             has_names = has_names or not ACCOUNT_ID.fullmatch(sender)
     return has_names
@@ -159,7 +172,7 @@ def _has_all_chats(file: ExportFile, header: Header) -> bool:
 
 def _time(cells: Record, times: WrittenTimes) -> str | None:
     """A spreadsheet may have rounded the exact time to 1.7E+09."""
-    exact = cells.get("createtime", "").removesuffix(".0")
+    exact = re.sub(r"[.,]0+$", "", cells.get("createtime", ""))
     return (timestamp(exact) if exact.isdigit() else None) or times.read(cells.get("strtime") or exact)
 
 
