@@ -13,7 +13,8 @@ if TYPE_CHECKING:
 
 PageName = Annotated[str, typer.Argument(metavar="PAGE")]
 WikiPath = Annotated[
-    Path | None, typer.Option("--wiki", help="A research wiki's folder. Default: $LLM_WIKI_PATH, then $WIKI_PATH.")
+    Path | None,
+    typer.Option("--wiki", help="A wiki's or a vault's folder. Default: $LLM_WIKI_PATH, then $WIKI_PATH."),
 ]
 
 

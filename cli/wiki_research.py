@@ -43,7 +43,15 @@ def list_wikis(as_json: AsJson = False) -> None:
     if as_json:
         say_json({"wikis": found})
     elif found:
-        say_table((known.name, f"layout {known.layout}", counted(known.pages, "page"), known.path) for known in found)
+        say_table(
+            (
+                known.name,
+                "vault" if known.kind == "vault" else f"layout {known.layout}",
+                counted(known.pages, "page"),
+                known.path,
+            )
+            for known in found
+        )
     else:
         say("There is no research wiki yet. Start one with `likeness wiki new`.")
 

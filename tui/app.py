@@ -218,6 +218,7 @@ class LikenessApp(Shell):
         self._read_other_styles()
         self.dataset = subject if isinstance(subject, Dataset) else None
         self.research = subject if isinstance(subject, Path) else None
+        self.is_vault = self.research is not None and _is_vault(self.research)
         self._is_open = False
         for pane in self._main.query(Pane):
             pane.wait()
@@ -284,3 +285,9 @@ def run_app(dataset: Dataset | None = None) -> int:
         except KeyboardInterrupt:
             os._exit(128 + signal.SIGINT)  # Python would wait for the job's thread once more.
     return app.return_code or 0
+
+
+def _is_vault(folder: Path) -> bool:
+    from likeness.core.usecases.wikis import is_plain_vault
+
+    return is_plain_vault(folder)

@@ -48,7 +48,7 @@ class Chosen(Message):
 
 
 class Shell(App[None]):
-    """At most one of `dataset` and `research`, the folder of a research wiki, is set."""
+    """At most one of `dataset` and `research`, the folder of a research wiki or of a plain vault, is set."""
 
     SECONDS_SHOWN: ClassVar[dict[str, float]] = {"information": 5, "warning": 12, "error": 12}
 
@@ -57,6 +57,7 @@ class Shell(App[None]):
         self.settings, self.memory = settings, memory
         self.dataset: Dataset | None = None
         self.research: Path | None = None
+        self.is_vault = False
         self.jobs: list[Job[Any]] = []
         self.jobs_changed: Signal[None] = Signal(self, "jobs-changed")
         self.data_changed: Signal[None] = Signal(self, "data-changed")

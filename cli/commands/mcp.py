@@ -27,9 +27,10 @@ def mcp(
     from likeness.core.agents.server import Server
     from likeness.core.agents.view import Served
     from likeness.core.base.settings import load_settings
-    from likeness.core.usecases.wikis import home_of
+    from likeness.core.usecases.wikis import check_shareable, home_of
 
     subject, settings = chosen_subject(slug, path), load_settings(model=model, api_base=api_base)
+    check_shareable(subject)
     with using_model(home_of(subject), model, api_base, max_cost=max_cost, max_calls=max_calls) as chosen:
         llm = None if chosen is None or chosen.is_delegated else chosen  # The caller is that agent already.
         if llm and yes:

@@ -181,11 +181,14 @@ def _say_pages(
     slug: Slug, path: WikiPath, as_json: bool, archived: bool = False, only_candidates: bool = False
 ) -> None:
     from likeness.core.usecases.wiki_pages import list_pages
+    from likeness.core.usecases.wikis import is_plain_vault
 
-    listed = list_pages(chosen_subject(slug, path), archived=archived)
+    listed = list_pages(subject := chosen_subject(slug, path), archived=archived)
     found = [page for page in listed if page.candidate or not only_candidates]
     if as_json:
         say_json({"pages": found})
+    elif found and is_plain_vault(subject):
+        say_table([("Note", "Changed", "Words"), *((p.page, str(p.updated), p.words) for p in found)])
     elif found:
         rows = [(p.page, p.state, f"{p.confidence:.2f}", p.claims, p.unreviewed, p.words) for p in found]
         say_table([("Page", "State", "Confidence", "Claims", "Unreviewed", "Words"), *rows])

@@ -8,7 +8,8 @@ from pydantic import BaseModel
 from likeness.core.base.errors import LikenessError
 from likeness.core.base.files import read_json, write_json
 from likeness.core.base.library import library_path
-from likeness.core.wiki.research_wiki import open_wiki, path_or_usual
+from likeness.core.wiki.layout import VAULT
+from likeness.core.wiki.research_wiki import open_folder, path_or_usual
 
 
 class Remembered(BaseModel):
@@ -22,6 +23,10 @@ class KnownWiki:
     layout: str
     pages: int
 
+    @property
+    def kind(self) -> str:
+        return "vault" if self.layout == VAULT.name else "wiki"
+
 
 def known_wikis() -> list[KnownWiki]:
     """Those that were made, added to or remembered here, the one that the variables name, and their neighbours."""
@@ -30,7 +35,7 @@ def known_wikis() -> list[KnownWiki]:
     found: dict[Path, KnownWiki] = {}
     for path in [*paths, *(inner for vault in vaults for inner in vault.iterdir() if inner.name[0] != ".")]:
         try:
-            wiki = open_wiki(path)
+            wiki = open_folder(path)
         except (LikenessError, OSError):
             continue
         found.setdefault(wiki.base, KnownWiki(wiki.base.name, wiki.base, wiki.layout.name, len(wiki.pages())))
@@ -39,7 +44,7 @@ def known_wikis() -> list[KnownWiki]:
 
 def remember_wiki(path: Path) -> Path:
     """Refuses a folder that is not a wiki. Nothing is written inside it."""
-    base, paths = open_wiki(path).base, _remembered()
+    base, paths = open_folder(path).base, _remembered()
     if base not in paths:
         write_json(_list_path(), Remembered(paths=[*paths, base]))
     return base

@@ -83,7 +83,8 @@ def _join_container(base: Path, domain: str) -> None:
     container = base.parent
     others = [item for item in container.iterdir() if item.name[0] != "." and item.name != "README.md"]
     is_vault = (container / ".obsidian").is_dir()
-    if container == Path.home() or not (is_vault or all(item.is_dir() and layout_of(item) for item in others)):
+    is_ours = is_vault and (container / "README.md").exists()  # Somebody's own vault gets no new note.
+    if container == Path.home() or not (is_ours or all(item.is_dir() and layout_of(item) for item in others)):
         return
     if not is_vault:
         write_json(container / ".obsidian" / "app.json", {"attachmentFolderPath": f"{base.name}/raw/assets"})

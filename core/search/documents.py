@@ -1,4 +1,4 @@
-"""Rank texts that are in no dataset, such as wiki pages, as messages are ranked. Nothing is written to disk."""
+"""Rank texts that are in no dataset, such as wiki pages, as messages are ranked. No text is written to disk."""
 
 from collections.abc import Iterable
 from itertools import islice
@@ -12,6 +12,7 @@ from likeness.core.language.tokens import Stemmer, fold
 from likeness.core.privacy.cleared import Cleared, excerpt
 from likeness.core.search.finder import Finder, aids_for
 from likeness.core.search.index import Index, Passage
+from likeness.core.search.kept_vectors import KeptVectors
 from likeness.core.search.passages import passage_spans
 from likeness.core.search.query import Names, check_length, parse
 from likeness.core.search.rerank import RERANKED, open_reranker
@@ -53,8 +54,13 @@ class DocumentSearcher:
         self._index.close()
         self._stemmer.close()
 
-    def warm(self) -> Work[None]:
-        """Embed the documents, with progress. Otherwise the first search does it."""
+    def warm(
+        self, kept: KeptVectors | None = None, *, most_new: int | None = None, is_everything: bool = False
+    ) -> Work[None]:
+        """Embed the documents, the first first, with progress. Otherwise the first search does it.
+
+        If these documents are everything that `kept` is for, it loses the vectors of any other text.
+        """
         if self._encoder or self.notice or not self._texts:
             return
         try:
@@ -63,11 +69,19 @@ class DocumentSearcher:
             self.notice = f"{error.message} Searching by keyword only."
             return
         values = {key: value for key in self._texts if (value := _remembered.get((encoder.name, key)))}
-        new = [key for key in self._texts if key not in values]
+        if kept:
+            values = kept.load(encoder.name, self._texts, drop_others=is_everything)
+        new = [key for key in self._texts if key not in values][:most_new]
         for done in range(0, len(new), PASSAGES_PER_STEP):
             yield Progress("Preparing search by meaning", done, len(new), "passages")
             keys = new[done : done + PASSAGES_PER_STEP]
-            values |= zip(keys, pack(encoder.encode([self._texts[key] for key in keys])), strict=True)
+            made = dict(zip(keys, pack(encoder.encode([self._texts[key] for key in keys])), strict=True))
+            values |= made
+            if kept:
+                kept.add(encoder.name, made)
+        if len(values) < len(self._texts):
+            share = 100 * len(values) // len(self._texts)
+            self.notice = f"Search by meaning covers {share}% of the text so far, and more with each search."
         if len(_remembered) > REMEMBERED_VECTORS:
             _remembered.clear()
         _remembered.update({(encoder.name, key): value for key, value in values.items()})

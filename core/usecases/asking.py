@@ -88,6 +88,7 @@ def plan_answer(
     with opened_wiki(subject) as wiki:
         home = wiki.evidence.dataset
         if file_as:
+            wiki.check_changeable()
             filing.check_form(wiki, file_as)
         if embed and catalog_of(wiki):
             yield from embed_small_backlog(home, settings)

@@ -1,10 +1,12 @@
 """Start a research wiki, and keep the list of those that the user has."""
 
+import shutil
 from pathlib import Path
 
 from likeness.core.base.library import slugify
 from likeness.core.research.known import KnownWiki, known_wikis, remember_wiki, unlist_wiki
 from likeness.core.wiki.research_wiki import open_wiki, path_or_usual
+from likeness.core.wiki.vault import home_for
 
 __all__ = [
     "KnownWiki",
@@ -42,4 +44,5 @@ def folder_for(domain: str, folder: str = "") -> Path:
 def take_off_list(path: Path) -> bool:
     """Its files stay. False if it is still listed, as the default wiki or as the neighbour of a listed one."""
     unlist_wiki(path)
+    shutil.rmtree(home_for(path).path, ignore_errors=True)  # What was kept about a vault.
     return all(wiki.path != path for wiki in known_wikis())

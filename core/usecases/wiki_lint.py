@@ -55,4 +55,4 @@ def survey_wiki(subject: Subject) -> Work[tuple[list[PageStatus], list[Finding]]
         report = yield from lint_wiki(wiki)
         is_built = all(finding.type != "empty_changelog" for finding in report.findings)
         findings = [finding for finding in report.findings if is_built or finding.type not in UNTIL_BUILT]
-        return page_statuses(wiki, archived=True), findings
+        return [] if wiki.layout.is_vault else page_statuses(wiki, archived=True), findings

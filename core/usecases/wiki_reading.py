@@ -97,7 +97,7 @@ class Surroundings:
 
 def read_contents(subject: Subject) -> Contents:
     with opened_wiki(subject) as wiki:
-        stamp, pages, resolver = stamp_of(wiki.root), wiki.all_pages(), wiki.resolver()
+        stamp, pages, resolver = stamp_of(wiki.root, wiki.layout), wiki.all_pages(), wiki.resolver()
         drafted = [draft.page for draft in drafts(wiki)]
         link_names = [resolver.shortest(name) for name in wiki.pages(candidates=True)]
         return Contents(wiki.layout, wiki.root, stamp, list(dict.fromkeys([*pages, *drafted])), drafted, link_names)
@@ -125,7 +125,7 @@ def written_page(subject: Subject, name: str) -> WrittenPage:
                 reader.waits(page.name, entry),
                 lines is not None and line.first in lines.on(page.name),
             )
-            for line, entry in ([] if wiki.layout.is_system(page.name) else reader.lines(page))
+            for line, entry in ([] if wiki.layout.is_vault or wiki.layout.is_system(page.name) else reader.lines(page))
         }
         resolve = cache(partial(wiki.resolver().resolve, source=page.name))
         draft = find_draft(wiki, page.name)
@@ -141,9 +141,9 @@ def read_surroundings(subject: Subject, page: str, labels: Iterable[str]) -> Sur
         return Surroundings(backlinks, {label: cited_message(wiki, label) for label in labels})
 
 
-def stamp_of(root: Path) -> Stamp:
+def stamp_of(root: Path, layout: Layout) -> Stamp:
     found = set()
-    for name in (*files_under(root, skip="raw"), ".likeness/ledger.json"):
+    for name in (*files_under(root, skip="" if layout.is_vault else "raw"), ".likeness/ledger.json"):
         with suppress(OSError):  # It went while the folder was being listed.
             status = (root / name).stat()
             found.add((name, status.st_mtime_ns, status.st_size))

@@ -1,10 +1,11 @@
 """Choose and open a wiki: a persona's, or a research wiki."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from likeness.core.base.dataset import Dataset
+from likeness.core.base.errors import LikenessError
 from likeness.core.base.library import list_datasets
 from likeness.core.base.progress import Work, finish
 from likeness.core.base.settings import Settings
@@ -16,7 +17,8 @@ from likeness.core.usecases.opening import prepare
 from likeness.core.usecases.update_stores import is_up_to_date
 from likeness.core.wiki.layout import STATE_FOLDER
 from likeness.core.wiki.outgoing import Shareable, SharedWiki, outgoing
-from likeness.core.wiki.research_wiki import chosen_path, open_wiki, path_or_usual
+from likeness.core.wiki.research_wiki import chosen_path, open_folder, open_wiki, path_or_usual
+from likeness.core.wiki.vault import stays_here
 from likeness.core.wiki.wiki import Wiki, persona_wiki
 
 __all__ = [
@@ -25,10 +27,12 @@ __all__ = [
     "Wiki",
     "bring_up_to_date",
     "catalog_of",
+    "check_shareable",
     "chosen_research_wiki",
     "current_wiki",
     "hasher_of",
     "home_of",
+    "is_plain_vault",
     "opened_wiki",
     "outgoing_wiki",
     "page_meant",
@@ -37,13 +41,13 @@ __all__ = [
 ]
 
 Subject = Dataset | Path
-"""A persona's dataset, or the folder of a research wiki."""
+"""A persona's dataset, or the folder of a research wiki or of a plain vault."""
 
 
 def chosen_research_wiki(flag: Path | None) -> Path | None:
     """None if a dataset is meant. A flag comes before a variable, and a dataset before the usual place."""
     path = chosen_path(flag) or (path_or_usual() if not list_datasets() and path_or_usual().is_dir() else None)
-    return open_wiki(path).base if path else None
+    return open_folder(path).base if path else None
 
 
 @contextmanager
@@ -52,7 +56,7 @@ def opened_wiki(subject: Subject | Wiki) -> Iterator[Wiki]:
     if isinstance(subject, Wiki):
         yield subject
     elif isinstance(subject, Path):
-        yield open_wiki(subject)
+        yield open_folder(subject)
     else:
         with Catalog(subject) as catalog:
             yield persona_wiki(catalog)
@@ -72,7 +76,13 @@ def shared_wiki(subject: Subject | Shareable) -> Iterator[Shareable]:
         with OutgoingCatalog(subject) as catalog:
             yield SharedWiki(catalog)
     else:
+        check_shareable(subject)
         yield open_wiki(subject) if isinstance(subject, Path) else subject
+
+
+def check_shareable(subject: Subject | Shareable) -> None:
+    if isinstance(subject, Path) and is_plain_vault(subject):
+        raise stays_here("publish one or serve it to an agent")
 
 
 def prepare_to_share(subject: Subject | Wiki) -> Work[None]:
@@ -100,7 +110,14 @@ def bring_up_to_date(subject: Subject | Wiki) -> Work[None]:
 
 def home_of(subject: Subject) -> Dataset:
     """Where a model's replies about the wiki are kept."""
-    return open_wiki(subject).raw.dataset if isinstance(subject, Path) else subject
+    return open_folder(subject).evidence.dataset if isinstance(subject, Path) else subject
+
+
+def is_plain_vault(subject: Subject | None) -> bool:
+    """False too for a folder that cannot be opened: whatever reads it says why."""
+    with suppress(LikenessError, OSError):
+        return isinstance(subject, Path) and open_folder(subject).layout.is_vault
+    return False
 
 
 def hasher_of(subject: Subject) -> Dataset:

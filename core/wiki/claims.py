@@ -174,7 +174,7 @@ class ClaimReader:
         return self._wiki.hashed("claim", page, self._wiki.fingerprint(line.source))[:8]
 
     def claim(self, page: str, line: ClaimLine, entry: Entry | None) -> Claim:
-        clear = self._wiki.gate.clear
+        clear = self._wiki.gate_for(page).clear
         place = (self.identity(page, line), page, clear(line.section))
         if entry:
             statement, quote = clear(entry.statement), clear(entry.quote)

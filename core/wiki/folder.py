@@ -18,11 +18,12 @@ from likeness.core.privacy.catalog import Source
 from likeness.core.privacy.cleared import Cleared, ClearedMessage
 from likeness.core.privacy.gate import Gate
 from likeness.core.wiki.authorship import Authorship
-from likeness.core.wiki.layout import STATE_FOLDER, Layout, is_archived, is_candidate
+from likeness.core.wiki.layout import STATE_FOLDER, Layout
 from likeness.core.wiki.markup import BULLET
 from likeness.core.wiki.page import Page
 
 LARGEST_PAGE = 20_000_000
+IN_A_VAULT = "Edit its notes in Obsidian. To build on them, import the vault into a dataset with `likeness ingest`."
 UNFIT_FOR_A_NAME = re.compile(r'[\x00-\x1f\x7f<>:"|?*#^\[\]\\\ud800-\udfff]|[. ](?:/|$)|(?:^|/) ')
 
 
@@ -53,6 +54,16 @@ class WikiFolder:
     @property
     def gate(self) -> Gate:
         return self.evidence.gate
+
+    def gate_for(self, name: str) -> Gate:
+        """For text from this page."""
+        return self.gate
+
+    def check_changeable(self) -> None:
+        if self.layout.is_vault:
+            raise BadInput(
+                f"{self.base} is an Obsidian vault, which Likeness reads and never changes.", hint=IN_A_VAULT
+            )
 
     @property
     def state(self) -> Path:
@@ -108,9 +119,9 @@ class WikiFolder:
         """The content pages, and those of the other kinds that are asked for."""
 
         def wanted(name: str) -> bool:
-            if is_archived(name):
+            if self.layout.is_archived(name):
                 return archived
-            return system if self.layout.is_system(name) else candidates or not is_candidate(name)
+            return system if self.layout.is_system(name) else candidates or not self.layout.is_candidate(name)
 
         return list(filter(wanted, self.all_pages()))
 

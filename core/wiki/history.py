@@ -123,6 +123,7 @@ class Edit:
 @contextmanager
 def editing(wiki: WikiFolder, action: str, batch: str = "") -> Iterator[Edit]:
     """`action` is a fixed word, such as "build". If nothing changes, nothing is written."""
+    wiki.check_changeable()
     with wiki.evidence.dataset.writing():
         recover(wiki)
         edit = Edit(wiki)

@@ -1,6 +1,6 @@
 """What sets one kind of wiki apart from another, as data. Everything else in the engine serves them all."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -31,10 +31,22 @@ class Layout:
     log: Literal["changelog", "daily", "single"] = "single"
     content_heading: str = ""
     lint_groups: frozenset[str] = frozenset()
+    templates: Container[str] = ()
 
     @property
     def is_persona(self) -> bool:
         return bool(self.core_pages)
+
+    @property
+    def is_vault(self) -> bool:
+        """A plain Obsidian vault is only read, and no name of a folder or a note means anything in it."""
+        return self.name == "vault"
+
+    def is_candidate(self, page: str) -> bool:
+        return not self.is_vault and is_candidate(page)
+
+    def is_archived(self, page: str) -> bool:
+        return not self.is_vault and is_archived(page)
 
     def with_raw_folder(self, folder: str) -> "Layout":
         def moved(path: str) -> str:
@@ -51,6 +63,8 @@ class Layout:
         return next((kind for kind, home in self.type_folders.items() if page.startswith(f"{home}/")), "concept")
 
     def is_system(self, page: str) -> bool:
+        if self.is_vault:
+            return page in self.templates
         if is_archived(page):
             return False
         is_kept_by_a_tool = page.startswith(self.system_prefixes) or (self.log == "daily" and page.startswith("log/"))
@@ -73,6 +87,8 @@ PERSONA = Layout(
     content_heading="Content",
     lint_groups=frozenset({"every", "persona"}),
 )
+
+VAULT = Layout(name="vault", lint_groups=frozenset({"vault"}))
 
 HOUSE_FILES = frozenset(
     {"index", "log", "schema", "readme", "claude", "agents", "gemini", "overview", "dashboard"}

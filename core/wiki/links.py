@@ -38,7 +38,8 @@ class Resolver:
         self._prefix = f"{wiki.layout.pages_folder}/".lstrip("/")
         on_disk = wiki.all_pages()
         self._pages = {f"{self._prefix}{name}.md": name for name in (on_disk if pages is None else pages)}
-        files = set(files_under(wiki.base, skip="site")) - {f"{self._prefix}{name}.md" for name in on_disk}
+        built = "" if wiki.layout.is_vault else "site"
+        files = set(files_under(wiki.base, skip=built)) - {f"{self._prefix}{name}.md" for name in on_disk}
         self._by_name = _by_name(files | self._pages.keys())
 
     def resolve(self, target: str, source: str = "") -> Target:
@@ -69,9 +70,9 @@ class Resolver:
         return target.path if "/" in link.target or not target.page else self.shortest(target.path, source)
 
     def _matches(self, target: str, folder: str, exact: bool) -> list[str]:
-        spell = _composed if exact else _folded
+        spell = _composed if exact else folded
         for wanted in (f"{target}.md", target, f"{target.rstrip('/')}/index.md"):
-            named = self._by_name.get(_folded(posixpath.basename(wanted)), [])
+            named = self._by_name.get(folded(posixpath.basename(wanted)), [])
             starts = [self._prefix, "", folder] if not wanted.startswith(".") else [folder]
             for start in starts if "/" in wanted or target.endswith(".md") else starts[:1]:
                 place = spell(posixpath.normpath(posixpath.join(start, wanted.lstrip("/"))))
@@ -94,7 +95,7 @@ class Resolver:
         return any(
             f"/{path}".endswith(f"/{wanted}") and not path.startswith(f"{self._wiki.base.name}/")
             for wanted in (f"{target}.md", target)
-            for path in self._in_vault.get(_folded(posixpath.basename(wanted)), [])
+            for path in self._in_vault.get(folded(posixpath.basename(wanted)), [])
         )
 
     @cached_property
@@ -132,7 +133,7 @@ def with_target(line: str, link: Link, target: str) -> str:
 def _by_name(paths: set[str]) -> dict[str, list[str]]:
     named = defaultdict(list)
     for path in sorted(paths):
-        named[_folded(posixpath.basename(path))].append(path)
+        named[folded(posixpath.basename(path))].append(path)
     return named
 
 
@@ -141,5 +142,5 @@ def _composed(name: str) -> str:
     return unicodedata.normalize("NFC", name)
 
 
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
     return _composed(name).casefold()

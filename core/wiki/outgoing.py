@@ -26,6 +26,7 @@ from likeness.core.wiki.claims import GAP, ClaimReader, cited_message, claim_lin
 from likeness.core.wiki.links import Resolver
 from likeness.core.wiki.page import Page
 from likeness.core.wiki.research_wiki import ResearchWiki
+from likeness.core.wiki.vault import stays_here
 from likeness.core.wiki.wiki import Wiki, persona_wiki
 from likeness.core.wiki.withheld_lines import WithheldLines
 
@@ -46,6 +47,8 @@ def outgoing(wiki: Wiki) -> Wiki:
 @contextmanager
 def shown_to(model: "Model | None", wiki: Wiki) -> Iterator[Wiki]:
     """The outgoing wiki, without what this model may not see."""
+    if wiki.layout.is_vault and model and not sees_everything(model):
+        raise stays_here("send its notes to a hosted model or an agent")
     if not isinstance(wiki.evidence, Catalog) or wiki.evidence.screen or not model or sees_everything(model):
         yield outgoing(wiki)
         return

@@ -1,6 +1,7 @@
 """One page, read line by line. Nothing here rewrites Markdown, so what is not asked about is never changed."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
@@ -14,6 +15,7 @@ HEADING = re.compile(r" {0,3}(#{1,6})\s+(\S.*)")
 FENCE = re.compile(r"[\s>]*(?:[-*+]\s+)?(`{3,}(?=[^`]*$)|~{3,})")
 OPENS_ITEM = re.compile(r" {0,3}(?:(?:[-*+]|\d{1,9}[.)])(?:\s|$)|\[\^[^\]]+\]:)")
 """Under a list item or a footnote, an indented line goes on with it. Elsewhere, after a blank line, it is code."""
+UNDERLINE = re.compile(r" {0,3}(?:=+|-+)\s*")
 SCHEME = re.compile(r"[a-zA-Z][\w+.-]*:|//")
 PAIRED_BLOCKS = (("$$", "$$"), ("%%", "%%"), ("<!--", "-->"))
 
@@ -93,6 +95,10 @@ class Page:
         return str(self.frontmatter.get("title") or first or self.stem)
 
     @property
+    def aliases(self) -> list[str]:
+        return fields.as_list(self.frontmatter.get("aliases") or self.frontmatter.get("alias"))
+
+    @property
     def stem(self) -> str:
         return self.name.rpartition("/")[2]
 
@@ -114,6 +120,24 @@ class Page:
     def heading(self, title: str) -> Heading | None:
         wanted = title.casefold()
         return next((found for found in self.outline if found.depth > 1 and found.title.casefold() == wanted), None)
+
+    def line_of(self, anchor: str) -> int:
+        """Where a link's `Heading`, `Heading#Subheading` or `^block` is, or 0."""
+        if anchor.startswith("^"):
+            ends = ((n, line.rstrip(" \t|").casefold()) for n, line in self.numbered("text", "heading"))
+            return next((n for n, line in ends if line.endswith(anchor.casefold())), 0)
+        line = 0
+        for wanted in filter(None, map(_anchor_words, anchor.split("#"))):
+            if not (line := next((n for n, words in self._anchors if n > line and wanted in words), 0)):
+                break
+        return line
+
+    @cached_property
+    def _anchors(self) -> list[tuple[int, set[str]]]:
+        """A link may spell a heading with its markup or without. A line of = or - makes one too."""
+        underlined = [n - 1 for n, line in self.numbered("text") if n > 1 and UNDERLINE.fullmatch(line)]
+        lines = ((n, self.lines[n - 1]) for n in sorted([*underlined, *(heading.line for heading in self.outline)]))
+        return [(n, {_anchor_words(line), _anchor_words(_heading_title(line))}) for n, line in lines]
 
     def section_end(self, heading: Heading, *, subsections: bool = True) -> int:
         """The last line under the heading that is neither blank nor a footnote."""
@@ -141,12 +165,20 @@ def links_in(page: str, number: int, line: str) -> list[Link]:
         target, _, anchor = line[slice(*found.span(3))].strip("<>").partition("#")
         if target and not SCHEME.match(target):
             end = start + len(target)
-            links.append(Link(page, number, start, end, unquote(target), anchor, found[2], bool(found[1]), True))
+            links.append(
+                Link(page, number, start, end, unquote(target), unquote(anchor), found[2], bool(found[1]), True)
+            )
     return sorted(links, key=lambda link: link.start)
 
 
 def _heading_title(text: str) -> str:
     return markup.plain("x " + re.sub(r" #+$", "", text.rstrip()))[2:]  # The x keeps "1. Start" from being a list.
+
+
+def _anchor_words(text: str) -> str:
+    """Obsidian drops a heading's punctuation from a link to it."""
+    composed = unicodedata.normalize("NFC", text).casefold()
+    return " ".join(re.findall(r"[^\W_]+", composed)) or composed.strip("# ")
 
 
 def _kind_of(line: str) -> Kind:

@@ -44,6 +44,8 @@ def page_statuses(
     wiki: Wiki, *, candidates: bool = True, archived: bool = False, read: Mapping[str, list[Claim]] | None = None
 ) -> list[PageStatus]:
     """`read` has the claims of any pages that the caller has read already."""
+    if wiki.layout.is_vault:
+        return [_of_a_note(wiki, wiki.read(name)) for name in wiki.pages()]
     authorship = wiki.authorship()
     reader = ClaimReader(wiki, authorship)
     inbound = Counter(target for targets in wiki.link_graph().values() for target in targets)
@@ -84,6 +86,14 @@ def verify(wiki: Wiki, name: str) -> None:
 def last_updated(wiki: Wiki, page: Page) -> date:
     stated = fields.as_date(page.frontmatter.get("updated") or page.frontmatter.get("last_updated"))
     return stated or date.fromtimestamp(wiki.path(page.name).stat().st_mtime)
+
+
+def _of_a_note(wiki: Wiki, page: Page) -> PageStatus:
+    """It is its writer's own word: nothing in it waits for review, cites a source or goes stale."""
+    updated = last_updated(wiki, page)
+    return PageStatus(
+        page.name, wiki.gate.clear(page.title), "reviewed", 1, False, USER, updated, page.word_count, 0, 0
+    )
 
 
 def _state(wiki: Wiki, page: Page, claims: list[Claim], record: PageRecord, age: int) -> PageState:

@@ -1,11 +1,13 @@
-"""Open a research wiki as it is, whichever tool made it. Nothing is written."""
+"""Open a research wiki as it is, whichever tool made it, or a plain vault. Nothing is written."""
 
 import os
 from pathlib import Path
 
 from likeness.core.base.errors import BadInput, NotFound
-from likeness.core.wiki.layout import LAYOUT_A, LAYOUT_B, LAYOUT_C, Layout
+from likeness.core.base.obsidian import SETTINGS_FOLDER
+from likeness.core.wiki.layout import LAYOUT_A, LAYOUT_B, LAYOUT_C, STATE_FOLDER, Layout
 from likeness.core.wiki.raw import RawFiles
+from likeness.core.wiki.vault import Vault, is_vault
 from likeness.core.wiki.wiki import Wiki
 
 VARIABLES = ("LLM_WIKI_PATH", "WIKI_PATH")
@@ -43,11 +45,13 @@ def layout_of(base: Path) -> Layout | None:
             return LAYOUT_B.with_raw_folder("raw") if (base / "raw").is_dir() else LAYOUT_B
     if sum((base / name).exists() for name in ("SCHEMA.md", "index.md", "raw", "entities", "concepts")) < 2:
         return None
+    if (base / SETTINGS_FOLDER).is_dir() and not any((base / n).exists() for n in ("SCHEMA.md", "raw", STATE_FOLDER)):
+        return None  # Many a plain vault has an index and a folder of concepts.
     return LAYOUT_A.with_single_log() if (base / "log.md").exists() and not (base / "log").is_dir() else LAYOUT_A
 
 
-def open_wiki(path: Path) -> ResearchWiki:
-    """For layouts B and C, `path` may be the project or its `wiki/` folder."""
+def open_folder(path: Path) -> ResearchWiki | Vault:
+    """A research wiki, or else a plain vault. For layouts B and C, `path` may be the project or its `wiki/` folder."""
     base = Path(os.path.abspath(path.expanduser()))
     if not base.is_dir():
         raise NotFound(
@@ -59,6 +63,21 @@ def open_wiki(path: Path) -> ResearchWiki:
         base = base.parent if layout_of(base.parent) else base
     if layout := layout_of(base):
         return ResearchWiki(base, layout)
-    inner = sorted(folder.name for folder in base.iterdir() if folder.is_dir() and layout_of(folder))
-    hint = f"Choose one of the wikis in it: {', '.join(inner)}." if inner else "Start one with `likeness wiki new`."
-    raise BadInput(f"{base} is not a wiki.", hint=hint)
+    has_settings = (base / SETTINGS_FOLDER).is_dir()
+    items = [item for item in base.iterdir() if item.name[0] != "." and item.name != "README.md"]
+    inner = sorted(item.name for item in items if os.path.isdir(item) and layout_of(item))
+    if inner and (len(inner) == len(items) or not has_settings):
+        raise BadInput(f"{base} is not a wiki.", hint=f"Choose one of the wikis in it: {', '.join(inner)}.")
+    if not has_settings and (top := next((up for up in base.parents if os.path.isdir(up / SETTINGS_FOLDER)), None)):
+        raise BadInput(f"{base} is not a wiki, but a folder in a vault.", hint=f"Open the whole vault, {top}.")
+    if is_vault(base):
+        return Vault(base)
+    raise BadInput(f"{base} is not a wiki.", hint="Choose an Obsidian vault, or start a wiki with `likeness wiki new`.")
+
+
+def open_wiki(path: Path) -> ResearchWiki:
+    """For what only a research wiki does, all of which leads to a change."""
+    wiki = open_folder(path)
+    wiki.check_changeable()
+    assert isinstance(wiki, ResearchWiki)
+    return wiki

@@ -39,7 +39,7 @@ class Wiki(WikiFolder):
 
     def cleared(self, name: str) -> Cleared:
         """The page's Markdown, for a model, a site or an agent."""
-        return self.gate.clear(self.read(name).text)
+        return self.gate_for(name).clear(self.read(name).text)
 
     def save(self, name: str, text: str, *, expected: str | None = None) -> Page:
         """`expected` is the text that was read. If the file has changed since, this raises `Clash`."""

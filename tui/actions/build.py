@@ -17,7 +17,9 @@ TITLE = "Updating the wiki"
 
 
 def begin(shell: Shell) -> None:
-    if shell.research:
+    if shell.research and shell.is_vault:
+        shell.tell("Likeness only reads a vault. To build a wiki from its notes, import it into a dataset.")
+    elif shell.research:
         shell.post_message(Navigate("wiki"))
         shell.tell(f"A research wiki grows by its sources. Press {key_for(shell, 'wiki.add', '+')} to add one.")
     elif any(job.title == TITLE for job in shell.jobs):

@@ -19,7 +19,7 @@ from likeness.core.base.progress import finish
 from likeness.core.base.settings import Settings
 from likeness.core.base.text import counted, printable, shorten
 from likeness.core.facts.fact import Fact
-from likeness.core.search.results import Filters, Hit
+from likeness.core.search.results import DocumentHit, Filters, Hit
 from likeness.core.usecases.topic_marks import Marks, load_marks
 from likeness.tui.actions.additions import Additions
 from likeness.tui.actions.review_topics import REVIEW, go_to_review, mark_line, withhold
@@ -42,7 +42,11 @@ ADVICE = 'Narrow it with from:name, in:source, since:2024-03, until:2024 or "a p
 
 
 def begin(shell: Shell) -> None:
-    if shell.research:
+    if shell.research and shell.is_vault:
+        from likeness.tui.wiki.note_search import NoteSearch
+
+        shell.push_screen(NoteSearch(shell.research))
+    elif shell.research:
         from likeness.tui.actions.ask import begin as ask
 
         ask(shell)
@@ -233,16 +237,20 @@ def _added(dataset: Dataset, query: str) -> list[Fact]:
 
 def _drawn(hit: Hit, mark: Text, *, follows_withheld: bool) -> Text:
     message = hit.message
+    head = byline(message.speaker, f"{message.when} · {message.title or message.source}", is_persona=message.is_persona)
+    aside = " (withheld)" * follows_withheld
+    before = [
+        literal(f"after {other.speaker}{aside}: {shorten(other.content, 90)}\n", "dim") for other in hit.before[-1:]
+    ]
+    return Text.assemble(head, "\n", mark, *before, excerpt_of(hit), "\n")
+
+
+def excerpt_of(hit: Hit | DocumentHit) -> Text:
     start = max(0, hit.matches[0][0] - CHARACTERS_SHOWN // 4) if hit.matches and len(hit.text) > CHARACTERS_SHOWN else 0
     start = hit.text.rfind(" ", max(0, start - LONGEST_WORD), start) + 1 or start
     shown = hit.text[start : start + CHARACTERS_SHOWN].replace("\n", " ")
     if start + len(shown) < len(hit.text) and " " in shown[-LONGEST_WORD:]:
         shown = shown.rpartition(" ")[0]
     body = marked(shown, [(a - start, b - start) for a, b in hit.matches if a >= start], "bold underline")
-    head = byline(message.speaker, f"{message.when} · {message.title or message.source}", is_persona=message.is_persona)
-    aside = " (withheld)" * follows_withheld
-    before = [
-        literal(f"after {other.speaker}{aside}: {shorten(other.content, 90)}\n", "dim") for other in hit.before[-1:]
-    ]
     more = "…" * (start + len(shown) < len(hit.text))
-    return Text.assemble(head, "\n", mark, *before, "…" * bool(start), body, more, "\n")
+    return Text.assemble("…" * bool(start), body, more)

@@ -39,14 +39,15 @@ class DatasetsPane(Pane):
     made of claims: short statements that each cite a message. The graph links the names in them. An export is a set of
     files for training a model. The kinds of message are a rough count, by their wording.
 
-    A research wiki is about a subject instead of a person, and grows from articles and papers."""
+    A research wiki is about a subject instead of a person, and grows from articles and papers. An Obsidian vault
+    opens as a wiki too, and is never changed."""
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space", "next_step", "Next step", tooltip="Take the suggested next step", id="datasets.next-step"),
         Binding("n", "new", "New", tooltip="Create a dataset", id="datasets.new"),
         Binding("r", "rename", "Rename", tooltip="Change the person's name", id="datasets.rename"),
         Binding("d", "delete", "Delete", tooltip="Delete a dataset, or take a wiki off the list", id="datasets.delete"),
         Binding("w", "new_wiki", "Start a research wiki", show=False, id="datasets.new-wiki"),
-        Binding("o", "open_wiki", "Open a research wiki that you have", show=False, id="datasets.open-wiki"),
+        Binding("o", "open_wiki", "Open an Obsidian vault or a research wiki", show=False, id="datasets.open-wiki"),
         Binding("f", "app.open('forget')", "Forget a text or a person for good", show=False, id="datasets.forget"),
         Binding("c", "app.open('doctor')", "Check the dataset for damage", show=False, id="datasets.doctor"),
         Binding("s", "sample", "Open the fictional sample", show=False, id="datasets.sample"),
@@ -215,13 +216,13 @@ class DatasetsPane(Pane):
         new = hint("Press", key_for(self, "datasets.new", "n"), "to create one.")
         sample = hint("Press", key_for(self, "datasets.sample", "s"), "to look around a fictional sample.")
         research = hint("Press", key_for(self, "datasets.new-wiki", "w"), "for a research wiki about a subject.")
+        vault = hint("Press", key_for(self, "datasets.open-wiki", "o"), "to open an Obsidian vault.")
         if self.shell.research:
             wiki = hint("Press", key_for(self, "pane.wiki", "3"), "for its pages,")
-            empty.say(
-                "This is a research wiki.", wiki, hint("or", key_for(self, "pane.graph", "4"), "for their links.")
-            )
+            what = "an Obsidian vault" if self.shell.is_vault else "a research wiki"
+            empty.say(f"This is {what}.", wiki, hint("or", key_for(self, "pane.graph", "4"), "for their links."))
         else:
-            empty.say("No dataset is open." if entries else "No datasets yet.", new, sample, research)
+            empty.say("No dataset is open." if entries else "No datasets yet.", new, sample, research, vault)
         empty.display = self.shell.dataset is None
         if self.display and was_empty != (not entries):
             self._take_focus()
@@ -240,5 +241,5 @@ def _entries() -> list[Entry]:
 
     entries = [_entry(listed) for listed in list_library(with_demo=True)]
     with suppress(LikenessError, OSError):  # A damaged list of wikis must not hide the datasets.
-        entries += [(wiki.path, wiki.name, f"wiki, {counted(wiki.pages, 'page')}") for wiki in known_wikis()]
+        entries += [(wiki.path, wiki.name, f"{wiki.kind}, {counted(wiki.pages, 'page')}") for wiki in known_wikis()]
     return entries

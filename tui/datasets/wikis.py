@@ -40,7 +40,7 @@ def find_wiki(shell: Shell) -> None:
             remember = partial(research_wikis.remember_wiki, path)
             shell.start("Opening", partial(at_once, remember), partial(_go_to, shell))
 
-    shell.push_screen(FilePicker("Choose the wiki's folder", Path.cwd()), picked)
+    shell.push_screen(FilePicker("Choose the folder of the vault or wiki", Path.cwd()), picked)
 
 
 def unlist(shell: Shell, path: Path) -> None:

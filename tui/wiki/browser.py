@@ -22,7 +22,6 @@ from likeness.core.usecases.wiki_reading import (
     stamp_of,
 )
 from likeness.core.usecases.wikis import Subject, hasher_of
-from likeness.core.wiki.layout import is_archived
 from likeness.tui.shell import Pane
 from likeness.tui.widgets.empty import Empty, hint, key_for
 from likeness.tui.wiki.open_page import OpenPage
@@ -35,6 +34,7 @@ from likeness.tui.wiki.survey import Survey, survey
 Result = TypeVar("Result")
 Stop = tuple[str, Place]
 SECONDS_BETWEEN_LOOKS = 1.0
+FRONT_NOTES = frozenset({"home", "index", "start here", "welcome", "readme"})
 
 
 class Browser(Pane):
@@ -177,6 +177,7 @@ class Browser(Pane):
     def _list(self, contents: Contents) -> None:
         former, self.contents = self.contents, contents
         self.pages.fill(contents)
+        self.page_frame.is_vault = contents.layout.is_vault
         self.open_page.editor.page_names = contents.link_names
         if (sitting := self.open_page.sitting) and sitting.page not in contents.pages:
             self.open_page.note_removal()
@@ -220,10 +221,12 @@ class Browser(Pane):
         remembered = self.shell.memory.recall(self._hasher(), "page", contents.pages)
         following = former.pages[former.pages.index(self.page) :] if former and self.page in former.pages else []
         index = [contents.layout.index_page] if contents.layout.index_page in contents.pages else []
+        if contents.layout.is_vault:
+            index = [name for name in contents.pages if name.casefold() in FRONT_NOTES]
         ordinary = (
             name
             for name in (*following, *contents.pages)
-            if name in contents.pages and not (is_archived(name) or contents.layout.is_system(name))
+            if name in contents.pages and not (contents.layout.is_archived(name) or contents.layout.is_system(name))
         )
         return next(filter(None, (remembered, *(() if following else index), *ordinary)), contents.pages[0])
 
@@ -260,6 +263,9 @@ class Browser(Pane):
         self.refresh_bindings()
 
     def _say_empty(self) -> None:
+        if self.contents and self.contents.layout.is_vault:
+            self.query_one(Empty).say("The vault has no notes yet.")
+            return
         fill = hint("Press", key_for(self, "app.build", "b"), "to build it from the messages,")
         if self.shell.research:
             fill = hint("Press", key_for(self, "wiki.add", "+"), "to add a source,")
@@ -276,7 +282,7 @@ class Browser(Pane):
 
         def look() -> Stamp:
             with suppress(OSError):
-                return stamp_of(contents.root)
+                return stamp_of(contents.root, contents.layout)
             return contents.stamp
 
         def compare(stamp: Stamp) -> None:

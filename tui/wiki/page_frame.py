@@ -35,6 +35,7 @@ class PageFrame(Vertical):
     def __init__(self) -> None:
         super().__init__(classes="box")
         self.reader = Reader()
+        self.is_vault = False
         self._around = Surroundings()
         self._findings: Sequence[Finding] = ()
         self._banner, self._caption = Static(id="banner"), Static(id="caption")
@@ -62,6 +63,7 @@ class PageFrame(Vertical):
         self._around, self._findings = around, findings
         self.reader.flagged = {finding.line for finding in findings}
         self.reader.refresh()
+        self._draw_legend()
         if view := self.reader.view:
             about = [view.page.name]
             if status:
@@ -116,14 +118,15 @@ class PageFrame(Vertical):
 
     def _tip(self) -> Text:
         """For when there is nothing to say about the cursor's line."""
-        steps = key_for(self, "wiki.next-link", "→")
-        return literal_line(f"{steps} goes to the next citation or link." if self.reader.has_spots else "")
+        steps, what = key_for(self, "wiki.next-link", "→"), "link" if self.is_vault else "citation or link"
+        return literal_line(f"{steps} goes to the next {what}." if self.reader.has_spots else "")
 
     def _leads_to(self, spot: Spot) -> str:
         if spot.kind == "web":
             return f"↗ {spot.name}"
         if spot.kind == "link":
-            return f"→ {spot.target.path}" if spot.target.path else f"There is no page {spot.name}. Enter creates it."
+            missing = f"There is no page {spot.name}." + ("" if self.is_vault else " Enter creates it.")
+            return f"→ {spot.target.path}" if spot.target.path else missing
         if message := self._around.cited.get(spot.name):
             origin = ", ".join(filter(None, [message.speaker, message.when, message.source]))
             return f"{origin}: {message.content[:300]}"
@@ -134,6 +137,8 @@ class PageFrame(Vertical):
         def key(name: str, default: str, after: str, before: str = "") -> Text:
             return hint(before, key_for(self, f"wiki.{name}", default), after)
 
+        if self.is_vault:
+            return Text()
         if view.draft:
             return key("edit", "e", "to go on with it.", "✎ There is unsaved text. Press")
         if is_candidate(view.page.name):
@@ -146,6 +151,9 @@ class PageFrame(Vertical):
         return Text()
 
     def _draw_legend(self) -> None:
+        if self.is_vault:
+            self.border_subtitle = "read only"
+            return
         entries: list[tuple[str, str, str]] = [(mark, level, name) for level, (mark, name, _) in LEVELS.items()]
         entries += [(UNREVIEWED, "unreviewed", "not reviewed")] if self.size.width >= 68 else []
         parts = (Text.assemble((mark, self.reader.style_of(role)), f" {name}") for mark, role, name in entries)

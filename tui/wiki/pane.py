@@ -15,7 +15,7 @@ from likeness.core.usecases.wiki_history import Described
 from likeness.core.wiki.layout import is_archived, is_candidate
 from likeness.core.wiki.markup import MESSAGE_LABEL, plain
 from likeness.tui.dialogs.conversation import Conversation
-from likeness.tui.dialogs.dialog import Pick
+from likeness.tui.dialogs.dialog import Confirm, Pick
 from likeness.tui.shell import DataChanged
 from likeness.tui.wiki.browser import Browser
 from likeness.tui.wiki.claim_list import ClaimList
@@ -76,21 +76,28 @@ KEYS = (
     _key("t", "sidebar", "Sidebar", "Hide or show the lists beside the page"),
     _key("full_stop", "menu", "More", "Choose from everything that can be done here", show=True),
 )
+IN_A_VAULT = frozenset(
+    {"edit", "outside", "back", "forward", "next_page", "previous_page", "go", "outline", "backlinks", "lint"}
+    | {"sidebar", "menu"}
+)
+"""Nothing else applies to a plain vault, which is only read."""
 
 
 class WikiPane(Browser):
     HELP = """The wiki holds what is worth knowing, as claims that each cite their source. Its pages are Markdown
-    files that you may change here or in any editor."""
+    files that you may change here or in any editor. A plain Obsidian vault is only read here."""
     BINDINGS: ClassVar[list[BindingType]] = [*KEYS]
 
     _situation: object = None
     _decider: Decider | None = None
 
     def enter(self, target: str | None = None) -> None:
+        """A `target` is a page's name, which a line break and the number of a line may follow."""
         if target == QUEUE and self.subject and self.may_leave():
             self.call_later(self.action_queue)
         elif target and self.may_leave():
-            self.go(target)
+            page, _, line = target.partition("\n")
+            self.go(page, Place(int(line)) if line else None)
         self.present()
         if self.pages.has_focus and not self.open_page.sitting:  # It gets the focus for being the first widget.
             self.screen.set_focus(self.reader)
@@ -107,7 +114,7 @@ class WikiPane(Browser):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if not any(action == key.action for key in KEYS):
             return True
-        if self.open_page.sitting or not self.contents:
+        if self.open_page.sitting or not self.contents or (self.contents.layout.is_vault and action not in IN_A_VAULT):
             return False
         view, page, layout = self.reader.view, self.page, self.contents.layout
         claim = self.reader.claim if self.reader.has_focus else None
@@ -237,7 +244,14 @@ class WikiPane(Browser):
         self.post_message(Visit(self.pages.neighbour(self.page, -1)))
 
     def action_edit(self) -> None:
-        if self.reader.view:
+        def answered(yes: bool | None) -> None:
+            if yes:
+                self.action_outside()
+
+        if self.page_frame.is_vault:
+            text = "Likeness never changes a vault. What you save in your editor, or in Obsidian, shows here at once."
+            self.app.push_screen(Confirm("Open it in your own editor?", text, "Open", dangerous=False), answered)
+        elif self.reader.view:
             self._write_on(self.reader.view, self.reader.block)
 
     def action_outside(self) -> None:
@@ -367,11 +381,16 @@ class WikiPane(Browser):
 
     def _follow_link(self, spot: Spot) -> None:
         def to_anchor(view: PageView) -> None:
-            if spot.anchor and (heading := view.page.heading(spot.anchor)):
-                self.reader.go_to(Place(heading.line))
+            if spot.anchor and (line := view.page.line_of(spot.anchor)):
+                self.reader.go_to(Place(line))
 
         if page := spot.target.page:
             self.go(page, then=to_anchor)
+        elif self.page_frame.is_vault and self.contents:
+            path = self.contents.root / spot.target.path
+            self.shell.tell(
+                f"Open {path} in another program." if spot.target.path else f"There is no note {spot.name}."
+            )
         elif spot.target.kind == "missing":
             self.curator.offer_to_create(spot.name)
         elif spot.target.kind == "file":

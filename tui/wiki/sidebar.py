@@ -11,12 +11,14 @@ from textual.message import Message
 
 from likeness.core.usecases.wiki_pages import PageStatus
 from likeness.core.usecases.wiki_reading import Contents
-from likeness.core.wiki.layout import is_archived, is_candidate
 from likeness.tui.literal import literal_line
 from likeness.tui.widgets.long_list import LongList
 from likeness.tui.wiki.wording import STATES
 
 CANDIDATES, SYSTEM, ARCHIVE = "Suggested pages", "Rules and logs", "Archive"
+TEMPLATES = "Templates"
+FOLDED = frozenset({(3, SYSTEM), (3, TEMPLATES), (4, ARCHIVE)})
+MOST_UNFOLDED = 40
 Folder = tuple[int, str]
 """Its rank in the tree, and its title."""
 
@@ -45,17 +47,20 @@ class PageTree(LongList):
         self.page_statuses: Mapping[str, PageStatus] = {}
         self._drafted: Sequence[str] = ()
         self._folders: dict[Folder, list[str]] = {}
-        self._folded = {(3, SYSTEM), (4, ARCHIVE)}
+        self._folded = set(FOLDED)
         self._rows: list[tuple[Folder, str]] = []
 
     def fill(self, contents: Contents) -> None:
         self._folders, self._drafted = {}, contents.drafted
         for name in contents.pages:
             self._folders.setdefault(_folder_of(name, contents), []).append(name)
+        if contents.layout.is_vault and not self._rows and len(contents.pages) > MOST_UNFOLDED:
+            self._folded |= {folder for folder in self._folders if folder[1]}
         self._arrange(self._rows[self.cursor] if self._rows else None)
 
     def clear(self) -> None:
         self._folders, self.page_statuses, self.border_subtitle = {}, {}, ""
+        self._folded = set(FOLDED)
         self._arrange(None)
 
     def point_at(self, page: str) -> None:
@@ -153,8 +158,8 @@ class Signposts(LongList):
 
 
 def _folder_of(name: str, contents: Contents) -> Folder:
-    if is_archived(name):
+    if contents.layout.is_archived(name):
         return 4, ARCHIVE
     if contents.layout.is_system(name):
-        return 3, SYSTEM
-    return (2, CANDIDATES) if is_candidate(name) else (1, name.rpartition("/")[0])
+        return 3, TEMPLATES if contents.layout.is_vault else SYSTEM
+    return (2, CANDIDATES) if contents.layout.is_candidate(name) else (1, name.rpartition("/")[0])

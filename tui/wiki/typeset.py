@@ -21,6 +21,7 @@ ITEM = re.compile(r"(\s*)((?:>\s?)*)(\s*)(?:([-*+]|\d{1,9}[.)])\s+(\[[ xX]\]\s+)
 RULE = re.compile(r" {0,3}([-*_])(?:\s*\1){2,}\s*")
 TABLE_RULE = re.compile(r"[\s|:]*-[\s|:-]*")
 NOTE = re.compile(r"\d\] (\([^()]*\))$")
+SIZE = re.compile(r"\d+(?:x\d+)?")
 MARKS = re.compile(r"[\[\\*_`~=<%$]")
 EMPHASIS_ROLES = {"**": "strong", "__": "strong", "***": "strong", "~~": "struck", "==": "strong"}
 WIDEST_COLUMN = 36
@@ -171,7 +172,7 @@ class Typesetter:
     def _link(self, block: Block, line: str, found: re.Match[str], link: Link | None) -> None:
         if link:
             target = self._follow(link)
-            label = markup.unescape(link.label) or link.target.rpartition("/")[2] or link.anchor
+            label = _label(link)
             missing = target.kind == "missing"
             span = block.add(label + "?" * missing, "missing" if missing else "link")
             block.spots.append(Spot(*span, "link", link.target, link.anchor, target))
@@ -179,6 +180,12 @@ class Typesetter:
             label, address = (line[slice(*found.span(n))] for n in (2, 3))
             span = block.add(f"{markup.unescape(label) or address}↗", "link")
             block.spots.append(Spot(*span, "web", address.strip("<>")))
+
+
+def _label(link: Link) -> str:
+    """As Obsidian shows it. After an embedded picture, a number is its width."""
+    given = "" if link.embed and SIZE.fullmatch(link.label) else markup.unescape(link.label)
+    return given or " › ".join(filter(None, [link.target.rpartition("/")[2], *link.anchor.split("#")]))
 
 
 @lru_cache(maxsize=20_000)

@@ -61,6 +61,8 @@ class Reading:
 
 
 def readings(wiki: Wiki, model: Model) -> list[Reading]:
+    if wiki.layout.is_vault:
+        return []  # Its notes are no claims.
     most = MOST_CLAIMS["small" if model.is_small else "large"]
     room = model.context_tokens - 2 * REPLY_TOKENS - count_tokens(INSTRUCTIONS)
     groups: list[list[Claim]] = [[]]

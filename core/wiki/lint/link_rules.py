@@ -8,9 +8,11 @@ from likeness.core.base.text import counted
 from likeness.core.wiki import index_page, markup
 from likeness.core.wiki.claims import claim_lines
 from likeness.core.wiki.lint.registry import Hit, Inspection, rule
+from likeness.core.wiki.vault_links import VaultResolver
 
 FEWEST_LINKS = 2
 SHORTEST_TITLE = 4
+DAILY_NOTE = re.compile(r"(?:^|/)(?:\d{4}[-./_ ]?\d\d[-./_ ]?\d\d|\d\d[-.]\d\d[-.]\d{4}|\d{4}-W\d\d)(?:[ -][^\W\d]+)?$")
 
 
 @rule("error")
@@ -18,7 +20,9 @@ def broken_link(seen: Inspection) -> Iterator[Hit]:
     """A link leads to no page or file."""
     for link, target in seen.links:
         if target.kind == "missing":
-            yield Hit(f"[[{link.target}]] leads nowhere.", link.page, link.line)
+            meant = seen.resolver.by_alias(link.target) if isinstance(seen.resolver, VaultResolver) else None
+            advice = f" It is an alias: write [[{seen.resolver.shortest(meant)}|{link.target}]]." if meant else ""
+            yield Hit(f"[[{link.target}]] leads nowhere.{advice}", link.page, link.line)
 
 
 @rule("warning")
@@ -48,10 +52,11 @@ def few_links(seen: Inspection) -> Iterator[Hit]:
 
 @rule("warning")
 def orphan(seen: Inspection) -> Iterator[Hit]:
-    """No other page links to a page. The index does not count."""
+    """No other page links to a page. The index does not count, and a vault's daily notes need no link."""
     linked = set().union(*seen.graph.values())
     for name in seen.graph:
-        if name not in linked and name not in seen.layout.core_pages and len(seen.pages) > 1:
+        needs_none = name in seen.layout.core_pages or (seen.layout.is_vault and DAILY_NOTE.search(name))
+        if name not in linked and not needs_none and len(seen.pages) > 1:
             yield Hit("No other page links to it.", name)
 
 

@@ -1,7 +1,7 @@
 """Run the rules. Linting changes no byte; `fix_links` and `log_report` do, and are asked for apart."""
 
 from collections import Counter
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from likeness.core.base.errors import BadInput
@@ -15,7 +15,7 @@ from likeness.core.wiki.history import Edit, editing
 from likeness.core.wiki.index_page import update_index
 from likeness.core.wiki.layout import Layout
 from likeness.core.wiki.links import Resolver, with_target
-from likeness.core.wiki.lint import evidence_rules, judgement, link_rules, page_rules  # noqa: F401 (they register)
+from likeness.core.wiki.lint import evidence_rules, judgement, link_rules, page_rules, vault_rules  # noqa: F401
 from likeness.core.wiki.lint.registry import RULES, SEVERITIES, Hit, Inspection, Rule, Severity
 from likeness.core.wiki.moving import check_free
 from likeness.core.wiki.page import Link, links_in
@@ -73,6 +73,8 @@ class LintReport:
 def rules(layout: Layout | None = None) -> list[Rule]:
     """In the order of the report."""
     chosen = [rule for rule in RULES.values() if layout is None or rule.group in layout.lint_groups]
+    if layout and layout.is_vault:
+        chosen += [replace(RULES[name], severity=severity) for name, severity in vault_rules.SHARED.items()]
     first = {name: n for n, name in enumerate(REPORTED_FIRST)}
     return sorted(chosen, key=lambda r: (SEVERITIES.index(r.severity), first.get(r.name, len(first)), r.name))
 
@@ -90,7 +92,8 @@ def lint(wiki: Wiki) -> LintReport:
         "gap_pct": round(100 * len(unused) / total, 1) if total else 0.0,
     }
     name = wiki.evidence.dataset.slug if wiki.layout.is_persona else wiki.base.name
-    evidence = {wiki.gate.clear(page.name): system_pages.evidence_counts(page) for page in seen.pages}
+    tagged = [] if wiki.layout.is_vault else seen.pages
+    evidence = {wiki.gate.clear(page.name): system_pages.evidence_counts(page) for page in tagged}
     return LintReport(name, len(wiki.pages(system=True)), len(seen.pages), findings, evidence, coverage)
 
 

@@ -9,14 +9,13 @@ from typing import Literal
 from likeness.core.privacy.catalog import Source
 from likeness.core.wiki import fields
 from likeness.core.wiki.claims import Claim, ClaimReader
-from likeness.core.wiki.layout import is_candidate
 from likeness.core.wiki.links import Target
 from likeness.core.wiki.page import Link, Page
 from likeness.core.wiki.wiki import Wiki
 
 Severity = Literal["error", "warning", "suggestion"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "suggestion")
-Group = Literal["every", "persona", "research", "schema"]
+Group = Literal["every", "persona", "research", "schema", "vault"]
 
 
 @dataclass(frozen=True)
@@ -37,10 +36,10 @@ class Inspection:
         self.resolver = wiki.resolver()
         self.authorship = wiki.authorship()
         self.with_candidates = [wiki.read(name) for name in wiki.pages(candidates=True)]
-        self.pages = [page for page in self.with_candidates if not is_candidate(page.name)]
+        self.pages = [page for page in self.with_candidates if not self.layout.is_candidate(page.name)]
 
     def system_page(self, name: str) -> Page | None:
-        return self.wiki.read(name) if name and self.wiki.exists(name) else None
+        return self.wiki.read(name) if name and not self.layout.is_vault and self.wiki.exists(name) else None
 
     @cached_property
     def citing_pages(self) -> list[Page]:
@@ -72,6 +71,8 @@ class Inspection:
     @cached_property
     def unused_sources(self) -> list[Source]:
         """A source is used if a claim cites it, or a page names its file or links to it."""
+        if not self.sources:
+            return []
         cited = Counter(citation.source for claim in self.claims for citation in claim.citations)
         named = [item for page in self.pages for item in fields.as_list(page.frontmatter.get("sources"))]
         linked = {target.path for _, target in self.links} | {self.source_target(item).path for item in named}
