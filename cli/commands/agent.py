@@ -46,8 +46,10 @@ def install(
     from likeness.core.agents.commands import choosing, environment, program
     from likeness.core.agents.installing import plan_install, server_entry
     from likeness.core.base import plain
+    from likeness.core.usecases.wikis import check_shareable
 
-    flags = choosing(chosen_subject(slug, path) if slug or path else None)
+    check_shareable(subject := chosen_subject(slug, path) if slug or path else None)
+    flags = choosing(subject)
     servers = {"mcpServers": {"likeness": server_entry(program(), flags, environment())}}
     changes = plan_install(_place(project, user), [chosen.value for chosen in conventions or ()], flags)
     _carry_out(changes, "Replace", servers, dry_run=dry_run, yes=yes, as_json=as_json)

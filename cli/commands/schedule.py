@@ -39,12 +39,15 @@ def schedule(
     from likeness.core.agents.commands import choosing, environment, program
     from likeness.core.agents.schedules import Job, schedule_for
     from likeness.core.base.library import slugify
+    from likeness.core.usecases.research_wikis import research_wiki
     from likeness.core.usecases.transcripts import SyncOptions, check_options
 
     if not (clock := re.fullmatch(r"([01]?\d|2[0-3]):([0-5]\d)", at)):
         raise typer.BadParameter("Write --at as 09:00 or 21:30.")
     check_options(SyncOptions(agents or (), leave_out or (), since))
     subject = chosen_subject(slug, path)
+    if not isinstance(subject, Dataset):
+        research_wiki(subject)  # Refuses a plain vault, which sync could not write to.
     if build and not isinstance(subject, Dataset):
         raise typer.BadParameter("--build is for datasets; sync itself writes a research wiki's pages.")
     narrowed = {"--agent": agents or [], "--leave-out": leave_out or [], "--since": [since] if since else []}

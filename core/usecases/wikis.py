@@ -80,7 +80,7 @@ def shared_wiki(subject: Subject | Shareable) -> Iterator[Shareable]:
         yield open_wiki(subject) if isinstance(subject, Path) else subject
 
 
-def check_shareable(subject: Subject | Shareable) -> None:
+def check_shareable(subject: Subject | Shareable | None) -> None:
     if isinstance(subject, Path) and is_plain_vault(subject):
         raise stays_here("publish one or serve it to an agent")
 
