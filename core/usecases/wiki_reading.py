@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 
 from likeness.core.base.errors import LikenessError
@@ -75,16 +75,18 @@ class ClaimMark:
 class WrittenPage:
     """As its file has it, for the owner's screen. `claims` are by their first and last line.
 
-    `resolve` follows a link on it. One that `is_missing` is only a draft now.
+    `resolve` follows a link, given its target and its page. One that `is_missing` is only a draft now.
+    `embedded` are the notes that a vault's note shows inside itself, by name.
     """
 
     page: Page
     path: Path
     layout: Layout
     claims: dict[tuple[int, int], ClaimMark]
-    resolve: Callable[[str], Target]
+    resolve: Callable[[str, str], Target]
     draft: Draft | None
     is_missing: bool
+    embedded: dict[str, Page]
 
 
 @dataclass(frozen=True)
@@ -127,9 +129,11 @@ def written_page(subject: Subject, name: str) -> WrittenPage:
             )
             for line, entry in ([] if wiki.layout.is_vault or wiki.layout.is_system(page.name) else reader.lines(page))
         }
-        resolve = cache(partial(wiki.resolver().resolve, source=page.name))
+        resolve = cache(wiki.resolver().resolve)
+        embeds = (resolve(link.target, page.name).page for link in page.links if link.embed and wiki.layout.is_vault)
+        embedded = {other: wiki.read(other) for other in embeds if other}
         draft = find_draft(wiki, page.name)
-        return WrittenPage(page, wiki.path(page.name), wiki.layout, claims, resolve, draft, is_missing)
+        return WrittenPage(page, wiki.path(page.name), wiki.layout, claims, resolve, draft, is_missing, embedded)
 
 
 def read_surroundings(subject: Subject, page: str, labels: Iterable[str]) -> Surroundings:

@@ -1,5 +1,6 @@
 """Search a vault's notes by keyword and meaning: their names, aliases, tags, headings and text."""
 
+import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -58,7 +59,7 @@ def _cleared(home: Path, name: str, text: str) -> Cleared:
     note = Page(name, text)
     tags = [f"#{tag.lstrip('#')}" for tag in fields.as_list(note.frontmatter.get("tags"))]
     names = dict.fromkeys([note.stem, str(note.frontmatter.get("title") or note.stem), *note.aliases, *tags])
-    shown = "\n".join([", ".join(names), "", *_shown_lines(note)])
+    shown = re.sub(r"\n{3,}", "\n\n", "\n".join([", ".join(names), "", *_shown_lines(note)]))
     return standalone_gate(Standalone(home), text).clear(shown)
 
 

@@ -132,6 +132,21 @@ class Page:
                 break
         return line
 
+    def lines_of(self, anchor: str) -> range:
+        """What an embed shows: a heading with all under it, a block, or with no anchor the whole body."""
+        if not anchor:
+            return range(fields.frontmatter_length(self.lines) + 1, len(self.lines) + 1)
+        first = last = self.line_of(anchor)
+        if not first:
+            return range(0)
+        if heading := next((heading for heading in self.outline if heading.line == first), None):
+            return range(first, self.section_end(heading) + 1)
+        if self.lines[last - 1].startswith("^"):  # The mark of a table or a quotation stands below it.
+            first = last = self.last_filled(last - 1)
+        while first > 1 and self.kinds[first - 2] == "text" and not OPENS_ITEM.match(self.lines[first - 1].lstrip()):
+            first -= 1
+        return range(first, last + 1)
+
     @cached_property
     def _anchors(self) -> list[tuple[int, set[str]]]:
         """A link may spell a heading with its markup or without. A line of = or - makes one too."""

@@ -29,5 +29,6 @@ class Empty(Static):
         self.update(Text(LOADING, style="dim"))
 
     def say_no_dataset(self) -> None:
-        what = "This pane needs a dataset, not a research wiki." if shell_of(self).research else "No dataset is open."
+        other = "a vault" if shell_of(self).is_vault else "a research wiki"
+        what = f"This pane needs a dataset, not {other}." if shell_of(self).research else "No dataset is open."
         self.say(what, hint("Press", key_for(self, "pane.datasets", "1"), "to choose or create one."))

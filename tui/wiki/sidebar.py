@@ -94,7 +94,7 @@ class PageTree(LongList):
 
     def _arrange(self, wanted: tuple[Folder, str] | None) -> None:
         self._rows = []
-        for folder, names in sorted(self._folders.items()):
+        for folder, names in sorted(self._folders.items(), key=lambda item: (item[0][0], item[0][1].casefold())):
             self._rows += [(folder, "")] if folder[1] else []
             self._rows += [] if folder in self._folded else [(folder, name) for name in names]
         self.show(len(self._rows), self._rows.index(wanted) if wanted in self._rows else self.cursor)

@@ -62,7 +62,10 @@ class Block:
 
 
 class Typesetter:
-    def __init__(self, page: Page, follow: Callable[[Link], Target], hidden_heading: str = "") -> None:
+    def __init__(
+        self, page: Page, follow: Callable[[Link], Target], hidden_heading: str = "", *, keeps_breaks: bool = False
+    ) -> None:
+        self._keeps_breaks = keeps_breaks
         self._page, self._follow, self._hidden_heading = page, follow, hidden_heading
         self._numbers: dict[str, int] = {}
 
@@ -84,6 +87,8 @@ class Typesetter:
             lines = [(n, line) for n, line, _ in group]
             if kind == "table":
                 yield from self._table(lines)
+            elif kind == "text" and self._keeps_breaks:
+                yield from (self._prose(n, n, line) for n, line in lines)
             elif kind == "text":
                 yield from (self._prose(*joined) for joined in _paragraphs(lines))
             else:
