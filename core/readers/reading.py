@@ -169,6 +169,7 @@ class _Intake:
         if not self._is_narrowed:
             self.companions |= {guide.name for guide in self.tally.came_with_data(guides)}
         yield from self._take_loose(guides)
+        self.tally.unknown = [file for file in self.tally.unknown if not self._is_companion(file)]
 
     def _take_loose(self, files: list[ExportFile]) -> Work[None]:
         for file in files:

@@ -8,7 +8,7 @@ import unicodedata
 import pytest
 
 from likeness.core.readers import limits
-from likeness.core.readers.errors import PastLimit, UnreadableExport
+from likeness.core.readers.errors import PastLimit, UnreadableExport, UnreadConversation
 from support.reading import preview, read, said, save, zipped
 
 WHEN = "2024-11-02 18:04:11 UTC"
@@ -139,6 +139,7 @@ def test_keep_gives_each_note_once_and_none_that_others_could_edit(tmp_path):
     seen = preview(path)
     assert seen.skipped.keys() == {"second copy", "note in the bin", "shared note", "file that came with an export"}
     assert "who wrote which line" in seen.warnings[0]
+    assert "*Ours" in said(path, as_document=True)
 
 
 def test_the_oldest_keep_exports_are_read_from_their_pages(tmp_path):
@@ -210,7 +211,7 @@ def grid(*rows):
 
 
 BOX = f"<w:txbxContent>{paragraph('Boxed')}</w:txbxContent>"
-TWICE = f"<w:r><mc:AlternateContent><mc:Choice>{BOX}</mc:Choice><mc:Fallback>{BOX}</mc:Fallback></mc:AlternateContent></w:r>"
+TWICE = f"<mc:AlternateContent><mc:Choice>{BOX}</mc:Choice><mc:Fallback>{BOX}</mc:Fallback></mc:AlternateContent>"
 
 
 @pytest.mark.parametrize(
@@ -248,6 +249,40 @@ def test_a_word_document_reads_as_with_all_changes_accepted(tmp_path, body, text
 def test_a_word_document_is_found_however_it_is_packed(tmp_path, files):
     (message,) = read(save(tmp_path, files))
     assert (message.content, message.timestamp[:10], message.metadata["title"]) == ("Café", "2024-03-09", "Essay")
+
+
+TURNS = [
+    ("Ben Roy", "When did you start with clay?"),
+    ("Ada Lane", "At school, when I was nine."),
+    ("Ben Roy", "And what kept you at it?"),
+    ("Ada Lane", "I liked that it could break."),
+    ("Ben Roy", "Do you still feel so?"),
+    ("Ada Lane", "More than ever, I think."),
+]
+BREAK = "<w:r><w:br/></w:r>"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "".join(paragraph(run(f"{name}:", "<w:b/>"), f" {text}") for name, text in TURNS),
+        "".join(paragraph(f"{name}   0:0{n}", BREAK, text) for n, (name, text) in enumerate(TURNS)),
+        "".join(paragraph(f"00:00:0{n} {name}") + paragraph(text) for n, (name, text) in enumerate(TURNS)),
+        "".join(paragraph(name) + paragraph(text) for name, text in TURNS),
+        grid(*TURNS),
+    ],
+    ids=["labels", "Teams", "Word's Transcribe", "names above", "table"],
+)
+def test_an_interview_in_word_is_not_the_personas_document(tmp_path, body):
+    with pytest.raises(UnreadConversation):
+        read(save(tmp_path, {"Interview.docx": docx(paragraph("On clay") + body)}))
+
+
+def test_a_chat_pasted_into_a_note_is_left_out_alone(tmp_path):
+    texts = ["\n".join(f"{name}: {text}" for name, text in TURNS), "Mine"]
+    files = {f"Keep/{n}.json": {"textContent": text, "createdTimestampUsec": 0} for n, text in enumerate(texts)}
+    files["Journal.json"] = {"entries": [{"creationDate": "2024-07-02T21:10:00Z", "text": text} for text in texts]}
+    assert said(save(tmp_path, files)) == ["*Mine", "*Mine"]
 
 
 OLDER = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600)

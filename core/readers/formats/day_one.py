@@ -11,6 +11,7 @@ from likeness.core.readers.markdown_text import as_typed
 from likeness.core.readers.options import ReadOptions
 from likeness.core.readers.protocol import UNKNOWN, Companion, Entry, Item, Reader, Skip, conversation_id
 from likeness.core.readers.times import timestamp
+from likeness.core.readers.whole_documents import entry_or_skip
 
 ATTACHMENT_FOLDERS = ("photos", "videos", "audios", "pdfs")
 OPENING = re.compile(r'\s*\{\s*"metadata"\s*:\s*\{\s*"version"\s*:\s*"[\d.]+"\s*\}\s*,\s*"entries"')
@@ -33,7 +34,7 @@ def read(file: ExportFile, options: ReadOptions) -> Iterator[Item]:
         elif at(entry, "isTrashed") is True:
             yield Skip("note in the bin")
         else:
-            yield _entry(entry)
+            yield from entry_or_skip(file, _entry(entry), options)
 
 
 def _entry(entry: dict[str, Any]) -> Entry:

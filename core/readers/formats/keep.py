@@ -21,11 +21,13 @@ from likeness.core.readers.protocol import (
     Skip,
     conversation_id,
 )
+from likeness.core.readers.spelled_dates import spelled_time
 from likeness.core.readers.times import WrittenTimes, timestamp
+from likeness.core.readers.whole_documents import entry_or_skip
 
 TIMES = ("createdTimestampUsec", "userEditedTimestampUsec")
 NOTE_PAGE = re.compile(r'<body[^<>]*>\s*<div class="note(?: [A-Z]+)?">\s*<div class="(?:heading|title|content)"')
-SHARED = "Notes that were shared in Google Keep are left out, since nothing says who wrote which line."
+SHARED = "Shared Keep notes are left out, since nothing says who wrote which line; --as-document takes them."
 
 
 @dataclass(frozen=True)
@@ -50,17 +52,17 @@ def read(file: ExportFile, options: ReadOptions) -> Iterator[Item]:
     if not file.head.lstrip().startswith("<"):
         for record in top_records(file):
             is_note = isinstance(record, dict) and not record.keys().isdisjoint({*TIMES, "textContent", "listContent"})
-            yield from _items(_from_json(record)) if is_note else [Skip(UNKNOWN)]
+            yield from _items(file, _from_json(record), options) if is_note else [Skip(UNKNOWN)]
     elif file.beside(f"{file.stem}.json") in file.export.files:
         yield Skip(REPEAT)
     else:
-        yield from _items(_from_page(file, options))
+        yield from _items(file, _from_page(file, options), options)
 
 
-def _items(note: _Note) -> Iterator[Item]:
+def _items(file: ExportFile, note: _Note, options: ReadOptions) -> Iterator[Item]:
     if note.is_binned:
         yield Skip("note in the bin")
-    elif note.is_shared:
+    elif note.is_shared and not options.as_document:
         yield from (Skip("shared note"), Caution(SHARED))
     else:
         listed = "\n".join(f"- {item.strip()}" for item in note.items if item.strip())
@@ -68,7 +70,9 @@ def _items(note: _Note) -> Iterator[Item]:
         chat = conversation_id("keep", note.time or text, note.title)
         metadata = {"tags": [label[:100] for label in note.labels[:50]]} if note.labels else None
         title = note.title.strip()[:200] or (f"Note, {note.time[:10]}" if note.time else "Note")
-        yield Entry(OWNER, text, note.time, chat, title, owner=True, metadata=metadata)
+        yield from entry_or_skip(
+            file, Entry(OWNER, text, note.time, chat, title, owner=True, metadata=metadata), options
+        )
 
 
 def _from_json(record: dict[str, Any]) -> _Note:
@@ -93,7 +97,7 @@ def _from_page(file: ExportFile, options: ReadOptions) -> _Note:
         title="".join(map(_text, page.find_class("title"))),
         text="" if items else "".join(map(_text, page.find_class("content"))),
         items=items,
-        time=times.read(_heading(page)),
+        time=times.read(heading := _heading(page)) or spelled_time(heading),
         labels=[_text(label).strip() for label in page.find_class("label-name") or page.find_class("label")],
         is_binned=bool(page.find_class("trashed")),
         is_shared=bool(page.find_class("sharee")),

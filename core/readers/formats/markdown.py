@@ -17,6 +17,7 @@ KIT_FOLDERS = ("conversations/", "writings/")
 DATE_KEYS = ("date", "created", "created_at", "date created", "date_created", "creation date", "published", "timestamp")
 FRONTMATTER = re.compile(r"\A\n*---[ \t]*\n(.*?)^---[ \t]*$\n?", re.DOTALL | re.MULTILINE)
 FIELD = re.compile(r"^([\w][\w -]{0,40}):(?:[ \t]+(.*))?$", re.MULTILINE)
+LIST_FIELD = re.compile(r"^(\w{1,40}):[ \t]*((?:\n[ \t]*- .*)+)", re.MULTILINE)
 MARKUP = re.compile(
     r"""(?P<code>^[ \t>]*(?P<fence>`{3,}+|~{3,}+)[^`\n]*\n.*?(?:^[ \t>]*(?P=fence)|\Z)
         |(?<!`)(?P<ticks>`++)(?:[^\n]|\n(?!\n)){1,2000}?(?<!`)(?P=ticks)(?!`))
@@ -74,6 +75,7 @@ def _split(text: str) -> tuple[dict[str, Any], str]:
         fields = None
     if not isinstance(fields, dict):
         fields = {key: value.strip("\"' ") for key, value in FIELD.findall(found[1])}
+        fields |= {key: re.findall(r"- +[\"']?([^\n\"']+)", items) for key, items in LIST_FIELD.findall(found[1])}
     return {str(key).lower(): value for key, value in fields.items()}, text[found.end() :]
 
 

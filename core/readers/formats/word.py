@@ -13,7 +13,7 @@ from likeness.core.readers import limits
 from likeness.core.readers.errors import PastLimit, UnreadableExport
 from likeness.core.readers.export import WORD_PART, WORD_SUFFIXES, ExportFile, too_long
 from likeness.core.readers.options import ReadOptions
-from likeness.core.readers.protocol import Item, Reader, Skip
+from likeness.core.readers.protocol import Companion, Item, Reader, Skip
 from likeness.core.readers.times import timestamp
 from likeness.core.readers.whole_documents import document
 from likeness.core.readers.word_text import NotWord, WordText
@@ -22,6 +22,7 @@ OLDER_CONTAINER = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 """Holds a .doc, and also a .docx that has a password."""
 ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 PROPERTIES = "docProps/core.xml"
+PACKAGE = ("word", "docProps", "customXml", "_rels", "[Content_Types].xml")
 CREATED = re.compile(rb"<(?:\w+:)?created\b[^<>]*>([^<>]*)<")
 SAVE_AGAIN = "Open it in Word and save it as a new .docx."
 
@@ -37,6 +38,8 @@ def read(file: ExportFile, options: ReadOptions) -> Iterator[Item]:
         yield Skip("lock file of an open Word document")
         return
     _check_kind(file)
+    if _is_unzipped(file):
+        yield from (Companion(file.beside(f"../{part}")) for part in PACKAGE)
     words, pieces, size = WordText(), [], 0
     with _parts(file) as (main, properties), main() as part:
         try:
