@@ -113,8 +113,9 @@ def persona():
 
 
 def test_every_rule_has_a_planted_fault():
+    in_test_vault = {"broken_anchor", "unreadable_note"}
     assert {rule.name for rule in rules(LAYOUT_A) if rule.check} == set(RESEARCH_FAULTS)
-    assert {rule.name for rule in rules() if rule.check} == {*RESEARCH_FAULTS, *PERSONA_FAULTS}
+    assert {rule.name for rule in rules() if rule.check} == {*RESEARCH_FAULTS, *PERSONA_FAULTS, *in_test_vault}
     assert len(likeness("lint", "--rules", "--json").json["rules"]) == len(rules())
 
 

@@ -171,7 +171,10 @@ def test_flagged_text_reaches_no_result_and_no_model(vault):
                 *("wiki compile --yes", "ask why --file page", "sync --yes", "schedule"),
             )
         ),
-        *((command, "sensitive topics") for command in ("site --output out", "mcp", "ask why --model agent")),
+        *(
+            (command, "sensitive topics")
+            for command in ("site --output out", "mcp", "ask why --no-rerank --model agent")
+        ),
     ],
 )
 def test_whatever_would_write_or_publish_is_refused(vault, command, cause, tmp_path, monkeypatch):
