@@ -29,9 +29,9 @@ class Templates:
             elif isinstance(place := settings.get(key), str) and (place := _folded(place)):
                 self._places.append(place)
 
-    def __contains__(self, path: str) -> bool:
+    def __contains__(self, path: object) -> bool:
         """Of a note's path from the top of the vault."""
-        return any(f"{_folded(path)}/".startswith(f"{place}/") for place in self._places)
+        return any(f"{_folded(str(path))}/".startswith(f"{place}/") for place in self._places)
 
 
 def _folded(path: str) -> str:
