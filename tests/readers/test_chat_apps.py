@@ -286,6 +286,13 @@ def test_discord_csv_without_names_tells_speakers_by_id(tmp_path):
     assert said(save(tmp_path, {"a.csv": table}), "22") == ["Hi", "*Hello"]
 
 
+def test_discord_csv_gives_way_to_the_json_of_the_same_channel(tmp_path):
+    message = {"type": "Default", "author": {"name": "pia"}, "content": "Café or park?"}
+    save(tmp_path, {"general.csv": DISCORD_CSV, "general.json": {"guild": {}, "channel": {}, "messages": [message]}})
+    assert said(tmp_path, "pia") == ["*Café or park?"]
+    assert said(tmp_path, "pia", adapter="discord-csv") == ["*Café or park?", "Park"]
+
+
 def test_discord_csv_keeps_the_ids_that_the_csv_reader_gave(tmp_path):
     as_table = DISCORD_CSV.replace("Attachments", "Files")
     old, new = (read(save(tmp_path, {"a.csv": text}), "pia#0420") for text in (as_table, DISCORD_CSV))
@@ -342,6 +349,12 @@ def test_telegram_pages_are_one_chat(tmp_path):
     assert [message.conversation_id == messages[0].conversation_id for message in messages] == [True] * 5 + [False]
     with pytest.raises(NoMessages, match="no sender"):
         read(save(tmp_path, {"messages2.html": second}))
+
+
+@pytest.mark.parametrize(("name", "readers"), [("Otto", "telegram"), ("Pia", "telegram-html+telegram")])
+def test_telegram_pages_give_way_to_the_json_of_the_same_chat(tmp_path, name, readers):
+    result = {"name": name, "id": 1, "messages": [{"from": name, "from_id": "user1", "text": "Tea & cake?"}]}
+    assert preview(save(tmp_path, {"messages.html": TELEGRAM, "result.json": result})).adapter == readers
 
 
 def test_a_long_telegram_page_is_the_same_across_parsers(tmp_path, monkeypatch):

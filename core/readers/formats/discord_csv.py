@@ -6,6 +6,7 @@ from functools import partial
 
 from likeness.core.readers.csvfiles import Header, column, header_with, rows_under
 from likeness.core.readers.export import ExportFile
+from likeness.core.readers.formats import discord
 from likeness.core.readers.formats.discord_notices import is_notice
 from likeness.core.readers.options import ReadOptions
 from likeness.core.readers.protocol import SYSTEM, Companion, Entry, Item, Reader, Skip, conversation_id
@@ -30,6 +31,10 @@ def read(file: ExportFile, options: ReadOptions) -> Iterator[Item]:
     if (header := _header(file)) is None:
         return
     yield Companion(f"{file.name}_Files")
+    twin = file.export.files.get(file.beside(f"{file.stem}.json"))
+    if twin and options.adapter != reader.name and discord.recognises(twin):
+        yield Skip("CSV whose channel is read from JSON")
+        return
     times = WrittenTimes(file.name, options.date_order, partial(column, file, header, "date"), in_sequence=True)
     chat, title = "", CHANNEL_ID.sub("", file.stem)
     for row in rows_under(file, header):

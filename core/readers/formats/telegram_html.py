@@ -1,5 +1,6 @@
 """Telegram Desktop's HTML export, in which `messages.html`, `messages2.html` and so on are one chat."""
 
+import json
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -115,13 +116,26 @@ def _is_chat(file: ExportFile) -> bool:
 
 def read(file: ExportFile, options: ReadOptions) -> Iterator[Item]:
     yield from (Companion(file.beside(folder)) for folder in (*MEDIA_FOLDERS, *PAGE_FOLDERS))
-    if _is_chat(file):
+    if _is_chat(file) and options.adapter != reader.name and _has_json_twin(file):
+        yield Skip("page whose chat is read from result.json")
+    elif _is_chat(file):
         yield from _chat(file)
     elif file.export.is_lone_file:
         problem = f"{file.name} is a page of a Telegram export that holds no messages."
         raise NoMessages(problem, hint="Import the whole folder, or a chat's messages.html.")
     else:
         yield Skip(CAME_ALONG)
+
+
+def _has_json_twin(file: ExportFile) -> bool:
+    """Telegram can write both forms at once, and only the JSON marks the owner."""
+    files = file.export.files
+    if file.trail[-2:-1] == ["chats"] and file.beside("../../result.json") in files:
+        return True
+    if (twin := files.get(file.beside("result.json"))) is None:
+        return False
+    title = next((title for title, _ in _messages(file)), "")
+    return bool(title) and json.dumps(title, ensure_ascii=False) in twin.head[:500]
 
 
 def _chat(file: ExportFile) -> Iterator[Item]:
