@@ -15,6 +15,7 @@ from likeness.core.base.message import DOCUMENT_TYPES, PERSONA, Message
 from likeness.core.base.progress import Progress, Work
 from likeness.core.base.text import counted, shorten
 from likeness.core.readers import limits, persona
+from likeness.core.readers.attachments import came_with_a_chat
 from likeness.core.readers.entry_spool import Spool, storable
 from likeness.core.readers.errors import (
     NoMessages,
@@ -158,7 +159,9 @@ class _Intake:
             self.options = replace(self.options, as_document=True)
         loose, only = [], self.options.only_files
         for number, file in enumerate((f for f in export.files.values() if only is None or f.name in only), 1):
-            if reader := self._recognise(file, generic=False):
+            if came_with_a_chat(file):
+                self._skip(Skip(CAME_ALONG), file)
+            elif reader := self._recognise(file, generic=False):
                 yield from self._read(file, reader)
             else:
                 loose.append(file)

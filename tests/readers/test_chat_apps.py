@@ -499,6 +499,22 @@ def test_a_file_alone_reads_the_same_however_it_is_saved(tmp_path, name):
 
 
 @pytest.mark.parametrize(
+    ("chat", "attachment", "reader"),
+    [
+        (TAKEOUT, "Google Chat/Groupes/DM X/File-sms.xml", "google-chat"),
+        ({"messages.html": TELEGRAM}, "files/sms.xml", "telegram-html"),
+        ({"general.csv": DISCORD_CSV}, "general.csv_Files/sms.xml", "discord-csv"),
+        ({"messages.ndjson": lines(*SMS_IE)}, "data/PART_1", "sms-ie"),
+        ({"舅舅/舅舅_utf8.csv": WECHAT}, "舅舅/file/sms.xml", "wechat"),
+        ({"舅舅_utf8.csv": WECHAT}, "舅舅.txt", "wechat"),
+    ],
+)
+def test_somebody_elses_export_that_was_sent_in_a_chat_is_not_read(tmp_path, chat, attachment, reader):
+    assert preview(save(tmp_path, chat | {attachment: BACKUP})).adapter == reader
+    assert preview(tmp_path / attachment).adapter == "sms-backup"
+
+
+@pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
         ("user.json", ACCOUNT["Konto/user.json"], "Discord's data package"),
