@@ -5,14 +5,18 @@ import io
 import os
 import sys
 import traceback
+from pathlib import Path
 
 from likeness.cli.launch import launch
 from likeness.cli.output import Exit, note
 from likeness.core.base.errors import explain
 from likeness.core.base.notices import listening
+from likeness.core.base.spelling import composed
 
 
 def main() -> None:
+    _leave_ascii()
+    sys.argv[1:] = map(_as_stored, sys.argv[1:])
     gc.set_threshold(50_000)  # Imports and batches of messages make many objects, and next to no cycles.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # Looking for them is slow, and one may log what it sees.
     _use_utf8()
@@ -32,6 +36,23 @@ def main() -> None:
         if leaving.code == Exit.INTERRUPTED:
             gc.freeze()  # The user wants out, and a last collection of the libraries' objects takes seconds.
         raise
+
+
+def _leave_ascii() -> None:
+    """In an ASCII locale, start again in UTF-8 mode: only then do accents work in arguments, paths and variables."""
+    given = sys.argv[1:]
+    is_own_process = sys.orig_argv[len(sys.orig_argv) - len(given) :] == given
+    if sys.getfilesystemencoding() == "ascii" and is_own_process and os.environ.get("PYTHONUTF8") != "1":
+        os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | {"PYTHONUTF8": "1"})
+
+
+def _as_stored(argument: str) -> str:
+    """Text is stored with its accents composed. A path stays as the disk spells it."""
+    if (spelled := composed(argument)) == argument:
+        return argument
+    path = Path(os.path.expanduser(argument.partition("=")[2] if argument.startswith("--") else argument))
+    is_on_disk = any(os.path.lexists(step) and composed(step.name) != step.name for step in (path, *path.parents))
+    return argument if is_on_disk else spelled
 
 
 def _use_utf8() -> None:

@@ -1,5 +1,6 @@
 """Other programs' SQLite files, opened read-only."""
 
+import posixpath
 import sqlite3
 import struct
 from collections.abc import Iterator
@@ -33,7 +34,7 @@ def opened(file: ExportFile) -> Iterator[sqlite3.Connection]:
 
 
 def _connect(file: ExportFile) -> sqlite3.Connection:
-    log = file.neighbour(f"{file.basename}-wal")
+    log = file.neighbour(f"{posixpath.basename(file.name)}-wal")
     if file.path:
         # Unless it is told that the file is immutable, SQLite leaves files of its own beside it.
         mode = "mode=ro" if log and log.size else "immutable=1"

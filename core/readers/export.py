@@ -4,6 +4,7 @@ import io
 import os
 import posixpath
 import re
+import unicodedata
 import zipfile
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import ExitStack, suppress
@@ -15,6 +16,7 @@ from typing import IO, Any, TypeVar
 from likeness.core.base.decoding import SAMPLE_BYTES, WESTERN, as_text, encoding_of
 from likeness.core.base.errors import NotFound
 from likeness.core.base.obsidian import TEMPLATE_SETTINGS
+from likeness.core.base.spelling import composed
 from likeness.core.readers import limits, packed
 from likeness.core.readers.errors import PastLimit, UnreadableExport
 
@@ -35,7 +37,10 @@ EXPORT_AGAIN = "Download or export it again."
 
 @dataclass(eq=False)
 class ExportFile:
-    """`name` is the path inside the import, with forward slashes. `path` is None inside a zip."""
+    """`name` is the path inside the import, with forward slashes and composed accents.
+
+    `path` is None inside a zip.
+    """
 
     export: "Export"
     name: str
@@ -45,7 +50,9 @@ class ExportFile:
 
     @property
     def basename(self) -> str:
-        return posixpath.basename(self.name)
+        """With its extension in lower case."""
+        stem, extension = posixpath.splitext(posixpath.basename(self.name))
+        return stem + extension.lower()
 
     @property
     def folder(self) -> str:
@@ -62,7 +69,7 @@ class ExportFile:
     @property
     def trail(self) -> list[str]:
         """The folders above the file, nearest last, including those above the import."""
-        return [*self.export.root.parts, *self.name.split("/")[:-1]]
+        return [*map(composed, self.export.root.parts), *self.name.split("/")[:-1]]
 
     @property
     def document_id(self) -> str:
@@ -85,12 +92,12 @@ class ExportFile:
 
     def beside(self, name: str) -> str:
         """The name that a neighbour, such as `../users.json`, has in the import."""
-        return posixpath.normpath(posixpath.join(self.folder, name))
+        return posixpath.normpath(posixpath.join(self.folder, composed(name)))
 
     def neighbour(self, name: str) -> "ExportFile | None":
         """A file that explains this one. On disk, it may lie outside the import."""
         found = self.export.files.get(self.beside(name))
-        if found is None and self.path and (path := Path(os.path.normpath(self.path.parent / name))).is_file():
+        if found is None and self.path and (path := _spelled_on_disk(self.path.parent, name)):
             return _on_disk(self.export, self.beside(name), path)
         return found
 
@@ -131,9 +138,10 @@ class Export:
         self.note_folders: dict[str, str] = {}
         self.is_lone_file = not path.is_dir() and not _is_zip(path)
         self.root = path.parent if self.is_lone_file else path
-        self.name = path.name if path.is_dir() else path.stem
+        self.name = composed(path.name if path.is_dir() else path.stem)
         self.opening = lru_cache(maxsize=8)(_opening)
         self._memory: dict[Hashable, Any] = {}
+        self._real_folders: dict[tuple[str, ...], Path] = {}
         self._zipped_settings: dict[Path, ExportFile] = {}
         self._archives = ExitStack()
         self._packed = self._unpacked = 0
@@ -157,7 +165,9 @@ class Export:
     def vault_setting(self, vault: tuple[str, ...], name: str) -> ExportFile | None:
         """Hidden, so not among `files`. The vault is given as a `trail`, and may lie above the import."""
         path = Path(*vault, name)
-        return self._zipped_settings.get(path) or (_on_disk(self, name, path) if os.path.isfile(path) else None)
+        folder = self._real_folders.get(vault) or Path(*self.root.parts[: len(vault)])
+        real = folder / name if len(folder.parts) == len(vault) else path
+        return self._zipped_settings.get(path) or (_on_disk(self, name, real) if os.path.isfile(real) else None)
 
     def _list(self, path: Path) -> None:
         if path.is_dir():
@@ -200,6 +210,9 @@ class Export:
         return packed.unpacking(open_file()) if self.once(("packed", file.name), measure) else open_file()
 
     def _add(self, file: ExportFile) -> None:
+        file.name = composed(file.name)
+        if file.name in self.files:  # A Linux folder can hold both spellings.
+            file.name = unicodedata.normalize("NFD", file.name)
         self.files[file.name] = file
         if len(self.files) > limits.FILES:
             raise PastLimit(f"{self.name} holds over {limits.FILES:,} files.", hint="Import one folder at a time.")
@@ -211,7 +224,8 @@ class Export:
         for folder, folders, names in os.walk(root, onerror=report):
             prefix = "".join(f"{part}/" for part in Path(folder).relative_to(root).parts)
             for marker in NOTE_MARKERS.keys() & folders:
-                self.note_folders[prefix] = NOTE_MARKERS[marker]
+                self._real_folders[tuple(map(composed, Path(folder).parts))] = Path(folder)
+                self.note_folders[composed(prefix)] = NOTE_MARKERS[marker]
             folders[:] = sorted(filter(_is_entered, folders))
             for name in sorted(names):
                 path = Path(folder, name)
@@ -238,10 +252,10 @@ class Export:
             parts = [part for part in _member_name(member).split("/") if part not in {"", ".", ".."}]
             for marker in NOTE_MARKERS.keys() & parts:
                 folder = prefix + "".join(f"{part}/" for part in parts[: parts.index(marker)])
-                self.note_folders[folder] = NOTE_MARKERS[marker]
+                self.note_folders[composed(folder)] = NOTE_MARKERS[marker]
             if "/".join(parts).endswith(tuple(TEMPLATE_SETTINGS)):
                 setting = ExportFile(self, "/".join(parts), member.file_size, partial(archive.open, member))
-                self._zipped_settings[self.root / prefix / setting.name] = setting
+                self._zipped_settings[Path(composed(str(self.root / prefix / setting.name)))] = setting
             if member.is_dir() or not parts or not all(map(_is_entered, parts[:-1])):
                 continue
             if member.flag_bits & 1:
@@ -296,6 +310,12 @@ def _opening(file: ExportFile) -> tuple[bytes, str]:
 
 def _on_disk(export: Export, name: str, path: Path) -> ExportFile:
     return ExportFile(export, name, path.stat().st_size, lambda: path.open("rb"), path)
+
+
+def _spelled_on_disk(folder: Path, name: str) -> Path | None:
+    forms = (unicodedata.normalize(form, name) for form in ("NFC", "NFD"))
+    spellings = (name, *(os.fsdecode(form.encode(errors="surrogateescape")) for form in forms))
+    return next((path for spelling in spellings if (path := Path(os.path.normpath(folder / spelling))).is_file()), None)
 
 
 def _unpacked_name(name: str) -> str:

@@ -112,7 +112,7 @@ def _from_download(got: Download) -> Work[Material]:
     if _is_pdf(got.data):
         with TemporaryDirectory() as folder:
             (path := Path(folder, "paper.pdf")).write_bytes(got.data)
-            found = yield from _from_pdf(path, name.removesuffix(".pdf"))
+            found = yield from _from_pdf(path, re.sub(r"(?i)\.pdf$", "", name))
     else:
         found = _from_bytes(got.data, name, got.media_type, got)
     found = replace(found, details={"url": got.url, **found.details})

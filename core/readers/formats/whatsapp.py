@@ -26,7 +26,7 @@ LAYOUTS = [
     rf"(?P<day>{DAY}){BETWEEN}(?P<clock>{CLOCK}): ",
 ]
 CHAT_NAME = re.compile(
-    r"WhatsApp.*?(?: - | (?:with|mit|con|com|avec|met|med|dengan|z|с|مع) )(.+?)(?: ?\(\d+\))?(?:\.txt|\.zip)?$"
+    r"WhatsApp.*?(?: - | (?:with|mit|con|com|avec|met|med|dengan|z|с|مع) )(.+?)(?: ?\(\d+\))?(?i:\.txt|\.zip)?$"
 )
 LOOSE_SENDER = re.compile(r"(.*?):(?:\s|$)")
 CUT_HEADER = re.compile(rf"[{MARKS}]*(?:\[[\d/.-]*|\[?{DAY},(?: [\d:.]*(?:\s[APMapm]*)?)?)")
