@@ -10,13 +10,15 @@ from typing import Any
 from likeness.core.base.message import OTHER, PERSONA, Message
 from likeness.core.readers.persona import Speaker
 from likeness.core.readers.preview import ConversationCount
-from likeness.core.readers.protocol import Entry
+from likeness.core.readers.protocol import Entry, conversation_id
+from likeness.core.readers.same_chat import OPENING_IDS, Mark, Run, agreement, mark_of
 
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 INVISIBLE = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 UNDATED = "~"
 """Sorts after every date."""
 BATCH_CHARACTERS = 1_000_000
+OPENING = 200
 NOBODY = "Unknown"
 
 COLUMNS = "time, voice, origin, text, forwarded, metadata"
@@ -81,6 +83,7 @@ class Spool:
         self._places = [
             tuple(map(storable, (chat or file, *rest, file, kind))) for chat, *rest, file, kind in self._origins
         ]
+        self._part_lookalikes()
         dropped = self._drop_second_copies()
         self._database.execute("CREATE INDEX by_time ON entries (time)")
         self._name_speakers()
@@ -135,13 +138,42 @@ class Spool:
         self._database.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?)", self._batch)
         self._batch, self._batch_size = [], 0
 
-    def _drop_second_copies(self) -> int:
-        """A folder often holds a zip beside its contents, or last year's export beside this year's."""
+    def _in_several_files(self) -> list[tuple[int, str]]:
+        """Origins, each with its chat."""
         files: dict[str, set[str]] = {}
         for chat, _, file, _ in self._places:
             files.setdefault(chat, set()).add(file)
-        shared = [(origin, place[0]) for origin, place in enumerate(self._places) if len(files[place[0]]) > 1]
-        if not shared:
+        return [(origin, place[0]) for origin, place in enumerate(self._places) if len(files[place[0]]) > 1]
+
+    def _part_lookalikes(self) -> None:
+        """Two chats that one person opens in the same minute can have one id. The later file's chat gets its own."""
+        alike: dict[tuple[str, str, str], dict[str, Run]] = {}
+        for origin, said in self._openings().items():
+            chat, title, file, kind = self._places[origin]
+            (minute, _), opener = said[0]
+            run, earlier = Run(chat, kind, title, said), alike.setdefault((chat, minute, opener), {})
+            own = next((id_ for id_, other in earlier.items() if agreement(run, other)), None)
+            if own is None:
+                own = conversation_id("chat", chat, len(earlier)) if earlier else chat
+                earlier[own] = run
+            self._places[origin] = (own, title, file, kind)
+
+    def _openings(self) -> dict[int, list[tuple[Mark, str]]]:
+        """By origin, in the files whose id may rest on their first message alone."""
+        voices = [speaker for speaker, *_ in self._voices]
+        wanted = {origin for origin, chat in self._in_several_files() if chat.startswith(OPENING_IDS)}
+        openings: dict[int, list[tuple[Mark, str]]] = {}
+        rows = (
+            self._database.execute("SELECT origin, time, voice, text FROM entries WHERE time < '~'") if wanted else ()
+        )
+        for origin, time, voice, text in rows:
+            if origin in wanted and len(said := openings.setdefault(origin, [])) < OPENING:
+                said.append((mark_of(time, text), voices[voice]))
+        return openings
+
+    def _drop_second_copies(self) -> int:
+        """A folder often holds a zip beside its contents, or last year's export beside this year's."""
+        if not (shared := self._in_several_files()):
             return 0
         self._database.execute("CREATE TABLE shared (origin INTEGER PRIMARY KEY, chat)")
         self._database.executemany("INSERT INTO shared VALUES (?, ?)", shared)

@@ -48,12 +48,17 @@ class Forgotten(BaseModel):
 
 
 class Corrections(BaseModel):
-    """`roles` overrules the stored role, by source and speaker. `superseded` maps a note to its newer version."""
+    """`roles` overrules the stored role, by source and speaker. `superseded` maps a note to its newer version.
+
+    `repeats` says, by the id of occurrence 0, how many numbers a message that several chats have was given. Without it,
+    removing the source of one would hide the later ones.
+    """
 
     persona_speakers: set[str] = set()
     roles: dict[str, dict[str, Role]] = {}
     superseded: dict[str, str] = {}
     forgotten: Forgotten = Forgotten()
+    repeats: dict[str, int] = {}
 
 
 def speaker_key(dataset: Dataset, speaker: str) -> str:

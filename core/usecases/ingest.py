@@ -10,13 +10,13 @@ from likeness.core.base.dataset import Dataset
 from likeness.core.base.message import PERSONA, Message, Role
 from likeness.core.base.progress import Progress, Work
 from likeness.core.base.settings import Settings
+from likeness.core.base.spelling import composed
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.originals import source_entries
 from likeness.core.privacy.rows import RowWriter
 from likeness.core.privacy.sync import sync_catalog
 from likeness.core.readers.reading import Reading
 from likeness.core.sources.corrections import load_corrections, speaker_key
-from likeness.core.sources.identity import with_ids
 from likeness.core.sources.store import (
     SourceEntry,
     SourceWriter,
@@ -121,13 +121,14 @@ def ingest(
     `name` is what to call the source; by default, the export's own.
     """
     with dataset.writing():
-        restored = yield from refill(dataset, with_ids(dataset, reading.messages(persona, leave_out)))
+        restored = yield from refill(dataset, reading, persona, leave_out)
         yield from prepare(dataset)
         _give_groups(dataset)
         origin = dataset.keyed_hash("origin", str(reading.path.resolve()))
         with Catalog(dataset) as catalog:
             sieve = _Sieve(catalog, reading, (yield from recognise(catalog, reading, leave_out)))
             report = sieve.report
+            sieve.known.numbering.save()
             entries = yield from _store(sieve, persona, leave_out, origin, name or _name_of(reading, sieve.blotter))
             remember_persona(dataset, persona, {speaker.name for speaker in reading.preview.speakers} - persona)
             correct_roles(dataset, sieve.roles)
@@ -167,10 +168,11 @@ class _Sieve:
         dataset, report = self.catalog.dataset, self.report
         forgotten = self.blotter.forgotten
         entries = source_entries(dataset, self.catalog.database)
-        for batch in batched(with_ids(dataset, self.reading.messages(persona, leave_out)), BATCH):
+        numbering = self.known.numbering
+        for batch in batched(numbering.with_ids(self.reading.messages(persona, leave_out)), BATCH):
             stored = RowWriter(self.catalog.database).existing(message.id for message in batch)
             new = []
-            for message in batch:
+            for position, message in enumerate(batch, self._seen):
                 if message.is_document:
                     self.documents.add(message.id)
                 if message.id in stored:
@@ -179,10 +181,12 @@ class _Sieve:
                     if row.role != message.role and not message.metadata.get("forwarded"):
                         self.roles.setdefault(entries[row.source].filename, {})[message.speaker] = message.role
                         report.corrected += 1
-                elif spared := forgotten.spare(dataset, message):
-                    new.append(self.blotter.message(spared) if forgotten.labels else spared)
-                else:
+                elif not (spared := forgotten.spare(dataset, message)):
                     report.forgotten += 1
+                elif position in numbering.copies:
+                    report.duplicates += 1
+                else:
+                    new.append(self.blotter.message(spared) if forgotten.labels else spared)
             self._seen += len(batch)
             report.messages += len(new)
             report.persona_turns += sum(message.role == PERSONA for message in new)
@@ -230,7 +234,7 @@ def _store(
 def _name_of(reading: Reading, blotter: Blotter) -> str:
     path, preview = reading.path.resolve(), reading.preview
     name = blotter.label(path.name) if path.is_dir() else blotter.path(path).stem
-    if name.lower() not in NAMES_THAT_SAY_NOTHING:
+    if (name := composed(name)).lower() not in NAMES_THAT_SAY_NOTHING:
         return name
     title = preview.conversations[0].title if len(preview.conversations) == 1 else ""
     return f"{preview.adapter} {(preview.last or '')[:4] if title in {'', name, path.name} else blotter.label(title)}"

@@ -12,10 +12,12 @@ from likeness.core.base.progress import Progress, Work
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.originals import originals, source_entries
 from likeness.core.privacy.rows import RowWriter
+from likeness.core.readers.protocol import conversation_id
 from likeness.core.readers.reading import Reading
+from likeness.core.readers.same_chat import OPENING_IDS
 from likeness.core.sources.corrections import load_corrections
-from likeness.core.sources.identity import with_ids
 from likeness.core.sources.store import SourceEntry
+from likeness.core.usecases.occurrences import Numbering, number_messages
 
 BATCH = 1000
 AGREEMENT = 2 / 3
@@ -64,6 +66,7 @@ class Recognition:
     `bridged` pairs the groups that this export shows to be one source.
     """
 
+    numbering: Numbering
     entries: dict[str, SourceEntry] = field(default_factory=dict)
     stored_ids: dict[str, str] = field(default_factory=dict)
     bridged: set[tuple[str, str]] = field(default_factory=set)
@@ -107,10 +110,10 @@ def takes_the_rest(continued: Collection[StoredChat], chats: Iterable[StoredChat
 def recognise(catalog: Catalog, reading: Reading, leave_out: frozenset[str] = frozenset()) -> Work[Recognition]:
     entries = source_entries(catalog.dataset, catalog.database)
     groups = {number: entry.group or entry.filename for number, entry in entries.items()}
-    found = Recognition()
+    found = Recognition((yield from number_messages(catalog.dataset, catalog.database, reading, leave_out)))
     if not (chats := stored_chats(catalog, groups)):
         return found
-    incoming = yield from _compare(catalog, reading, leave_out, groups)
+    incoming = yield from _compare(catalog, reading, leave_out, groups, found.numbering)
     namesakes, first_of = defaultdict(list), {group: number for number, group in reversed(groups.items())}
     for key in chats:
         namesakes[key[1]].append(key)
@@ -123,7 +126,10 @@ def recognise(catalog: Catalog, reading: Reading, leave_out: frozenset[str] = fr
             found.bridged |= {(same[0].group, other.group) for other in same if other.group != same[0].group}
             found.stored_ids[id_] = _written_id(catalog, id_, max(same, key=lambda stored: stored.last))
     if takes_the_rest(continued.values(), chats.values()):
-        goes_to = dict.fromkeys(incoming, next(iter(goes_to.values())))
+        goes_to = dict.fromkeys(incoming, group := next(iter(goes_to.values())))
+        for id_, chat in incoming.items():
+            if id_ not in found.stored_ids and _is_a_lookalike(chat, chats.get((group, id_))):
+                found.stored_ids[id_] = conversation_id("chat", id_, "beside", len(chats))
     labels, new = dict(catalog.database.execute("SELECT number, label FROM sources")), Counter[str]()
     for id_, group in goes_to.items():
         found.entries[id_] = entries[first_of[group]]
@@ -133,14 +139,16 @@ def recognise(catalog: Catalog, reading: Reading, leave_out: frozenset[str] = fr
 
 
 def _compare(
-    catalog: Catalog, reading: Reading, leave_out: frozenset[str], groups: dict[int, str]
+    catalog: Catalog, reading: Reading, leave_out: frozenset[str], groups: dict[int, str], numbering: Numbering
 ) -> Work[dict[str, _Incoming]]:
     dataset, incoming = catalog.dataset, defaultdict[str, _Incoming](_Incoming)
     forgotten = load_corrections(dataset).forgotten
-    for done, batch in enumerate(batched(with_ids(dataset, reading.messages(frozenset(), leave_out)), BATCH)):
+    for done, batch in enumerate(batched(numbering.with_ids(reading.messages(frozenset(), leave_out)), BATCH)):
         yield Progress("Looking for chats that you have", done * BATCH, reading.preview.messages)
         stored = RowWriter(catalog.database).existing(message.id for message in batch)
-        for message in batch:
+        for position, message in enumerate(batch, done * BATCH):
+            if position in numbering.copies:
+                continue
             chat, row = incoming[message.conversation_id], stored[message.id][1] if message.id in stored else None
             if row is None and not forgotten.spare(dataset, message):
                 continue
@@ -170,6 +178,11 @@ def _is_same(catalog: Catalog, id_: str, chat: _Incoming, stored: StoredChat) ->
     # The last moment of either may go on in the other, and undated messages have no window at all.
     counts = bisect_right(times, last) - bisect_left(times, first), stored.count_between(catalog, first, last)
     return is_telling and len(shared) >= AGREEMENT * (min(counts) if first == last else max(counts))
+
+
+def _is_a_lookalike(chat: _Incoming, namesake: StoredChat | None) -> bool:
+    """Of a chat that is not its namesake: whether the two have one id only because they open with one greeting."""
+    return bool(namesake and namesake.id.startswith(OPENING_IDS) and chat.times and min(chat.times) <= namesake.last)
 
 
 def _written_id(catalog: Catalog, id_: str, stored: StoredChat) -> str:

@@ -10,7 +10,6 @@ from likeness.core.base.errors import BadInput
 from likeness.core.base.progress import Work
 from likeness.core.readers.errors import AmbiguousDates, UnclearSpeakers, UnknownPersona, UnreadConversation
 from likeness.core.readers.options import NO_COLUMN, ReadOptions
-from likeness.core.sources.identity import with_ids
 from likeness.core.sources.integrity import find_faults
 from likeness.core.sources.store import read_index
 from likeness.core.usecases.importing import plan_import
@@ -56,4 +55,4 @@ def _refill_in_any_order(dataset: Dataset, export: Path, options: ReadOptions) -
 
 def _refill(dataset: Dataset, export: Path, options: ReadOptions) -> Work[int]:
     with (yield from plan_import(dataset, export, options)) as plan, dataset.writing():
-        return (yield from refill(dataset, with_ids(dataset, plan.messages())))
+        return (yield from refill(dataset, plan.reading, plan.persona, plan.leave_out))

@@ -1,7 +1,7 @@
 """Mend files in `sources/`: refill one from its export, or keep what it has, less all that was forgotten."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,6 +13,7 @@ from likeness.core.base.message import Message
 from likeness.core.base.progress import Progress, Work
 from likeness.core.base.text import counted
 from likeness.core.privacy.palace import open_tables
+from likeness.core.readers.reading import Reading
 from likeness.core.sources.corrections import Forgotten, load_corrections, source_key
 from likeness.core.sources.integrity import Fault, find_faults
 from likeness.core.sources.records import read_lines, read_messages
@@ -26,6 +27,7 @@ from likeness.core.sources.store import (
     save_index,
 )
 from likeness.core.usecases.forgotten_labels import Blotter
+from likeness.core.usecases.occurrences import number_messages
 
 STEP = 5000
 REFILL = "Restore it from a backup, or import its export again: what is missing is put back."
@@ -101,10 +103,10 @@ def repair_sources(dataset: Dataset, faults: list[Fault], forgotten: Forgotten, 
         save_index(dataset, list_sources(dataset))
 
 
-def refill(dataset: Dataset, export: Iterable[Message]) -> Work[int]:
+def refill(dataset: Dataset, reading: Reading, persona: frozenset[str], leave_out: frozenset[str]) -> Work[int]:
     """Put lost messages back where they were, so that nothing made from them goes. Returns how many.
 
-    `export` has their ids. A file is touched only if the export has all that it lacks.
+    A file is touched only if the export has all that it lacks.
     """
     faults = find_faults(dataset)
     if not faults or not all(fault.can_be_refilled for fault in faults):
@@ -116,7 +118,11 @@ def refill(dataset: Dataset, export: Iterable[Message]) -> Work[int]:
         set().union(*lost.values()),
         {},
     )
-    for done, message in enumerate(export if wanted else ()):
+    if not wanted:
+        return 0
+    with closing(open_tables(dataset)) as catalog:
+        numbering = yield from number_messages(dataset, catalog, reading, leave_out)
+    for done, message in enumerate(numbering.with_ids(reading.messages(persona, leave_out))):
         if done % STEP == 0:
             yield Progress("Looking for what was lost", done)
         if message.id in wanted and (spared := sieve.spared(message)):

@@ -7,7 +7,7 @@ from likeness.core.base.message import OWNER, Message
 from likeness.core.base.progress import finish
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.sync import sync_catalog
-from likeness.core.sources.identity import with_ids
+from likeness.core.sources.identity import IdMaker
 from likeness.core.sources.store import adding_source, new_entry
 
 
@@ -39,6 +39,13 @@ def note(text, title="Note", date="2024-05-19"):
         source_type="markdown",
         metadata={"title": title},
     )
+
+
+def with_ids(dataset, messages):
+    ids = IdMaker(dataset)
+    for message in messages:
+        message.id = ids.next_id(message)
+        yield message
 
 
 def add_source(dataset, messages, label="chat"):

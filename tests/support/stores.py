@@ -25,7 +25,6 @@ from likeness.core.privacy.choices import with_mark
 from likeness.core.privacy.decisions import load_decisions
 from likeness.core.privacy.review import find_message
 from likeness.core.search.index import Index
-from likeness.core.sources.identity import with_ids
 from likeness.core.sources.store import adding_source, new_entry
 from likeness.core.usecases.deciding import apply_decisions
 from likeness.core.usecases.forget import carry_out, prepare_to_forget
@@ -33,7 +32,7 @@ from likeness.core.usecases.forget_plan import Target
 from likeness.core.wiki.build.builder import build_wiki
 from likeness.core.wiki.wiki import persona_wiki
 from support.command import likeness
-from support.datasets import chat
+from support.datasets import chat, with_ids
 from support.journeys import LIFE, dataset_with, ingest, message_id, read_facts
 
 BROTHER = "My brother Zephyrin is the person I trust most, and I love him."

@@ -6,7 +6,6 @@ from unittest import mock
 from rich.cells import cell_len
 
 from likeness.core.base.dataset import Dataset
-from likeness.core.sources.identity import with_ids
 from likeness.core.sources.store import SourceEntry, adding_source
 from likeness.core.wiki.changes import PageSpec, Proposal
 from likeness.core.wiki.contradictions import Conflict, add_contradictions
@@ -14,7 +13,7 @@ from likeness.tui.app import LikenessApp
 from likeness.tui.memory import load_memory
 from likeness.tui.wiki.pane import WikiPane
 from support.app import LARGE, press, screen_text, settled
-from support.datasets import chat, make_dataset, sync
+from support.datasets import chat, make_dataset, sync, with_ids
 from support.wikis import build, quoting, wiki_of
 
 MESSAGES = chat(

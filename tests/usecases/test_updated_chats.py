@@ -7,6 +7,7 @@ import pytest
 from likeness.core.base.library import open_dataset
 from likeness.core.sources.store import list_sources, save_index
 from likeness.core.usecases.known_chats import Recognition
+from likeness.core.usecases.occurrences import number_messages
 from support.command import likeness
 from support.journeys import LIFE, dataset_with, files_holding, ingest, visible, whatsapp
 
@@ -31,9 +32,8 @@ def ada(tmp_path):
 def as_an_earlier_release(monkeypatch):
     """Imports that know of no other chat, and leave no group in the index."""
 
-    def recognise_nothing(*_):
-        yield from ()
-        return Recognition()
+    def recognise_nothing(catalog, reading, leave_out):
+        return Recognition((yield from number_messages(catalog.dataset, catalog.database, reading, leave_out)))
 
     def add_apart(path, lines, minute):
         with monkeypatch.context() as patch:
