@@ -54,6 +54,8 @@ ShowSkipped = Annotated[bool, typer.Option("--show-skipped", help="List the file
 def print_preview(preview: "Preview", persona: frozenset[str] = frozenset(), *, show_skipped: bool = False) -> None:
     span = f", {preview.first[:10]} to {preview.last[:10]}" if preview.first and preview.last else ""
     say(f"{preview.adapter}: {counted(preview.messages, 'message')}{span}")
+    if preview.contacts:
+        say(preview.describe_contacts())
     _print_rows("Speakers", [(s.name, f"{s.messages:,}", "persona" * (s.name in persona)) for s in preview.speakers])
     _print_rows("Chats", [(shorten(c.title, 40), f"{c.messages:,}", c.id) for c in preview.conversations])
     if persona:

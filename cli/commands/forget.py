@@ -61,16 +61,18 @@ def forget(
 @source.command("list")
 def list_imports(slug: Slug = None, as_json: AsJson = False) -> None:
     """List the sources. A longer export of a chat updates its source."""
+    from likeness.core.usecases.contacts import list_address_books
     from likeness.core.usecases.source_contents import list_sources
 
-    sources = list_sources(opened(slug))
+    sources, books = list_sources(dataset := opened(slug)), list_address_books(dataset)
     if as_json:
-        say_json({"sources": sources})
-    elif sources:
-        rows = [
+        say_json({"sources": sources, "address_books": books})
+    elif sources or books:
+        rows: list[tuple[object, ...]] = [
             (s.label, s.adapter, s.messages, s.persona_messages, s.first_month, s.last_month, _updated(s))
             for s in sources
         ]
+        rows += [(book.label, "vcard", 0, 0, "", "", str(book)) for book in books]
         say_table([("Label", "Format", "Messages", "Their own", "From", "To", ""), *rows])
     else:
         note("No sources yet. Add one with `likeness ingest --source PATH`.")
@@ -79,9 +81,14 @@ def list_imports(slug: Slug = None, as_json: AsJson = False) -> None:
 @source.command()
 def show(label: Label, slug: Slug = None, as_json: AsJson = False) -> None:
     """Show a source's speakers and conversations."""
+    from likeness.core.usecases.contacts import list_address_books
     from likeness.core.usecases.source_contents import source_contents
 
-    contents = source_contents(opened(slug), label)
+    dataset = opened(slug)
+    if book := next((book for book in list_address_books(dataset) if book.label == label), None):
+        say_json(book) if as_json else say(f"An address book of {book}. `likeness people` shows them.")
+        return
+    contents = source_contents(dataset, label)
     speakers, conversations = contents.speakers, contents.conversations
     if as_json:
         say_json(contents)

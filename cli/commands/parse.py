@@ -7,7 +7,7 @@ import typer
 
 from likeness.cli import reading as flags
 from likeness.cli.options import AsJson
-from likeness.cli.output import run, say_json
+from likeness.cli.output import note, run, say_json
 
 app = typer.Typer()
 
@@ -57,4 +57,6 @@ def parse(
         else:
             for message in plan.messages():
                 say_json({name: getattr(message, name) for name in message.__slots__})
+            if plan.preview.contacts:
+                note(plan.preview.describe_contacts())
             flags.print_skipped(plan.preview, show_skipped=show_skipped)

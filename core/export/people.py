@@ -14,6 +14,7 @@ from likeness.core.graph.edits import load_corrections
 from likeness.core.graph.knowledge_graph import KnowledgeGraph, load_graph
 from likeness.core.language.names import GIVEN_NAMES, NOT_NAMES, name_key
 from likeness.core.language.terms import MASK
+from likeness.core.privacy.address_books import load_contacts
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared, excerpt
 from likeness.core.wiki.wiki import persona_wiki
@@ -82,8 +83,9 @@ def _in_own_lines(catalog: Catalog) -> Iterator[tuple[Cleared, ...]]:
 
 
 def merged_speakers(catalog: Catalog) -> dict[Cleared, Cleared]:
-    """The one name of each who writes under several, or under a number that the user has put a name to."""
-    if not any(correction.action in ("merge", "rename") for correction in load_corrections(catalog.dataset)):
+    """The one name of each who writes under several, or under a number that the user or a card has named."""
+    is_corrected = any(correction.action in ("merge", "rename") for correction in load_corrections(catalog.dataset))
+    if not (is_corrected or load_contacts(catalog.dataset).books):
         return {}
     merged = (own for own in other_people(catalog) if len(own.speakers) > 1 or any(map(MASK.search, own.speakers)))
     return {speaker: own.names[0] for own in merged for speaker in own.speakers if speaker != own.names[0]}

@@ -29,8 +29,9 @@ SUREST = 0.95
 def corrected_draft(catalog: Catalog, statements: Sequence[Statement]) -> Draft:
     """A relation that the user added takes its turn among the corrections, and only if it is among the statements."""
     added = {told.addition: told.tie for told in statements if isinstance(told, AddedStatement)}
-    draft = draft_from(catalog, (told.tie for told in statements if not isinstance(told, AddedStatement)))
-    for correction in current_corrections(catalog):
+    corrections = current_corrections(catalog)
+    draft = draft_from(catalog, (told.tie for told in statements if not isinstance(told, AddedStatement)), corrections)
+    for correction in corrections:
         own = correction.added and correction.added.model_copy(update={"tie": added.get(correction.added.id)})
         name = correction.name and catalog.gate.clear(correction.name)  # A rule may have come since it was typed.
         apply(draft, correction.model_copy(update={"name": name, "added": own}))

@@ -1,13 +1,16 @@
 """Which names are one entity, and which one name is two. When in doubt they stay apart: merging is one key."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from likeness.core.base.message import OWNER
 from likeness.core.facts.fact import ALIAS, MENTIONED, PERSONA_MARK, Party, Tie
 from likeness.core.facts.relations import KINSHIP, ROLES
+from likeness.core.graph.contact_names import name_speakers, namings, personas_names
 from likeness.core.graph.draft import Draft, Link, Node
+from likeness.core.graph.edits import Correction
 from likeness.core.language.names import GIVEN_NAMES, TITLES, name_key, nicknames
+from likeness.core.privacy.address_books import load_contacts
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared, compose
 
@@ -15,14 +18,17 @@ TYPE_RANK = ("pet", "person", "organisation", "event", "place")
 """If readings disagree, the earlier type wins: "my friend Paris" is surer than "I visited Paris"."""
 
 
-def draft_from(catalog: Catalog, ties: Iterable[Tie]) -> Draft:
-    """The result does not depend on the order of the ties."""
+def draft_from(catalog: Catalog, ties: Iterable[Tie], corrections: Sequence[Correction]) -> Draft:
+    """The result does not depend on the order of the ties. The corrections are what no card may undo."""
     ties = sorted(set(ties), key=lambda tie: (_rank(tie), tie.names, tie.type, tie.role))
     speakers = [speaker for speaker in catalog.speakers() if speaker.name and speaker.name != OWNER]
     others = {name_key(speaker.name): speaker.name for speaker in speakers if not speaker.is_persona}
     draft = Draft(catalog.persona_name, others)
     draft.call(draft.persona, [s.name for s in speakers if s.is_persona and name_key(s.name) not in others])
+    name_speakers(draft, named := namings(catalog, load_contacts(catalog.dataset), corrections))
     builder = _Builder(catalog, draft, others)
+    if named:
+        builder.know_contacts([naming.name for naming in named], personas_names(catalog, corrections))
     for tie in ties:
         builder.take(tie)
     _merge_short_names(draft)
@@ -43,6 +49,13 @@ class _Builder:
         self.by_given_name: dict[str, list[Cleared]] = defaultdict(list)
         for key, name in [*speakers.items(), (name_key(draft.persona.name), PERSONA_MARK)]:
             self.by_given_name[key.partition(" ")[0]].append(name)
+
+    def know_contacts(self, names: list[Cleared], personas: set[str]) -> None:
+        """ "Ben" is the Ben Roy of a card too, if no other Ben writes."""
+        for name in names:
+            if (given := name_key(name).partition(" ")[0]) not in personas:
+                node, known = self.draft.named(name), self.by_given_name[given]
+                known[:] = [*(other for other in known if self.draft.named(other) is not node), name]
 
     def take(self, tie: Tie) -> None:
         if tie.type == MENTIONED:

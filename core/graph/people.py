@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from likeness.core.base.message import OWNER, PERSONA
@@ -11,8 +11,11 @@ from likeness.core.facts.relations import ROLES, TYPES
 from likeness.core.graph.elements import Relation
 from likeness.core.graph.knowledge_graph import KnowledgeGraph
 from likeness.core.language.names import name_key
+from likeness.core.privacy.address_books import load_contacts
 from likeness.core.privacy.catalog import Catalog
-from likeness.core.privacy.cleared import Cleared
+from likeness.core.privacy.cleared import Cleared, compose
+from likeness.core.privacy.contact_matching import matches, writers
+from likeness.core.privacy.handles import Handle
 from likeness.core.privacy.speaker_labels import Contact, Given, speaker_contacts
 
 WRITERS = (
@@ -25,6 +28,7 @@ THEIR_OWN = re.compile(
     r"|\b(?:call|ring|text|reach|e-?mail|mail|message) me (?:on|at)\W*$"
 )
 """The words before a number or an address that make it the writer's."""
+MASKS = {"phone": compose("[PHONE]"), "email": compose("[EMAIL]")}
 NEUTRAL_ROLES = {
     ("parent_of", False): "parent",
     ("parent_of", True): "child",
@@ -48,7 +52,7 @@ NEUTRAL_ROLES = {
 class Person:
     """`speakers` are those of their names that they write under, and `chats` each import with a conversation in it.
 
-    `contacts` are by the hash of their value. Another source of them, such as an address book, would add there.
+    `contacts` are by the hash of their value. They come from speakers, mail, cards and what people wrote.
     """
 
     name: Cleared
@@ -94,7 +98,7 @@ class Person:
         }
 
 
-def people_of(catalog: Catalog, graph: KnowledgeGraph, given: Iterable[Given]) -> list[Person]:
+def people_of(catalog: Catalog, graph: KnowledgeGraph, given: Sequence[Given]) -> list[Person]:
     """The persona first, then by how much they wrote, and then the best connected."""
     people = []
     for entity in graph.entities("person"):
@@ -109,11 +113,31 @@ def people_of(catalog: Catalog, graph: KnowledgeGraph, given: Iterable[Given]) -
     for own in given:
         if own.message.speaker in by_speaker and is_their_own(own):
             by_speaker[own.message.speaker].contacts.setdefault(own.contact.value, own.contact)
+    _add_handles(catalog, by_speaker, {own.contact.value: own.contact.shown for own in given})
     return sorted(people, key=lambda person: (not person.is_persona, -person.messages))
 
 
 def is_their_own(given: Given) -> bool:
     return bool(THEIR_OWN.search(given.lead[-80:])) and not given.message.metadata.get("forwarded")
+
+
+def _add_handles(catalog: Catalog, by_speaker: dict[Cleared, Person], in_messages: Mapping[str, Cleared]) -> None:
+    """Of mail senders and cards there are only hashes. One is shown if a message gives it and the user keeps it."""
+    contacts = load_contacts(catalog.dataset)
+    known = writers(catalog, contacts)
+    listed = [(speaker, handle) for speaker in (*known.bare, *known.wrote_from) for handle in known.handles(speaker)]
+    listed += [(match.speakers[0], handle) for match in matches(catalog, contacts) for handle in match.handles]
+    seen: dict[Person, list[Handle]] = defaultdict(list)
+    for speaker, handle in listed:
+        if not (person := by_speaker.get(speaker)):
+            continue
+        if known.bare.get(speaker) is handle:
+            if all(contact.shown != speaker for contact in person.contacts.values()):
+                person.contacts[handle.key] = Contact(handle.kind, speaker, handle.key)
+        elif person.contacts.keys().isdisjoint(handle.keys) and not any(map(handle.is_same, seen[person])):
+            shown = next(filter(None, map(in_messages.get, handle.keys)), MASKS[handle.kind])
+            person.contacts[handle.key] = Contact(handle.kind, shown, handle.key)
+        seen[person].append(handle)
 
 
 def _with_writers(catalog: Catalog, people: list[Person]) -> dict[Cleared, Person]:

@@ -17,6 +17,7 @@ from likeness.core.facts import upkeep as facts
 from likeness.core.facts.fact import PERSONA_MARK
 from likeness.core.facts.store import Store, files_stamp
 from likeness.core.graph.edits import apply, corrections_path, is_grounded, load_corrections, save_corrections
+from likeness.core.privacy.address_books import contacts_path, contacts_stamp
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.derived_store import DerivedStore, Loss
 from likeness.core.privacy.erasure import Erasure
@@ -87,8 +88,9 @@ class GraphStore(DerivedStore):
             elif added := scrubbed(catalog, correction.added, erasure, keeps_wording=keep_user_lines):
                 kept.append(correction.model_copy(update={"added": added}))
         if kept and catalog.stored(erasure.message_ids) != erasure.message_ids:
-            draft = draft_from(catalog, (told.tie for fact in stored_facts(dataset) for told in fact.statements))
             now = unmasked_speakers(catalog)
+            ties = (told.tie for fact in stored_facts(dataset) for told in fact.statements)
+            draft = draft_from(catalog, ties, [own.with_names(now) for own in kept])
             kept = [own for own in kept if is_grounded(draft, named := own.with_names(now)) and apply(draft, named)]
         if kept != corrections:
             save_corrections(dataset, kept)
@@ -100,7 +102,8 @@ class GraphStore(DerivedStore):
 
 
 def is_current(dataset: Dataset) -> bool:
-    return not dataset.graph.is_dir() or _summary(dataset).stamp == _stamp(dataset)
+    is_empty = not (dataset.graph.is_dir() or contacts_path(dataset).exists())
+    return is_empty or _summary(dataset).stamp == _stamp(dataset)
 
 
 def counts(dataset: Dataset) -> tuple[int, int]:
@@ -140,7 +143,7 @@ def recount(catalog: Catalog) -> None:
 
 
 def _stamp(dataset: Dataset) -> str:
-    return f"{Store(dataset).stamp()} {files_stamp([corrections_path(dataset)])}"
+    return f"{Store(dataset).stamp()} {files_stamp([corrections_path(dataset)])}{contacts_stamp(dataset)}"
 
 
 def _path(dataset: Dataset) -> Path:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from likeness.core.base.errors import BadInput
 from likeness.core.base.message import Message
+from likeness.core.base.text import counted
 
 PLACES_PER_REASON = 1000
 PLACES_SHOWN = 2
@@ -45,6 +46,12 @@ class Preview:
     skipped_places: dict[str, list[str]] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
     persona_samples: list[Message] = field(default_factory=list)
+    contacts: int = 0
+
+    def describe_contacts(self) -> str:
+        """Empty if there is no address book."""
+        what = "It holds no messages, and gives names to the numbers and addresses in any source."
+        return f"An address book of {counted(self.contacts, 'contact')}. {what}" * bool(self.contacts)
 
     def describe_skipped(self, reason: str) -> str:
         places = self.skipped_places.get(reason, [])

@@ -70,7 +70,16 @@ class Companion:
     name: str
 
 
-Item: TypeAlias = Entry | Skip | Caution | Companion
+@dataclass(frozen=True, slots=True)
+class Card:
+    """A contact from an address book. `handles` are its phone numbers and mail addresses, as written."""
+
+    name: str
+    nicknames: tuple[str, ...] = ()
+    handles: tuple[str, ...] = ()
+
+
+Item: TypeAlias = Entry | Skip | Caution | Companion | Card
 
 
 @dataclass(frozen=True, kw_only=True)

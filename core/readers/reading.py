@@ -36,6 +36,7 @@ from likeness.core.readers.protocol import (
     NO_TEXT,
     REPEAT,
     UNKNOWN,
+    Card,
     Caution,
     Companion,
     Entry,
@@ -63,8 +64,8 @@ BLANK = " \t\n\r\u00a0\u200b\u200e\u200f\ufeff"
 class Reading:
     """An export that has been read. Close it to drop the temporary copy."""
 
-    def __init__(self, path: Path, preview: Preview, spool: Spool) -> None:
-        self.path, self.preview, self._spool = path, preview, spool
+    def __init__(self, path: Path, preview: Preview, spool: Spool, cards: Sequence[Card] = ()) -> None:
+        self.path, self.preview, self._spool, self.cards = path, preview, spool, cards
         self._samples: dict[str, list[Message]] | None = None
 
     def __enter__(self) -> Self:
@@ -75,6 +76,11 @@ class Reading:
 
     def close(self) -> None:
         self._spool.close()
+
+    @property
+    def aliases(self) -> dict[str, set[str]]:
+        """The other names of each speaker, such as the address that they wrote from."""
+        return {speaker.name: speaker.aliases for speaker in self._spool.speakers}
 
     def choose_persona(
         self,
@@ -130,7 +136,7 @@ def read_export(path: Path, options: ReadOptions) -> Work[Reading]:
         yield Progress(STAGE)
         with closing(Export(path)) as export:
             yield from intake.take(export)
-        return Reading(path, intake.preview(path), intake.spool)
+        return Reading(path, intake.preview(path), intake.spool, list(intake.cards))
     except BaseException:
         intake.spool.close()
         raise
@@ -149,6 +155,7 @@ class _Intake:
         self.warnings = list(installed()[1])
         self.problems: list[UnreadableExport] = []
         self.companions: set[str] = set()
+        self.cards: dict[Card, None] = {}
         self.garbled: list[str] = []
         self.undated: Counter[str] = Counter()
 
@@ -253,7 +260,7 @@ class _Intake:
         if self.used[reader.name] > used:
             is_document = kind in DOCUMENT_TYPES and self.used[reader.name] == used + 1
             (self.tally.documents if is_document else self.tally.with_messages).append(file)
-        elif self.skipped[UNKNOWN] + self.skipped[DAMAGED] > lost and file not in self.tally.failed:
+        elif self.skipped[UNKNOWN] + self.skipped[DAMAGED] > lost and not self.tally.accounts_for(file):
             problem = f"No record in {file.name} has the shape that the {reader.name} reader expects."
             self._count_failure(file, reader, UnreadableExport(problem, hint=EXPORT_AGAIN))
 
@@ -262,9 +269,11 @@ class _Intake:
             self.tally.failed[file] = problem
             self.tally.failed_exports += [file] * (not reader.generic and not isinstance(problem, UnreadConversation))
 
-    def _note(self, item: Skip | Caution, file: ExportFile) -> None:
+    def _note(self, item: Skip | Caution | Card, file: ExportFile) -> None:
         if isinstance(item, Skip):
             self._skip(item, file)
+        elif isinstance(item, Card):
+            self.cards[item] = self.tally.address_books[file] = None
         elif item.text not in self.warnings:
             self.warnings.append(item.text)
 
@@ -312,7 +321,7 @@ class _Intake:
                 self._count_failure(file, reader, problem)
 
     def preview(self, path: Path) -> Preview:
-        if not +self.used:
+        if not (+self.used or self.cards):
             raise self.problems[0] if self.problems else self._nothing_found(path)
         if not (self.options.partial or self.options.adapter or self._is_narrowed) and (
             missed := self.tally.missed_data()
@@ -323,7 +332,8 @@ class _Intake:
         speakers = self.spool.speakers
         first, last = self.spool.span()
         return Preview(
-            adapter="+".join(name for name, _ in (+self.used).most_common()),
+            adapter="+".join(name for name, _ in (+self.used).most_common()) or "vcard",
+            contacts=len(self.cards),
             messages=sum(speaker.messages for speaker in speakers),
             first=first,
             last=last,
@@ -352,7 +362,7 @@ class _Intake:
         yield from self.warnings
 
     def _data_skipped(self, path: Path, missed: list[ExportFile]) -> SkippedData:
-        read = [*self.tally.with_messages, *self.tally.documents]
+        read = [*self.tally.with_messages, *self.tally.documents, *self.tally.address_books]
         problem = self.tally.failed.get(missed[0])
         cause = problem.message if problem else f"{missed[0].name} is of no known format."
         more = f" and {counted(len(read) - 1, 'other file')}" if len(read) > 1 else ""

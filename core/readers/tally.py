@@ -38,21 +38,29 @@ class Tally:
     failed: dict[ExportFile, UnreadableExport] = field(default_factory=dict)
     failed_exports: list[ExportFile] = field(default_factory=list)
     """Those of `failed` that a service wrote."""
+    address_books: dict[ExportFile, None] = field(default_factory=dict)
 
     @property
     def unknown_data(self) -> list[ExportFile]:
         return [file for file in self.unknown if DATA.fullmatch(file.suffix) and not SETTINGS.fullmatch(file.stem)]
 
+    def accounts_for(self, file: ExportFile) -> bool:
+        """It is known why this file gave no message."""
+        return file in self.failed or file in self.address_books
+
     def came_with_data(self, guides: list[ExportFile]) -> set[ExportFile]:
         """A README is the owner's only where their own documents outnumber the other files around it."""
         documents = Counter(folder for file in self.documents for folder in _folders(file))
-        others = (*self.with_messages, *self.unknown, *self.failed)
+        others = (*self.with_messages, *self.unknown, *self.failed, *self.address_books)
         data = Counter(folder for file in others for folder in _folders(file))
         return {guide for guide in guides if data[guide.folder] >= max(1, documents[guide.folder])}
 
     def missed_data(self) -> list[ExportFile]:
         """The files that the user evidently came for, largest first, if only what lay beside them was read."""
         read = self.with_messages or self.documents
+        if self.address_books and not read:  # Takeout always adds a page that lists its files.
+            lost = {*self.failed, *(file for file in self.unknown_data if file.basename != "archive_browser.html")}
+            return sorted(lost, key=lambda file: (-file.size, file.name))
         if not read or read[0].export.note_folders:
             return []
         data = [file for file in self.failed if file.suffix not in {".txt", ".md", ".pdf", ".docx", ".log", ""}]

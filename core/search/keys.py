@@ -17,6 +17,7 @@ from likeness.core.facts.store import Store, files_stamp
 from likeness.core.facts.verdicts import wiki_stamp
 from likeness.core.graph.edits import corrections_path
 from likeness.core.language.terms import terms
+from likeness.core.privacy.address_books import contacts_stamp
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.cleared import Cleared
 from likeness.core.search.key_cache import KeyCache
@@ -87,7 +88,11 @@ class Keys:
 def keys_stamp(catalog: Catalog, encoder: Encoder | None) -> str:
     """Changes with whatever the keys of this view are made from."""
     dataset, screen = catalog.dataset, catalog.screen
-    files = (Store(dataset).stamp(), files_stamp([corrections_path(dataset)]), wiki_stamp(dataset))
+    files = (
+        Store(dataset).stamp(),
+        files_stamp([corrections_path(dataset)]) + contacts_stamp(dataset),
+        wiki_stamp(dataset),
+    )
     hidden = [(id_, own.spans) for id_, own in screen.hidden.items()]
     kept = catalog.topics.decisions.model_dump_json() if screen else ""
     made_by = (VERSION, encoder and encoder.name, catalog.persona_name, catalog.bookmark())

@@ -37,7 +37,7 @@ class Forgetting:
 
     @property
     def is_empty(self) -> bool:
-        return not (self.plan.files or self.plan.removed_source or self.mentioned)
+        return not (self.plan.files or self.plan.removed_source or self.plan.cards or self.mentioned)
 
     def describe(self) -> Iterator[str]:
         plan = self.plan
@@ -50,13 +50,17 @@ class Forgetting:
         yield from listed(f"To remove, {' and '.join(parts)}", plan.samples, total=len(plan.whole | plan.shortened))
         yield from listed("It is also written, and goes, as", plan.other_spellings)
         yield from self._spared()
+        if plan.removed_book:
+            yield f"To remove, an address book of {counted(plan.cards, 'contact')}, and the names that it gave."
+        elif plan.cards:
+            yield f"To take out of {counted(plan.cards, 'contact card')}."
         if plan.removed_updates:
             yield f"That is the whole source: its first import and {counted(len(plan.removed_updates), 'update')}."
         for label in self.continued_in:
             yield f"{label} may share a chat with it, and holds only what was new. Import it again to keep all of it."
         if plan.relabelled:
             yield f"To blot out in the title, file name or details of {counted(len(plan.relabelled), 'message')}."
-        if self.mentioned and not plan.files:
+        if self.mentioned and not (plan.files or plan.cards):
             yield "No message holds it, but other files of the dataset do."
         yield from self.consequences.describe()
 
@@ -82,12 +86,16 @@ class ForgetReport:
     left_in: list[str]
     inside_words_in: list[str]
     out_of_reach: list[str]
+    contacts: int = 0
 
     def describe(self) -> Iterator[str]:
         shortened = f", and paragraphs of {counted(self.documents_shortened, 'document')}" * bool(
             self.documents_shortened
         )
-        yield f"Removed {counted(self.messages, 'message')}{shortened}."
+        if self.messages or shortened or not self.contacts:
+            yield f"Removed {counted(self.messages, 'message')}{shortened}."
+        if self.contacts:
+            yield f"Removed {counted(self.contacts, 'contact')}."
         if self.withdrawn:
             yield f"Withdrew {', '.join(self.withdrawn)}."
         if not self.left_in:
@@ -163,6 +171,7 @@ def carry_out(dataset: Dataset, forgetting: Forgetting, *, keep_user_lines: bool
         documents_shortened=len(plan.shortened),
         claims=len(consequences.claims),
         facts=len(consequences.facts),
+        contacts=plan.cards,
         withdrawn=updated.exposed,
         files_searched=len(_files(dataset.path)),
         left_in=left,

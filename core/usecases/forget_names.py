@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from likeness.core.base.errors import BadInput
 from likeness.core.facts.relations import ROLES
-from likeness.core.graph.aliases import speaker_aliases
+from likeness.core.graph.aliases import UsualNames, speaker_aliases
 from likeness.core.graph.edits import load_corrections
 from likeness.core.language.names import GIVEN_NAMES, NOT_NAMES, TITLES, name_key, nicknames
-from likeness.core.language.terms import word_set
+from likeness.core.language.terms import MASK, word_set
 from likeness.core.language.words import WORD
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.originals import originals
@@ -41,7 +41,11 @@ def find_person(catalog: Catalog, name: str) -> Person:
     shown = dict(catalog.database.execute("SELECT min(seq), speaker FROM messages GROUP BY speaker"))
     written = {shown[seq]: message.speaker for seq, message in originals(catalog.dataset, catalog.database, shown)}
     aliases = speaker_aliases(catalog)
-    names = {who: {who, raw, *_first_name(raw), *aliases.get(who, ())} for who, raw in written.items()}
+    usual = UsualNames(catalog).of
+    names = {
+        who: {who, raw, *_first_name(raw), *_first_name(MASK.sub("", usual(who))), *aliases.get(who, ())}
+        for who, raw in written.items()
+    }
     folded = {who: {known.casefold() for known in known_as} for who, known_as in names.items()}
     exact = [who for who, raw in written.items() if name.casefold() in {who.casefold(), raw.casefold()}]
     matches = exact or [who for who in written if name.casefold() in folded[who]]

@@ -33,6 +33,7 @@ from likeness.core.sources.corrections import (
 )
 from likeness.core.sources.records import read_lines
 from likeness.core.sources.store import SourceEntry, list_sources
+from likeness.core.usecases.forget_contacts import count_forgotten, find_book, names_only_from
 from likeness.core.usecases.forget_names import as_a_name, find_person
 from likeness.core.usecases.forget_spellings import other_spellings
 from likeness.core.usecases.forgotten_labels import is_structure
@@ -56,12 +57,15 @@ class ForgetPlan(BaseModel):
     `pins` keep flags alive that only a forgotten message gave away. `emptied` are the source files that go whole.
     `word_names` and `spared` are as in `Person`; `spared` counts the messages that keep each.
     `page_titles` and `page_names` are as in `Subject`, until the pages about it have gone.
+    `removed_book` is the label of an address book, and `cards` counts the contacts that go or lose something.
     A plan that `is_decision` takes nothing from the sources: it is the consent to withdraw what a decision exposes.
     """
 
     forgotten: Forgotten = Forgotten()
     removed_source: str | None = None
     removed_updates: set[str] = set()
+    removed_book: str | None = None
+    cards: int = 0
     files: set[str] = set()
     emptied: set[str] = set()
     whole: set[str] = set()
@@ -92,7 +96,11 @@ class ForgetPlan(BaseModel):
         """For the history of an export that is withdrawn."""
         if self.is_decision:
             return "it held text that was masked or dropped later"
-        return "its source was removed" if self.removed_source else "it held something that was forgotten"
+        return (
+            "its source was removed"
+            if self.removed_source or self.removed_book
+            else "it held something that was forgotten"
+        )
 
     @property
     def named(self) -> Erasure:
@@ -104,12 +112,15 @@ class ForgetPlan(BaseModel):
 
 
 def plan_forgetting(catalog: Catalog, target: Target) -> Work[ForgetPlan]:
+    if target.kind == "source" and (book := find_book(catalog.dataset, target.name.strip())):
+        return ForgetPlan(removed_book=book.label, cards=len(book.cards), passages=names_only_from(catalog, book))
     plan = _aim(catalog, target)
     plan.other_spellings, plan.other_words = yield from other_spellings(catalog.dataset, plan.texts)
     plan.spared |= dict.fromkeys(plan.other_words, 0)
     texts = (*plan.texts, *plan.other_spellings)
     plan.texts = sorted({unicodedata.normalize(form, text) for text in texts for form in ("NFC", "NFD")})
     plan.page_titles, plan.page_names = [*plan.texts, *plan.word_names], plan.texts * (target.kind == "person")
+    plan.cards = count_forgotten(catalog.dataset, plan.named, plan.word_names)
     survey = _Survey(catalog.dataset, plan, plan.named, [as_a_name(word) for word in plan.word_names])
     for entry in list_sources(catalog.dataset):
         if not plan.removed_source or entry.filename in plan.removed_files:

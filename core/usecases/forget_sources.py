@@ -25,6 +25,7 @@ from likeness.core.sources.store import (
     rewrite_source,
     save_index,
 )
+from likeness.core.usecases.forget_contacts import take_from_contacts
 from likeness.core.usecases.forget_journal import journal_path
 from likeness.core.usecases.forget_plan import ForgetPlan
 from likeness.core.usecases.forgotten_labels import is_structure
@@ -42,6 +43,7 @@ def take_from_sources(dataset: Dataset, plan: ForgetPlan) -> Work[None]:
     named = plan.named
     _remove_pages(dataset, plan)
     _update_review(dataset, plan)
+    take_from_contacts(dataset, named, plan.word_names, plan.removed_book)
 
     def blot(field: str, text: str, _: str) -> str:
         return text if is_structure(field, text) else named.blot(text)

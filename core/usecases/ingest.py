@@ -27,6 +27,7 @@ from likeness.core.sources.store import (
     new_group,
     update_entry,
 )
+from likeness.core.usecases.contacts import import_contacts, named_speakers
 from likeness.core.usecases.forgotten_labels import Blotter
 from likeness.core.usecases.known_chats import Recognition, recognise
 from likeness.core.usecases.note_versions import supersede_notes
@@ -46,7 +47,7 @@ class IngestReport:
     """`messages` are the new ones. `exposed_exports` hold a value that this import has shown to be private.
 
     `updated` are the sources that the dataset had, and that these messages are added to. `source` is the one that is
-    new, or else the first of those.
+    new, or else the first of those. `named_speakers` got a name from a card, whichever of the two this import brought.
     """
 
     adapter: str
@@ -64,12 +65,16 @@ class IngestReport:
     exposed_exports: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     updated: list[str] = field(default_factory=list)
+    address_book: str | None = None
+    contacts: int = 0
+    named_speakers: int = 0
 
     def headline(self) -> str:
         """Of an import that was made."""
         new = [f"Imported {self.source} ({self.adapter})."] * (self.source not in (None, *self.updated))
         updated = [f"Updated {', '.join(self.updated)}."] * bool(self.updated)
-        return " ".join([*new, *updated]) or "Nothing in it was new."
+        book = [f"Imported {self.address_book} (vcard)."] * bool(self.address_book)
+        return " ".join([*new, *updated, *book]) or "Nothing in it was new."
 
     def rows(self) -> list[tuple[str, str]]:
         """For people to read. Rare figures show only when they are not zero."""
@@ -80,11 +85,17 @@ class IngestReport:
             "Corrected who is who": self.corrected,
             "Older notes replaced": self.superseded,
         }
+        contacts = [("Contacts", f"{self.contacts:,}")] * bool(self.contacts)
+        contacts += [("Speakers named", f"{self.named_speakers:,}")] * bool(self.contacts or self.named_speakers)
+        if self.adapter == "vcard":
+            rare["Skipped"] = sum(self.skipped.values())
+            return [*contacts, *((name, f"{count:,}") for name, count in rare.items() if count)]
         return [
             ("New messages", f"{self.messages:,}"),
             ("Their own", f"{self.persona_turns:,}"),
             ("Already there", f"{self.duplicates:,}"),
             *((name, f"{count:,}") for name, count in rare.items() if count),
+            *contacts,
             ("Skipped", f"{sum(self.skipped.values()):,}"),
             ("Private details", f"{sum(self.flags.values()):,}" + (f" ({kinds})" if kinds else "")),
             *((name, f"{count:,}") for name, count in graph.items() if any(graph.values())),
@@ -110,6 +121,7 @@ def rehearse(
                 flags.update(catalog.gate.kinds_in(message.content, previous.get(message.conversation_id, "")))
                 previous[message.conversation_id] = message.content
         sieve.report.flags = dict(flags.most_common())
+        yield from _take_contacts(sieve, named_speakers(catalog), store=False)
         return sieve.report
 
 
@@ -127,13 +139,14 @@ def ingest(
         origin = dataset.keyed_hash("origin", str(reading.path.resolve()))
         with Catalog(dataset) as catalog:
             sieve = _Sieve(catalog, reading, (yield from recognise(catalog, reading, leave_out)))
-            report = sieve.report
+            report, named = sieve.report, named_speakers(catalog)
             sieve.known.numbering.save()
             entries = yield from _store(sieve, persona, leave_out, origin, name or _name_of(reading, sieve.blotter))
             remember_persona(dataset, persona, {speaker.name for speaker in reading.preview.speakers} - persona)
             correct_roles(dataset, sieve.roles)
             yield from sync_catalog(dataset, catalog.database)
             report.superseded = supersede_notes(catalog, sieve.documents, origin)
+            yield from _take_contacts(sieve, named, store=True)
             _describe(catalog, [entry.filename for entry in entries], report)
         updated = yield from update_stores(dataset)
     report.exposed_exports = updated.exposed
@@ -157,6 +170,8 @@ class _Sieve:
         self.report = IngestReport(preview.adapter, skipped=preview.skipped, warnings=preview.warnings)
         self.report.updated = [update.source for update in known.updates if update.messages]
         self.documents: set[str] = set()
+        self.written: dict[str, tuple[str, str]] = {}
+        """The ids of each speaker's first and last message."""
         self.roles: dict[str, dict[str, Role]] = {}
         self.blotter = Blotter(catalog.dataset, load_corrections(catalog.dataset).forgotten)
         self._seen = 0
@@ -173,6 +188,7 @@ class _Sieve:
             stored = RowWriter(self.catalog.database).existing(message.id for message in batch)
             new = []
             for position, message in enumerate(batch, self._seen):
+                self.written[message.speaker] = self.written.get(message.speaker, (message.id,))[0], message.id
                 if message.is_document:
                     self.documents.add(message.id)
                 if message.id in stored:
@@ -191,6 +207,13 @@ class _Sieve:
             report.messages += len(new)
             report.persona_turns += sum(message.role == PERSONA for message in new)
             yield new
+
+
+def _take_contacts(sieve: _Sieve, named_before: set[str], *, store: bool) -> Work[None]:
+    report = sieve.report
+    taken = yield from import_contacts(sieve.catalog, sieve.reading, sieve.written, named_before, store=store)
+    report.address_book, report.contacts, report.named_speakers = taken.book, taken.cards, taken.named
+    report.forgotten += taken.forgotten
 
 
 def _give_groups(dataset: Dataset) -> None:

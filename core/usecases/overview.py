@@ -1,6 +1,7 @@
 """A dataset at a glance, with the one step that makes sense next."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.halls import Hall
@@ -8,6 +9,7 @@ from likeness.core.base.message import PERSONA
 from likeness.core.base.text import counted
 from likeness.core.export.history import ExportRow, list_exports
 from likeness.core.graph import upkeep as graph
+from likeness.core.privacy.address_books import load_contacts
 from likeness.core.privacy.catalog import Catalog, Source
 from likeness.core.privacy.topic_records import count_unjudged
 from likeness.core.search.upkeep import embedded_messages
@@ -17,6 +19,9 @@ from likeness.core.wiki.wiki import persona_wiki
 
 HALLS: tuple[Hall, ...] = ("facts", "events", "preferences", "discoveries", "voice")
 EXPORT_STATES = {"current": "up to date", "stale": "out of date", "exposed": "holds hidden text"}
+
+if TYPE_CHECKING:
+    from likeness.core.usecases.contacts import BookSummary
 
 
 @dataclass(frozen=True)
@@ -51,6 +56,7 @@ class Overview:
     imports: list[Source]
     last_export: ExportRow | None
     next_step: Step
+    address_books: "list[BookSummary]" = field(default_factory=list)
 
     def rows(self) -> list[tuple[str, str]]:
         unreviewed = f", {self.unreviewed_claims:,} to review" if self.unreviewed_claims else ""
@@ -69,6 +75,15 @@ class Overview:
             ("Wiki", f"{counted(self.wiki_claims, 'claim')}{unreviewed}"),
             ("Export", f"{last.version}, {EXPORT_STATES.get(last.state, last.state)}" if last else "none yet"),
         ]
+
+
+def _address_books(dataset: Dataset) -> "list[BookSummary]":
+    """What matches them to speakers loads late."""
+    if not load_contacts(dataset).books:
+        return []
+    from likeness.core.usecases.contacts import list_address_books
+
+    return list_address_books(dataset)
 
 
 def overview(dataset: Dataset) -> Overview:
@@ -97,6 +112,7 @@ def overview(dataset: Dataset) -> Overview:
             halls={hall: halls[hall] for hall in HALLS},
             months=dict(catalog.count_by("month")),
             imports=sources,
+            address_books=_address_books(dataset),
             last_export=exports[-1] if exports else None,
             next_step=_next_step(bool(sources), pending, topics, not is_behind(catalog), exports),
         )

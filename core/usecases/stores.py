@@ -15,6 +15,7 @@ from likeness.core.facts.upkeep import FactStore
 from likeness.core.graph.upkeep import GraphStore
 from likeness.core.llm.cache import CacheStore
 from likeness.core.privacy.catalog import Catalog
+from likeness.core.privacy.contact_store import ContactStore
 from likeness.core.privacy.derived_store import REINDEX, DerivedStore
 from likeness.core.privacy.erasure import Erasure
 from likeness.core.privacy.losses import has_losses
@@ -31,6 +32,7 @@ from likeness.core.wiki.upkeep import WikiStore
 __all__ = ["REINDEX", "STORES", "check_stores", "erased_in", "is_interrupted", "rebuild_stores"]
 
 STORES: tuple[DerivedStore, ...] = (
+    ContactStore(),
     FactStore(),
     WikiStore(),
     GraphStore(),

@@ -13,7 +13,7 @@ from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.erasure import Erasure
 from likeness.core.privacy.losses import clear_losses, has_losses, pending_erasure
 from likeness.core.privacy.palace import write_state
-from likeness.core.privacy.past_erasures import erasures_applied, load_erasures, remember
+from likeness.core.privacy.past_erasures import allow_again, erasures_applied, load_erasures, remember
 from likeness.core.privacy.stamps import is_current
 from likeness.core.privacy.sync import sync_catalog
 from likeness.core.privacy.topic_choices import is_settled, settle
@@ -65,6 +65,8 @@ def update_stores(dataset: Dataset) -> Work[Updated]:
         exposed = [version for version in exports.exposed(dataset) if version not in plan.spared_exports]
         exports.withdraw(dataset, exposed, plan.reason)
         exports.scrub(dataset, plan.erasure)  # A version's tag can be blotted only once its folder has gone.
+        if plan.removed_book:
+            allow_again(dataset, "\0".join(plan.passages))  # It may be imported again.
         _remove_partial_files(dataset.path)
         journal_path(dataset).unlink()
         with Catalog(dataset) as catalog:

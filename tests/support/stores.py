@@ -20,6 +20,7 @@ from likeness.core.graph.edits import load_corrections
 from likeness.core.llm.cache import FILE_NAME, ReplyCache
 from likeness.core.llm.delegation import Errand
 from likeness.core.llm.prompt import Prompt
+from likeness.core.privacy.address_books import load_contacts
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.choices import with_mark
 from likeness.core.privacy.decisions import load_decisions
@@ -51,6 +52,9 @@ def full_dataset(folder):
     dataset = dataset_with(folder, [*LIFE, f"Ada: {BROTHER}"])
     (folder / "diary.md").write_text(NOTE)
     ingest(folder / "diary.md")
+    cards = (f"BEGIN:VCARD\nFN:{name}\nTEL:0770090012{n}\nEND:VCARD\n" for n, name in enumerate(["Zephyrin", "Odile"]))
+    (folder / "contacts.vcf").write_text("".join(cards))
+    ingest(folder / "contacts.vcf", read=False)
     with Catalog(dataset) as catalog:
         for words, kind, text in [
             (MASKED, "taste", "Ada likes wet weather."),
@@ -105,6 +109,10 @@ def _indexed(catalog):
         return sorted(text for (text,) in index.database.execute("SELECT text FROM words"))
 
 
+def _on_cards(catalog):
+    return [card.name for card in load_contacts(catalog.dataset).cards]
+
+
 def _facts(catalog):
     read_facts(catalog.dataset)
     return sorted(fact.said for fact in load_facts(catalog.dataset).facts)
@@ -152,6 +160,7 @@ class Seen:
 
 
 SEEN = {
+    "contacts": Seen(("sources/.contacts.json",), _on_cards, lambda catalog: "Odile" in _on_cards(catalog)),
     "facts": Seen(
         ("graph/facts/**/*",),
         _facts,

@@ -179,7 +179,7 @@ def test_forgotten_bytes_are_gone(story, store):
 @each_store
 def test_an_older_version_opens(story, store):
     assert faults(store, story.older) == []
-    assert any(contents(store, story.older))
+    assert any(contents(store, story.older)) == (store.name != "contacts")  # No release had any.
 
 
 @each_store
@@ -193,7 +193,9 @@ def test_a_file_that_is_lost_or_cut_is_made_again(story, store):
         assert (faults(store, dataset), contents(store, dataset)) == ([], contents(store, story.forgotten))
 
 
-@pytest.mark.parametrize("store", [store for store in STORES if store.name != "counts"], ids=lambda store: store.name)
+@pytest.mark.parametrize(
+    "store", [store for store in STORES if store.name not in {"counts", "contacts"}], ids=lambda store: store.name
+)
 def test_an_older_copy_brings_nothing_back(story, store):
     """All of the store's files at once, and some alone. An older copy of a file of truth is refused instead."""
     seen = SEEN[store.name]

@@ -96,7 +96,7 @@ class OverviewPanel(Vertical):
         self.query_one("#glance", Static).update(table)
         self.query_one(BarChart).show({HALL_WORDS[hall]: count for hall, count in summary.halls.items()})
         self.query_one(MonthChart).show(summary.months)
-        self.query_one(SourceTable).show(summary.imports)
+        self.query_one(SourceTable).show(summary.imports, summary.address_books)
 
 
 def _read(dataset: Dataset | None) -> "tuple[Overview, str] | None":

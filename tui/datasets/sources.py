@@ -15,6 +15,7 @@ from likeness.tui.literal import literal_line
 from likeness.tui.shell import DataChanged, shell_of
 
 if TYPE_CHECKING:
+    from likeness.core.usecases.contacts import BookSummary
     from likeness.core.usecases.source_contents import Source, SourceContents
 
 COLUMNS = {"Messages": 9, "Their own": 9, "From": 7, "To": 7, "Format": 11}
@@ -41,14 +42,15 @@ class SourceTable(DataTable[Text]):
     ]
 
     _sources: "Sequence[Source] | None" = None
+    _books: "Sequence[BookSummary]" = ()
 
     def on_mount(self) -> None:
         self.border_title, self.cursor_type = "Sources", "row"
 
     def on_resize(self) -> None:
-        self.show(self._sources)
+        self.show(self._sources, self._books)
 
-    def show(self, sources: "Sequence[Source] | None") -> None:
+    def show(self, sources: "Sequence[Source] | None", books: "Sequence[BookSummary]" = ()) -> None:
         """None while they load. The name takes the room that is left, and the format goes where there is little."""
         row, self._sources, room = self.cursor_row, sources, self.size.width - 1
         columns = {name: width for name, width in COLUMNS.items() if name != "Format" or room >= ROOM_FOR_ALL}
@@ -63,19 +65,23 @@ class SourceTable(DataTable[Text]):
             label, mark = literal_line(source.label), Text(UPDATED * bool(source.updates), "italic")
             label.truncate(max(1, name_width - mark.cell_len), overflow="ellipsis")
             self.add_row(label + mark, *[*counts, *rest][: len(columns)])
-        self.show_header = self.can_focus = bool(sources)
-        self.border_title = "Sources" if sources or sources is None else "No sources yet"
+        self._books = books
+        for book in books:
+            cells = [Text(f"{book.contacts:,}", justify="right"), Text("contacts"), Text(), Text(), Text("vcard")]
+            self.add_row(Text(book.label), *cells[: len(columns)])
+        self.show_header = self.can_focus = bool(sources or books)
+        self.border_title = "Sources" if sources or books or sources is None else "No sources yet"
         self.move_cursor(row=row)
 
     def on_data_table_row_selected(self) -> None:
         self.action_browse()
 
     def action_browse(self) -> None:
-        if chosen := self._chosen():
+        if chosen := self._with_messages():
             shell_of(self).load(self, partial(_contents, *chosen), partial(self._browse, chosen[0]))
 
     def action_persona(self) -> None:
-        if chosen := self._chosen():
+        if chosen := self._with_messages():
             shell_of(self).load(self, partial(_contents, *chosen), partial(self._choose_persona, *chosen))
 
     def action_remove(self) -> None:
@@ -87,7 +93,14 @@ class SourceTable(DataTable[Text]):
 
     def _chosen(self) -> tuple[Dataset, str] | None:
         dataset = shell_of(self).dataset
-        return (dataset, self._sources[self.cursor_row].label) if dataset and self._sources else None
+        labels = [*(source.label for source in self._sources or ()), *(book.label for book in self._books)]
+        return (dataset, labels[self.cursor_row]) if dataset and labels else None
+
+    def _with_messages(self) -> tuple[Dataset, str] | None:
+        if self._books and (place := self.cursor_row - len(self._sources or ())) >= 0:
+            shell_of(self).tell(f"An address book of {self._books[place]}. People shows them.")
+            return None
+        return self._chosen()
 
     def _browse(self, dataset: Dataset, contents: "SourceContents") -> None:
         from likeness.tui.dialogs.conversation import Conversation

@@ -135,7 +135,7 @@ class Importer(Vertical):
 
     def on_ticks_confirmed(self, _: Ticks.Confirmed) -> None:
         panel, item = self.query_one(PreviewPanel), self._shown
-        if not panel.persona:
+        if not panel.is_ready:
             shell_of(self).tell("First tick, with Space, the person whom this dataset is about.", "warning")
         elif item and item.plan:
             item.plan.persona, item.plan.leave_out = panel.persona, panel.leave_out

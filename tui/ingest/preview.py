@@ -44,6 +44,8 @@ class PreviewPanel(Vertical):
         summary = Text.assemble(
             literal(preview.adapter, "bold"), literal(f" · {counted(preview.messages, 'message')}{span}")
         )
+        if preview.contacts:
+            summary += literal(f"\n{preview.describe_contacts()}")
         for update in plan.updates[:MOST_UPDATES]:
             summary += literal(f"\n{update.describe()}", "bold")
         if (more := len(plan.updates) - MOST_UPDATES) > 0:
@@ -80,10 +82,15 @@ class PreviewPanel(Vertical):
     def on_selection_list_selected_changed(self) -> None:
         if self._plan:
             self._show_samples(self._plan)
-        ready = hint("Press", "Enter", "to import, or Space to change a tick.")
+        ready = hint("Press", "Enter", "to import, or Space to change a tick." if self.persona else "to import.")
         self.query_one("#prompt", Static).update(
-            ready if self.persona else hint("Press", "Space", "on the person whom this dataset is about.")
+            ready if self.is_ready else hint("Press", "Space", "on the person whom this dataset is about.")
         )
+
+    @property
+    def is_ready(self) -> bool:
+        """An address book has no speakers to tick."""
+        return bool(self.persona or (self._plan and not self._plan.preview.speakers))
 
     @property
     def persona(self) -> frozenset[str]:

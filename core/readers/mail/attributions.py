@@ -43,8 +43,8 @@ def is_attribution(text: str, envelope: Envelope, *, is_marked: bool) -> bool:
         return bool(signs >= 2 or mailbox or is_stamp(text) or NAME_WROTE.fullmatch(text))
     if wrote and not I_WROTE.search(text):
         return bool(is_stamp(text) or (when and ADDRESS.search(text)))
-    signs = (mailbox, envelope.follows_a_mail, envelope.names_anyone(text))
-    return is_stamp(text) and bool(ADDRESS.search(text)) and sum(map(bool, signs)) >= 2
+    clues = (mailbox, envelope.follows_a_mail, envelope.names_anyone(text))
+    return is_stamp(text) and bool(ADDRESS.search(text)) and sum(map(bool, clues)) >= 2
 
 
 def _wraps(above: str, rest: str) -> bool:

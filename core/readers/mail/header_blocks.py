@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from likeness.core.readers.mail import words
 from likeness.core.readers.mail.envelope import Envelope
-from likeness.core.readers.mail.signs import ADDRESS, MAILBOX, is_stamp
+from likeness.core.readers.mail.signs import ADDRESS, DATE, MAILBOX, is_stamp
 
 FIELD = re.compile(r"\*{0,2}([^\d\s:：*|<>@][^\d:：*|<>@,!?]{0,23}?) ?\*{0,2} ?[:：](?!//)\*{0,2} ?(.*)")
 CELLS = re.compile(r"\| ?([^|]{1,24}?) ?\| ?([^|]*?) ?\|")
@@ -61,22 +61,21 @@ def _fields(lines: list[str], at: int) -> list[Field]:
 def _by_labels(fields: list[Field], envelope: Envelope, is_ruled: bool) -> bool:
     """A journey has a From and a Date too, and a lesson a From and a Subject, but they come from no person."""
     sender = next((field for field in fields[:4] if field.label in words.FROM), None)
-    if sender is None or any(field.label not in KNOWN for field in fields[: fields.index(sender)] if not is_ruled):
-        return False
-    if sender is not fields[0] and not is_ruled and not (fields[0].label in words.SENT or fields[1] is sender):
+    if sender is None or not (sender is fields[0] or is_ruled or fields[0].label in words.SENT):
         return False
     labels = {field.label for field in fields}
-    dated = bool(labels & words.DATE) or any(is_stamp(field.value) for field in fields)
+    stamped = any(is_stamp(field.value) for field in fields)
+    dated = stamped or any(field.label in words.DATE and DATE.search(field.value) for field in fields)
     titled = bool(labels & words.SUBJECT) or any(envelope.has_subject(field.value) for field in fields)
     if ADDRESS.search(sender.value):
-        return dated or titled or is_ruled
-    if sender is not fields[0] and not is_ruled:
-        return bool(labels & words.SENT) and titled
-    if envelope.names_anyone(sender.value):
-        return titled or any(is_stamp(field.value) for field in fields) or (dated and is_ruled)
+        return stamped or titled or is_ruled or bool(labels & words.DATE)
     if sender.value[:1].isdigit():
         return False
-    return bool(labels & words.SENT) or (dated and bool(labels & words.SUBJECT)) or (is_ruled and titled)
+    if labels & words.SENT or is_ruled:
+        return dated or titled
+    if envelope.names_anyone(sender.value):
+        return stamped or (titled and (envelope.follows_a_mail or bool(labels & words.DATE)))
+    return titled and (stamped or (dated and envelope.follows_a_mail))
 
 
 def _by_values(fields: list[Field], envelope: Envelope, is_ruled: bool) -> bool:

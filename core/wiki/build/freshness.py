@@ -11,6 +11,7 @@ from likeness.core.facts.relations import TYPES
 from likeness.core.facts.store import Store
 from likeness.core.facts.upkeep import SELECTOR_VERSION
 from likeness.core.graph.edits import corrections_path
+from likeness.core.privacy.address_books import contacts_path
 from likeness.core.privacy.catalog import Bookmark, Catalog
 from likeness.core.wiki.history import stored_revisions
 from likeness.core.wiki.layout import STATE_FOLDER
@@ -38,12 +39,12 @@ class LastBuild(BaseModel):
 
 
 def basis_of(catalog: Catalog) -> Basis:
-    corrections = corrections_path(catalog.dataset)
+    corrections = corrections_path(catalog.dataset), contacts_path(catalog.dataset)
     sizes = (str(part.stat().st_size) for part in Store(catalog.dataset).kept.parts())
     withheld = [(id_, own.spans) for id_, own in sorted(catalog.topics.withheld.items())]
     return Basis(
         bookmark=catalog.bookmark(),
-        corrections=file_digest(corrections) if corrections.exists() else "",
+        corrections="".join(file_digest(path) for path in corrections if path.exists()),
         facts=" ".join([str(SELECTOR_VERSION), *sizes]),
         withheld=hashlib.sha256(repr(withheld).encode()).hexdigest()[:16] if withheld else "",
         entries=hashlib.sha256(repr((PAGES, TYPES)).encode()).hexdigest()[:16],
