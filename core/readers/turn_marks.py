@@ -40,7 +40,7 @@ VERB = re.compile(r" (?:says|said|wrote|writes|asked|replied|schrieb|sagt|a écr
 BREAK = re.compile(
     rf"((?:[{TIME}:：\t|｜│<>\[\](){{}}【】「」『』（）«»“”\"*`=;,，›→·•—]|\s[-–~/]+\s|\s\s|\b_+|_+\b)+)"
 )
-FIRM = re.compile(r"[:：\t|｜│>\]】「『»›*=;]|,$")
+FIRM = re.compile(r"[:：\t|｜│>\]】「『»›*;]|,$")
 SENDER = re.compile(
     r"(?:^\W*from|\b(?:sender|speaker|from(?=[\"=]))|^\W*(?:von|de|van|od|от|absender|发件人|发送人|送信者|보낸 ?사람))"
     r"\W{0,2}[:：=]\W{0,3}([^\n\"<,;|]{1,48})",
@@ -86,7 +86,9 @@ def marks_in(written: Sequence[str]) -> Iterator[Mark]:
         if TIME not in line.text:
             beside = [*filled[max(0, position - 1) : position], *following[: len(line.parts) == 1]]
             stamp = next((lines[other] for other in beside if lines[other].is_stamp), line)
-        for slot, kind, name, words in _readings(line, is_timed=stamp.minute is not None):
+        side = (stamp is line, position > 0 and stamp is lines[filled[position - 1]])
+        for reading, kind, name, words in _readings(line, is_timed=stamp.minute is not None):
+            slot = reading if kind != "heading" else (*reading, side)
             if words:
                 yield Mark(slot, kind, number, name, words, number, stamp.day, stamp.minute)
             elif below is not None:
@@ -99,7 +101,7 @@ def _readings(line: _Line, *, is_timed: bool) -> Iterator[tuple[tuple[object, ..
     if not phrases:
         return
     if sender := SENDER.search(line.text):
-        yield ("sender",), "label", sender[1].strip(f" {TIME}"), line.text
+        yield ("sender",), "label", sender[1].strip(f" {TIME}"), " ".join(phrases)
     for index, (phrase, end) in enumerate(line.parts[: 3 if is_timed else 2]):
         if not _may_be_name(phrase):
             break
@@ -120,6 +122,8 @@ def _readings(line: _Line, *, is_timed: bool) -> Iterator[tuple[tuple[object, ..
 
 def _may_be_name(phrase: str) -> bool:
     is_sentence = phrase[-1] in "?!。？！…" or (phrase.endswith(".") and len(phrase.split()[-1]) > 3)
+    if re.match(r"https?$|\.\.|[\\$%&!]", phrase):
+        return False
     return len(phrase) <= NAME_LENGTH and phrase.count(" ") < 5 and not is_sentence
 
 
@@ -150,6 +154,9 @@ def _parsed(written: str) -> _Line:
 def _is_at_an_edge(clock: re.Match[str]) -> bool:
     """In "Ida: shall we say 10:30 then?" the time is something said."""
     before, after = clock.string[: clock.start()], clock.string[clock.end() :]
+    if re.fullmatch(r"\d\d?\.\d\d(?:\.\d+)?", clock[0]):  # More often a version or a price.
+        is_first = not re.search(r"\w", before) or bool(re.search(rf"{TIME}\W{{0,3}}(?:klo?\.? )?$", before))
+        return (is_first or bool(re.match(r"[)\]]?(?::|\t|$)", after))) and len(before.split()) <= 5
     is_set_off = bool(re.search(rf"[(\[|\t{TIME}—·,-] ?$", before))
     if re.search(r"[:：] *\w", before) and not is_set_off:
         return False

@@ -21,6 +21,7 @@ SMALL_WORDS = word_list("stop-words") | word_list("common-words", "other")
 SECOND_PERSON = word_list("second-person", "other")
 QUESTION = re.compile(r"[?？؟](?!\w+=)|[吗嗎呢]\W*$")
 HANDLE = re.compile(r"\+?\d[\d ()-]{6,}|\S+@\S+\.\w+")
+CODE = re.compile(r"""://|::|`|\w=["'\w]| = |\w\(\)|</\w|"\s*: |->>|-->\||^>>> |[{\\]$""")
 WINDOW = 4000
 """Lines that are judged together, which keeps memory flat."""
 LONGEST_PAUSE = 700
@@ -106,9 +107,9 @@ def _conversation(marks: list[Mark], page: _Page) -> list[Mark]:
     repeated = [mark for mark in named if counts[mark.name] > 1]
     is_timed = marks[0].minute is not None
     if len({mark.name for mark in repeated}) > 1:
-        turns, needed = repeated, 1
+        turns, needed = repeated, 2 if _somebody_returns(repeated) else 4
     elif len(counts) > 1:
-        turns, needed = named, (3 if is_timed else 4) - bool(repeated) + 2 * (len(counts) > 3)
+        turns, needed = named, (2 if _somebody_returns(named) else 3 if is_timed else 4) + 2 * (len(counts) > 3)
     elif repeated and is_timed:
         turns, needed = repeated, 5  # One side of a chat may as well be the other person's.
     else:
@@ -161,6 +162,11 @@ def _changes(turns: Sequence[Mark]) -> int:
     return sum(a.name != b.name for a, b in pairwise(turns))
 
 
+def _somebody_returns(turns: Sequence[Mark]) -> bool:
+    """Labels that merely stand in groups take no turns."""
+    return _changes(turns) >= max(len({turn.name for turn in turns}), len(turns) / 8)
+
+
 def _is_quotation(turns: Sequence[Mark], page: _Page) -> bool:
     before, after = page.around(turns)
     is_timed = turns[0].minute is not None
@@ -178,24 +184,28 @@ def _signs_of_speech(turns: Sequence[Mark], page: _Page, *, is_firm: bool) -> in
     people = sum(map(is_person, names)) / len(names)
     is_timed = turns[0].minute is not None
     look_like_names = all(map(is_written_as_name, names))
-    fills_the_text = len(turns) >= 4 and sum(page.around(turns)) < 0.3 and page.density(turns) > 0.8
+    fills_the_text = sum(page.around(turns)) < 0.3
+    is_script = not is_timed and look_like_names and fills_the_text and turns[0].kind == "heading"
+    stands_out = fills_the_text or (len(names) == 2 and _changes(turns) >= 3)
     return (
         (2 if people > 0.5 else people > 0)
         + 2 * (_share_spoken(turns) >= 0.15)
         + 2 * _is_quick(turns)
         + is_timed
-        + (is_firm and (look_like_names or is_timed))
-        + (fills_the_text and _changes(turns) >= 2)
-        + (not is_firm and look_like_names and _changes(turns) >= 5)
+        + (is_script or (is_firm and (look_like_names or is_timed or (fills_the_text and len(names) <= 3))))
+        + (stands_out and _somebody_returns(turns) and page.density(turns) > 0.8)
+        + (len(names) <= 3 and look_like_names and _changes(turns) >= 5)
     )
 
 
 def _signs_of_a_form(turns: Sequence[Mark], page: _Page) -> int:
     figures = sum(bool(re.match(r"\W{0,2}\d", turn.words)) for turn in turns) / len(turns)
-    weight = 3 * (figures >= 0.5) + _fixed_order(turns, page) + 2 * (_changes(turns) == 1 and len(turns) > 5)
+    code = sum(bool(CODE.search(page.lines[turn.words_line][:400])) for turn in turns) / len(turns)
+    weight = 3 * (figures >= 0.5) + 4 * (code >= 0.5 and turns[0].slot != ("sender",)) + _fixed_order(turns, page)
     if turns[0].minute is not None and not _is_quick(turns):
         is_planned = all((turn.minute or 0) % 5 == 0 for turn in turns)
-        weight += 2 if is_planned or turns[0].words_line != turns[0].line else 1
+        is_diary = turns[0].words_line != turns[0].line and not any(is_person(turn.name) for turn in turns)
+        weight += 2 if is_planned or is_diary else 1
     return weight
 
 
