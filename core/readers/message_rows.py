@@ -249,7 +249,10 @@ def _check_speakers(
     if len(labels) > 1 or not any(texts):
         return
     known = {*TEXT, *MOMENT, *DAY, *CLOCK, *CHAT, "id", *(SPEAKER if labels else ())}
-    rest = ({path: value for path, value in leaves(row) if field_name(path) not in known} for row in records())
+    rest = (
+        {path: value for path, value in leaves(row) if "." in path or field_name(path) not in known}
+        for row in records()
+    )
     found = suspects(rest, texts, [times.read(_when(fields)) for fields in first])
     way_out = f"if the persona wrote every row, pass --speaker-column {NO_COLUMN}."
     if found.likely and (not labels or found.is_talk):

@@ -6,17 +6,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import pairwise
+from statistics import median
 
 from likeness.core.language.lists import word_list
 from likeness.core.readers.jsonfiles import Record
-from likeness.core.readers.turn_taking import is_field, is_person, is_spoken, is_written_as_name
+from likeness.core.readers.turn_taking import NICKNAME, is_field, is_person, is_spoken, is_written_as_name
 
 ATTRIBUTES = word_list("post-attributes", "other")
 NAMES_A_SIDE = re.compile(
     r"sender|speaker|author|writer|^(?:from|who|by)|(?:ed|en|sent)by|poster|owner|^(?:.*\.)?(?:user|member|actor|role)"
-    r"(?:id|name|handle)?$|direction|^dir$|^side$|^party$|outgoing|incoming|^(?:is)?(?:sent|send|out|mine|own|self|me)$"
+    r"(?:id|name|handle)?$|direction|^dir$|^side$|^handle$|^party$|outgoing|incoming|^(?:is)?(?:sent|send|out|mine|own|self|me)$"
     r"|byme$|box$|richtung|sentido|方向"
 )
+FLAG = re.compile(r"\W+|\w{1,2}|true|false|left|right", re.IGNORECASE)
 MOST_VALUES = 300
 MOST_COLUMNS = 500
 QUICK_SECONDS = 300
@@ -45,15 +47,19 @@ def leaves(record: Record, above: str = "") -> Iterator[tuple[str, str]]:
 def suspects(rows: Iterable[dict[str, str]], texts: Sequence[str], times: Sequence[str | None]) -> Suspects:
     """`rows` lack the columns of text and time. `texts` and `times` are those of the first rows."""
     columns: dict[str, Counter[str]] = defaultdict(Counter)
-    total = 0
+    changes: Counter[str] = Counter()
+    total, above = 0, dict[str, str]()
     for row in rows:
-        total += 1
+        changes.update(name for name in above if name in columns and row.get(name) != above[name])
+        total, above = total + 1, row
         for name, value in row.items():
             if value and (name in columns or len(columns) < MOST_COLUMNS):
                 values = columns[name]
                 if value[:80] in values or len(values) < MOST_VALUES:
                     values[value[:80]] += 1
-    is_talk = _reads_like_talk(texts, times)
+    pauses = _pauses(times)
+    is_talk = _reads_like_talk(texts, pauses)
+    are_hours_apart = bool(pauses) and median(pauses) > 6 * 3600
     found = Suspects([], [], is_talk)
     for name, values in columns.items():
         if len(values) + (values.total() < total and len(values) < MOST_VALUES) < 2:
@@ -61,7 +67,10 @@ def suspects(rows: Iterable[dict[str, str]], texts: Sequence[str], times: Sequen
         if _names_a_side(name):
             found.likely.append(name)
         elif _may_be_speakers(name, values, total):
-            is_likely = is_talk or all(map(_is_a_name, values)) or any(map(is_person, values))
+            alternates = len(values) == 2 and changes[name] >= max(2, total / 4)
+            is_flag = all(FLAG.fullmatch(value) for value in values)
+            are_names = all(map(_is_a_name, values)) or any(is_person(v) or NICKNAME.fullmatch(v) for v in values)
+            is_likely = is_talk or are_names or (alternates and (is_flag or not are_hours_apart))
             (found.likely if is_likely else found.possibly).append(name)
     return found
 
@@ -96,11 +105,16 @@ def _is_a_name(value: str) -> bool:
     return value[0].isalpha() and is_written_as_name(value) and value.casefold() not in {"true", "false", "yes", "no"}
 
 
-def _reads_like_talk(texts: Sequence[str], times: Sequence[str | None]) -> bool:
-    """Rows follow one another within minutes. Without clock times, questions have to tell."""
-    moments = sorted(datetime.fromisoformat(time).replace(tzinfo=None) for time in times if time and len(time) > 10)
+def _pauses(times: Sequence[str | None]) -> list[float]:
+    """In seconds. Between rows of one day that have no clock time, none is known."""
+    moments = sorted(datetime.fromisoformat(time).replace(tzinfo=None) for time in times if time)
+    has_clock = any(moment.hour or moment.minute for moment in moments)
+    return [(b - a).total_seconds() for a, b in pairwise(moments) if has_clock or a != b]
+
+
+def _reads_like_talk(texts: Sequence[str], pauses: Sequence[float]) -> bool:
+    """Rows follow one another within minutes. Without times, questions have to tell."""
     spoken = sum(map(is_spoken, texts)) / max(1, len(texts))
-    if len(moments) < 2:
+    if not pauses:
         return spoken >= 0.15
-    quick = sum((b - a).total_seconds() <= QUICK_SECONDS for a, b in pairwise(moments))
-    return quick >= 0.3 * (len(moments) - 1) or spoken >= 0.4
+    return sum(pause <= QUICK_SECONDS for pause in pauses) >= 0.3 * len(pauses) or spoken >= 0.4

@@ -7,8 +7,8 @@ from typing import Literal
 
 from likeness.core.language.lists import word_list
 
-Kind = Literal["label", "loose", "heading", "word", "nameless"]
-"""`Ida: hi`; `Ida - hi` or `hi (Ida)`; the name on a line of its own; `10:00 Ida hi`; a time or dash alone."""
+Kind = Literal["label", "loose", "heading", "word", "flag", "nameless"]
+"""`Ida: hi`; `Ida - hi`; the name on a line of its own; `10:00 Ida hi`; `1;hi`; a time or dash alone."""
 
 CALENDAR = word_list("calendar-words", "other")
 MONTHS_OR_NAMES = frozenset({"jan", "mar", "april", "may", "mai", "jun", "june", "august"})
@@ -19,7 +19,7 @@ NAME_LENGTH = 48
 HALF_DAY = r"(?:上午|下午|午前|午後|오전|오후)"
 CLOCK = re.compile(
     rf"(?:{HALF_DAY} ?|(?<![\d.]))(\d\d?)(?:[:：.h]|[時时点시] ?)(\d\d)(?!\d)[分분]?"
-    r"(?:[:.]\d\d(?:[.,]\d{1,6})?(?!\d))?"
+    r"(?:[:.]\d\d(?:\.\d{1,6}|,\d{3})?(?!\d))?"
     r"(?: ?[ap]\.? ?m\b\.?| ?[صم]\b|Z\b| ?[+-]\d\d:?00\b)?",
     re.IGNORECASE,
 )
@@ -30,17 +30,20 @@ DAY = re.compile(
     |\b[^\W\d_]{3,12}\.?\ \d\d?(?:st|nd|rd|th)?,?\ (?:19|20)\d\d(?![-/.]?\d)""",
     re.VERBOSE,
 )
+COMPACT = re.compile(r"(?<!\d)(20\d\d[01]\d[0-3]\d)[-_T ]?([0-2]\d)([0-5]\d)(?:[0-5]\d)?(?!\d)")
+MONTH_AND_DAY = re.compile(r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]* \d\d?,?(?= \d\d?:\d)", re.I)
+FLAG = re.compile(r"(?:^|[\t;,|])([012<>]|true|false|left|right|[rt]x)[\t;,|]", re.IGNORECASE)
 EPOCH = re.compile(r"(?<![\d+])(1\d{9})(?:\d{3}|\.\d{1,6})?(?!\d)")
 INVISIBLE = re.compile("[\0\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 SPACES = re.compile("[\u00a0\u202f\u3000]")
-BULLET = re.compile(r"\s*(?:(?:[-*+•>]|#{1,6}|\d{1,4}[.)])\s+)*")
+BULLET = re.compile(r"\s*(?:(?:[-*+•>]|#{1,6}|#\d+|\d{1,6}[.)]) +)*")
 ARROW = re.compile(rf"^((?:[\[( ]*{TIME}[\])|, ]*)*)(?:(>>+|-+>|=>|→|(?<=\W)>)|<<+|<-+|<=|←|(?<=\W)<) ")
 REMARK = re.compile(rf"(?<=\w) ?[(\[<][^()\[\]<>{TIME}]{{1,40}}[)\]>](?=\**[:：]| *{TIME})")
 VERB = re.compile(r" (?:says|said|wrote|writes|asked|replied|schrieb|sagt|a écrit|dit|escribió|dice|пишет)\b")
 BREAK = re.compile(
     rf"((?:[{TIME}:：\t|｜│<>\[\](){{}}【】「」『』（）«»“”\"*`=;,，›→·•—]|\s[-–~/]+\s|\s\s|\b_+|_+\b)+)"
 )
-FIRM = re.compile(r"[:：\t|｜│>\]】「『»›*;]|,$")
+FIRM = re.compile(r"[:：\t|｜│>\]】「『»›*_;]|,$")
 SENDER = re.compile(
     r"(?:^\W*from|\b(?:sender|speaker|from(?=[\"=]))|^\W*(?:von|de|van|od|от|absender|发件人|发送人|送信者|보낸 ?사람))"
     r"\W{0,2}[:：=]\W{0,3}([^\n\"<,;|]{1,48})",
@@ -75,6 +78,10 @@ class _Line:
     def is_stamp(self) -> bool:
         return not self.parts and TIME in self.text
 
+    @property
+    def opens_with_stamp(self) -> bool:
+        return bool(re.match(rf"\W{{0,2}}(?:\w+,? )?{TIME}", self.text))
+
 
 def marks_in(written: Sequence[str]) -> Iterator[Mark]:
     lines = [_parsed(line) for line in written]
@@ -84,15 +91,18 @@ def marks_in(written: Sequence[str]) -> Iterator[Mark]:
         below = next((later for later in following if lines[later].parts), None)
         stamp = line
         if TIME not in line.text:
-            beside = [*filled[max(0, position - 1) : position], *following[: len(line.parts) == 1]]
+            beside = [*filled[max(0, position - 1) : position], *following[:1]]
             stamp = next((lines[other] for other in beside if lines[other].is_stamp), line)
+            if stamp is line and below is not None and len(line.parts) == 1 and lines[below].opens_with_stamp:
+                stamp = lines[below]
         side = (stamp is line, position > 0 and stamp is lines[filled[position - 1]])
         for reading, kind, name, words in _readings(line, is_timed=stamp.minute is not None):
-            slot = reading if kind != "heading" else (*reading, side)
+            slot = (*reading, side) if kind == "heading" and reading[0] == "timed" else reading
+            minute = None if reading[0] == "untimed" else stamp.minute
             if words:
-                yield Mark(slot, kind, number, name, words, number, stamp.day, stamp.minute)
+                yield Mark(slot, kind, number, name, words, number, stamp.day, minute)
             elif below is not None:
-                yield Mark(slot, kind, number, name, lines[below].text, below, stamp.day, stamp.minute)
+                yield Mark(slot, kind, number, name, lines[below].text, below, stamp.day, minute)
 
 
 def _readings(line: _Line, *, is_timed: bool) -> Iterator[tuple[tuple[object, ...], Kind, str, str]]:
@@ -109,10 +119,14 @@ def _readings(line: _Line, *, is_timed: bool) -> Iterator[tuple[tuple[object, ..
         kind: Kind = "label" if FIRM.search(end) or TIME in end else "loose" if words else "heading"
         if is_timed:
             yield ("timed", index, bool(words)), kind, phrase, words
-        elif end.strip() != "," or end == ",":
-            yield (index, end.strip(" ")[:1], bool(words)), kind if index == 0 else "loose", phrase, words
+        is_apart_from_time = index == 0 and TIME not in end and not line.opens_with_stamp
+        if (is_apart_from_time or not is_timed) and (end.strip() != "," or end == ","):
+            yield ("untimed", index, end.strip(" ")[:1], bool(words)), kind if index == 0 else "loose", phrase, words
     if len(phrases) > 1 and _may_be_name(phrases[-1]) and (is_timed or re.search(r"[-–—~(\[|\t]", line.parts[-2][1])):
-        yield ("last", is_timed), "loose", phrases[-1], " ".join(phrases[:-1])
+        is_signed = TIME in line.parts[-1][1] or (is_timed and "—" in line.parts[-2][1])
+        yield ("last", is_timed), "label" if is_signed else "loose", phrases[-1].lstrip("@"), " ".join(phrases[:-1])
+    if flag := FLAG.search(line.text):
+        yield ("flag",), "flag", flag[1], line.text[flag.end() :]
     first, _, rest = " ".join(phrases).partition(" ")
     if is_timed and rest and _may_be_name(first):
         yield ("word",), "word", first, rest
@@ -132,9 +146,10 @@ def _parsed(written: str) -> _Line:
     text = SPACES.sub(" ", INVISIBLE.sub("", text)).strip()
     day, minute = "", None
     if re.search(r"\d", text):
-        if found := DAY.search(text):
-            day, text = found[0], DAY.sub(TIME, text)
-        if (found := CLOCK.search(text)) and int(found[2]) < 60 and _is_at_an_edge(found):
+        text = COMPACT.sub(lambda stamp: f"{stamp[1][:4]}-{stamp[1][4:6]}-{stamp[1][6:]} {stamp[2]}:{stamp[3]}", text)
+        if found := DAY.search(text) or MONTH_AND_DAY.search(text):
+            day, text = found[0], found.re.sub(TIME, text)
+        if found := next(filter(_is_a_stamp, CLOCK.finditer(text)), None):
             minute, text = int(found[1]) * 60 + int(found[2]), CLOCK.sub(TIME, text)
         elif found := EPOCH.search(text):
             minute, text = int(found[1]) // 60, EPOCH.sub(TIME, text)
@@ -143,7 +158,7 @@ def _parsed(written: str) -> _Line:
     pieces = BREAK.split(REMARK.sub("", VERB.sub(":", text, count=1)))
     parts: list[tuple[str, str]] = []
     for piece, end in zip(pieces[::2], [*pieces[1::2], ""], strict=True):
-        phrase = piece.strip(" -–~#@/")
+        phrase = piece.strip(" -–~#/")
         if phrase and not _is_part_of_a_date(phrase):
             parts.append((phrase, end + " " * (end == "," and ", " in text[:NAME_LENGTH])))
         elif parts:
@@ -151,16 +166,20 @@ def _parsed(written: str) -> _Line:
     return _Line(text, parts, day, minute)
 
 
-def _is_at_an_edge(clock: re.Match[str]) -> bool:
-    """In "Ida: shall we say 10:30 then?" the time is something said."""
+def _is_a_stamp(clock: re.Match[str]) -> bool:
+    """In "Ida: shall we say 10:30 then?" the time is something said, and 3.11 is more often a version or a price."""
     before, after = clock.string[: clock.start()], clock.string[clock.end() :]
-    if re.fullmatch(r"\d\d?\.\d\d(?:\.\d+)?", clock[0]):  # More often a version or a price.
-        is_first = not re.search(r"\w", before) or bool(re.search(rf"{TIME}\W{{0,3}}(?:klo?\.? )?$", before))
-        return (is_first or bool(re.match(r"[)\]]?(?::|\t|$)", after))) and len(before.split()) <= 5
-    is_set_off = bool(re.search(rf"[(\[|\t{TIME}—·,-] ?$", before))
-    if re.search(r"[:：] *\w", before) and not is_set_off:
+    if int(clock[2]) > 59:
         return False
-    return len(before.split()) <= 7 or (is_set_off and len(after.split()) <= 4)
+    if re.search(rf"{TIME}\W{{0,3}}(?:(?:at|um|à|klo?\.?) )?$", before):
+        return True
+    if re.fullmatch(r"\d\d?\.\d\d(?:\.\d+)?", clock[0]):
+        return not re.search(r"\w", before) or (bool(re.match(r"[)\]]?[:\t]", after)) and len(before.split()) <= 5)
+    is_set_off = bool(re.search(r"(?:[(\[{<【*|\t;—·,-] ?|  )$", before))
+    if is_set_off:
+        return len(before.split()) <= 7 or len(after.split()) <= 4
+    is_after_name = len(before.split()) < 2 or not before.split()[-1].islower() or before.split()[-1] in CALENDAR
+    return is_after_name and len(before.split()) <= 7 and not re.search(r"[:：] *\w", before)
 
 
 def _is_part_of_a_date(phrase: str) -> bool:
@@ -170,5 +189,5 @@ def _is_part_of_a_date(phrase: str) -> bool:
     digits = sum(map(str.isdigit, phrase))
     words = re.findall(r"[^\W\d_]+(?:-feira)?", phrase.casefold())
     if not words:
-        return 0 < digits < 7 or not phrase.strip(".'+")
+        return 0 < digits < 7 or not phrase.strip(".'+@")
     return all(word in CALENDAR or (digits and word in MONTHS_OR_NAMES) for word in words)

@@ -4,6 +4,7 @@ Labels that repeat are also how people keep diaries, recipes and lists. So the s
 questions, quick replies) are weighed against the signs for a form (the labels of fields, a fixed order, figures).
 """
 
+import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -20,10 +21,14 @@ GIVEN_NAMES = word_list("given-names")
 SMALL_WORDS = word_list("stop-words") | word_list("common-words", "other")
 SECOND_PERSON = word_list("second-person", "other")
 QUESTION = re.compile(r"[?？؟](?!\w+=)|[吗嗎呢]\W*$")
-HANDLE = re.compile(r"\+?\d[\d ()-]{6,}|\S+@\S+\.\w+")
-CODE = re.compile(r"""://|::|`|\w=["'\w]| = |\w\(\)|</\w|"\s*: |->>|-->\||^>>> |[{\\]$""")
+HANDLE = re.compile(r"\+?\d[\d ()-]{6,}|\S+@\S+\.\w+|@\w[\w .'-]*")
+NICKNAME = re.compile(r"[a-z]+(?:_[a-z]+|\d+)")
+CODE = re.compile(
+    r"""://|\w::|:: .* ::|`|\w=["'\w]| = |\w\(\)|</\w|": (?:["\d\[{]|true|false|null)|->>|-->\||^>>> |[{\\]$"""
+)
 WINDOW = 4000
 """Lines that are judged together, which keeps memory flat."""
+SHORT_TURN = 100
 LONGEST_PAUSE = 700
 """Characters between two turns of one exchange."""
 QUOTED_TURNS, QUOTED_TIMED_TURNS = 6, 3
@@ -89,6 +94,8 @@ class _Page:
 
     def density(self, turns: Sequence[Mark]) -> float:
         """The share of the turns' own paragraphs in all that stands from the first to the last."""
+        if self.between(turns[0].line, turns[-1].line) < SHORT_TURN * (len(turns) - 1):
+            return 1
         spoken = sum(self.between(a.line, self.end_of(a, b.line)) for a, b in pairwise(turns))
         return spoken / max(1, self.between(turns[0].line, turns[-1].line))
 
@@ -102,6 +109,8 @@ def _conversation(marks: list[Mark], page: _Page) -> list[Mark]:
     """Those of the marks that are turns of a conversation, if any are."""
     if marks[0].kind == "nameless":
         return marks if _is_nameless_exchange(marks, page) else []
+    if marks[0].kind == "flag":
+        return marks if _is_flagged_exchange(marks, page) else []
     named = [mark for mark in marks if _may_speak(mark)]
     counts = Counter(mark.name for mark in named)
     repeated = [mark for mark in named if counts[mark.name] > 1]
@@ -131,7 +140,7 @@ def _may_speak(mark: Mark) -> bool:
     if mark.kind == "label":
         return name in ROLES or not is_field(name)
     if mark.kind == "heading" and mark.minute is None and not is_written_as_name(mark.name):
-        return is_person(name)
+        return is_person(name) or bool(NICKNAME.fullmatch(name))
     is_small = name in SMALL_WORDS or name in SECOND_PERSON
     return name in {"me", "you", "q"} or not (is_small or is_field(name))
 
@@ -176,37 +185,56 @@ def _is_quotation(turns: Sequence[Mark], page: _Page) -> bool:
         return not (len(turns) > QUOTED_TURNS and _share_spoken(turns) > 0.3 and before < 0.1)
     if len(turns) > (QUOTED_TIMED_TURNS if is_timed else QUOTED_TURNS) or before + after < 0.5:
         return False
-    return after > 0.05 or (not is_timed and len(turns) < 4)
+    return (after > 0.05 and page.between(turns[-1].words_line + 1, len(page.lines)) > 80) or (
+        not is_timed and len(turns) < 4
+    )
 
 
 def _signs_of_speech(turns: Sequence[Mark], page: _Page, *, is_firm: bool) -> int:
     names = {turn.name for turn in turns}
     people = sum(map(is_person, names)) / len(names)
     is_timed = turns[0].minute is not None
-    look_like_names = all(map(is_written_as_name, names))
+    look_like_names = all(is_written_as_name(name) or NICKNAME.fullmatch(name) for name in names)
     fills_the_text = sum(page.around(turns)) < 0.3
-    is_script = not is_timed and look_like_names and fills_the_text and turns[0].kind == "heading"
-    stands_out = fills_the_text or (len(names) == 2 and _changes(turns) >= 3)
+    are_short = page.between(turns[0].line, turns[-1].line) < SHORT_TURN * (len(turns) - 1)
+    stands_out = fills_the_text or (len(names) == 2 and _changes(turns) >= 3 - is_timed)
+    is_script = not (is_timed or is_firm) and look_like_names and stands_out and turns[0].slot[0] != "last"
     return (
         (2 if people > 0.5 else people > 0)
         + 2 * (_share_spoken(turns) >= 0.15)
         + 2 * _is_quick(turns)
         + is_timed
-        + (is_script or (is_firm and (look_like_names or is_timed or (fills_the_text and len(names) <= 3))))
+        + (is_firm and (look_like_names or is_timed or (stands_out and len(names) <= 3)))
+        + is_script * (1 + (are_short and turns[0].kind == "heading"))
         + (stands_out and _somebody_returns(turns) and page.density(turns) > 0.8)
-        + (len(names) <= 3 and look_like_names and _changes(turns) >= 5)
+        + (len(names) <= 3 and (look_like_names or is_timed) and _changes(turns) >= 5)
+        + (len(names) == 2 and _changes(turns) >= 10)
+        + (len(names) == 2 and are_short and stands_out and _changes(turns) >= 3 - is_timed)
     )
 
 
 def _signs_of_a_form(turns: Sequence[Mark], page: _Page) -> int:
-    figures = sum(bool(re.match(r"\W{0,2}\d", turn.words)) for turn in turns) / len(turns)
+    figures = sum(_is_a_figure(turn.words) for turn in turns) / len(turns)
     code = sum(bool(CODE.search(page.lines[turn.words_line][:400])) for turn in turns) / len(turns)
-    weight = 3 * (figures >= 0.5) + 4 * (code >= 0.5 and turns[0].slot != ("sender",)) + _fixed_order(turns, page)
-    if turns[0].minute is not None and not _is_quick(turns):
-        is_planned = all((turn.minute or 0) % 5 == 0 for turn in turns)
-        is_diary = turns[0].words_line != turns[0].line and not any(is_person(turn.name) for turn in turns)
-        weight += 2 if is_planned or is_diary else 1
-    return weight
+    weight = (
+        2 * (figures >= 0.5)
+        + (figures > 0.75)
+        + 4 * (code >= 0.5 and turns[0].slot != ("sender",))
+        + _fixed_order(turns, page)
+    )
+    if turns[0].minute is None or _is_quick(turns):
+        return weight
+    if all((turn.minute or 0) % 5 == 0 for turn in turns):
+        return weight + 3  # Appointments.
+    if not _somebody_returns(turns):
+        return weight + 1
+    is_seldom = sum(_minutes_between(a, b) > 180 for a, b in pairwise(turns)) * 2 >= len(turns) - 1
+    has_titles = turns[0].kind == "heading" and not any(is_person(t.name) or t.name.islower() for t in turns)
+    return weight + (is_seldom and has_titles) * (1 + (len({turn.name for turn in turns}) > 2))  # A diary.
+
+
+def _is_a_figure(words: str) -> bool:
+    return bool(re.match(r"\W{0,2}\d", words)) and SMALL_WORDS.isdisjoint(word for word in words.split() if word[1:])
 
 
 def _fixed_order(turns: Sequence[Mark], page: _Page) -> int:
@@ -217,13 +245,15 @@ def _fixed_order(turns: Sequence[Mark], page: _Page) -> int:
         return 0
 
     def gap(a: Mark, b: Mark) -> tuple[bool, bool]:
-        return page.between(a.words_line + 1, b.line) > 0, b.line - a.words_line > 1
+        """Whether a title or date stands between them, and whether anything does."""
+        above = next((line for line in reversed(page.lines[a.words_line + 1 : b.line]) if line.strip()), "")
+        return bool(above) and not above.lstrip()[0].islower(), b.line - a.words_line > 1
 
     inside = max(gap(a, b) for round_ in rounds for a, b in pairwise(round_))
     outside = min(gap(a[-1], b[0]) for a, b in pairwise(rounds))
     if outside <= inside:
         return 0
-    return 3 if outside[0] or len(rounds[0]) > 2 else 1
+    return 4 if outside[0] or len(rounds[0]) > 2 else 1
 
 
 def is_spoken(words: str) -> bool:
@@ -239,11 +269,21 @@ def _share_spoken(turns: Sequence[Mark]) -> float:
 def _is_quick(turns: Sequence[Mark]) -> bool:
     """Replies come within minutes, unlike appointments or a diary's entries."""
     steps = [(a, b) for a, b in pairwise(turns) if a.name != b.name] or list(pairwise(turns))
-    quick = 0
-    for a, b in steps:
-        if a.minute is not None and b.minute is not None and (a.day == b.day or not (a.day and b.day)):
-            quick += abs(b.minute - a.minute) <= (10 if a.minute % 5 or b.minute % 5 else 5)
+    quick = sum(_minutes_between(a, b) <= (10 if (a.minute or 0) % 5 or (b.minute or 0) % 5 else 5) for a, b in steps)
     return quick >= 0.3 * len(steps)
+
+
+def _minutes_between(a: Mark, b: Mark) -> float:
+    if a.minute is None or b.minute is None or (a.day and b.day and a.day != b.day):
+        return math.inf
+    return abs(b.minute - a.minute)
+
+
+def _is_flagged_exchange(marks: Sequence[Mark], page: _Page) -> bool:
+    """A table saved as text, in which a cell with two values goes back and forth beside words."""
+    has_words = sum(bool(re.search(r"[^\W\d_]{2}", mark.words)) for mark in marks) > 0.8 * len(marks)
+    is_table = len(marks) > 0.6 * sum(bool(line.strip()) for line in page.lines)
+    return len({mark.name for mark in marks}) == 2 and _somebody_returns(marks) and has_words and is_table
 
 
 def _is_nameless_exchange(marks: Sequence[Mark], page: _Page) -> bool:

@@ -60,7 +60,11 @@ def _header(file: ExportFile) -> _Header | None:
     """The delimiter and the header are those that show the most known column names."""
     known = {"role", *SPEAKER, *TEXT, *MOMENT, *DAY, *CLOCK}
     candidates = [row for row in _first_rows(file) if not set(TEXT).isdisjoint(row.names)]
-    return max(candidates, key=lambda header: (len(known.intersection(header.names)), -header.position), default=None)
+    return max(
+        candidates,
+        key=lambda header: (len(known.intersection(header.names)), -header.position, len(header.names)),
+        default=None,
+    )
 
 
 def _header_with(file: ExportFile, column: str) -> _Header | None:
