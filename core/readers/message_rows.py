@@ -255,7 +255,7 @@ def _check_speakers(
     )
     found = suspects(rest, texts, [times.read(_when(fields)) for fields in first])
     way_out = f"if the persona wrote every row, pass --speaker-column {NO_COLUMN}."
-    if found.likely and (not labels or found.is_talk):
+    if found.likely and (not labels or found.is_talk or found.has_side):
         raise UnclearSpeakers(
             f"The speakers of {file.name} cannot be told apart: `{found.likely[0]}` seems to say who wrote a row.",
             hint=f"If it does, pass --speaker-column {shlex.quote(found.likely[0])}; {way_out}",

@@ -37,11 +37,17 @@ class Speaker:
 
 
 def choose(
-    speakers: Sequence[Speaker], names: Sequence[str], remembered: Callable[[str], bool], fallback_name: str
+    speakers: Sequence[Speaker],
+    names: Sequence[str],
+    remembered: Callable[[str], bool],
+    fallback_name: str,
+    *,
+    are_notes: bool = False,
 ) -> frozenset[str]:
+    """Among notes, a name that fits nobody is their owner's, though one of them be an interview of other people."""
     owners = [speaker for speaker in speakers if speaker.is_owner]
     if names:
-        named = [speaker for name in names for speaker in _named(speakers, name)]
+        named = [speaker for name in names for speaker in _named(speakers, name, are_notes=are_notes)]
         chosen = named + _implied(named, owners)
     else:
         unmarked = [speaker for speaker in speakers if speaker.is_unmarked]
@@ -71,7 +77,7 @@ def _same_person(found: list[Speaker], name: str, speakers: Sequence[Speaker]) -
     return found + [speaker for speaker in speakers if speaker.name in addresses]
 
 
-def _named(speakers: Sequence[Speaker], name: str) -> list[Speaker]:
+def _named(speakers: Sequence[Speaker], name: str, *, are_notes: bool) -> list[Speaker]:
     found = _matches(speakers, name)
     nameless_owners = [speaker for speaker in speakers if speaker.is_owner and speaker.name in NAMELESS]
     if owners := [speaker for speaker in found if speaker.is_owner]:
@@ -84,7 +90,7 @@ def _named(speakers: Sequence[Speaker], name: str) -> list[Speaker]:
         return person
     if found:
         raise UnknownPersona(f"{name} could be any of these speakers: {_list(found)}.", hint=HINT)
-    if nameless_owners and not any(speaker.is_unmarked for speaker in speakers):
+    if nameless_owners and (are_notes or not any(speaker.is_unmarked for speaker in speakers)):
         return nameless_owners
     if not speakers:
         return []

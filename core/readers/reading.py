@@ -89,8 +89,9 @@ class Reading:
         fallback_name: str = "",
     ) -> frozenset[str]:
         """The persona's speakers: those named, or else the owner and those remembered, or else `fallback_name`."""
+        are_notes = set(self.preview.adapter.split("+")) <= {*DOCUMENT_TYPES, "text-chat", "subtitles"}
         try:
-            chosen = persona.choose(self._spool.speakers, names, remembered, fallback_name)
+            chosen = persona.choose(self._spool.speakers, names, remembered, fallback_name, are_notes=are_notes)
         except UnknownPersona as error:
             if not (damaged := self.preview.skipped_places.get(DAMAGED)):
                 raise

@@ -32,6 +32,10 @@ class Suspects:
     possibly: list[str]
     is_talk: bool
 
+    @property
+    def has_side(self) -> bool:
+        return any(map(_names_a_side, self.likely))
+
 
 def leaves(record: Record, above: str = "") -> Iterator[tuple[str, str]]:
     """Each plain value under its path, as in `meta.from.id`."""

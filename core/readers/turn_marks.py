@@ -79,6 +79,10 @@ class _Line:
         return not self.parts and TIME in self.text
 
     @property
+    def ends_with_stamp(self) -> bool:
+        return bool(self.parts) and self.minute is not None and bool(re.search(rf"{TIME}\W?$", self.text))
+
+    @property
     def opens_with_stamp(self) -> bool:
         return bool(re.match(rf"\W{{0,2}}(?:\w+,? )?{TIME}", self.text))
 
@@ -89,13 +93,9 @@ def marks_in(written: Sequence[str]) -> Iterator[Mark]:
     for position, number in enumerate(filled):
         line, following = lines[number], filled[position + 1 : position + 4]
         below = next((later for later in following if lines[later].parts), None)
-        stamp = line
-        if TIME not in line.text:
-            beside = [*filled[max(0, position - 1) : position], *following[:1]]
-            stamp = next((lines[other] for other in beside if lines[other].is_stamp), line)
-            if stamp is line and below is not None and len(line.parts) == 1 and lines[below].opens_with_stamp:
-                stamp = lines[below]
-        side = (stamp is line, position > 0 and stamp is lines[filled[position - 1]])
+        above = lines[filled[position - 1]] if position else None
+        stamp = _stamp_of(line, above, [lines[later] for later in following])
+        side = (stamp is line, stamp is above)
         for reading, kind, name, words in _readings(line, is_timed=stamp.minute is not None):
             slot = (*reading, side) if kind == "heading" and reading[0] == "timed" else reading
             minute = None if reading[0] == "untimed" else stamp.minute
@@ -103,6 +103,17 @@ def marks_in(written: Sequence[str]) -> Iterator[Mark]:
                 yield Mark(slot, kind, number, name, words, number, stamp.day, minute)
             elif below is not None:
                 yield Mark(slot, kind, number, name, lines[below].text, below, stamp.day, minute)
+
+
+def _stamp_of(line: _Line, above: _Line | None, below: list[_Line]) -> _Line:
+    """The line that holds this one's time: itself, a neighbour, or the last line of its words."""
+    if TIME in line.text:
+        return line
+    if above and above.is_stamp:
+        return above
+    if below and (below[0].is_stamp or (len(line.parts) == 1 and below[0].opens_with_stamp)):
+        return below[0]
+    return next((later for later in below[:2] if later.ends_with_stamp), line)
 
 
 def _readings(line: _Line, *, is_timed: bool) -> Iterator[tuple[tuple[object, ...], Kind, str, str]]:

@@ -113,7 +113,10 @@ def _conversation(marks: list[Mark], page: _Page) -> list[Mark]:
         return marks if _is_flagged_exchange(marks, page) else []
     named = [mark for mark in marks if _may_speak(mark)]
     counts = Counter(mark.name for mark in named)
-    repeated = [mark for mark in named if counts[mark.name] > 1]
+    repeated: list[Mark] = []
+    for mark in named:  # What stands under a name is something said, even if it is said twice.
+        if counts[mark.name] > 1 and not (repeated and repeated[-1].words_line == mark.line):
+            repeated.append(mark)
     is_timed = marks[0].minute is not None
     if len({mark.name for mark in repeated}) > 1:
         turns, needed = repeated, 2 if _somebody_returns(repeated) else 4
@@ -253,7 +256,8 @@ def _fixed_order(turns: Sequence[Mark], page: _Page) -> int:
     outside = min(gap(a[-1], b[0]) for a, b in pairwise(rounds))
     if outside <= inside:
         return 0
-    return 4 if outside[0] or len(rounds[0]) > 2 else 1
+    has_titles = outside[0] and page.between(0, turns[0].line) > 0
+    return 4 if has_titles or len(rounds[0]) > 2 else 1
 
 
 def is_spoken(words: str) -> bool:
@@ -268,6 +272,8 @@ def _share_spoken(turns: Sequence[Mark]) -> float:
 
 def _is_quick(turns: Sequence[Mark]) -> bool:
     """Replies come within minutes, unlike appointments or a diary's entries."""
+    if turns[0].minute is not None and turns[0].minute < 60 and not turns[0].day:
+        return True  # A recording counts from zero, and may do so in minutes and seconds.
     steps = [(a, b) for a, b in pairwise(turns) if a.name != b.name] or list(pairwise(turns))
     quick = sum(_minutes_between(a, b) <= (10 if (a.minute or 0) % 5 or (b.minute or 0) % 5 else 5) for a, b in steps)
     return quick >= 0.3 * len(steps)

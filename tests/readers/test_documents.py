@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from likeness.core.readers.errors import AmbiguousDates, UnknownPersona, UnreadableExport
-from support.reading import lines, read, said, save, zipped
+from support.reading import lines, pdf, read, said, save, zipped
 
 
 @pytest.mark.parametrize(
@@ -67,19 +67,6 @@ def test_a_text_file_is_one_document(tmp_path):
         "letter.txt",
         True,
     )
-
-
-def pdf(*rows):
-    drawing = "BT /F 10 Tf 12 TL 20 700 Td " + " ".join(f"({row}) '" for row in rows) + " ET"
-    font = "/Resources <</Font <</F <</Type /Font /Subtype /Type1 /BaseFont /Helvetica>>>>>>"
-    objects = [
-        "<</Type /Catalog /Pages 2 0 R>>",
-        "<</Type /Pages /Kids [3 0 R] /Count 1>>",
-        f"<</Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Contents 4 0 R {font}>>",
-        f"<</Length {len(drawing)}>>\nstream\n{drawing}\nendstream",
-    ]
-    body = "".join(f"{n} 0 obj\n{content}\nendobj\n" for n, content in enumerate(objects, 1))
-    return f"%PDF-1.4\n{body}trailer <</Root 1 0 R>>\n%%EOF"
 
 
 def test_pdf(tmp_path):

@@ -23,8 +23,8 @@ WORDS = [
 ]  # fmt: skip
 STAMPS = [
     "%H:%M", "%H:%M:%S", "%I:%M %p", "%Y-%m-%d %H:%M", "%Y-%m-%dT%H:%M:%SZ", "%d.%m.%Y, %H:%M", "%m/%d/%y %I:%M %p",
-    "%b %d, %Y at %I:%M %p", "%a %d %B %Y %H:%M", "%Y年%m月%d日 %H:%M", "%d/%m %Hh%M", "%d.%m.%Y %H.%M", "%b %d %H:%M:%S",
-    "%A, %H:%M", "epoch", "%Y%m%d-%H%M%S", "%Y-%m-%d",
+    "%b %d, %Y at %I:%M %p", "%a %d %B %Y %H:%M", "%Y年%m月%d日 %H:%M", "%d/%m %Hh%M", "%d.%m.%Y %H.%M",
+    "%b %d %H:%M:%S", "%A, %H:%M", "epoch", "%Y%m%d-%H%M%S", "%Y-%m-%d",
 ]  # fmt: skip
 AROUND_STAMP = ["{}", "{}", "[{}]", "({})", "<{}>", "*{}*", "{{{}}}", "【{}】"]
 AROUND_NAME = ["{}", "{}", "{}", "[{}]", "<{}>", "**{}**", "@{}", "_{}_", "【{}】", '"{}"']

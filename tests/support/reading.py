@@ -50,6 +50,19 @@ def database(**tables):
         return connection.serialize()
 
 
+def pdf(*rows):
+    drawing = "BT /F 10 Tf 12 TL 20 700 Td " + " ".join(f"({row}) '" for row in rows) + " ET"
+    font = "/Resources <</Font <</F <</Type /Font /Subtype /Type1 /BaseFont /Helvetica>>>>>>"
+    objects = [
+        "<</Type /Catalog /Pages 2 0 R>>",
+        "<</Type /Pages /Kids [3 0 R] /Count 1>>",
+        f"<</Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Contents 4 0 R {font}>>",
+        f"<</Length {len(drawing)}>>\nstream\n{drawing}\nendstream",
+    ]
+    body = "".join(f"{n} 0 obj\n{content}\nendobj\n" for n, content in enumerate(objects, 1))
+    return f"%PDF-1.4\n{body}trailer <</Root 1 0 R>>\n%%EOF"
+
+
 def opened(path, **options):
     return finish(read_export(path, ReadOptions(**options)))
 

@@ -162,3 +162,25 @@ def test_a_source_that_was_cut_short_is_refilled_from_its_export(ada):
 
     drive(script, ada, SMALL)
     assert path.read_bytes() == whole
+
+
+def test_the_app_asks_about_a_table_and_a_conversation_and_shows_the_ticked_speakers_lines(empty, home):
+    (home / "rows.csv").write_text("kuka,text\nAino,first words\nVeikko,other words\n")
+    (home / "talk.txt").write_text("Ilse > are you up? ~ 10:02\nOran > just ~ 10:03\nIlse > good ~ 10:03\n")
+
+    async def script(pilot):
+        await press(pilot, "2")
+        pilot.app.post_message(Paste(f"{home / 'rows.csv'}\n{home / 'talk.txt'}\n"))
+        await settled(pilot)
+        assert "Column kuka" in screen_text(pilot.app)
+        await press(pilot, "enter", "space")
+        shown = screen_text(pilot.app)
+        assert "Taken as the persona: Aino" in shown
+        assert "first words" in shown
+        assert "other words" not in shown
+        await press(pilot, "enter")
+        assert "Is this one person's writing?" in screen_text(pilot.app)
+        await press(pilot, "down", "enter")
+        assert "plaintext · 1 message" in screen_text(pilot.app)
+
+    drive(script, empty)
