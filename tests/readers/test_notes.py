@@ -79,6 +79,12 @@ def test_reddit_messages_alone_show_their_owner_only_if_two_people_wrote(tmp_pat
     assert said(save(tmp_path, {"b.csv": private(*one, ("cleo", "potter", "Hers"))})) == ["Theirs", "*Mine", "Hers"]
 
 
+@pytest.mark.parametrize("mark", ["permalink", "ip"])
+def test_a_reddit_table_with_fewer_columns_still_loses_its_quotes(tmp_path, mark):
+    path = save(tmp_path, {"a.csv": table([mark, "subreddit", "body"], ["", "kilns", "> Theirs\n\nMine"])})
+    assert said(path) == ["*Mine"]
+
+
 def test_a_scraped_table_of_reddit_comments_is_not_all_the_owners(tmp_path):
     header = ["permalink", "date", "subreddit", "author", "body"]
     scraped = table(header, ["", WHEN, "kilns", "ada", "Mine"], ["", WHEN, "kilns", "ben", "Theirs"])
@@ -163,7 +169,9 @@ def test_the_oldest_keep_exports_are_read_from_their_pages(tmp_path):
     [
         comments("Café,\n“buns”"),
         json.dumps(JOURNAL, ensure_ascii=False, indent=1),
-        json.dumps({"textContent": "Café", "createdTimestampUsec": 1_600_000_000_000_000}, ensure_ascii=False),
+        json.dumps(
+            {"title": "Café", "textContent": "Buns", "createdTimestampUsec": 1_600_000_000_000_000}, ensure_ascii=False
+        ),
         keep_page(),
     ],
     ids=["reddit", "dayone", "keep", "keep page"],
@@ -175,6 +183,7 @@ def test_the_way_a_file_was_saved_changes_nothing(tmp_path, text):
     expected = result("plain", text)
     for encoding in ("utf-8-sig", "utf-16", "cp1252"):
         assert result("renamed.txt", text.replace("\n", "\r\n").encode(encoding)) == expected
+    assert result("decomposed", unicodedata.normalize("NFD", text)) == expected
     assert result("a.zip", zipped({unicodedata.normalize("NFD", "é/é.DAT"): text})) == expected
 
 

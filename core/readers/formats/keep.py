@@ -1,6 +1,7 @@
 """Google Keep, from Takeout: a JSON file for each note, or in the oldest exports only a web page."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -67,7 +68,7 @@ def _items(file: ExportFile, note: _Note, options: ReadOptions) -> Iterator[Item
     else:
         listed = "\n".join(f"- {item.strip()}" for item in note.items if item.strip())
         text = "\n\n".join(filter(None, (note.title.strip(), note.text.strip(), listed)))
-        chat = conversation_id("keep", note.time or text, note.title)
+        chat = conversation_id("keep", unicodedata.normalize("NFC", f"{note.time or text} {note.title}"))
         metadata = {"tags": [label[:100] for label in note.labels[:50]]} if note.labels else None
         title = note.title.strip()[:200] or (f"Note, {note.time[:10]}" if note.time else "Note")
         yield from entry_or_skip(

@@ -15,11 +15,14 @@ from likeness.core.readers.times import WrittenTimes
 
 Row = dict[str, str]
 
-COLUMNS = {
-    "private": ("permalink", "date", "from", "to", "body"),
-    "chat": ("message_id", "created_at", "username", "message", "channel_url"),
-    "public": ("permalink", "date", "subreddit", "body"),
-}
+COLUMNS = (
+    ("private", ("permalink", "from", "to", "body")),
+    ("chat", ("message_id", "username", "message", "channel_url")),
+    ("public", ("subreddit", "permalink", "body")),
+    ("public", ("subreddit", "ip", "body")),
+    ("public", ("subreddit", "gildings", "title")),
+)
+"""The fewest that tell each table, since they vary from year to year."""
 AUTHOR_COLUMNS = frozenset({"author", "author_name", "user", "username"})
 """Reddit's own tables of posts have none. One that has was gathered by some tool, from anybody."""
 PACKAGE_NAME = re.compile(r"export_([\w-]{3,20})_\d{8}")
@@ -38,7 +41,7 @@ class _Table:
 
 
 def _table(file: ExportFile) -> _Table | None:
-    for kind, columns in COLUMNS.items():
+    for kind, columns in COLUMNS:
         if header := header_with(file, *columns):
             return _Table(kind, header) if kind == "chat" or AUTHOR_COLUMNS.isdisjoint(header.names) else None
     return None
@@ -63,12 +66,12 @@ def read(file: ExportFile, options: ReadOptions) -> Iterator[Item]:
         item = _post(row, account) if table.kind == "public" else _message(row, account)
         item.line = line
         if isinstance(item, Entry):
-            item.time = _in_utc(times.read(row[when]))
+            item.time = _in_utc(times.read(row.get(when)))
         yield item
 
 
 def _post(row: Row, account: str) -> Entry | Skip:
-    text = _own_words(row.get("title", ""), row["body"])
+    text = _own_words(row.get("title", ""), row.get("body", ""))
     if isinstance(text, Skip):
         return text
     kind = "posts" if "title" in row else "comments"
