@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -102,6 +102,14 @@ def allow_again(dataset: Dataset, text: str, before: str = "") -> None:
     now, earlier = ({outline for _, outline in _found(dataset, past, side)} for side in (text, before))
     if now - earlier:
         _strike(dataset, past, now - earlier)
+
+
+def allow_names(dataset: Dataset, names: Iterable[str]) -> None:
+    """A source that was removed and is imported again has its old label and file name, and they are meant."""
+    past = load_erasures(dataset)
+    digests = {_digest(dataset, _plain(name).strip()) for name in names}
+    if back := {outline for filed in past.texts.values() for outline in filed if outline.digest in digests}:
+        _strike(dataset, past, back)
 
 
 def _found(dataset: Dataset, past: PastErasures, text: str) -> Iterator[tuple[str, Outline]]:

@@ -127,24 +127,30 @@ class ExportFile:
 
 
 class Export:
-    """Everything under the path that the user gave. `problems` holds the parts that could not be opened."""
+    """Everything under the path that the user gave. `problems` holds the parts that could not be opened.
 
-    def __init__(self, path: Path) -> None:
-        if not path.exists():
+    With `content`, it is one file of that name which lies nowhere.
+    """
+
+    def __init__(self, path: Path, content: bytes | None = None) -> None:
+        if content is None and not path.exists():
             raise NotFound(f"There is no file or folder {path}.", hint="Check the path.")
         path = Path(os.path.abspath(path))
         self.files: dict[str, ExportFile] = {}
         self.problems: list[UnreadableExport] = []
         self.note_folders: dict[str, str] = {}
-        self.is_lone_file = not path.is_dir() and not _is_zip(path)
+        self.is_lone_file = content is not None or not (path.is_dir() or _is_zip(path))
         self.root = path.parent if self.is_lone_file else path
-        self.name = composed(path.name if path.is_dir() else path.stem)
+        self.name = composed(path.name if content is None and path.is_dir() else path.stem)
         self.opening = lru_cache(maxsize=8)(_opening)
         self._memory: dict[Hashable, Any] = {}
         self._real_folders: dict[tuple[str, ...], Path] = {}
         self._zipped_settings: dict[Path, ExportFile] = {}
         self._archives = ExitStack()
         self._packed = self._unpacked = 0
+        if content is not None:
+            self._add(ExportFile(self, path.name, len(content), partial(io.BytesIO, content)))
+            return
         try:
             self._list(path)
             self._see_into_packed()

@@ -109,6 +109,10 @@ def _is_a_name(value: str) -> bool:
     return value[0].isalpha() and is_written_as_name(value) and value.casefold() not in {"true", "false", "yes", "no"}
 
 
+def reads_like_talk(texts: Sequence[str], times: Sequence[str | None]) -> bool:
+    return _reads_like_talk(texts, _pauses(times))
+
+
 def _pauses(times: Sequence[str | None]) -> list[float]:
     """In seconds. Between rows of one day that have no clock time, none is known."""
     moments = sorted(datetime.fromisoformat(time).replace(tzinfo=None) for time in times if time)

@@ -51,7 +51,8 @@ class Corrections(BaseModel):
     """`roles` overrules the stored role, by source and speaker. `superseded` maps a note to its newer version.
 
     `repeats` says, by the id of occurrence 0, how many numbers a message that several chats have was given. Without it,
-    removing the source of one would hide the later ones.
+    removing the source of one would hide the later ones. `vouched` are messages of an earlier release that the user
+    has imported again as the persona's own writing.
     """
 
     persona_speakers: set[str] = set()
@@ -59,6 +60,7 @@ class Corrections(BaseModel):
     superseded: dict[str, str] = {}
     forgotten: Forgotten = Forgotten()
     repeats: dict[str, int] = {}
+    vouched: set[str] = set()
 
 
 def speaker_key(dataset: Dataset, speaker: str) -> str:

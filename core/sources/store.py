@@ -28,6 +28,7 @@ class SourceEntry(BaseModel, extra="allow"):
     """`source` is the path as typed, and `origin` a keyed hash of where it really was.
 
     Imports with one `group` are one source: an export and what longer ones added. An earlier release gave none.
+    `speakers_checked` says that it was read by readers which refuse a conversation as one person's writing.
     """
 
     filename: str
@@ -41,6 +42,7 @@ class SourceEntry(BaseModel, extra="allow"):
     assistant_turns: int = 0
     content_hash: str = ""
     pii_flags: list[str] | None = None
+    speakers_checked: bool = False
 
 
 class SourceIndex(BaseModel, extra="allow"):

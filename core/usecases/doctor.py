@@ -20,6 +20,7 @@ from likeness.core.sources.store import (
     save_index,
 )
 from likeness.core.usecases.forget_journal import journal_path
+from likeness.core.usecases.misreadings import find_misreadings
 from likeness.core.usecases.opening import prepare
 from likeness.core.usecases.repairing import plan_repair, repair
 from likeness.core.usecases.stores import check_stores, rebuild_stores
@@ -44,7 +45,10 @@ def examine(dataset: Dataset) -> Work[list[Problem]]:
             for entry in list_sources(dataset):
                 problems += yield from _examine_source(dataset, entry, ids)
             yield Progress("Checking the indexes")
-            return problems + check_stores(dataset, len(ids))
+            problems += check_stores(dataset, len(ids))
+            if ids and all(problem.harmless for problem in problems):  # It takes a sound index to look.
+                problems += yield from find_misreadings(dataset)
+            return problems
         except Damaged as damage:
             return [Problem(damage.message, damage.hint)]
 

@@ -141,7 +141,7 @@ def plan_forgetting(catalog: Catalog, target: Target) -> Work[ForgetPlan]:
 
 def _aim(catalog: Catalog, target: Target) -> ForgetPlan:
     dataset, name = catalog.dataset, target.name.strip()
-    if len(name) < SHORTEST_TEXT and name.isascii():
+    if len(name) < SHORTEST_TEXT and name.isascii() and target.kind != "source":
         raise BadInput("That is too short to tell what to forget.", hint="Give at least two characters.")
     plan = ForgetPlan(inside_words=target.inside_words)
     if target.kind == "source":

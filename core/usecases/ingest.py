@@ -13,6 +13,7 @@ from likeness.core.base.settings import Settings
 from likeness.core.base.spelling import composed
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.originals import source_entries
+from likeness.core.privacy.past_erasures import allow_names
 from likeness.core.privacy.rows import RowWriter
 from likeness.core.privacy.sync import sync_catalog
 from likeness.core.readers.reading import Reading
@@ -30,6 +31,7 @@ from likeness.core.sources.store import (
 from likeness.core.usecases.contacts import import_contacts, named_speakers
 from likeness.core.usecases.forgotten_labels import Blotter
 from likeness.core.usecases.known_chats import Recognition, recognise
+from likeness.core.usecases.misreadings import could_be_misread, vouch_for
 from likeness.core.usecases.note_versions import supersede_notes
 from likeness.core.usecases.opening import prepare
 from likeness.core.usecases.persona_choice import correct_roles, remember_persona
@@ -142,8 +144,10 @@ def ingest(
             report, named = sieve.report, named_speakers(catalog)
             sieve.known.numbering.save()
             entries = yield from _store(sieve, persona, leave_out, origin, name or _name_of(reading, sieve.blotter))
+            allow_names(dataset, (name for new in entries for name in (new.label, new.filename.removesuffix(".jsonl"))))
             remember_persona(dataset, persona, {speaker.name for speaker in reading.preview.speakers} - persona)
             correct_roles(dataset, sieve.roles)
+            vouch_for(dataset, sieve.vouched.values())
             yield from sync_catalog(dataset, catalog.database)
             report.superseded = supersede_notes(catalog, sieve.documents, origin)
             yield from _take_contacts(sieve, named, store=True)
@@ -172,6 +176,7 @@ class _Sieve:
         self.documents: set[str] = set()
         self.written: dict[str, tuple[str, str]] = {}
         """The ids of each speaker's first and last message."""
+        self.vouched: dict[tuple[int, str], str] = {}
         self.roles: dict[str, dict[str, Role]] = {}
         self.blotter = Blotter(catalog.dataset, load_corrections(catalog.dataset).forgotten)
         self._seen = 0
@@ -183,6 +188,7 @@ class _Sieve:
         dataset, report = self.catalog.dataset, self.report
         forgotten = self.blotter.forgotten
         entries = source_entries(dataset, self.catalog.database)
+        unchecked = {number for number, entry in entries.items() if not entry.speakers_checked}
         numbering = self.known.numbering
         for batch in batched(numbering.with_ids(self.reading.messages(persona, leave_out)), BATCH):
             stored = RowWriter(self.catalog.database).existing(message.id for message in batch)
@@ -194,6 +200,8 @@ class _Sieve:
                 if message.id in stored:
                     row = stored[message.id][1]
                     report.duplicates += 1
+                    if row.source in unchecked and could_be_misread(message, self.reading.preview):
+                        self.vouched.setdefault((row.source, row.conversation), message.id)
                     if row.role != message.role and not message.metadata.get("forwarded"):
                         self.roles.setdefault(entries[row.source].filename, {})[message.speaker] = message.role
                         report.corrected += 1
@@ -238,6 +246,7 @@ def _store(
             entry.group = source.group if source else new_group(dataset, entry)
             typed = str(sieve.blotter.path(reading.path)).encode(errors="replace").decode()
             entry.adapter, entry.source, entry.origin = reading.preview.adapter, typed, origin
+            entry.speakers_checked = True
             entries.append(entry)
             return stack.enter_context(adding_source(dataset, entry))
 

@@ -155,7 +155,7 @@ def _compare(
             chat.new += row is None
             if not message.is_document:
                 chat.times.append(_time(message))
-                if row and row.source in groups:
+                if row and row.source in groups and not row.is_document:
                     chat.shared[groups[row.source], row.conversation].append((message.speaker, _time(message)))
     return incoming
 
