@@ -7,7 +7,7 @@ from dataclasses import replace
 from likeness.core.readers.export import ExportFile
 from likeness.core.readers.formats import markdown, plaintext, table
 from likeness.core.readers.options import ReadOptions
-from likeness.core.readers.protocol import Item, Reader
+from likeness.core.readers.protocol import Entry, Item, Reader
 from likeness.core.readers.quoting import without_block_quotes
 from likeness.core.readers.textchats import stamps
 from likeness.core.readers.textchats.chat import read_chat
@@ -103,9 +103,14 @@ def recognises(file: ExportFile) -> bool:
 def read(file: ExportFile, options: ReadOptions) -> Iterator[Item]:
     """A file that is not clearly a chat gets here only by `--adapter`."""
     if options.as_document and file.export.is_lone_file:
-        return (markdown if file.suffix in markdown.SUFFIXES else plaintext).read(file, options)
+        whole = (markdown if file.suffix in markdown.SUFFIXES else plaintext).reader
+        return (_typed(item, whole.name) for item in whole.read(file, options))
     layout = surest(file, _candidates(file)) or likeliest(file, [*TIMED, UNTIMED])
     return read_chat(file, options, layout, "chat") if layout else iter(())
+
+
+def _typed(item: Item, source_type: str) -> Item:
+    return replace(item, source_type=item.source_type or source_type) if isinstance(item, Entry) else item
 
 
 reader = Reader(name="text-chat", recognises=recognises, read=read, generic=True, rank=6)
