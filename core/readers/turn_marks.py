@@ -33,6 +33,8 @@ DAY = re.compile(
 COMPACT = re.compile(r"(?<!\d)(20\d\d[01]\d[0-3]\d)[-_T ]?([0-2]\d)([0-5]\d)(?:[0-5]\d)?(?!\d)")
 MONTH_AND_DAY = re.compile(r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]* \d\d?,?(?= \d\d?:\d)", re.I)
 FLAG = re.compile(r"(?:^|[\t;,|])([012<>]|true|false|left|right|[rt]x)[\t;,|]", re.IGNORECASE)
+AGO = re.compile(r"^(\d\d?)([mhdw])$|\b(\d\d?) ?([mhdw])[a-z]* ago\b")
+MINUTES = {"m": 1, "h": 60, "d": 1440, "w": 10_080}
 EPOCH = re.compile(r"(?<![\d+])(1\d{9})(?:\d{3}|\.\d{1,6})?(?!\d)")
 INVISIBLE = re.compile("[\0\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 SPACES = re.compile("[\u00a0\u202f\u3000]")
@@ -127,6 +129,8 @@ def _readings(line: _Line, *, is_timed: bool) -> Iterator[tuple[tuple[object, ..
         if not _may_be_name(phrase):
             break
         words = " ".join(phrases[index + 1 :])
+        if not words and re.match(rf":\W*{TIME}", end):
+            break  # The time is a field's value.
         kind: Kind = "label" if FIRM.search(end) or TIME in end else "loose" if words else "heading"
         if is_timed:
             yield ("timed", index, bool(words)), kind, phrase, words
@@ -164,7 +168,10 @@ def _parsed(written: str) -> _Line:
             minute, text = int(found[1]) * 60 + int(found[2]), CLOCK.sub(TIME, text)
         elif found := EPOCH.search(text):
             minute, text = int(found[1]) // 60, EPOCH.sub(TIME, text)
-    text = BULLET.sub("", text, count=1)
+        elif found := AGO.search(text):
+            count, unit = filter(None, found.groups())
+            minute, text = -int(count) * MINUTES[unit], AGO.sub(TIME, text)
+    text = re.sub(r"^([QA])[.)] ", r"\1: ", BULLET.sub("", text, count=1))
     text = ARROW.sub(lambda arrow: f"{arrow[1]}{'sent' if arrow[2] else 'received'}: ", text)
     pieces = BREAK.split(REMARK.sub("", VERB.sub(":", text, count=1)))
     parts: list[tuple[str, str]] = []

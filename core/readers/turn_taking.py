@@ -9,7 +9,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from itertools import accumulate, islice, pairwise
 
 from likeness.core.base.text import counted
 from likeness.core.language.lists import word_list
@@ -23,6 +23,7 @@ SECOND_PERSON = word_list("second-person", "other")
 QUESTION = re.compile(r"[?？؟](?!\w+=)|[吗嗎呢]\W*$")
 HANDLE = re.compile(r"\+?\d[\d ()-]{6,}|\S+@\S+\.\w+|@\w[\w .'-]*")
 NICKNAME = re.compile(r"[a-z]+(?:_[a-z]+|\d+)")
+RUN_ON_LABEL = re.compile(r"(?<!\S)[^\W\d_a-z][^\W\d_]{0,20}: ")
 CODE = re.compile(
     r"""://|\w::|:: .* ::|`|\w=["'\w]| = |\w\(\)|</\w|": (?:["\d\[{]|true|false|null)|->>|-->\||^>>> |[{\\]$"""
 )
@@ -53,9 +54,9 @@ class Conversation:
 
 def find_conversation(text: str) -> Conversation | None:
     """None for one person's prose, even if that quotes a short exchange."""
-    lines = text.splitlines()
-    for start in range(0, len(lines), WINDOW):
-        page = _Page(lines[start : start + WINDOW])
+    numbered = ((number, part) for number, line in enumerate(text.splitlines(), 1) for part in _unjoined(line))
+    while window := list(islice(numbered, WINDOW)):
+        page = _Page([line for _, line in window])
         slots: dict[object, list[Mark]] = defaultdict(list)
         for mark in marks_in(page.lines):
             slots[mark.slot].append(mark)
@@ -63,8 +64,16 @@ def find_conversation(text: str) -> Conversation | None:
             for run in page.runs(marks):
                 if turns := _conversation(run, page):
                     names = {turn.name for turn in turns} - {""}
-                    return Conversation(start + turns[0].line + 1, len(names), turns[0].minute is not None)
+                    return Conversation(window[turns[0].line][0], len(names), turns[0].minute is not None)
     return None
+
+
+def _unjoined(line: str) -> list[str]:
+    """Copying can run the turns together into one line."""
+    labels = list(RUN_ON_LABEL.finditer(line)) if line.count(": ") > 3 else []
+    if len(labels) < 4 or len({label[0] for label in labels}) > len(labels) / 2:
+        return [line]
+    return [line[start:end] for start, end in pairwise([0, *(label.start() for label in labels), len(line)])]
 
 
 class _Page:
@@ -131,10 +140,15 @@ def _conversation(marks: list[Mark], page: _Page) -> list[Mark]:
     # Where any short line or first word could be a name, most of them have to be these few.
     if len(turns) < len(amid) * (0.8 if marks[0].kind == "word" else 0.5 if is_firm or is_timed else 0.25):
         return []
-    if _is_quotation(turns, page) or (not is_firm and not is_timed and _changes(turns) < 2):
+    if not (is_firm or is_timed) and (_changes(turns) < 2 or (turns is named and len(counts) > 2)):
+        return []
+    if _is_quotation(turns, page):
         return []
     fields = sum(is_field(mark.name) for mark in marks) / len(marks)
-    weight = _signs_of_speech(turns, page, is_firm=is_firm) - _signs_of_a_form(turns, page) - 2 * (fields >= 0.25)
+    against = (
+        _signs_of_a_timetable(turns) + max(_fixed_order(turns, page), _fixed_order(amid, page)) + 2 * (fields >= 0.25)
+    )
+    weight = _signs_of_speech(turns, page, is_firm=is_firm) - against - _signs_of_data(turns, page)
     return turns if weight >= needed + (not is_firm) + (marks[0].kind == "word") else []
 
 
@@ -182,7 +196,7 @@ def _somebody_returns(turns: Sequence[Mark]) -> bool:
 def _is_quotation(turns: Sequence[Mark], page: _Page) -> bool:
     before, after = page.around(turns)
     is_timed = turns[0].minute is not None
-    if all(_is_role(turn.name) for turn in turns) and page.between(0, turns[0].line) < 200:
+    if all(_is_role(turn.name) for turn in turns) and page.between(0, turns[0].line) < 80:
         return False  # An AI's answer runs over many paragraphs.
     if not is_timed and page.density(turns) < 0.35:
         return not (len(turns) > QUOTED_TURNS and _share_spoken(turns) > 0.3 and before < 0.1)
@@ -216,24 +230,24 @@ def _signs_of_speech(turns: Sequence[Mark], page: _Page, *, is_firm: bool) -> in
     )
 
 
-def _signs_of_a_form(turns: Sequence[Mark], page: _Page) -> int:
+def _signs_of_data(turns: Sequence[Mark], page: _Page) -> int:
     figures = sum(_is_a_figure(turn.words) for turn in turns) / len(turns)
     code = sum(bool(CODE.search(page.lines[turn.words_line][:400])) for turn in turns) / len(turns)
-    weight = (
-        2 * (figures >= 0.5)
-        + (figures > 0.75)
-        + 4 * (code >= 0.5 and turns[0].slot != ("sender",))
-        + _fixed_order(turns, page)
-    )
+    return 2 * (figures >= 0.5) + (figures > 0.75) + 4 * (code >= 0.5 and turns[0].slot != ("sender",))
+
+
+def _signs_of_a_timetable(turns: Sequence[Mark]) -> int:
+    """Appointments are at round times, and a diary's entries are hours apart."""
     if turns[0].minute is None or _is_quick(turns):
-        return weight
+        return 0
+    are_many = len({turn.name for turn in turns}) > 2
     if all((turn.minute or 0) % 5 == 0 for turn in turns):
-        return weight + 3  # Appointments.
+        return 3 + are_many
     if not _somebody_returns(turns):
-        return weight + 1
+        return 1
     is_seldom = sum(_minutes_between(a, b) > 180 for a, b in pairwise(turns)) * 2 >= len(turns) - 1
     has_titles = turns[0].kind == "heading" and not any(is_person(t.name) or t.name.islower() for t in turns)
-    return weight + (is_seldom and has_titles) * (1 + (len({turn.name for turn in turns}) > 2))  # A diary.
+    return (is_seldom and has_titles) * (1 + are_many)
 
 
 def _is_a_figure(words: str) -> bool:
@@ -272,7 +286,7 @@ def _share_spoken(turns: Sequence[Mark]) -> float:
 
 def _is_quick(turns: Sequence[Mark]) -> bool:
     """Replies come within minutes, unlike appointments or a diary's entries."""
-    if turns[0].minute is not None and turns[0].minute < 60 and not turns[0].day:
+    if turns[0].minute is not None and 0 <= turns[0].minute < 60 and not turns[0].day:
         return True  # A recording counts from zero, and may do so in minutes and seconds.
     steps = [(a, b) for a, b in pairwise(turns) if a.name != b.name] or list(pairwise(turns))
     quick = sum(_minutes_between(a, b) <= (10 if (a.minute or 0) % 5 or (b.minute or 0) % 5 else 5) for a, b in steps)
