@@ -31,9 +31,10 @@ def parse(
 ) -> None:
     """Print an export's messages as JSON lines, in time order. Nothing is stored, and nothing is masked.
 
-    Reads WhatsApp, Telegram, Signal, iMessage, Messenger, Instagram, Discord, Slack, X, mbox, ChatGPT, Claude.ai,
-    Claude Code, Codex, Gemini CLI, Copilot, Cursor, OpenCode, Markdown, Obsidian, GBrain, persona-tk, text, PDF,
-    CSV, JSON and JSON Lines.
+    Reads WhatsApp, Telegram, Signal, iMessage, Messenger, Instagram, Discord, Slack, LINE, KakaoTalk, QQ, WeChat,
+    ChatLab, Google Chat, Android's SMS backups, X, Reddit, mbox, vCard, ChatGPT, Claude.ai, Claude Code, Codex,
+    Gemini CLI, Copilot, Cursor, OpenCode, chats and transcripts in plain text, WebVTT, SRT, Markdown, Obsidian,
+    Day One, Keep, GBrain, persona-tk, text, Word, PDF, CSV, JSON and JSON Lines.
     """
     from likeness.core.readers.options import ReadOptions
     from likeness.core.usecases.importing import plan_import

@@ -48,6 +48,11 @@ class Tally:
         """It is known why this file gave no message."""
         return file in self.failed or file in self.address_books
 
+    def unknown_worth_a_warning(self) -> list[ExportFile]:
+        """Largest first. An account's export always holds some files that are of no use here."""
+        unknown = sorted(self.unknown_data, key=lambda file: -file.size)
+        return unknown if sum(file.size for file in unknown) > sum(file.size for file in self.with_messages) else []
+
     def came_with_data(self, guides: list[ExportFile]) -> set[ExportFile]:
         """A README is the owner's only where their own documents outnumber the other files around it."""
         documents = Counter(folder for file in self.documents for folder in _folders(file))

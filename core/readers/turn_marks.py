@@ -43,7 +43,7 @@ ARROW = re.compile(rf"^((?:[\[( ]*{TIME}[\])|, ]*)*)(?:(>>+|-+>|=>|→|(?<=\W)>)
 REMARK = re.compile(rf"(?<=\w) ?[(\[<][^()\[\]<>{TIME}]{{1,40}}[)\]>](?=\**[:：]| *{TIME})")
 VERB = re.compile(r" (?:says|said|wrote|writes|asked|replied|schrieb|sagt|a écrit|dit|escribió|dice|пишет)\b")
 BREAK = re.compile(
-    rf"((?:[{TIME}:：\t|｜│<>\[\](){{}}【】「」『』（）«»“”\"*`=;,，›→·•—]|\s[-–~/]+\s|\s\s|\b_+|_+\b)+)"
+    rf"((?:(?<!\d):|:(?!\d\d)|[{TIME}：\t|｜│<>\[\](){{}}【】「」『』（）«»“”\"*`=;,，›→·•—]|\s[-–~/]+\s|\s\s|\b_+|_+\b)+)"
 )
 FIRM = re.compile(r"[:：\t|｜│>\]】「『»›*_;]|,$")
 SENDER = re.compile(

@@ -23,8 +23,9 @@ from likeness.core.privacy.cleared import Cleared
 from likeness.core.privacy.gate import Gate
 from likeness.core.readers.errors import NoMessages, UnreadableExport
 from likeness.core.readers.export import Export
+from likeness.core.readers.intake import checked_since
 from likeness.core.readers.options import ReadOptions
-from likeness.core.readers.reading import Reading, checked_since, read_export
+from likeness.core.readers.reading import Reading, read_export
 from likeness.core.readers.registry import agent_folders, installed
 from likeness.core.usecases.transcripts_text import MaskedChat
 from likeness.core.wiki.research_wiki import open_wiki

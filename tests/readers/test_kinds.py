@@ -84,7 +84,7 @@ def test_a_folder_is_read_without_its_conversation(tmp_path):
     found = preview(path)
     assert found.skipped_places == {"text that looks like a conversation": ["talk.txt"]}
     assert "talk.txt looks like a conversation" in found.warnings[0]
-    assert "--as-document" in found.warnings[1]
+    assert "--as-document" in found.warnings[0]
     with pytest.raises(UnreadConversation):
         read(path, adapter="plaintext")
     assert len(said(path, as_document=True)) == 2

@@ -33,8 +33,9 @@ from likeness.tui.shell import DataChanged, Navigate, shell_of
 from likeness.tui.widgets.empty import Empty, hint, key_for
 
 FORMATS = (
-    "WhatsApp, Telegram, Signal, iMessage, Messenger, Instagram, Discord, Slack, X, mail, AI chats, "
-    "notes, PDF, CSV and JSON, each as a file, a folder or a zip."
+    "WhatsApp, Telegram, Signal, iMessage, Messenger, Instagram, Discord, Slack, LINE, KakaoTalk, WeChat, QQ, "
+    "Google Chat, SMS, X, Reddit, mail, contacts, AI chats, transcripts, notes, Word, PDF, CSV and JSON, "
+    "each as a file, a folder or a zip."
 )
 
 

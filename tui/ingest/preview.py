@@ -64,7 +64,7 @@ class PreviewPanel(Vertical):
     def _show_skipped(self, preview: Preview) -> None:
         lines = [literal(f"! {warning}", "bold") for warning in preview.warnings]
         if not {CONVERSATION, UNCLEAR_TABLE}.isdisjoint(preview.skipped):
-            lines.append(hint("Here, press", key_for(self, "import.options", "o"), "for these options."))
+            lines.append(hint("In the app, press", key_for(self, "import.options", "o"), "for that option."))
         lines += [literal(preview.describe_skipped(reason)) for reason in preview.skipped]
         self.query_one("#skipped Static", Static).update(Text("\n").join(lines))
         box = self.query_one("#skipped")
