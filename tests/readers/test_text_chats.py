@@ -162,6 +162,35 @@ def test_kakaotalk_on_every_platform(tmp_path, text):
     assert times(tmp_path, text) == ["2025-01-11T13:26:00", "2025-01-11T13:27:00"]
 
 
+def test_a_file_without_its_header_is_an_apps_only_by_that_apps_signs(tmp_path):
+    rows = [
+        ("Bo Lund", "Are you there?"),
+        ("Cy Roth", "Yes"),
+        ("Ida", "So am I"),
+        ("Bo Lund", "Good"),
+        ("Cy Roth", "Hi"),
+    ]
+
+    def reader(template, top=""):
+        text = top + "".join(template.format(n=n, name=name, text=text) for n, (name, text) in enumerate(rows))
+        assert said(chat(tmp_path, text), "Ida")[1:3] == ["Yes", "*So am I"]
+        return preview(tmp_path / "chat.txt").adapter
+
+    assert reader("10:0{n} {name} {text}\n", "2024/06/01(土)\n") == "line"
+    assert reader("10:0{n} {name}: {text}\n", "2024/06/01(土)\n") == "text-chat"
+    assert reader("2024-06-01 10:0{n}:00 {name}\n{text}\n\n") == "text-chat"
+    assert reader("2024-06-01 10:0{n}:00 {name}\n{text}[图片]\n\n") == "qq"
+    assert reader("[6/21/2024 10:0{n} AM] {name}\n{text}\n\n{{Embed}}\nNews\n\n") == "discord-text"
+
+
+def test_unseen_characters_do_not_hide_the_start_of_a_message(tmp_path):
+    odd = KAKAO.replace("May 14, 2024, 12:07 PM, you :", "\x1b[32mMay\u00a014,\u00a02024, 12:07\u00a0PM, you\u00a0:")
+    assert said(chat(tmp_path, odd)) == SAMPLES["kakaotalk"][1]
+    rows = ("보라 : 안녕", "회원님 : 사진", "회원님 : 네")
+    korean = "".join(f"2024년 4월 6일 오후 2:30, {row}\n" for row in rows)
+    assert said(chat(tmp_path, unicodedata.normalize("NFD", korean))) == ["안녕", "*네"]
+
+
 def test_only_an_app_that_marks_its_owner_needs_no_name(tmp_path):
     assert said(chat(tmp_path, KAKAO))[1].startswith("*")
     with pytest.raises(UnknownPersona):
@@ -215,7 +244,7 @@ def test_imessage_replies_edits_and_notices(tmp_path):
         return f"May 14, 2024  9:{minute:02}:00 AM\n{sender}\n{text}\n\n"
 
     text = (
-        message(1, "Me", "Lunch?\n    May 14, 2024  9:02:00 AM\n    +15550100\n    Yes\nat noon")
+        message(1, "Me", "Lunch?\n    May 14, 2024  9:02:00 AM\n    +15550100\n    Yes\nat noon\nMy treat")
         + message(2, "+15550100", "Yes\nat noon\nThis message responded to an earlier message.")
         + "May 14, 2024  9:03:00 AM You renamed the conversation to Lunch\n\n"
         + message(4, "Me", "May 14, 2024  9:04:00 AM Sope\nEdited 9 seconds later: Sop\nEdited 1 minute later: Soup\n")
@@ -224,7 +253,7 @@ def test_imessage_replies_edits_and_notices(tmp_path):
         + message(7, "Me", "https://example.com/soup\nTen soups\nOur editors' favourites")
     )
     folder = save(tmp_path, {"+15550100.txt": text, "12345.txt": message(8, "12345", "Your code")})
-    expected = ["*Lunch?", "Yes\nat noon", "*Soup", "*My soup", "*https://example.com/soup", "Your code"]
+    expected = ["*Lunch?\nMy treat", "Yes\nat noon", "*Soup", "*My soup", "*https://example.com/soup", "Your code"]
     assert said(folder, "Ida") == expected
 
 

@@ -105,6 +105,13 @@ def test_a_speaker_of_one_line_is_not_part_of_the_turn_before(tmp_path):
     ]
 
 
+def test_a_chat_in_another_layout_is_not_part_of_the_last_message(tmp_path):
+    pasted = "<Anna> are you in?\n<Tom> yes, you?\n<Anna> no\n<Tom> why not?\n"
+    path = chat(tmp_path, written("{name} (2024-05-14 10:0{n}): {text}") + pasted)
+    assert said(path, "Ida") == EXPECTED
+    assert preview(path).skipped == {"text whose speaker is unclear": 1}
+
+
 def test_names_below_their_messages_are_refused(tmp_path):
     with pytest.raises(UnreadableExport, match="below its message"):
         preview(chat(tmp_path, written("{text}\n{name}, 14.05.2024 10:0{n}\n")))

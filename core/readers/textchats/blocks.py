@@ -10,10 +10,12 @@ from itertools import chain, pairwise
 
 from likeness.core.readers import limits
 from likeness.core.readers.clocks import MARKS
+from likeness.core.readers.entry_spool import storable
 from likeness.core.readers.textchats import labels, stamps
 from likeness.core.readers.textchats.layout import Layout, pattern
 
 MOST = 0.8
+COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
 
 
 class Kind(Enum):
@@ -47,6 +49,11 @@ class TooLong(Exception):
     """Its argument is the line at which the message starts."""
 
 
+def cleaned(line: str) -> str:
+    """A terminal's colours or decomposed letters would hide the start of a message."""
+    return storable(COLOUR.sub("", line) if "\x1b" in line else line)
+
+
 def marked(lines: Iterable[str], layout: Layout) -> Iterator[Block]:
     """What each line looks like, taken by itself."""
     starts = [(pattern(start), start.count("\n")) for start in layout.message]
@@ -58,14 +65,15 @@ def marked(lines: Iterable[str], layout: Layout) -> Iterator[Block]:
             continue
         block, is_blank = Block(Kind.TEXT, number, line, line, after_blank), line.isspace()
         for start, further in () if is_blank else starts:
-            if found := start.match(line + following if further else line):
-                _fill(block, Kind.MESSAGE, found)
+            written = line + following if further else line
+            if found := start.match(written.replace("\u00a0", " ")):
+                _fill(block, Kind.MESSAGE, found, written)
                 is_taken = bool(further)
                 break
         else:
             for kind, other in () if is_blank else others:
-                if found := other.match(line):
-                    _fill(block, kind, found)
+                if found := other.match(line.replace("\u00a0", " ")):
+                    _fill(block, kind, found, line)
                     break
         yield block
         after_blank = is_blank
@@ -75,9 +83,9 @@ def _other_lines(layout: Layout) -> list[tuple[Kind, str]]:
     return [(Kind.DAY, layout.day), (Kind.CHAT, layout.chat), (Kind.ASIDE, layout.aside)]
 
 
-def _fill(block: Block, kind: Kind, found: re.Match[str]) -> None:
+def _fill(block: Block, kind: Kind, found: re.Match[str], written: str) -> None:
     fields = found.groupdict("")
-    block.kind, block.written, block.text = kind, found.string, found.string[found.end() :]
+    block.kind, block.written, block.text = kind, written, written[found.end() :]
     block.name = (fields.get("name") or fields.get("title", "")).strip(MARKS + " ")
     block.speaker_id, block.day = fields.get("id", ""), fields.get("day", "")
     if when := fields.get("when"):

@@ -26,7 +26,7 @@ from likeness.core.readers.protocol import (
     Skip,
     conversation_id,
 )
-from likeness.core.readers.textchats.blocks import Block, Kind, Survey, TooLong, blocks, marked
+from likeness.core.readers.textchats.blocks import Block, Kind, Survey, TooLong, blocks, cleaned, marked
 from likeness.core.readers.textchats.layout import Forward, Layout, pattern
 from likeness.core.readers.textchats.recognising import app_layout, fitted, head_lines, likeliest, opening_of
 from likeness.core.readers.textchats.stamps import Calendar
@@ -50,29 +50,34 @@ def app_reader(name: str, *layouts: Layout) -> Reader:
 
 
 def read_chat(file: ExportFile, options: ReadOptions, layout: Layout, service: str) -> Iterator[Item]:
+    try:
+        yield from _read_chat(file, options, layout, service)
+    except TooLong as error:
+        raise too_long(file, error.args[0], limits.MESSAGE_CHARACTERS) from None
+
+
+def _read_chat(file: ExportFile, options: ReadOptions, layout: Layout, service: str) -> Iterator[Item]:
     if layout.companion:
         yield Companion(file.beside(layout.companion.format(file=file.basename)))
     marks_owner = layout.always_marks_owner and file.export.once(layout, partial(_shows_owner, file, layout))
-    layout = fitted(layout, file.lines())
-    survey = Survey.of(file.lines(), layout)
+    layout = fitted(layout, map(cleaned, file.lines()))
+    survey = Survey.of(map(cleaned, file.lines()), layout)
     if not (survey.dated or survey.day_lines) and is_second_copy(file):
         yield Skip(REPEAT, count=survey.starts)
         return
     if layout.caution:
         yield Caution(layout.caution.format(file=file.name))
     chat = _Chat(file, options, survey, marks_owner=marks_owner or not set(layout.owner).isdisjoint(survey.names))
-    try:
-        for (_, title), items in groupby(chat.items(), lambda _: chat.current):
-            named = title or file.stem
-            yield from in_conversation(items, service, named, title, is_own_id=layout.title_is_id and bool(title))
-    except TooLong as error:
-        raise too_long(file, error.args[0], limits.MESSAGE_CHARACTERS) from None
+    for (_, title), items in groupby(chat.items(), lambda _: chat.current):
+        is_own_id = layout.title_is_id and bool(title)
+        yield from in_conversation(items, service, title or file.stem, title, is_own_id=is_own_id)
 
 
 def generated(text: str, layout: Layout) -> str:
     """The reason why this text is not its sender's, if the app wrote it."""
     if len(text) > LONGEST_NOTICE:
         return ""
+    text = storable(text)
     kinds = ((layout.placeholders, NO_TEXT), (layout.deletions, DELETED), (layout.notices, SYSTEM))
     return next((reason for template, reason in kinds if template and pattern(template).fullmatch(text)), "")
 
@@ -138,7 +143,7 @@ class _Chat:
 
     def items(self) -> Iterator[Item]:
         opening = last = Block(Kind.OPENING, 1)
-        for last in blocks(self._file.lines(), self._layout, self._survey.judge):
+        for last in blocks(map(cleaned, self._file.lines()), self._layout, self._survey.judge):
             if last.kind is Kind.MESSAGE:
                 yield from self._message(last)
             else:

@@ -26,7 +26,8 @@ def _words(text: str) -> Iterator[Words]:
 
 DISCORD = Layout(
     opening=r"={20,} *\n+Guild: (?P<guild>.*)\n+Channel: {title}{end}",
-    message=(r"\[{any_moment}\] (?P<name>[^\t\n:]{1,80}?)(?:#(?P<id>\d{4}))?(?: \(pinned\))?{end}",),
+    message=(r"\[{any_moment}\] (?P<name>[^\t\n]{1,100}?)(?:#(?P<id>\d{4}))?(?: \(pinned\))?{end}",),
+    sign=rf"{BLOCK.pattern}|^\[.{{8,40}}\] .{{1,32}}(?:#\d{{4}}| \(pinned\))$|^Exported .{{1,20}} message\(s\)",
     words=_words,
     title_is_id=True,
     companion="{file}_Files",

@@ -1,14 +1,22 @@
 """iMessage, as imessage-exporter writes it in plain text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from typing import TypeAlias
 
 from likeness.core.readers.protocol import DELETED, Skip
+from likeness.core.readers.textchats.blocks import Kind, blocks
 from likeness.core.readers.textchats.chat import app_reader
 from likeness.core.readers.textchats.layout import Layout, Words
 
-TIME = r"[A-Z][a-z]{2} \d\d?, \d{4} {1,2}\d\d?:\d\d:\d\d[ \u202f][AP]M"
-REPLY = re.compile(rf"^(?: {{4}}|\t){TIME}", re.MULTILINE)
+Replies: TypeAlias = dict[str, tuple[int, ...]]
+"""By their time, the hashes of their lines."""
+
+RESPONDED = "This message responded to an earlier message."
+TIME = r"[A-Z][a-z]{2}[^\S\n]\d\d?,[^\S\n]\d{4}[^\S\n]{1,2}\d\d?:\d\d:\d\d[^\S\n][AP]M"
+REPLY = re.compile(rf"^(?:[ \u00a0]{{4}}|\t)({TIME})", re.MULTILINE)
 EDIT = re.compile(rf"^(?:{TIME} |Edited \d[\w ,]{{1,80}} later: )", re.MULTILINE)
 REACTIONS = re.compile(
     r"^(?:Reactions|Tapbacks): *\n(?:.{1,40} by .+(?:\n|\Z)|.{0,30}Sticker from .+(?:\n|\Z)| *\n)+", re.MULTILINE
@@ -28,13 +36,32 @@ NOT_WORDS = re.compile(
 LINK_PREVIEW = re.compile(r"(https?://\S+)\n.+(?:\n.+)?")
 
 
-def _words(text: str) -> Iterator[Words]:
+def _with_replies(layout: Layout, lines: Iterable[str]) -> Layout:
+    """Each reply also stands in its own place, which shows the lines that are its own."""
+    replies: Replies = {}
+    for block in blocks(lines, layout, lambda block: block.kind if block.kind is Kind.MESSAGE else Kind.TEXT):
+        if RESPONDED in block.text and (time := re.match(TIME, block.written)):
+            replies[time[0]] = (*replies.get(time[0], ()), *(hash(line.strip()) for line in block.text.split("\n")))
+    return replace(layout, words=partial(_words, replies))
+
+
+def _without_replies(text: str, replies: Replies) -> str:
+    """Of a reply under its parent only some lines are indented, and the parent may go on below it."""
+    own, *rest = REPLY.split(text)
+    for time, reply in zip(rest[::2], rest[1::2], strict=True):
+        if time not in replies:
+            break
+        lines = reply.split("\n")[1:]
+        own += "".join(f"{line}\n" for line in lines if line[:1].strip() and hash(line.strip()) not in replies[time])
+    return own
+
+
+def _words(replies: Replies, text: str) -> Iterator[Words]:
     if text.startswith("This message was deleted from the conversation!"):
         yield Skip(DELETED)
         return
-    if reply := REPLY.search(text):
-        # Only the first line of a reply's text is indented, so nothing below it is surely the sender's.
-        text = text[: reply.start()]
+    if REPLY.search(text):
+        text = _without_replies(text, replies)
         yield Skip("reply shown under its parent")
     text, unsent = UNSENT.subn("", NOT_WORDS.sub("", REACTIONS.sub("", text)))
     if re.search(rf"^{TIME} ", text, re.MULTILINE):
@@ -50,7 +77,7 @@ def _words(text: str) -> Iterator[Words]:
 IMESSAGE = Layout(
     message=(rf"(?P<when>{TIME})(?: \((?:Read|Delivered) .{{1,200}}\))?{{end}}" "\n" r"(?=\S){name}{end}",),
     aside=rf"(?P<when>{TIME}) ",
-    words=_words,
+    fitted=_with_replies,
     owner=("Me",),
     always_marks_owner=True,
     companion="attachments",

@@ -1,5 +1,6 @@
 """KakaoTalk's "Export chat", in Korean and English: text from phones and Windows, and CSV from the Mac."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -7,7 +8,8 @@ from likeness.core.readers.csvfiles import header_with
 from likeness.core.readers.export import ExportFile
 from likeness.core.readers.formats import table
 from likeness.core.readers.options import ReadOptions
-from likeness.core.readers.protocol import SYSTEM, Entry, Item, Reader, Skip
+from likeness.core.readers.protocol import SYSTEM, Entry, Item, Skip
+from likeness.core.readers.textchats.blocks import cleaned
 from likeness.core.readers.textchats.chat import app_reader, generated
 from likeness.core.readers.textchats.layout import Layout
 
@@ -21,8 +23,9 @@ PHONE = Layout(
     opening=r"(?:Talk_.{0,60}|(?:KakaoTalk Chats with )?{title}(?: 님과 카카오톡 대화| 카카오톡 대화"
     r"|(?: with)? KakaoTalk Chats)?){end}\n(?:저장한 날짜|Date Saved) ?: ",
     message=(r"{moment}, {name} :(?: |$)",),
-    day=r"(?P<day>\d{4}년 \d\d?월 \d\d?일 .요일|[MTWFS][a-z]{2,5}day, (?:\w{3,9} \d\d?,|\d\d? \w{3,9}) \d{4}){end}",
-    aside=r"{moment}(?:[,:] |{end})",
+    day=r"(?P<day>\d{4}년 \d\d?월 \d\d?일 .요일|[MTWFS][a-z]{2,5}day, (?:\w{3,9} \d\d?,|\d\d? \w{3,9}) \d{4}){end}"
+    "|{moment}{end}",
+    aside=r"{moment}[,:] ",
     owner=("회원님", "you", "You"),
     placeholders=r"사진(?: \d+장)?|동영상|이모티콘|음성메시지|파일: .+|<(?:사진|동영상) 읽지 않음>"
     r"|Photo|\d+ photos|Video|Emoticons?|Voice Note|File: .+\.\w{2,5}|[0-9a-f]{32,64}\.\w{3,4}",
@@ -37,27 +40,24 @@ WINDOWS = replace(
     aside=rf"(?:{GROUP_NEWS}|{INVITATION}){{end}}",
     owner=(),
 )
-_texts = app_reader("kakaotalk", PHONE, WINDOWS)
+MAC = replace(PHONE, notices=f"{PHONE.notices}|{GROUP_NEWS}")
+MAC_ROW = re.compile(r'^Date,User,Message\n[\d :-]{19},"|[가-힣]', re.MULTILINE)
 
 
 def _is_from_a_mac(file: ExportFile) -> bool:
-    header = header_with(file, "date", "user", "message")
-    return header is not None and list(filter(None, header.names)) == ["date", "user", "message"]
+    """Other tables have these columns too, and in them "Photo" is a word like any other."""
+    if not (header_with(file, "date", "user", "message") and table.recognises(file)):
+        return False
+    return "kakaotalk" in file.basename.lower() or bool(MAC_ROW.search(cleaned(file.head)))
 
 
-def _read(file: ExportFile, options: ReadOptions) -> Iterator[Item]:
-    """The Mac's file is an ordinary table, but for what the app wrote in it."""
-    if not _is_from_a_mac(file):
-        yield from _texts.read(file, options)
-        return
-    layout = replace(PHONE, notices=f"{PHONE.notices}|{GROUP_NEWS}")
+def _read_table(file: ExportFile, options: ReadOptions) -> Iterator[Item]:
     for item in table.read(file, options):
-        if isinstance(item, Entry) and (reason := generated(item.text, layout) if item.speaker else SYSTEM):
+        if isinstance(item, Entry) and (reason := generated(item.text, MAC) if item.speaker else SYSTEM):
             yield Skip(reason, item.line)
         else:
             yield item
 
 
-reader = Reader(
-    name="kakaotalk", recognises=lambda file: _is_from_a_mac(file) or _texts.recognises(file), read=_read, rank=60
-)
+reader = app_reader("kakaotalk", PHONE, WINDOWS)
+mac = replace(table.reader, name="kakaotalk-csv", recognises=_is_from_a_mac, read=_read_table, rank=45)

@@ -34,6 +34,8 @@ GROUP_NEWS = (
     r"|(?<! I) (?:added|invited|removed) .{1,200} (?:to|from) the group\."
     r"|グループ(?:に(?:参加|招待|追加)|を退会|から削除)しました。?|已?(?:加入|退出|離開)群[組组]。?)"
 )
+SET_OFF = re.compile(r"(?:\S+ ){0,3}(?:\S*[:：>»]|[-–—|]) |\S+：")
+"""A name with a mark after it, which is some other layout."""
 LONGEST_WRAP = 2000
 NAME_SAMPLE = 300
 NAME_WORDS = 4
@@ -92,6 +94,9 @@ def _with_names(layout: Layout, lines: Iterable[str]) -> Layout:
             words = rest[:200].split(" ", NAME_WORDS)
             if len(openings[words[0]]) < NAME_SAMPLE:
                 openings[words[0]].append(words)
+    rows = [" ".join(row) for rows in openings.values() for row in rows]
+    if sum(bool(SET_OFF.match(row)) for row in rows) > len(rows) / 2:
+        return replace(layout, message=())
     names = [name for rows in openings.values() for name in _names(rows, 1) if " " in name]
     known = "".join(f"{re.escape(name)}|" for name in sorted(names, key=len, reverse=True))
     news = rf"(?!(?:{GROUP_NEWS})$)"
@@ -119,6 +124,8 @@ def _may_go_on_a_name(word: str, count: int) -> bool:
 
 PHONE = Layout(
     opening=OPENING,
+    sign=rf"^{DAY}",
+    file_name=r"\[LINE\]",
     day=DAY,
     message=(TABBED,),
     placeholders=rf"\[(?:{MEDIA})\]|\[(?:Location|位置(?:情報|資訊|信息)?|null)\](?s:.*)",
@@ -127,15 +134,12 @@ PHONE = Layout(
     joined=_wrapped_as_one,
     words=_unwrapped,
 )
-COMPUTER = Layout(
-    opening=OPENING,
-    day=DAY,
+COMPUTER = replace(
+    PHONE,
     message=(r"{clock} (?P<name>\S{1,60}(?<![:：])) ",),
-    aside=rf"{{clock}} (?:{GROUP_NEWS}|{UNSENT})$",
+    aside=rf"{{clock}} (?: |(?:{GROUP_NEWS}|{UNSENT})$)",
     placeholders=rf"{PHONE.placeholders}|{MEDIA}|Audio",
-    deletions=UNSENT,
-    notices=PHONE.notices,
-    words=_unwrapped,
+    joined=iter,
     fitted=_with_names,
     is_loose=True,
     caution="In {file} only a space ends each name, so the names are inferred. Check the list of speakers.",

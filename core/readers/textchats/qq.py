@@ -16,6 +16,7 @@ def _without_placeholders(text: str) -> Iterator[Words]:
 
 QQ = Layout(
     opening=r"消息记录[（(]此消息记录为文本格式|={20,}\s+消息分组[:：]",
+    sign=rf"^消息对象|^\d{{4}}.{{8,20}}:\d\d .{{0,100}}\(\d{{5,12}}\)$|{PLACEHOLDER.pattern}",
     chat=r"消息对象[:：]{title}{end}",
     aside=r"(?:={60,}|消息分组[:：].{0,100}|消息记录[（(]此消息记录为文本格式.{0,30}){end}",
     message=(

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from likeness.core.readers.export import ExportFile
 from likeness.core.readers.textchats import labels
-from likeness.core.readers.textchats.blocks import Block, Kind, Survey, blocks, marked
+from likeness.core.readers.textchats.blocks import Block, Kind, Survey, blocks, cleaned, marked
 from likeness.core.readers.textchats.layout import Layout, pattern
 from likeness.core.readers.turn_taking import find_conversation, is_person, is_spoken
 
@@ -20,11 +20,11 @@ FRONTMATTER = re.compile(r"\A\s*---\n.*?\n---[ \t]*$", re.DOTALL | re.MULTILINE)
 
 
 def opening_of(file: ExportFile, layout: Layout) -> re.Match[str] | None:
-    return pattern(layout.opening).match(file.head[:OPENING_CHARACTERS].lstrip())
+    return pattern(layout.opening).match(cleaned(file.head[:OPENING_CHARACTERS]).replace("\u00a0", " ").lstrip())
 
 
 def head_lines(file: ExportFile, most: int = HEAD_LINES) -> list[str]:
-    return [f"{line}\n" for line in file.head.lstrip().split("\n", most)[:most]]
+    return [cleaned(f"{line}\n") for line in file.head.lstrip().split("\n", most)[:most]]
 
 
 def fitted(layout: Layout, lines: Iterable[str]) -> Layout:
@@ -35,15 +35,18 @@ def app_layout(file: ExportFile, layouts: Sequence[Layout]) -> Layout | None:
     """The app's header tells. Where that is missing, the chat must start at the top."""
     if announced := [layout for layout in layouts if opening_of(file, layout)]:
         return likeliest(file, announced) or announced[0]
+    if named := likeliest(file, [layout for layout in layouts if pattern(layout.file_name).match(file.basename)]):
+        return named
     top = [line for line in head_lines(file, 4 * TOP_LINES) if not line.isspace()][:TOP_LINES]
-    return surest(file, [layout for layout in layouts if _starts(top, layout)])
+    started = [layout for layout in layouts if _starts(top, layout)]
+    return surest(file, [layout for layout in started if pattern(layout.sign or ".").search(file.head)])
 
 
 def likeliest(file: ExportFile, layouts: Sequence[Layout]) -> Layout | None:
     """The one that fits the most lines, however few."""
     lines = head_lines(file)
-    best = max(layouts, key=lambda layout: _starts(lines, layout))
-    return best if _starts(lines, best) else None
+    best = max(layouts, key=lambda layout: _starts(lines, layout), default=None)
+    return best if best and _starts(lines, best) else None
 
 
 def surest(file: ExportFile, layouts: Sequence[Layout]) -> Layout | None:
@@ -67,13 +70,11 @@ def _sure_turns(lines: list[str], layout: Layout) -> int:
     )
     if not turns or fields > len(turns) / 2 or not _holds_little_else(cut, turns):
         return 0
-    if layout.day and not layout.is_distinct and layout.opening and not survey.day_lines:
-        return 0
     if layout.is_distinct:
         named = sum(labels.looks_like_name(turn.name) or survey.names[turn.name] > 1 for turn in turns)
         is_sure = named > len(turns) / 2 or layout.is_loose
     else:
-        is_sure = _take_turns(turns, survey) and not _is_a_form(cut) and _is_talk(lines, turns)
+        is_sure = _take_turns(turns, survey) and not _is_a_form(cut) and (not layout.is_loose or _is_talk(lines, turns))
     return len(turns) * (is_sure and (bool(survey.first_clock) or not _is_prose(turns, survey)))
 
 

@@ -22,6 +22,7 @@ OPENING = re.compile(rf"\s*+(?:WEBVTT\b|\d+ *\n+{TIMING.pattern})")
 VOICE = re.compile(r"<v(?:\.[^\s>]{1,60})?[ \t]([^>]{1,200})>|(</v>)")
 TAG = re.compile(r"</?[a-zA-Z\d][^<>]{0,100}>|\{\\[^{}]{1,60}\}")
 LABEL = re.compile(r"(?:- ?|>> ?)?\[?([^\s:：\[\]][^:：\[\]]{0,59}?)\]?(?::(?: |$)|：)")
+BRACKETED_NAME = re.compile(r"\[([^\sa-z\[\]][^\[\]]{0,59})\] ")
 CHANGE = re.compile(r"[-–] ?(?=\D)|>> ?")
 SOUND = re.compile(r"\[[^\[\]]{1,60}\]|\([^()]{1,60}\)|♪.*")
 NOBODY = "\0"
@@ -108,9 +109,10 @@ def _plain(text: str) -> str:
 
 
 def _label(text: str, *, opens_cue: bool) -> tuple[str, str]:
-    if (found := LABEL.match(text)) and not labels.is_field(name := found[1]):
-        is_name = not labels.is_phrase(name) if opens_cue else labels.looks_like_name(name)
-        if is_name:
+    if found := LABEL.match(text) or BRACKETED_NAME.match(text):
+        if labels.is_field(name := found[1]) and opens_cue and labels.looks_like_name(name):
+            return NOBODY, text  # Somebody may be called that.
+        if not labels.is_field(name) and (not labels.is_phrase(name) if opens_cue else labels.looks_like_name(name)):
             return name, text[found.end() :]
     change = CHANGE.match(text)
     return (NOBODY, text[change.end() :]) if change else ("", text)

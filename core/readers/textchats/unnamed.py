@@ -7,12 +7,13 @@ from dataclasses import replace
 from likeness.core.readers.export import ExportFile
 from likeness.core.readers.formats import markdown, plaintext, table
 from likeness.core.readers.options import ReadOptions
-from likeness.core.readers.protocol import Entry, Item, Reader
+from likeness.core.readers.protocol import Entry, Item, Reader, Skip
 from likeness.core.readers.quoting import without_block_quotes
 from likeness.core.readers.textchats import stamps
-from likeness.core.readers.textchats.chat import read_chat
+from likeness.core.readers.textchats.chat import UNCLEAR, read_chat
 from likeness.core.readers.textchats.layout import Forward, Layout, Words
 from likeness.core.readers.textchats.recognising import likeliest, surest
+from likeness.core.readers.turn_taking import find_conversation
 
 SUFFIXES = frozenset({".txt", ".text", ".md", ".markdown", ".log", ".weechatlog", ""})
 BOLD = r"(?:\*\*|__)?"
@@ -44,6 +45,9 @@ FORWARD = re.compile(r"^[-\[ ]{0,12}Forwarded(?: from .{1,200}| [Mm]essage)?[-\]
 
 def _words(text: str) -> Iterator[Words]:
     own, *forwards = FORWARD.split(NOT_WORDS.sub("", text).replace("\n\t", "\n"))
+    if own.count("\n") > 2 and (pasted := find_conversation(own)):
+        own = "\n".join(own.split("\n")[: pasted.line - 1])
+        yield Skip(UNCLEAR)
     if own.strip() or not forwards:
         yield without_block_quotes(own)
     yield from map(Forward, forwards)
