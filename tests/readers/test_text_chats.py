@@ -1,12 +1,18 @@
 """The apps that export a chat as plain text."""
 
+import re
 import unicodedata
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 from likeness.core.readers import limits
 from likeness.core.readers.errors import AmbiguousDates, PastLimit, UnknownPersona
+from likeness.core.readers.export import Export
+from likeness.core.readers.options import ReadOptions
+from likeness.core.readers.protocol import Entry
+from likeness.core.readers.registry import installed
 from support.reading import preview, read, said, save, zipped
 
 RULE = "=" * 62
@@ -189,6 +195,21 @@ def test_unseen_characters_do_not_hide_the_start_of_a_message(tmp_path):
     rows = ("보라 : 안녕", "회원님 : 사진", "회원님 : 네")
     korean = "".join(f"2024년 4월 6일 오후 2:30, {row}\n" for row in rows)
     assert said(chat(tmp_path, unicodedata.normalize("NFD", korean))) == ["안녕", "*네"]
+
+
+def test_the_example_layout_in_the_docs_reads_its_chat(tmp_path):
+    section = (Path(__file__).parents[2] / "docs/extending.md").read_text("utf-8").split("## A chat in plain text")[1]
+    text, code = re.findall(r"```\w+\n(.*?)```", section, re.DOTALL)[:2]
+    exec(code, example := {})
+    path = chat(tmp_path, text)
+    file = Export(path).files[path.name]
+    assert not any(reader.recognises(file) for reader in installed()[0] if not reader.generic)
+    assert example["reader"].recognises(file)
+    entries = [item for item in example["reader"].read(file, ReadOptions()) if isinstance(item, Entry)]
+    assert [(entry.owner, entry.time, entry.text) for entry in entries] == [
+        (False, "2024-03-14T09:00:00", "Lunch?"),
+        (True, "2024-03-14T09:03:00", "Yes,\nat one."),
+    ]
 
 
 def test_only_an_app_that_marks_its_owner_needs_no_name(tmp_path):

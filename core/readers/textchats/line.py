@@ -34,7 +34,7 @@ GROUP_NEWS = (
     r"|(?<! I) (?:added|invited|removed) .{1,200} (?:to|from) the group\."
     r"|グループ(?:に(?:参加|招待|追加)|を退会|から削除)しました。?|已?(?:加入|退出|離開)群[組组]。?)"
 )
-SET_OFF = re.compile(r"(?:\S+ ){0,3}(?:\S*[:：>»]|[-–—|]) |\S+：")
+SET_OFF = re.compile(r"(?:\S+ ){0,3}(?:\S*[:：>»]|[-–—|~=/·•]{1,3}) |\S+：")
 """A name with a mark after it, which is some other layout."""
 LONGEST_WRAP = 2000
 NAME_SAMPLE = 300
@@ -139,6 +139,7 @@ COMPUTER = replace(
     message=(r"{clock} (?P<name>\S{1,60}(?<![:：])) ",),
     aside=rf"{{clock}} (?: |(?:{GROUP_NEWS}|{UNSENT})$)",
     placeholders=rf"{PHONE.placeholders}|{MEDIA}|Audio",
+    sign=r"^(?:\d{4}[./]\d\d?[./]\d\d?|\w{3}, \d\d?/\d\d?/\d{4})[^\d\n]{0,12}$",
     joined=iter,
     fitted=_with_names,
     is_loose=True,
