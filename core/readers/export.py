@@ -31,6 +31,7 @@ MEDIA = re.compile(
 WORD_SUFFIXES = frozenset({".docx", ".docm"})
 WORD_PART = re.compile(r"word/document\d*\.xml")
 PACKED_LINES = re.compile(r"\.jsonl[^/.]*\.zst$", re.IGNORECASE)
+ZIP64_END = re.compile(rb"PK\x06\x06.{28}(.{8}).{16}PK\x06\x07", re.DOTALL)
 UTF8_NAME_FLAG = 0x800
 EXPORT_AGAIN = "Download or export it again."
 
@@ -221,7 +222,10 @@ class Export:
             file.name = unicodedata.normalize("NFD", file.name)
         self.files[file.name] = file
         if len(self.files) > limits.FILES:
-            raise PastLimit(f"{self.name} holds over {limits.FILES:,} files.", hint="Import one folder at a time.")
+            raise self._too_many()
+
+    def _too_many(self) -> PastLimit:
+        return PastLimit(f"{self.name} holds over {limits.FILES:,} files.", hint="Import one folder at a time.")
 
     def _add_folder(self, root: Path) -> None:
         def report(error: OSError) -> None:
@@ -276,7 +280,11 @@ class Export:
                 stream = self._archives.enter_context(file.open())
             else:
                 stream = io.BytesIO(file.whole())  # Seeking back inside a zip unpacks it from the start.
+            if file.path and _declared_files(stream) > limits.FILES:
+                raise self._too_many()
             return self._archives.enter_context(zipfile.ZipFile(stream))
+        except PastLimit:
+            raise
         except Exception as error:  # Damage surfaces as half a dozen unrelated types.
             if isinstance(error, OSError) and error.filename:
                 raise cannot_read(file, error) from None
@@ -326,6 +334,13 @@ def _spelled_on_disk(folder: Path, name: str) -> Path | None:
 
 def _unpacked_name(name: str) -> str:
     return name[: -len(packed.SUFFIX)] if name.lower().endswith(packed.SUFFIX) else name
+
+
+def _declared_files(stream: IO[bytes]) -> int:
+    """Of a zip with over 65,535. `zipfile` would list them all first, which for a million takes most of a gigabyte."""
+    stream.seek(max(0, stream.seek(0, os.SEEK_END) - 2**17))
+    found = ZIP64_END.search(stream.read())
+    return int.from_bytes(found[1], "little") if found else 0
 
 
 def _is_zip(path: Path) -> bool:

@@ -123,7 +123,8 @@ class _Survey:
         """Try each number in turn, up to one that was never given out."""
         for number in count():
             ids = {first: message_id(self.dataset, asked[first], number) if number else first for first in asked}
-            stored, held = RowWriter(self.catalog).existing(ids.values()), {}
+            stored = RowWriter(self.catalog).existing(ids.values())
+            held: dict[str, tuple[str, str | None, str | None]] = {}
             for first, id_ in ids.items():
                 if id_ in stored:
                     row = stored[id_][1]

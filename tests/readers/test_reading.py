@@ -1,5 +1,6 @@
 import sqlite3
 import tracemalloc
+import zipfile
 from contextlib import closing, suppress
 
 import pytest
@@ -142,6 +143,16 @@ def test_limits(tmp_path, monkeypatch):
     ):
         with pytest.raises(PastLimit):
             preview(save(tmp_path, files))
+
+
+def test_a_zip_of_too_many_files_is_refused_before_it_is_listed(tmp_path, monkeypatch):
+    monkeypatch.setattr(zipfile, "ZIP_FILECOUNT_LIMIT", 2)
+    path = save(tmp_path, {"a.zip": zipped({f"{number}.md": "text" for number in range(4)})})
+    assert preview(path).messages == 4
+    monkeypatch.setattr(limits, "FILES", 3)
+    monkeypatch.delattr(zipfile.ZipFile, "infolist")
+    with pytest.raises(PastLimit, match="over 3 files"):
+        preview(path)
 
 
 def test_nothing_is_written_for_a_zip_and_no_link_leads_outside(tmp_path):

@@ -77,7 +77,8 @@ def test_the_way_back_takes_the_others_words_from_the_persona(ada, tmp_path, fil
     claims = [claim["text"] for claim in likeness("wiki", "claims", "--json").json["claims"]]
     assert any("bookbinder" in text for text in claims)
     assert not files_holding(ada.wiki, "harbour pilot")
-    likeness("export")
+    if len(files) == 1 and not flags:  # The source is back under its old name, which was erased with it.
+        likeness("export")
     assert not findings()
 
 

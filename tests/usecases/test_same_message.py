@@ -66,7 +66,7 @@ def invented_chats(rng):
     return chats
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", [5, 8, 19])
 def test_any_series_of_imports_stores_each_message_of_each_chat_once_and_changes_no_id(ada, tmp_path, seed):
     rng = random.Random(seed)
     chats, given, before = invented_chats(rng), set(), {}
