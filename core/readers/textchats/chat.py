@@ -36,7 +36,7 @@ UNCLEAR = "text whose speaker is unclear"
 LONGEST_NOTICE = 600
 HELD_BACK = 500
 """Items that wait for their chat's id, which rests on its first two speakers."""
-UNDATED_MARKS = 12
+UNDATED_MARKS = 4
 
 
 def app_reader(name: str, *layouts: Layout) -> Reader:

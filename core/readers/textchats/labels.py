@@ -3,13 +3,17 @@
 import re
 from functools import lru_cache
 
+from likeness.core.language.lists import word_list
 from likeness.core.language.names import GIVEN_NAMES, NOT_NAMES
 from likeness.core.language.words import STOP_WORDS
+from likeness.core.readers.textchats.stamps import DAY
 from likeness.core.readers.turn_taking import FIELDS, ROLES
 
-ALSO_SPEAKERS = {"he", "she", "we", "both", "all", "everyone", "someone", "will", "may", "june", "april", "jan", "hope"}
+ALSO_SPEAKERS = {"he", "she", "we", "both", "all", "everyone", "someone"}
+ALSO_SPEAKERS |= {"will", "may", "june", "april", "jan", "hope", "sun", "domingo"}
 SPEAKERS = GIVEN_NAMES | ROLES | ALSO_SPEAKERS
-NOT_SPEAKERS = FIELDS | {f"{word}s" for word in FIELDS} | NOT_NAMES | {"p.s", "e.g", "edit", "present", "duration"}
+NOT_SPEAKERS = FIELDS | {f"{word}s" for word in FIELDS} | NOT_NAMES | word_list("calendar-words", "other")
+NOT_SPEAKERS |= {"p.s", "e.g", "edit", "present", "duration"}
 PARTICLES = frozenset({"al", "bin", "da", "de", "del", "den", "der", "di", "dos", "du", "el", "la", "le", "van", "von"})
 REMARK = re.compile(r" ?[(（][^()（）]*[)）]$")
 
@@ -20,8 +24,10 @@ def _words(label: str) -> list[str]:
 
 @lru_cache(maxsize=4096)
 def is_field(label: str) -> bool:
-    """As in a form, a recipe or a log: `Mood`, `Step 2`, `Next steps`, `ERROR`."""
-    words = [word.casefold().rstrip(".") for word in _words(label)]
+    """As in a form, a recipe or a log: `Mood`, `Step 2`, `Next steps`, `ERROR`, or a date."""
+    if re.search(DAY, label) and not label.startswith("+"):
+        return True
+    words = [word.casefold().rstrip(".") for word in _words(label.replace("-", " "))]
     return bool(words) and all(word in NOT_SPEAKERS and word not in SPEAKERS for word in words)
 
 

@@ -95,7 +95,7 @@ def _candidates(file: ExportFile) -> list[Layout]:
     """Most notes have no times, and a vault has thousands of notes."""
     head = file.head
     timed = TIMED if re.search(r"\d:\d|\d{2}\W{1,2}\d\d?\.\d\d", head) else ()
-    return [*timed, UNTIMED] if head.count(":") + head.count("：") > 2 else [*timed]
+    return [*timed, UNTIMED] if file.suffix != ".log" and head.count(":") + head.count("：") > 2 else [*timed]
 
 
 def recognises(file: ExportFile) -> bool:
