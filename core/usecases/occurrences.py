@@ -152,7 +152,10 @@ class _Survey:
 
     def stored(self, chat: _Stored) -> Run:
         """The catalog's text may be masked, so a message that the export has too is taken as the export has it."""
-        query = "SELECT id, time, text FROM held CROSS JOIN said USING (first) WHERE held.chat = ? AND source_group = ?"
+        query = (
+            "SELECT id, time, text FROM held CROSS JOIN said WHERE held.chat = ? AND source_group = ? "
+            "AND position = (SELECT min(position) FROM said WHERE first = held.first)"
+        )
         unmasked = {id_: (time, text) for id_, time, text in self.scratch.execute(query, (chat.id, chat.group))}
         query = "SELECT seq, source, id, time, content, speaker FROM messages WHERE conversation = ?"
         said, examples = [], {}
