@@ -36,7 +36,7 @@ UTF8_NAME_FLAG = 0x800
 EXPORT_AGAIN = "Download or export it again."
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class ExportFile:
     """`name` is the path inside the import, with forward slashes and composed accents.
 
@@ -125,6 +125,17 @@ class ExportFile:
             raise PastLimit(f"{self.name} is too large to read inside a zip.", hint="Unpack the zip first.")
         with self.open() as stream:
             return stream.read()
+
+
+@dataclass(slots=True)
+class _Member:
+    """Opens a file in a zip. A fifth of the size of a `partial`, which tells where each note is a file."""
+
+    archive: zipfile.ZipFile
+    member: zipfile.ZipInfo
+
+    def __call__(self) -> IO[bytes]:
+        return self.archive.open(self.member)
 
 
 class Export:
@@ -272,7 +283,7 @@ class Export:
                 raise UnreadableExport(f"{file.name} is locked with a password.", hint="Unpack it first.")
             self._count_unpacked(file, 0 if MEDIA.search(member.filename.lower()) else member.file_size)
             name = prefix + "/".join(parts)
-            self._add_member(ExportFile(self, name, member.file_size, partial(archive.open, member)), depth)
+            self._add_member(ExportFile(self, name, member.file_size, _Member(archive, member)), depth)
 
     def _open_zip(self, file: ExportFile) -> zipfile.ZipFile:
         try:
@@ -317,6 +328,8 @@ def place(file: ExportFile, line: int | None) -> str:
 def _opening(file: ExportFile) -> tuple[bytes, str]:
     with file.open() as stream:
         sample = stream.read(SAMPLE_BYTES)
+    if sample.startswith(b"PK\x03\x04"):  # A Word file that is not compressed would pass for text.
+        return sample, ""
     head = as_text(io.BytesIO(sample), sample).read()
     is_binary = len(re.findall(r"[\x00-\x08\x0e-\x1a]", head[:4096])) > max(2, len(head[:4096]) / 50)
     return sample, "" if is_binary else head

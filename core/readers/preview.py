@@ -20,7 +20,7 @@ class SpeakerCount:
     is_owner: bool
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class ConversationCount:
     id: str
     title: str
