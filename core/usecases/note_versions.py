@@ -1,5 +1,6 @@
 """An edited note supersedes its earlier version. Both stay in the sources, and only the later one is visible."""
 
+import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import PurePosixPath
@@ -11,6 +12,8 @@ from likeness.core.sources.corrections import correcting
 
 SHARED_WORDS_OF_ONE_NOTE = 0.6
 MOST_NAMESAKES_COMPARED = 20
+OWN_ID = re.compile(r"(?:dayone|keep)-[0-9a-f]{12}")
+"""Such a note is known by the id that its app gave it. Its file may hold a whole journal."""
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,12 @@ def supersede_notes(catalog: Catalog, imported: set[str], origin: str) -> int:
     rows = catalog.database.execute(
         "SELECT id, conversation, source_file, source, content IS NOT NULL FROM messages WHERE is_document"
     )
-    notes = [_Note(id_, at, PurePosixPath(file).name, entries[n].origin, shown) for id_, at, file, n, shown in rows]
+    notes = [
+        _Note(id_, at, at, origin, shown)
+        if OWN_ID.fullmatch(at)
+        else _Note(id_, at, PurePosixPath(file).name, entries[n].origin, shown)
+        for id_, at, file, n, shown in rows
+    ]
     current = [note for note in notes if note.id in imported]
     places = Counter(note.conversation for note in current)
     earlier: defaultdict[str, list[_Note]] = defaultdict(list)

@@ -40,6 +40,7 @@ class _Note:
     labels: list[str]
     is_binned: bool
     is_shared: bool
+    created: str | None = None
 
 
 def recognises(file: ExportFile) -> bool:
@@ -68,7 +69,7 @@ def _items(file: ExportFile, note: _Note, options: ReadOptions) -> Iterator[Item
     else:
         listed = "\n".join(f"- {item.strip()}" for item in note.items if item.strip())
         text = "\n\n".join(filter(None, (note.title.strip(), note.text.strip(), listed)))
-        chat = conversation_id("keep", unicodedata.normalize("NFC", f"{note.time or text} {note.title}"))
+        chat = conversation_id("keep", unicodedata.normalize("NFC", note.created or f"{note.time} {text}"))
         metadata = {"tags": [label[:100] for label in note.labels[:50]]} if note.labels else None
         title = note.title.strip()[:200] or (f"Note, {note.time[:10]}" if note.time else "Note")
         yield from entry_or_skip(
@@ -86,6 +87,7 @@ def _from_json(record: dict[str, Any]) -> _Note:
         labels=[text_at(label, "name") for label in list_at(record, "labels")],
         is_binned=at(record, "isTrashed") is True,
         is_shared=bool(list_at(record, "sharees")),
+        created=timestamp(at(record, TIMES[0])),
     )
 
 
