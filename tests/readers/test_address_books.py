@@ -66,6 +66,10 @@ def test_cards_of_android_apple_and_version_4_however_they_are_saved(tmp_path, n
     assert cards(save(tmp_path, {name: BOOK.replace("\n", newline).encode(encoding)})) == CARDS
 
 
+def test_spaces_after_a_soft_line_break_change_no_name(tmp_path):
+    assert cards(save(tmp_path, {"a.vcf": BOOK.replace("=\n", "=  \n")})) == CARDS
+
+
 def test_a_cut_or_useless_card_is_counted_and_gives_its_number_to_nobody(tmp_path):
     path = save(tmp_path, {"a.vcf": f"BEGIN:VCARD\nTEL:0171 555\n{BOOK}BEGIN:VCARD\nFN:Nobody\nEND:VCARD\n"})
     assert cards(path) == CARDS

@@ -14,6 +14,7 @@ from likeness.tui.widgets.empty import hint, key_for
 
 MOST_ROWS = 2000
 MOST_UPDATES = 2
+CARDS_SHOWN = 5
 
 
 class PreviewPanel(Vertical):
@@ -57,6 +58,8 @@ class PreviewPanel(Vertical):
             [(c.title or c.id, c.id, c.messages, True) for c in preview.conversations[:MOST_ROWS]]
         )
         self._chats = [chat.id for chat in preview.conversations[:MOST_ROWS]]
+        for box in ("#speakers", "#chats"):
+            self.query_one(box).border_subtitle = "" if speakers else "none in it"
         self._plan = plan
         self._show_skipped(preview)
         self.on_selection_list_selected_changed()
@@ -76,6 +79,7 @@ class PreviewPanel(Vertical):
         names = shorten(", ".join(s.name for s in plan.preview.speakers if s.name in persona), 40)
         samples = plan.samples_of(persona) if persona else plan.preview.samples
         lines = [Text.assemble(literal(f"{m.speaker}: ", "bold"), literal(shorten(m.content, 160))) for m in samples]
+        lines += [literal(card.name) for card in plan.reading.cards[:CARDS_SHOWN] if not samples]
         self.query_one("#samples Static", Static).update(Text("\n").join(lines))
         self.query_one("#samples").border_title = literal(f"Taken as the persona: {names}" if persona else "Samples")
 

@@ -116,7 +116,8 @@ def _unfolded(file: ExportFile) -> Iterator[tuple[int, str]]:
         else:
             yield start, text
             start, text, is_quoted = number, line.lstrip(), "QUOTED-PRINTABLE" in line.partition(":")[0].upper()
-        text, is_open = text[:LONGEST_VALUE], is_quoted and line.endswith("=")
+        text = (text.rstrip() if is_quoted else text)[:LONGEST_VALUE]
+        is_open = is_quoted and line.rstrip().endswith("=")
     yield start, text
 
 
