@@ -30,7 +30,8 @@ def names_only_from(catalog: Catalog, book: AddressBook) -> list[str]:
     names = {name.partition(" (")[0] for naming in given for name in (naming.name, *naming.aliases)} & on_cards
     others = names_on(card for other in contacts.books if other.label != book.label for card in other.cards)
     elsewhere = f"{others}\0{catalog.persona_name}"
-    telling = (name for name in names if " " in name or name.lower() in GIVEN_NAMES)
+    telling = [name for name in names if " " in name or name.lower() in GIVEN_NAMES]
+    telling += [f"{name.split()[0]}'s" for name in names]  # The wiki's way to say whose question was answered.
     return [
         name for name in visible_nowhere(catalog.database, telling) if not Erasure(texts=(name,)).found_in(elsewhere)
     ]

@@ -194,6 +194,7 @@ def test_an_address_book_and_a_sources_addresses_can_be_removed(named, tmp_path)
 
     (listed,) = likeness("source", "list", "--json").json["address_books"]
     assert (listed["contacts"], listed["speakers"]) == (6, 3)
+    (named.wiki / "boats.md").write_text("Quillon Roy rows. It is Quillon’s boat.\n", encoding="utf-8")
     likeness("source", "remove", listed["label"], "--yes")
     assert files_holding(named.path, "Quillon") == files_holding(named.path, "Odile") == []
     assert take(tmp_path / "contacts.vcf")["named_speakers"] == 3
