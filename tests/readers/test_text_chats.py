@@ -144,6 +144,11 @@ def test_line_with_spaces_finds_where_each_name_ends(tmp_path):
     assert "names are inferred" in preview(path).warnings[0]
 
 
+def test_a_few_lines_from_line_on_a_computer_are_a_chat(tmp_path):
+    text = "2025.12.10 Wednesday\n18:40 小林 到了\n18:42 阿美 貼圖\n18:43 阿美 晚上见\n19:00 老周 好的\n"
+    assert said(chat(tmp_path, text), "阿美") == ["到了", "*晚上见", "好的"]
+
+
 @pytest.mark.parametrize(
     "text",
     [

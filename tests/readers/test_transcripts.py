@@ -126,6 +126,7 @@ def test_names_below_their_messages_are_refused(tmp_path):
         "08:00 Breakfast: oats\n12:30 Lunch: soup\n08:05 Breakfast: eggs\n12:40 Lunch: rice\n",
         "14 May 2024 08:00 Long walk\nI saw a heron.\n15 May 2024 08:30 Long walk\nNo heron.\n",
         "May 14 10:00:01 kernel: usb attached\nMay 14 10:00:02 systemd: started\nMay 14 10:00:03 kernel: usb gone\n",
+        "1. Bo (14.05.2024 10:00): Well?\n2. Ida (14.05.2024 10:01): No.\n3. Bo (14.05.2024 10:02): Why?\n",
         "Spanish: hola\nEnglish: hello\nSpanish: gracias\nEnglish: thanks\n",
         "I walked home and thought it over. " * 20 + "\n\nBo: Well?\nIda: No.\nBo: Why?\nIda: Because.\n",
         "Bo: Well?\nIda: No.\nBo: Why?\nIda: Because.\n\nThat was how I remember her telling it.\n",

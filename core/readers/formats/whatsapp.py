@@ -12,10 +12,9 @@ from likeness.core.readers.export import ExportFile, too_long
 from likeness.core.readers.formats import whatsapp_notices as notices
 from likeness.core.readers.options import ReadOptions
 from likeness.core.readers.protocol import DAMAGED, SYSTEM, Companion, Entry, Item, Reader, Skip, conversation_id
-from likeness.core.readers.times import choose_order, day_in_order, written_day
+from likeness.core.readers.textchats.stamps import GAP, Calendar
+from likeness.core.readers.textchats.stamps import NUMERIC_DAY as DAY
 
-GAP = rf"[ \u00a0\u202f{MARKS}]"
-DAY = rf"\d{{1,4}}[{MARKS}]?[-/.] ?\d\d?[{MARKS}]?[-/.] ?\d{{1,4}}"
 HALF = r"[^\d\]\[:,\n–-]{1,14}?"
 CLOCK = rf"(?:{HALF})??\d\d?(?:[:.]| h )\d\d(?:[:.]\d\d)?(?:{HALF})??"
 BETWEEN = rf"\.?(?: г\.)?[,،]?{GAP}+"
@@ -108,12 +107,9 @@ def _blocks(file: ExportFile, header: re.Pattern[str]) -> Iterator[tuple[int, st
     yield start, day, clock, "".join(parts)
 
 
-def _days(file: ExportFile, header: re.Pattern[str], options: ReadOptions) -> dict[str, str | None]:
-    spellings = dict.fromkeys(found["day"] for found in map(header.match, file.lines()) if found)
-    written = {spelling: written_day(re.sub(f"[{MARKS}]", "", spelling)) for spelling in spellings}
-    order = choose_order([day for day in written.values() if day], options.date_order, file.name, in_sequence=True)
-    dates = {spelling: day_in_order(day, order) if day else None for spelling, day in written.items()}
-    return {spelling: date.isoformat() if date else None for spelling, date in dates.items()}
+def _days(file: ExportFile, header: re.Pattern[str], options: ReadOptions) -> dict[str, str]:
+    spellings = (found["day"] for found in map(header.match, file.lines()) if found)
+    return Calendar(dict.fromkeys(spellings), options.date_order, file.name).days
 
 
 def _split(rest: str) -> tuple[str, str]:
@@ -134,7 +130,7 @@ def _name(sender: str) -> str:
     return sender.strip(MARKS).removeprefix("~").strip() or sender
 
 
-def _identity(file: ExportFile, header: re.Pattern[str], days: dict[str, str | None]) -> str:
+def _identity(file: ExportFile, header: re.Pattern[str], days: dict[str, str]) -> str:
     """Every iOS export is `_chat.txt`, so a chat is known by when it began and who spoke first."""
     marks: list[object] = []
     for _, day, clock, rest in islice(_blocks(file, header), 500):

@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
+from likeness.core.readers.clocks import time_of_day
 from likeness.core.readers.export import ExportFile
 from likeness.core.readers.textchats import labels
 from likeness.core.readers.textchats.blocks import Block, Kind, Survey, blocks, cleaned, marked
@@ -73,6 +74,8 @@ def _sure_turns(lines: list[str], layout: Layout) -> int:
     if layout.is_distinct:
         named = sum(labels.looks_like_name(turn.name) or survey.names[turn.name] > 1 for turn in turns)
         is_sure = named > len(turns) / 2 or layout.is_loose
+    elif layout.sign and _answer_soon(turns):
+        is_sure = True
     else:
         is_sure = _take_turns(turns, survey) and not _is_a_form(cut) and (not layout.is_loose or _is_talk(lines, turns))
     return len(turns) * (is_sure and (bool(survey.first_clock) or not _is_prose(turns, survey)))
@@ -88,9 +91,23 @@ def _holds_little_else(cut: list[Block], turns: list[Block]) -> bool:
 def _take_turns(turns: list[Block], survey: Survey) -> bool:
     counts = Counter(turn.name for turn in turns if not (labels.is_field(turn.name) or labels.is_phrase(turn.name)))
     returning = sum(count for count in counts.values() if count > 1)
-    if survey.has_dated_starts and all(map(labels.looks_like_name, counts)):
+    if survey.has_dated_starts and len(counts) < 6 and all(map(labels.looks_like_name, counts)):
         returning = counts.total()
     return len(counts) > 1 and returning >= 0.6 * len(turns)
+
+
+def _answer_soon(turns: list[Block]) -> bool:
+    """Beside an app's own sign this is enough, even in a chat of a few lines."""
+    names = {turn.name for turn in turns}
+    if len(names) > max(2, 0.75 * len(turns)) or any(map(labels.is_field, names)):
+        return False
+    changes = [(_minute(a), _minute(b)) for a, b in pairwise(turns) if a.name != b.name]
+    return sum(0 <= later - earlier <= 10 for earlier, later in changes) > len(changes) / 3
+
+
+def _minute(turn: Block) -> int:
+    time = time_of_day(turn.clock) or "T00:00"
+    return int(time[1:3]) * 60 + int(time[4:6])
 
 
 def _is_talk(lines: list[str], turns: list[Block]) -> bool:

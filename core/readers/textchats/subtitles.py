@@ -134,11 +134,10 @@ class _Voices:
                 names[piece.name] += 1
                 opens_named, has_tags = opens_named or cues <= 1, has_tags or piece.is_tagged
                 repeats, last = repeats + (piece.name == last), piece.name
-        returns = max(names.values(), default=0) > 1
+        are_names = has_tags or max(names.values(), default=0) > 1 or all(map(labels.looks_like_name, names))
         # A film names a voice now and then, when its speaker is out of the picture.
-        is_thorough = returns and names.total() > cues / 20
-        is_carried = is_thorough and opens_named and len(names) > 1 and not has_tags and repeats <= names.total() / 10
-        are_names = has_tags or returns or all(map(labels.looks_like_name, names))
+        is_thorough = are_names and opens_named and len(names) > 1 and names.total() > cues / 20
+        is_carried = is_thorough and not has_tags and repeats <= names.total() / 10
         return cls(not cues or is_carried or (are_names and names.total() > cues / 2), is_carried)
 
 
