@@ -33,12 +33,14 @@ DAY = re.compile(
 COMPACT = re.compile(r"(?<!\d)(20\d\d[01]\d[0-3]\d)[-_T ]?([0-2]\d)([0-5]\d)(?:[0-5]\d)?(?!\d)")
 MONTH_AND_DAY = re.compile(r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]* \d\d?,?(?= \d\d?:\d)", re.I)
 FLAG = re.compile(r"(?:^|[\t;,|])([012<>]|true|false|left|right|[rt]x)[\t;,|]", re.IGNORECASE)
-AGO = re.compile(r"^(\d\d?)([mhdw])$|\b(\d\d?) ?([mhdw])[a-z]* ago\b")
+AGO = re.compile(r"^(\d\d?)([mhdw])$|\b(\d\d?) ?([mhdw])[a-z]*\.? ago\b")
 MINUTES = {"m": 1, "h": 60, "d": 1440, "w": 10_080}
 EPOCH = re.compile(r"(?<![\d+])(1\d{9})(?:\d{3}|\.\d{1,6})?(?!\d)")
 INVISIBLE = re.compile("[\0\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 SPACES = re.compile("[\u00a0\u202f\u3000]")
-BULLET = re.compile(r"\s*(?:(?:[-*+•>]|#{1,6}|#\d+|\d{1,6}[.)]) +)*")
+BULLET = re.compile(r"\s*(?:(?:[-*+•>]|#{1,6}|#\d+|\d{1,6}[.)]|\d{3,6}[A-Z]?(?= +[^\s:]{1,20}: )) +)*")
+DOTTED_LABEL = re.compile(r"^([QA]|[A-Z]{3,20}(?: [A-Z]{2,20})?)\. ")
+CODE_FENCE = re.compile(r"\s*`{3,} ?(?!te?xt|plain|chat|irc|log|md|markdown|json|ya?ml|csv|xml|ad-|dialog)\w")
 ARROW = re.compile(rf"^((?:[\[( ]*{TIME}[\])|, ]*)*)(?:(>>+|-+>|=>|→|(?<=\W)>)|<<+|<-+|<=|←|(?<=\W)<) ")
 REMARK = re.compile(rf"(?<=\w) ?[(\[<][^()\[\]<>{TIME}]{{1,40}}[)\]>](?=\**[:：]| *{TIME})")
 VERB = re.compile(r" (?:says|said|wrote|writes|asked|replied|schrieb|sagt|a écrit|dit|escribió|dice|пишет)\b")
@@ -47,7 +49,8 @@ BREAK = re.compile(
 )
 FIRM = re.compile(r"[:：\t|｜│>\]】「『»›*_;]|,$")
 SENDER = re.compile(
-    r"(?:^\W*from|\b(?:sender|speaker|from(?=[\"=]))|^\W*(?:von|de|van|od|от|absender|发件人|发送人|送信者|보낸 ?사람))"
+    r"(?:^\W*from|\b(?:sender|speaker|from(?=[\"=]))"
+    r"|^\W*(?:who|role|von|de|van|od|от|absender|发件人|发送人|送信者|보낸 ?사람))"
     r"\W{0,2}[:：=]\W{0,3}([^\n\"<,;|]{1,48})",
     re.IGNORECASE,
 )
@@ -90,7 +93,7 @@ class _Line:
 
 
 def marks_in(written: Sequence[str]) -> Iterator[Mark]:
-    lines = [_parsed(line) for line in written]
+    lines = [_parsed(line) for line in _without_code(written)]
     filled = [number for number, line in enumerate(lines) if line.parts or line.is_stamp]
     for position, number in enumerate(filled):
         line, following = lines[number], filled[position + 1 : position + 4]
@@ -99,12 +102,21 @@ def marks_in(written: Sequence[str]) -> Iterator[Mark]:
         stamp = _stamp_of(line, above, [lines[later] for later in following])
         side = (stamp is line, stamp is above)
         for reading, kind, name, words in _readings(line, is_timed=stamp.minute is not None):
-            slot = (*reading, side) if kind == "heading" and reading[0] == "timed" else reading
+            slot = (*reading, side) if not words and reading[0] == "timed" else reading
             minute = None if reading[0] == "untimed" else stamp.minute
             if words:
                 yield Mark(slot, kind, number, name, words, number, stamp.day, minute)
             elif below is not None:
                 yield Mark(slot, kind, number, name, lines[below].text, below, stamp.day, minute)
+
+
+def _without_code(lines: Sequence[str]) -> Iterator[str]:
+    """People also fence a pasted chat, but then name no programming language."""
+    is_code = False
+    for line in lines:
+        if line.lstrip().startswith("```"):
+            is_code = not is_code and bool(CODE_FENCE.match(line))
+        yield "" if is_code else line
 
 
 def _stamp_of(line: _Line, above: _Line | None, below: list[_Line]) -> _Line:
@@ -171,7 +183,9 @@ def _parsed(written: str) -> _Line:
         elif found := AGO.search(text):
             count, unit = filter(None, found.groups())
             minute, text = -int(count) * MINUTES[unit], AGO.sub(TIME, text)
-    text = re.sub(r"^([QA])[.)] ", r"\1: ", BULLET.sub("", text, count=1))
+        if not day and (first := re.match(r"\W*(\w+)", text)) and first[1].casefold() in CALENDAR:
+            day = first[1]
+    text = DOTTED_LABEL.sub(r"\1: ", BULLET.sub("", text, count=1))
     text = ARROW.sub(lambda arrow: f"{arrow[1]}{'sent' if arrow[2] else 'received'}: ", text)
     pieces = BREAK.split(REMARK.sub("", VERB.sub(":", text, count=1)))
     parts: list[tuple[str, str]] = []
@@ -193,7 +207,7 @@ def _is_a_stamp(clock: re.Match[str]) -> bool:
         return True
     if re.fullmatch(r"\d\d?\.\d\d(?:\.\d+)?", clock[0]):
         return not re.search(r"\w", before) or (bool(re.match(r"[)\]]?[:\t]", after)) and len(before.split()) <= 5)
-    is_set_off = bool(re.search(r"(?:[(\[{<【*|\t;—·,-] ?|  )$", before))
+    is_set_off = bool(re.search(r"(?:[(\[{<【*|\t;—·•/,-] ?|  )$", before))
     if is_set_off:
         return len(before.split()) <= 7 or len(after.split()) <= 4
     is_after_name = len(before.split()) < 2 or not before.split()[-1].islower() or before.split()[-1] in CALENDAR

@@ -130,7 +130,7 @@ def _conversation(marks: list[Mark], page: _Page) -> list[Mark]:
     if len({mark.name for mark in repeated}) > 1:
         turns, needed = repeated, 2 if _somebody_returns(repeated) else 4
     elif len(counts) > 1:
-        turns, needed = named, (2 if _somebody_returns(named) else 3 if is_timed else 4) + 2 * (len(counts) > 3)
+        turns, needed = named, (2 if _somebody_returns(named) else 3 if is_timed else 4) + min(2, len(counts) - 2)
     elif repeated and is_timed:
         turns, needed = repeated, 5  # One side of a chat may as well be the other person's.
     else:
@@ -146,7 +146,9 @@ def _conversation(marks: list[Mark], page: _Page) -> list[Mark]:
         return []
     fields = sum(is_field(mark.name) for mark in marks) / len(marks)
     against = (
-        _signs_of_a_timetable(turns) + max(_fixed_order(turns, page), _fixed_order(amid, page)) + 2 * (fields >= 0.25)
+        _signs_of_a_timetable(turns)
+        + max(_fixed_order(turns, page), _fixed_order(amid, page) * is_firm)
+        + 2 * (fields >= 0.25)
     )
     weight = _signs_of_speech(turns, page, is_firm=is_firm) - against - _signs_of_data(turns, page)
     return turns if weight >= needed + (not is_firm) + (marks[0].kind == "word") else []
@@ -237,12 +239,14 @@ def _signs_of_data(turns: Sequence[Mark], page: _Page) -> int:
 
 
 def _signs_of_a_timetable(turns: Sequence[Mark]) -> int:
-    """Appointments are at round times, and a diary's entries are hours apart."""
+    """Appointments are at round times, and a diary's entries are hours or days apart."""
     if turns[0].minute is None or _is_quick(turns):
         return 0
     are_many = len({turn.name for turn in turns}) > 2
     if all((turn.minute or 0) % 5 == 0 for turn in turns):
         return 3 + are_many
+    if len({turn.day for turn in turns}) == len(turns) > 3:
+        return 3
     if not _somebody_returns(turns):
         return 1
     is_seldom = sum(_minutes_between(a, b) > 180 for a, b in pairwise(turns)) * 2 >= len(turns) - 1

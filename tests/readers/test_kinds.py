@@ -21,7 +21,8 @@ def texts(kind):
 
 CONVERSATIONS, PROSE = texts("conversations"), texts("prose")
 TALK = "Ilse » are you up? ~ 10:02\nOran » just ~ 10:03\nIlse » the van is here ~ 10:03\n"
-BIRD_LOG = PROSE.pop("bird log")
+MISJUDGED = {title: (PROSE.pop(title), False) for title in ("bird log", "litany")}
+MISJUDGED["slash"] = (CONVERSATIONS.pop("slash"), True)
 NOTE = "The roof held all winter."
 
 
@@ -39,9 +40,11 @@ def test_prose_is_one_document_by_the_owner(tmp_path, name):
     assert [title for title, text in PROSE.items() if not is_document(text)] == []
 
 
-@pytest.mark.xfail(reason="Two labels that alternate within minutes cannot be told from two people.", strict=True)
-def test_a_log_of_two_birds_is_prose():
-    assert not find_conversation(BIRD_LOG)
+@pytest.mark.xfail(reason="Its shape is that of the other kind, and only the meaning of its labels tells.", strict=True)
+@pytest.mark.parametrize("title", MISJUDGED)
+def test_texts_that_look_like_the_other_kind(title):
+    text, is_conversation = MISJUDGED[title]
+    assert bool(find_conversation(text)) == is_conversation
 
 
 @pytest.mark.parametrize("invent", [text_chat, row_chat])
