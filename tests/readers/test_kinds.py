@@ -29,6 +29,7 @@ NOTE = "The roof held all winter."
 def test_conversations_are_found():
     assert [name for name, text in CONVERSATIONS.items() if not find_conversation(text)] == []
     assert find_conversation("A line of prose.\n" * (WINDOW + 5) + TALK).line == WINDOW + 6
+    assert not find_conversation("10:00 " * 60)  # No pattern may try every way to divide such a line.
 
 
 @pytest.mark.parametrize("name", ["a.txt", "a.md"])
