@@ -23,7 +23,7 @@ from likeness.core.usecases.forget_journal import journal_path
 from likeness.core.usecases.misreadings import find_misreadings
 from likeness.core.usecases.opening import prepare
 from likeness.core.usecases.repairing import plan_repair, repair
-from likeness.core.usecases.stores import check_stores, rebuild_stores
+from likeness.core.usecases.stores import REINDEX, check_stores, rebuild_stores
 
 REPAIR = "To repair, run `likeness doctor --repair`."
 
@@ -46,8 +46,9 @@ def examine(dataset: Dataset) -> Work[list[Problem]]:
                 problems += yield from _examine_source(dataset, entry, ids)
             yield Progress("Checking the indexes")
             problems += check_stores(dataset, len(ids))
-            if ids and all(problem.harmless for problem in problems):  # It takes a sound index to look.
-                problems += yield from find_misreadings(dataset)
+            if ids and all(problem.remedy != REINDEX for problem in problems):  # It takes a sound index to look.
+                with suppress(Damaged):  # What is damaged has been named, and comes first.
+                    problems += yield from find_misreadings(dataset)
             return problems
         except Damaged as damage:
             return [Problem(damage.message, damage.hint)]

@@ -5,6 +5,7 @@ import shlex
 
 import pytest
 
+from likeness.core.base.files import PARTIAL_SUFFIX
 from likeness.core.base.library import create_dataset
 from likeness.core.base.message import OWNER, Message
 from likeness.core.base.progress import finish
@@ -105,5 +106,6 @@ def test_a_moved_table_is_only_suspected_and_a_private_name_stays_masked(ada, tm
     [found] = findings()
     assert "--source PATH" in found["remedy"]
     as_an_earlier_release(ada, tmp_path / "texts", {"sms/+12025550147.txt": CHAT})
+    (ada.sources / f".lost{PARTIAL_SUFFIX}").touch()  # Another problem must not hide these.
     assert "5550147" not in str(both := findings(code=1))
     assert len(both) == 2

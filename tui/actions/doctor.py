@@ -131,5 +131,6 @@ def _offer_rebuild(shell: Shell, dataset: Dataset, problems: list[Problem]) -> N
     consistent = all(problem.harmless for problem in problems)
     lines = [f"{problem.what} {problem.remedy}" for problem in problems] or ["Nothing is wrong."]
     heading = "The dataset is consistent" if consistent else "The dataset needs attention"
-    dialog = Confirm(heading, "\n\n".join(lines), "Rebuild the indexes", dangerous=False, offer=consistent)
+    would_help = not consistent and any("reindex" in problem.remedy for problem in problems)
+    dialog = Confirm(heading, "\n\n".join(lines), "Rebuild the indexes", dangerous=False, offer=not would_help)
     shell.push_screen(dialog, answered)
