@@ -2,6 +2,8 @@
 
 python benchmarks/reading_memory.py [NAME ...] [--messages 100000]
 
+Times are the processor's, which other programs disturb least.
+
 Each module in exports/ has `WRITERS`: by name, a function that is given an empty folder and a number, writes an
 export of that many messages there, and returns the path to import.
 """
@@ -67,11 +69,11 @@ def write_past_limit(name: str, folder: Path) -> Path:
 
 
 def read(path: Path) -> Run:
-    started = time.perf_counter()
+    started = time.process_time()
     with finish(read_export(path, ReadOptions())) as reading:
         messages = sum(1 for _ in reading.messages(frozenset()))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    return Run(time.perf_counter() - started, peak, messages, reading.preview.adapter)
+    return Run(time.process_time() - started, peak, messages, reading.preview.adapter)
 
 
 def read_warm(warm_up: Path, path: Path) -> Run | str:
@@ -86,13 +88,13 @@ def read_warm(warm_up: Path, path: Path) -> Run | str:
 def seconds_to_refuse(path: Path) -> float | str:
     if sys.platform == "linux":  # A limit that fails must not take the machine with it.
         resource.setrlimit(resource.RLIMIT_DATA, (2**31, 2**31))
-    started = time.perf_counter()
+    started = time.process_time()
     try:
         return f"{read(path).messages:,} messages were read"
     except MemoryError:
         return "ran out of memory"
     except PastLimit:
-        return time.perf_counter() - started
+        return time.process_time() - started
     except LikenessError as error:
         return f"refused for another cause: {error.message}"
 
