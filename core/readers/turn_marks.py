@@ -25,6 +25,7 @@ CLOCK = re.compile(
 )
 DAY = re.compile(
     r"""(?<![\d:])(?:\d{4}([-/.])\ ?\d\d?\1\ ?\d\d?(?:T|\.(?!\d))?|\d\d?([-/.])\d\d?\2(?:\d{4}|\d\d)|\d\d?/\d\d?
+    |\d\d?[-/][A-Za-z]{3}[-/](?:\d{4}|\d\d)
     |(?:\d{4}\ ?[年년]\ ?)?\d\d?\ ?[月월]\ ?\d\d?\ ?[日일]
     |\d\d?(?:\.|st|nd|rd|th|er)?[ -](?:de\ )?[^\W\d_]{3,12}\.?,?[ -](?:de\ )?(?:19|20)\d\d(?![-/.]\d))(?!\d{3})
     |\b[^\W\d_]{3,12}\.?\ \d\d?(?:st|nd|rd|th)?,?\ (?:19|20)\d\d(?![-/.]?\d)""",
@@ -37,8 +38,9 @@ AGO = re.compile(r"^(\d\d?)([mhdw])$|\b(\d\d?) ?([mhdw])[a-z]*\.? ago\b")
 MINUTES = {"m": 1, "h": 60, "d": 1440, "w": 10_080}
 EPOCH = re.compile(r"(?<![\d+])(1\d{9})(?:\d{3}|\.\d{1,6})?(?!\d)")
 INVISIBLE = re.compile("[\0\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
-SPACES = re.compile("[\u00a0\u202f\u3000]")
+SPACES = {0xA0: " ", 0x202F: " ", 0x3000: "\t"}
 BULLET = re.compile(r"\s*(?:(?:[-*+•>]|#{1,6}|#\d+|\d{1,6}[.)]|\d{3,6}[A-Z]?(?= +[^\s:]{1,20}: )) +)*")
+BYLINE = re.compile(r"^\w+ (?:by|from|von|par) (?=[^a-z].*\0)|^\[!")
 DOTTED_LABEL = re.compile(r"^([QA]|[A-Z]{3,20}(?: [A-Z]{2,20})?)\. ")
 CODE_FENCE = re.compile(r"\s*`{3,} ?(?!te?xt|plain|chat|irc|log|md|markdown|json|ya?ml|csv|xml|ad-|dialog)\w")
 ARROW = re.compile(rf"^((?:[\[( ]*+{TIME}[\])|, ]*+)*+)(?:(>>+|-+>|=>|→|(?<=\W)>)|<<+|<-+|<=|←|(?<=\W)<) ")
@@ -141,7 +143,7 @@ def _readings(line: _Line, *, is_timed: bool) -> Iterator[tuple[tuple[object, ..
         if not _may_be_name(phrase):
             break
         words = " ".join(phrases[index + 1 :])
-        if not words and re.match(rf":\W*{TIME}", end):
+        if not words and phrase.count(" ") < 2 and re.match(rf":\W*{TIME}", end):
             break  # The time is a field's value.
         kind: Kind = "label" if FIRM.search(end) or TIME in end else "loose" if words else "heading"
         if is_timed:
@@ -170,7 +172,7 @@ def _may_be_name(phrase: str) -> bool:
 
 def _parsed(written: str) -> _Line:
     text = written if len(written) <= 2 * EDGE else f"{written[:EDGE]} … {written[-EDGE:]}"
-    text = SPACES.sub(" ", INVISIBLE.sub("", text)).strip()
+    text = INVISIBLE.sub("", text).translate(SPACES).strip()
     day, minute = "", None
     if re.search(r"\d", text):
         text = COMPACT.sub(lambda stamp: f"{stamp[1][:4]}-{stamp[1][4:6]}-{stamp[1][6:]} {stamp[2]}:{stamp[3]}", text)
@@ -185,7 +187,7 @@ def _parsed(written: str) -> _Line:
             minute, text = -int(count) * MINUTES[unit], AGO.sub(TIME, text)
         if not day and (first := re.match(r"\W*(\w+)", text)) and first[1].casefold() in CALENDAR:
             day = first[1]
-    text = DOTTED_LABEL.sub(r"\1: ", BULLET.sub("", text, count=1))
+    text = DOTTED_LABEL.sub(r"\1: ", BYLINE.sub("", BULLET.sub("", text, count=1)))
     text = ARROW.sub(lambda arrow: f"{arrow[1]}{'sent' if arrow[2] else 'received'}: ", text)
     pieces = BREAK.split(REMARK.sub("", VERB.sub(":", text, count=1)))
     parts: list[tuple[str, str]] = []

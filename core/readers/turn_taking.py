@@ -130,7 +130,7 @@ def _conversation(marks: list[Mark], page: _Page) -> list[Mark]:
     if len({mark.name for mark in repeated}) > 1:
         turns, needed = repeated, 2 if _somebody_returns(repeated) else 4
     elif len(counts) > 1:
-        turns, needed = named, (2 if _somebody_returns(named) else 3 if is_timed else 4) + min(2, len(counts) - 2)
+        turns, needed = named, _needed(named, page)
     elif repeated and is_timed:
         turns, needed = repeated, 5  # One side of a chat may as well be the other person's.
     else:
@@ -152,6 +152,14 @@ def _conversation(marks: list[Mark], page: _Page) -> list[Mark]:
     )
     weight = _signs_of_speech(turns, page, is_firm=is_firm) - against - _signs_of_data(turns, page)
     return turns if weight >= needed + (not is_firm) + (marks[0].kind == "word") else []
+
+
+def _needed(turns: Sequence[Mark], page: _Page) -> int:
+    """The weight that it takes where at most one name comes again."""
+    is_timed, names = turns[0].minute is not None, len({turn.name for turn in turns})
+    open_their_lines = turns[0].slot[:2] == ("timed", 0) and turns[0].kind == "label"
+    is_all_there_is = open_their_lines and names == 2 and sum(page.around(turns)) < 0.3
+    return (2 if _somebody_returns(turns) or is_all_there_is else 3 if is_timed else 4) + min(2, names - 2)
 
 
 def _may_speak(mark: Mark) -> bool:
@@ -248,7 +256,7 @@ def _signs_of_a_timetable(turns: Sequence[Mark]) -> int:
     if len({turn.day for turn in turns}) == len(turns) > 3:
         return 3
     if not _somebody_returns(turns):
-        return 1
+        return are_many or turns[0].day != turns[-1].day
     is_seldom = sum(_minutes_between(a, b) > 180 for a, b in pairwise(turns)) * 2 >= len(turns) - 1
     has_titles = turns[0].kind == "heading" and not any(is_person(t.name) or t.name.islower() for t in turns)
     return (is_seldom and has_titles) * (1 + are_many)

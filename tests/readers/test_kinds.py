@@ -21,7 +21,7 @@ def texts(kind):
 
 CONVERSATIONS, PROSE = texts("conversations"), texts("prose")
 TALK = "Ilse » are you up? ~ 10:02\nOran » just ~ 10:03\nIlse » the van is here ~ 10:03\n"
-MISJUDGED = {title: (PROSE.pop(title), False) for title in ("bird log", "litany")}
+MISJUDGED = {title: (PROSE.pop(title), False) for title in ("bird log", "litany", "car log", "practice")}
 MISJUDGED["slash"] = (CONVERSATIONS.pop("slash"), True)
 NOTE = "The roof held all winter."
 
