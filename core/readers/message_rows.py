@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from itertools import islice
 from typing import Any
+from unicodedata import normalize
 
 from likeness.core.base.message import OTHER, OWNER, PERSONA
 from likeness.core.readers.errors import UnclearSpeakers
@@ -69,7 +70,7 @@ LISTS = ("messages", "conversations", "conversation", "turns")
 @lru_cache(maxsize=1024)
 def field_name(written: str) -> str:
     """Drop case, spacing and remarks, as in `Created At` and `Time (UTC)`."""
-    return re.sub(r"\(.*\)|[\W_]", "", written[:80].lower())
+    return re.sub(r"\(.*\)|[\W_]", "", normalize("NFC", written[:80]).lower())
 
 
 def text_of(content: Any) -> str:
@@ -128,8 +129,8 @@ def read_rows(file: ExportFile, options: ReadOptions, rows: Callable[[], Iterabl
             if when and item.time is None and not warned:
                 warned = True
                 yield Caution(f"Some times in {file.name} cannot be read{f', from line {line} on' if line else ''}.")
-            opening = opening or f"{item.time or file.stem} {item.speaker}"
-            chat = text_at(_first(fields, CHAT))
+            opening = opening or normalize("NFC", f"{item.time or file.stem} {item.speaker}")
+            chat = normalize("NFC", text_at(_first(fields, CHAT)))
             item.conversation = conversation_id("chat", *([chat] if len(chat) > 8 else [opening, chat]))
         yield item
 

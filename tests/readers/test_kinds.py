@@ -1,8 +1,10 @@
 """Whatever the layout, other people's words are read as theirs or not at all."""
 
+import os
 import re
 from contextlib import suppress
 from pathlib import Path
+from unicodedata import normalize
 
 import pytest
 
@@ -23,6 +25,7 @@ CONVERSATIONS, PROSE = texts("conversations"), texts("prose")
 TALK = "Ilse » are you up? ~ 10:02\nOran » just ~ 10:03\nIlse » the van is here ~ 10:03\n"
 MISJUDGED = {title: (PROSE.pop(title), False) for title in ("bird log", "litany", "car log", "practice")}
 MISJUDGED["slash"] = (CONVERSATIONS.pop("slash"), True)
+SEEDS = range(*map(int, os.environ.get("LAYOUT_SEEDS", "0-200").split("-")))
 NOTE = "The roof held all winter."
 
 
@@ -50,16 +53,17 @@ def test_texts_that_look_like_the_other_kind(title):
 
 @pytest.mark.parametrize("invent", [text_chat, row_chat])
 def test_no_invented_layout_gives_the_persona_the_others_words(tmp_path, invent):
-    read_rightly = 0
-    for seed in range(200):
+    read_rightly, misread = 0, []
+    for seed in SEEDS:
         chat = invent(seed)
         try:
             messages = read(save(tmp_path, {chat.file_name: chat.content}), chat.persona, date_order="dmy")
         except BadInput:
             continue
         own = " ".join(message.content for message in messages if message.role == "assistant")
-        assert OTHERS not in own, f"seed {seed}"
+        misread += [seed] * (OTHERS in own)
         read_rightly += OWN in own
+    assert misread == []
     assert read_rightly
 
 
@@ -121,6 +125,19 @@ def test_rows_whose_speakers_are_unclear_are_refused_until_the_column_is_named(
     assert said(path, persona, speaker_column=column) == ["*mine", "theirs"]
     with pytest.raises(UnclearSpeakers):
         read(path, speaker_column="absent")
+
+
+def test_decomposed_accents_give_a_table_the_same_conversation(tmp_path):
+    table = "expéditeur,text\nZoë,mine\nRené,theirs\n"
+    composed, decomposed = (read(save(tmp_path, {"a.csv": normalize(form, table)}), "Zoë") for form in ("NFC", "NFD"))
+    assert composed == decomposed
+
+
+def test_words_before_a_time_are_not_part_of_a_name(tmp_path):
+    turns = [("ORAN", "好的", 8), ("ILSE", "车到了", 17), ("ORAN", "还没有", 18)]
+    text = "".join(f"{name} - {words} (14 March 2024 16:{minute:02})\n" for name, words, minute in turns)
+    with pytest.raises(UnreadConversation):
+        read(save(tmp_path, {"a.txt": text}), "ILSE")
 
 
 def test_a_table_without_a_header_keeps_its_times(tmp_path):

@@ -91,7 +91,8 @@ def _holds_little_else(cut: list[Block], turns: list[Block]) -> bool:
 def _take_turns(turns: list[Block], survey: Survey) -> bool:
     counts = Counter(turn.name for turn in turns if not (labels.is_field(turn.name) or labels.is_phrase(turn.name)))
     returning = sum(count for count in counts.values() if count > 1)
-    if survey.has_dated_starts and len(counts) < 6 and all(map(labels.looks_like_name, counts)):
+    are_whole = not any(re.search(r" [-–—] ", name) for name, count in counts.items() if count == 1)  # `Ida - hi`
+    if survey.has_dated_starts and len(counts) < 6 and are_whole and all(map(labels.looks_like_name, counts)):
         returning = counts.total()
     return len(counts) > 1 and returning >= 0.6 * len(turns)
 
