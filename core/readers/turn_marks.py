@@ -193,6 +193,9 @@ def _parsed(written: str) -> _Line:
     parts: list[tuple[str, str]] = []
     for piece, end in zip(pieces[::2], [*pieces[1::2], ""], strict=True):
         phrase = piece.strip(" -–~#/")
+        name, _, last = phrase.rpartition(" ")
+        if name and TIME in end and last.casefold() in CALENDAR:
+            phrase = name  # As in `Ida Thursday, 10:00`.
         if phrase and not _is_part_of_a_date(phrase):
             parts.append((phrase, end + " " * (end == "," and ", " in text[:NAME_LENGTH])))
         elif parts:
@@ -212,7 +215,8 @@ def _is_a_stamp(clock: re.Match[str]) -> bool:
     is_set_off = bool(re.search(r"(?:[(\[{<【*|\t;—·•/,-] ?|  )$", before))
     if is_set_off:
         return len(before.split()) <= 7 or len(after.split()) <= 4
-    is_after_name = len(before.split()) < 2 or not before.split()[-1].islower() or before.split()[-1] in CALENDAR
+    last = "".join(before.split()[1:][-1:])
+    is_after_name = not (last.isalpha() and last.islower()) or last in CALENDAR
     return is_after_name and len(before.split()) <= 7 and not re.search(r"[:：] *\w", before)
 
 
