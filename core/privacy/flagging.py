@@ -1,13 +1,15 @@
 """Everything that raises a flag: the detectors, values seen before, the user's patterns and the user's marks."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from likeness.core.base.dataset import Dataset
 from likeness.core.base.message import Message
 from likeness.core.privacy.decisions import CONTENT, Decisions, Flag, Mark, value_key
+from likeness.core.privacy.detection.phones import find_numbers_for_names
 from likeness.core.privacy.detection.scan import scan
+from likeness.core.privacy.findings import Finding
 from likeness.core.privacy.known_values import KnownValue, KnownValues
 from likeness.core.privacy.own_patterns import OwnPattern
 
@@ -34,6 +36,9 @@ class Flagger:
 
     def detect(self, text: str, previous: str = "", field: str = CONTENT) -> list[Flag]:
         """The detectors' flags alone. They depend on nothing that the user decides, so they can be stored."""
+        return self._flags(text, scan(text, previous), field)
+
+    def _flags(self, text: str, findings: Iterable[Finding], field: str) -> list[Flag]:
         return [
             Flag(
                 field,
@@ -45,11 +50,15 @@ class Flagger:
                 found.reason,
                 found.recurs and field == CONTENT,
             )
-            for found in scan(text, previous)
+            for found in findings
         ]
 
     def in_text(self, text: str, previous: str = "", field: str = CONTENT) -> list[Flag]:
         return _distinct(self.detect(text, previous, field), self._matches(text, field))
+
+    def in_names(self, text: str, field: str) -> list[Flag]:
+        """In a speaker, or in the title of a chat, which may list its members."""
+        return _distinct(self.in_text(text, field=field), self._flags(text, find_numbers_for_names(text), field))
 
     def in_content(self, message: Message, detected: list[Flag]) -> list[Flag]:
         return _distinct(detected, chain(self.marked(message), self._matches(message.content, CONTENT)))
@@ -83,7 +92,7 @@ class Flagger:
         return None
 
 
-def _distinct(first: list[Flag], more: Iterator[Flag]) -> list[Flag]:
+def _distinct(first: list[Flag], more: Iterable[Flag]) -> list[Flag]:
     """Flags may overlap, but one value in one place is one flag."""
     if not (extra := list(more)):
         return first

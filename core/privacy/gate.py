@@ -144,7 +144,7 @@ class MessageGate:
             source_type=source_type,
             metadata=json.loads(metadata),
         )
-        cleared = edit_labels(message, partial(self._clear_label, found))
+        cleared = edit_labels(message, partial(self._clear_label, found, is_chat=not message.is_document))
         return Labels(
             cleared.speaker,
             cleared.conversation_id,
@@ -154,17 +154,18 @@ class MessageGate:
             tuple(found),
         )
 
-    def _clear_label(self, found: list[Decided], field: str, text: str, key: str) -> str:
-        flags = self._label_flags(field, text, key)
+    def _clear_label(self, found: list[Decided], field: str, text: str, key: str, *, is_chat: bool) -> str:
+        flags = self._label_flags(field, text, key, is_names=field == SPEAKER or (is_chat and key == "title"))
         found += flags
         masked = mask(text, flags, label=self._numbered if field == SPEAKER else placeholder)
         if field == CONVERSATION and masked != text:  # Two masked chats must stay two.
             return f"{masked}~{self.flagger.dataset.keyed_hash('chat', text)[:8]}"
         return masked
 
-    def _flag_label(self, field: str, text: str, key: str) -> list[Decided]:
-        flags = self.flagger.in_text(text, f"{key}:" if key else "", field)
-        return [(flag, self.flagger.decisions.state("", flag.value, flag.kind)) for flag in flags]
+    def _flag_label(self, field: str, text: str, key: str, *, is_names: bool) -> list[Decided]:
+        flagger = self.flagger
+        flags = flagger.in_names(text, field) if is_names else flagger.in_text(text, f"{key}:" if key else "", field)
+        return [(flag, flagger.decisions.state("", flag.value, flag.kind)) for flag in flags]
 
     def _numbered(self, flag: Flag) -> str:
         return placeholder(flag, self._numbers.setdefault(flag.value, len(self._numbers) + 1))

@@ -1,5 +1,6 @@
 """Keep an export's address book and its senders' addresses, and say whom they name."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -22,6 +23,7 @@ from likeness.core.usecases.forget_contacts import without_handles
 
 LABEL = "address-book"
 """Not the file's name, which may be a person's."""
+LONG_NUMBER = re.compile(r"\(?\+?(?:\d[ ()./-]{0,2}){6,}\d\)?")
 
 
 @dataclass(frozen=True)
@@ -102,7 +104,7 @@ def _cards(catalog: Catalog, read: Sequence[Card], gone: Sequence[Handle]) -> Wo
 
     def name_of(text: str) -> str:
         """Without a number or a PIN that was typed into it."""
-        return " ".join(PLACEHOLDER.sub("", catalog.gate.clear(text)).split())
+        return " ".join(LONG_NUMBER.sub("", PLACEHOLDER.sub("", catalog.gate.clear(text))).split())
 
     cards = []
     for done, card in enumerate(read):

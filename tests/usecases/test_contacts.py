@@ -122,6 +122,20 @@ def test_the_address_book_may_come_first(tmp_path):
     assert sorted(people()) == NAMES
 
 
+def test_a_short_local_number_is_masked_as_a_speaker_in_a_title_and_on_a_card(dataset, tmp_path):
+    texts = (
+        '<sms address="20394857" date="1710000000000" type="1" body="Hej"/>'
+        '<mms address="5550143~20394857" date="1710000060000" msg_box="2">'
+        '<parts><part ct="text/plain" text="Hej to both"/></parts></mms>'
+    )
+    (tmp_path / "sms.xml").write_text(f"<smses>{texts}</smses>")
+    take(tmp_path / "sms.xml")
+    take(book(tmp_path / "contacts.vcf", [("Mette 20394857", "TEL:+45 20 39 48 57")]))
+    assert people()["Mette"]["contacts"] == [{"kind": "phone", "value": "[PHONE_5]"}]
+    for number in ("20394857", "5550143"):
+        assert all("sms-" in name and name.endswith(".jsonl") for name in files_holding(dataset.path, number))
+
+
 def test_names_survive_a_reindex_and_are_found_by_search(named):
     from likeness.core.base.progress import finish
     from likeness.core.graph.aliases import speaker_aliases
