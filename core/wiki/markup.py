@@ -101,6 +101,7 @@ def plain(line: str) -> str:
         literals.append(piece[1] if piece[0] == "\\" else "" if is_comment else piece.strip("`"))
         return f"{BLANK}{len(literals) - 1}{BLANK}"
 
+    line = WIKILINK.sub(lambda link: link[0].replace("\\|", "|"), line)  # A table escapes a link's bar.
     text = INERT.sub(set_aside, BULLET.sub("", line.replace(BLANK, ""), count=1))
     text = re.sub(r"\s*(?:" + TAG.pattern + "|" + FOOTNOTE.pattern + r")|\s\^[\w-]+$", "", one_line(text))
     text = WIKILINK.sub(_shown, text)

@@ -34,6 +34,8 @@ def path_or_usual(flag: Path | None = None) -> Path:
 
 def layout_of(base: Path) -> Layout | None:
     """A wiki that has lost some of its folders is still known, so that lint can say which."""
+    if _is_plain_vault(base):
+        return None
     pages = base / "wiki"
     if pages.is_dir() and not (base / "SCHEMA.md").exists() and not (base / "dataset.json").exists():
         has_c_folders = any((pages / name).is_dir() for name in ("syntheses", "candidates", "sources"))
@@ -45,9 +47,20 @@ def layout_of(base: Path) -> Layout | None:
             return LAYOUT_B.with_raw_folder("raw") if (base / "raw").is_dir() else LAYOUT_B
     if sum((base / name).exists() for name in ("SCHEMA.md", "index.md", "raw", "entities", "concepts")) < 2:
         return None
-    if (base / SETTINGS_FOLDER).is_dir() and not any((base / n).exists() for n in ("SCHEMA.md", "raw", STATE_FOLDER)):
-        return None  # Many a plain vault has an index and a folder of concepts.
     return LAYOUT_A.with_single_log() if (base / "log.md").exists() and not (base / "log").is_dir() else LAYOUT_A
+
+
+def _is_plain_vault(base: Path) -> bool:
+    """Many have an index, or a folder called raw or wiki. Taken for a research wiki, they would be written to."""
+
+    def has(*names: str) -> int:
+        return sum((base / name).exists() for name in names)
+
+    if not (base / SETTINGS_FOLDER).is_dir() or has(STATE_FOLDER, f"wiki/{STATE_FOLDER}"):
+        return False
+    own, usual = has("SCHEMA.md", "raw"), has("index.md", "log.md", "log", "entities", "concepts")
+    inside = has("wiki/index.md", "wiki/log.md", "wiki/syntheses", "wiki/candidates", "wiki/sources")
+    return not (own == 2 or (own and usual >= 2) or inside >= 2 or (inside and has("raw", "sources")))
 
 
 def open_folder(path: Path) -> ResearchWiki | Vault:

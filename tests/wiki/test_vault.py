@@ -194,6 +194,23 @@ def test_which_folders_are_vaults(vault, tmp_path):
     assert [(known.name, known.layout) for known in known_wikis()] == [("copy", "vault"), ("kilns", "A")]
 
 
+@pytest.mark.parametrize(
+    ("names", "layout"),
+    [
+        (["index.md", "raw/Oysters.md"], "vault"),
+        (["index.md", "SCHEMA.md"], "vault"),
+        (["wiki/index.md"], "vault"),
+        (["wiki/Tides.md", "sources/Book.md"], "vault"),
+        (["SCHEMA.md", "raw/a.md"], "A"),
+        (["index.md", "log.md", "raw/a.md"], "A"),
+        (["wiki/index.md", "sources/a.md"], "B"),
+    ],
+)
+def test_a_name_or_two_does_not_make_a_vault_a_research_wiki(tmp_path, names, layout):
+    folder = write_files(tmp_path / "notes", dict.fromkeys([".obsidian/app.json", *names], "{}"))
+    assert open_folder(folder).layout.name == layout
+
+
 def test_the_app_browses_and_searches_a_vault(vault):
     async def script(pilot):
         pilot.app.post_message(Chosen(remember_wiki(vault)))
