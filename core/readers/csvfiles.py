@@ -18,7 +18,7 @@ END = "\0end"
 
 @dataclass(frozen=True)
 class Header:
-    """`position` counts the rows above it. `names` are in lower case."""
+    """`position` counts the rows above it. `names` are in lower case, without spaces."""
 
     delimiter: str
     position: int
@@ -29,13 +29,13 @@ class Header:
 def header_with(file: ExportFile, *columns: str) -> Header | None:
     """The first row that has all these columns, which are given in lower case."""
     opening = file.head[:HEADER_CHARACTERS]
-    if not all(column in opening.lower() for column in columns):
+    if not all(column in opening.lower().replace(" ", "") for column in columns):
         return None
     for delimiter in ",;\t|":
         rows = csv.reader(io.StringIO(opening), delimiter=delimiter, skipinitialspace=True)
         for position, row in enumerate(islice(rows, TITLE_ROWS)):
             if set(columns) <= set(names := _names(row)):
-                return Header(delimiter, position, names, f"{delimiter} {names[-1]}" in opening.lower())
+                return Header(delimiter, position, names, f"{delimiter} {row[-1].lower()}" in opening.lower())
     return None
 
 
@@ -47,7 +47,7 @@ def rows_under(file: ExportFile, header: Header) -> Iterator[tuple[int, dict[str
             continue
         if any(map(str.strip, row[len(names) :])) or len(row) <= len(names) / 2:
             yield Skip(DAMAGED, line)
-        elif row[0].strip().lower() == names[0] and _names(row) == names:
+        elif _names(row[:1]) == names[:1] and _names(row) == names:
             yield Skip("repeated header", line)
         else:
             yield line, dict(zip(names, chain(map(str.strip, row), [""] * len(names)), strict=False))
@@ -77,4 +77,4 @@ def cells(file: ExportFile, delimiter: str, *, is_padded: bool) -> Iterator[tupl
 
 
 def _names(row: Collection[str]) -> list[str]:
-    return [cell.strip().lower() for cell in row]
+    return [cell.strip().lower().replace(" ", "") for cell in row]

@@ -54,6 +54,11 @@ def timestamp(value: object) -> str | None:
     return _from_words(EASTERN_DATE.sub(r"\1-\2-\3 ", text))
 
 
+def taken_as_utc(time: str | None) -> str | None:
+    """For a service whose times are UTC, though a later version or a spreadsheet leaves the zone out."""
+    return f"{time}+00:00" if time and "T" in time and not time.endswith("+00:00") else time
+
+
 def _from_number(text: str) -> str | None:
     number = float(text.replace(",", "."))
     if 10_000 < number < 80_000:

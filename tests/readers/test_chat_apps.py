@@ -281,8 +281,9 @@ def test_a_table_like_the_packages_that_names_authors_is_not_all_the_owners(tmp_
     assert said(save(tmp_path, {"messages.csv": table}), "Wren") == ["Hi", "*Hello"]
 
 
-def test_discord_csv_without_names_tells_speakers_by_id(tmp_path):
-    table = "AuthorID,Date,Content\n11,2024-03-15,Hi\n22,2024-03-16,Pinned a message.\n22,2024-03-16,Hello\n"
+@pytest.mark.parametrize("column", ["AuthorID", "Author Id"])
+def test_discord_csv_without_names_tells_speakers_by_id(tmp_path, column):
+    table = f"{column},Date,Content\n11,2024-03-15,Hi\n22,2024-03-16,Pinned a message.\n22,2024-03-16,Hello\n"
     assert said(save(tmp_path, {"a.csv": table}), "22") == ["Hi", "*Hello"]
 
 
@@ -347,6 +348,9 @@ def test_telegram_pages_are_one_chat(tmp_path):
     assert [message.role for message in messages[-2:]] == ["assistant", "user"]
     assert [message.timestamp for message in messages[3::2]] == ["2024-03-04T07:00:04+00:00", "2024-03-04T09:00:09"]
     assert [message.conversation_id == messages[0].conversation_id for message in messages] == [True] * 5 + [False]
+    for name in ("messages.html", "messages2.html"):
+        assert "one page of a longer chat" in preview(tmp_path / "export/chats/chat_1" / name).warnings[0]
+    assert preview(tmp_path / "export/chats/chat_2/messages.html").warnings == []
     with pytest.raises(NoMessages, match="no sender"):
         read(save(tmp_path, {"messages2.html": second}))
 

@@ -79,9 +79,9 @@ def test_reddit_messages_alone_show_their_owner_only_if_two_people_wrote(tmp_pat
     assert said(save(tmp_path, {"b.csv": private(*one, ("cleo", "potter", "Hers"))})) == ["Theirs", "*Mine", "Hers"]
 
 
-@pytest.mark.parametrize("mark", ["permalink", "ip"])
-def test_a_reddit_table_with_fewer_columns_still_loses_its_quotes(tmp_path, mark):
-    path = save(tmp_path, {"a.csv": table([mark, "subreddit", "body"], ["", "kilns", "> Theirs\n\nMine"])})
+@pytest.mark.parametrize("marks", [("permalink", "subreddit"), ("ip", "subreddit"), ("ip", "gildings")])
+def test_a_reddit_table_with_fewer_columns_still_loses_its_quotes(tmp_path, marks):
+    path = save(tmp_path, {"a.csv": table([*marks, "body"], ["", "kilns", "> Theirs\n\nMine"])})
     assert said(path) == ["*Mine"]
 
 
@@ -117,6 +117,10 @@ def test_a_day_one_entry_is_a_document_without_its_place_or_attachments(tmp_path
         True,
     )
     assert preview(path).skipped == {"media or no text": 1, "file that came with an export": 1}
+
+
+def test_an_empty_journal_is_no_file_of_unknown_format(tmp_path):
+    assert preview(save(tmp_path, {"Journal.json": JOURNAL, "New.json": JOURNAL | {"entries": []}})).warnings == []
 
 
 def keep_page(heading="Mar 5, 2016, 10:00:00 PM", icons="", content="Café &amp; <b>buns</b><br>at six", after=""):

@@ -15,15 +15,17 @@ from likeness.core.readers.whole_documents import entry_or_skip
 
 ATTACHMENT_FOLDERS = ("photos", "videos", "audios", "pdfs")
 OPENING = re.compile(r'\s*\{\s*"metadata"\s*:\s*\{\s*"version"\s*:\s*"[\d.]+"\s*\}\s*,\s*"entries"')
+NO_ENTRIES = re.compile(r"\s*:\s*\[\s*\]")
 LINK_TO_AN_ENTRY = re.compile(r"\[([^\[\]\n]*)\]\(dayone2?:[^()\n]*\)")
 HEADING = re.compile(r"#{1,6} (.+)")
 
 
 def recognises(file: ExportFile) -> bool:
     """Keys come in any order, so a long first entry can push its date out of the opening."""
-    return has_keys(file, "entries", "creationDate") or (
-        bool(OPENING.match(file.head)) and (has_keys(file, "richText") or has_keys(file, "text"))
-    )
+    if not (opening := OPENING.match(file.head)):
+        return has_keys(file, "entries", "creationDate")
+    is_empty = bool(NO_ENTRIES.match(file.head, opening.end()))
+    return is_empty or any(has_keys(file, key) for key in ("creationDate", "richText", "text"))
 
 
 def read(file: ExportFile, options: ReadOptions) -> Iterator[Item]:

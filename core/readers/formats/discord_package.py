@@ -23,7 +23,7 @@ from likeness.core.readers.protocol import (
     conversation_id,
 )
 from likeness.core.readers.quoting import without_block_quotes
-from likeness.core.readers.times import WrittenTimes
+from likeness.core.readers.times import WrittenTimes, taken_as_utc
 
 COLUMNS = ("id", "timestamp", "contents", "attachments")
 CHANNEL_FOLDER = re.compile(r"c?(\d{15,20})")
@@ -112,9 +112,7 @@ def _channel(file: ExportFile, options: ReadOptions) -> Iterator[Item]:
             continue
         line, cells = row
         text = MARKUP.sub(lambda found: _shown(found, account, index), text_at(cells, "contents"))
-        time = times.read(cells.get("timestamp"))
-        if time and "T" in time and not time.endswith("+00:00"):
-            time += "+00:00"  # Later packages leave the zone out.
+        time = taken_as_utc(times.read(cells.get("timestamp")))
         yield Entry(OWNER, without_block_quotes(text), time, chat, title, True, aliases=account.names, line=line)
 
 

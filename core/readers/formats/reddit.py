@@ -11,7 +11,7 @@ from likeness.core.readers.export import ExportFile
 from likeness.core.readers.markdown_text import CODE, as_typed
 from likeness.core.readers.options import ReadOptions
 from likeness.core.readers.protocol import DELETED, SYSTEM, Companion, Entry, Item, Reader, Skip, conversation_id
-from likeness.core.readers.times import WrittenTimes
+from likeness.core.readers.times import WrittenTimes, taken_as_utc
 
 Row = dict[str, str]
 
@@ -21,6 +21,7 @@ COLUMNS = (
     ("public", ("subreddit", "permalink", "body")),
     ("public", ("subreddit", "ip", "body")),
     ("public", ("subreddit", "gildings", "title")),
+    ("public", ("gildings", "body")),
 )
 """The fewest that tell each table, since they vary from year to year."""
 AUTHOR_COLUMNS = frozenset({"author", "author_name", "user", "username"})
@@ -66,7 +67,7 @@ def read(file: ExportFile, options: ReadOptions) -> Iterator[Item]:
         item = _post(row, account) if table.kind == "public" else _message(row, account)
         item.line = line
         if isinstance(item, Entry):
-            item.time = _in_utc(times.read(row.get(when)))
+            item.time = taken_as_utc(times.read(row.get(when)))
         yield item
 
 
@@ -75,7 +76,7 @@ def _post(row: Row, account: str) -> Entry | Skip:
     if isinstance(text, Skip):
         return text
     kind = "posts" if "title" in row else "comments"
-    metadata = {"subreddit": row["subreddit"][:100]} if row["subreddit"] else None
+    metadata = {"subreddit": row["subreddit"][:100]} if row.get("subreddit") else None
     title = f"{kind.capitalize()} on Reddit"
     return Entry(OWNER, text, None, f"reddit-{kind}", title, owner=True, aliases=_aliases(account), metadata=metadata)
 
@@ -115,11 +116,6 @@ def _name(written: str) -> str:
 
 def _aliases(account: str) -> tuple[str, ...]:
     return (account,) if account else ()
-
-
-def _in_utc(time: str | None) -> str | None:
-    """A spreadsheet drops the zone."""
-    return f"{time}+00:00" if time and "T" in time and not time.endswith("+00:00") else time
 
 
 def _account(file: ExportFile) -> str:

@@ -141,6 +141,8 @@ def _has_json_twin(file: ExportFile) -> bool:
 def _chat(file: ExportFile) -> Iterator[Item]:
     first = (file.neighbour(f"messages{file.suffix}") if _number(file) > 1 else None) or file
     chat = file.export.once(("telegram page", first.name), partial(_conversation, first))
+    if file.export.is_lone_file and _number(file) and (first is not file or file.neighbour(f"messages2{file.suffix}")):
+        yield Caution(f"{file.name} is one page of a longer chat. To get all of it, import its folder.")
     sender: str | None = None
     for title, message in _messages(file):
         if "default" not in message.classes or title == CODES:
