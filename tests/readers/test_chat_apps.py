@@ -132,10 +132,11 @@ CHATLAB_LINES = "# Converted by hand\n" + lines(
     *({"_type": "member"} | member for member in CHATLAB_MEMBERS),
     *({"_type": "message"} | message for message in CHATLAB_MESSAGES),
 )
+CHATLAB_LISTED = [json.loads(line) for line in CHATLAB_LINES.splitlines()[1:]]
 CHATLAB_SAID = ["Who has the café's key?", "*I do", "*That one", "Rehearsal is off"]
 
 
-@pytest.mark.parametrize("content", [CHATLAB, json.dumps(CHATLAB, sort_keys=True), CHATLAB_LINES])
+@pytest.mark.parametrize("content", [CHATLAB, json.dumps(CHATLAB, sort_keys=True), CHATLAB_LINES, CHATLAB_LISTED])
 def test_chatlab_knows_people_by_id(tmp_path, content):
     path = save(tmp_path, {"choir.json": content})
     assert said(path) == CHATLAB_SAID

@@ -40,6 +40,10 @@ def test_an_undated_citation_has_an_empty_timestamp():
     assert likeness("wiki", "claims", "--json").json["claims"][0]["citations"][0]["timestamp"] == ""
 
 
+def test_a_link_in_a_table_reads_as_its_label():
+    assert markup.plain(r"| [[Rye\|the loaf]] | a \| b |") == "| the loaf | a | b |"
+
+
 @given(lead=tricky, quote=tricky)
 def test_text_that_looks_like_markup_stays_text(lead, quote):
     line = claim_line(f"{lead} x", quote, "L1", "chat", ["3fa9c2d1"], {}, "")

@@ -16,6 +16,7 @@ from likeness.core.readers.jsonfiles import (
     list_at,
     record_at,
     text_at,
+    top_records,
     values,
     walk,
 )
@@ -102,7 +103,7 @@ def _is_lines(file: ExportFile) -> bool:
     if not LINE_TYPE.search(file.head) or not ('"chatlab"' in file.head or '"accountName"' in file.head):
         return False
     first = next((line for line in map(str.strip, file.head.split("\n")) if line and line[0] != "#"), "")
-    return first.startswith("{")
+    return first.startswith(("{", "["))
 
 
 def read(file: ExportFile, options: ReadOptions) -> Iterator[Item]:
@@ -123,8 +124,10 @@ def _whole(file: ExportFile) -> Iterator[Item]:
 
 
 def _lines(file: ExportFile) -> Iterator[Item]:
+    """A program may have gathered the lines into one list."""
     chat, has_header = _Chat(), False
-    for row in json_lines(file, comment="#"):
+    listed = ((None, record_at(record)) for record in top_records(file))
+    for row in listed if file.head.lstrip().startswith("[") else json_lines(file, comment="#"):
         if isinstance(row, Skip):
             yield row
             continue
