@@ -42,6 +42,15 @@ def test_a_forward_in_an_unknown_language_is_someone_elses_words(tmp_path):
     assert said(path, "Ida") == ["Praam läheb.", "Praam ei lähe."]
 
 
+@pytest.mark.parametrize(
+    ("sender", "subject", "is_own"), [("Kraków", "urlop", True), ("Kai", "Plan", False), ("Ben Roy", "urlop", False)]
+)
+def test_lines_with_a_headers_labels_and_nothing_of_this_mail_are_the_senders(tmp_path, sender, subject, is_own):
+    body = f"Tak.\n\nOd: {sender}\nData: 12.03.2024\nTemat: {subject}\n\nDo jutra."
+    path = save(tmp_path, {"mail.mbox": mail(body, Subject="Re: Plan")})
+    assert said(path, "Ida") == [f"*{body}" if is_own else "*Tak."]
+
+
 def test_a_thread_has_one_title_whatever_the_language_of_its_prefixes(tmp_path):
     path = save(tmp_path, {"mail.mbox": mail("Tak.", Subject="Odp: 回复：Plan: rower")})
     assert [chat.title for chat in preview(path).conversations] == ["Plan: rower"]

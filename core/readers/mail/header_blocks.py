@@ -75,7 +75,13 @@ def _by_labels(fields: list[Field], envelope: Envelope, is_ruled: bool) -> bool:
         return dated or titled
     if envelope.names_anyone(sender.value):
         return stamped or (titled and (envelope.follows_a_mail or bool(labels & words.DATE)))
-    return titled and (stamped or (dated and envelope.follows_a_mail))
+    return titled and (stamped or (dated and envelope.follows_a_mail and _bears_on(fields, envelope)))
+
+
+def _bears_on(fields: list[Field], envelope: Envelope) -> bool:
+    """It has this mail's subject, one of its people, or an address."""
+    values = [field.value for field in fields]
+    return any(envelope.has_subject(value) or envelope.names_anyone(value) or ADDRESS.search(value) for value in values)
 
 
 def _by_values(fields: list[Field], envelope: Envelope, is_ruled: bool) -> bool:
