@@ -1,7 +1,7 @@
 """A note that was edited is hidden, like a dropped one, but nothing in it was erased."""
 
 from likeness.core.base.dataset import Dataset
-from likeness.core.sources.corrections import load_corrections
+from likeness.core.sources.corrections import WITHDRAWN, load_corrections
 
 
 def newest_versions(dataset: Dataset) -> dict[str, str]:
@@ -13,5 +13,6 @@ def newest_versions(dataset: Dataset) -> dict[str, str]:
         while new in newer and new not in seen:
             seen.add(new)
             new = newer[new]
-        newest[old] = new
+        if new != WITHDRAWN:
+            newest[old] = new
     return newest

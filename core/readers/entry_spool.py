@@ -5,6 +5,7 @@ import re
 import sqlite3
 import unicodedata
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from likeness.core.base.message import OTHER, PERSONA, Message
@@ -15,6 +16,8 @@ from likeness.core.readers.same_chat import OPENING_IDS, Mark, Run, agreement, m
 
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 INVISIBLE = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
+BLANK = " \t\n\r\u00a0\u200b\u200e\u200f\ufeff"
+NAMESAKE = re.compile(r" \(\d+\)$")
 UNDATED = "~"
 """Sorts after every date."""
 BATCH_CHARACTERS = 1_000_000
@@ -22,6 +25,11 @@ OPENING = 200
 NOBODY = "Unknown"
 
 COLUMNS = "time, voice, origin, text, forwarded, metadata"
+SCHEMA = f"""
+    PRAGMA journal_mode = OFF;
+    CREATE TABLE entries ({COLUMNS}, earlier);
+    CREATE TABLE withdrawn (speaker, time, text, chat);
+"""
 DROP_SECOND_COPIES = """
     WITH numbered AS (
         SELECT entries.rowid AS id, chat, time, voice, text,
@@ -42,12 +50,21 @@ def storable(text: str) -> str:
     return unicodedata.normalize("NFC", text)  # One text has one id, however its accents were encoded.
 
 
+def stored_text(text: str) -> str:
+    text = storable(text).strip().strip(BLANK)
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def _stored_name(written: str) -> str:
+    return " ".join(INVISIBLE.sub("", storable(written)).split())[:200] or NOBODY
+
+
 class Spool:
     """Call `add` for each entry, then `seal` once, and only then ask."""
 
     def __init__(self) -> None:
         self._database = sqlite3.connect("", check_same_thread=False)
-        self._database.executescript(f"PRAGMA journal_mode = OFF; CREATE TABLE entries ({COLUMNS})")
+        self._database.executescript(SCHEMA)
         self._batch: list[tuple[Any, ...]] = []
         self._batch_size = 0
         self._voices: dict[tuple[str, str, bool | None, tuple[str, ...]], int] = {}
@@ -65,11 +82,18 @@ class Spool:
         voice = voices.setdefault((entry.speaker, entry.speaker_id, entry.owner, entry.aliases), len(voices))
         origin = origins.setdefault((entry.conversation, entry.title, file, entry.source_type or reader), len(origins))
         metadata = storable(json.dumps(entry.metadata, ensure_ascii=False, default=str)) if entry.metadata else None
-        self._batch.append((entry.time or UNDATED, voice, origin, text, int(entry.forwarded), metadata))
+        earlier = stored_text(entry.earlier) if entry.earlier else None
+        earlier = "" if earlier == text else earlier
+        self._batch.append((entry.time or UNDATED, voice, origin, text, int(entry.forwarded), metadata, earlier))
         self.added += 1
-        self._batch_size += len(text) + 200
+        self._batch_size += len(text) + len(earlier or "") + 200
         if self._batch_size > BATCH_CHARACTERS:
             self._flush()
+
+    def withdraw(self, entry: Entry) -> None:
+        """Note what an earlier release took for a message."""
+        row = (_stored_name(entry.speaker), entry.time, stored_text(entry.text), storable(entry.conversation))
+        self._database.execute("INSERT INTO withdrawn VALUES (?, ?, ?, ?)", row)
 
     def take_back(self, keep: int) -> None:
         """Forget all but the first `keep` entries."""
@@ -114,6 +138,19 @@ class Spool:
             if self._places[row[2]][0] not in leave_out:
                 yield self._message(row, persona)
 
+    def withdrawn(self) -> Iterator[Message]:
+        for speaker, time, text, chat in self._database.execute("SELECT * FROM withdrawn"):
+            yield Message(role=OTHER, speaker=speaker, content=text, timestamp=time, conversation_id=chat)
+
+    def earlier_readings(self) -> Iterator[tuple[Message, Message]]:
+        """Each message with another form that an earlier release may have given it. That knew fewer namesakes."""
+        for *row, earlier in self._database.execute(f"SELECT {COLUMNS}, earlier FROM entries WHERE earlier NOT NULL"):
+            name = self._names[row[1]]
+            for speaker in dict.fromkeys((name, NAMESAKE.sub("", name))):
+                if earlier or speaker != name:
+                    message = self._message(tuple(row), frozenset())
+                    yield message, replace(message, speaker=speaker, content=earlier or message.content)
+
     def _message(self, row: tuple[Any, ...], persona: frozenset[str]) -> Message:
         time, voice, origin, text, forwarded, stored = row
         chat, title, file, kind = self._places[origin]
@@ -135,7 +172,7 @@ class Spool:
         )
 
     def _flush(self) -> None:
-        self._database.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?)", self._batch)
+        self._database.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?)", self._batch)
         self._batch, self._batch_size = [], 0
 
     def _in_several_files(self) -> list[tuple[int, str]]:
@@ -189,7 +226,7 @@ class Spool:
         speakers: dict[str, Speaker] = {}
         for voice, messages, _ in sorted(rows, key=lambda row: (not voices[row[0]][2], row[2], row[0])):
             written, identity, owner, aliases = voices[voice]
-            name = " ".join(INVISIBLE.sub("", storable(written)).split())[:200] or NOBODY
+            name = _stored_name(written)
             if identity and not owner:
                 known = holders.setdefault(name, [])
                 known += [identity] * (identity not in known)

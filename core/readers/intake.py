@@ -15,7 +15,7 @@ from likeness.core.base.progress import Progress, Work
 from likeness.core.base.text import counted
 from likeness.core.readers import limits
 from likeness.core.readers.attachments import came_with_a_chat
-from likeness.core.readers.entry_spool import Spool, storable
+from likeness.core.readers.entry_spool import Spool, storable, stored_text
 from likeness.core.readers.errors import (
     NoMessages,
     PastLimit,
@@ -55,7 +55,6 @@ NO_FORMAT = "file of no known format"
 REFUSALS = {UnreadConversation: CONVERSATION, UnclearSpeakers: UNCLEAR_TABLE}
 TABLE_READERS = {".csv": "csv", ".tsv": "csv", ".json": "json", ".jsonl": "jsonl", ".ndjson": "jsonl"}
 DOCUMENT_READERS = ("markdown", "plaintext")
-BLANK = " \t\n\r\u00a0\u200b\u200e\u200f\ufeff"
 
 
 class Intake:
@@ -196,7 +195,7 @@ class Intake:
     def _add(self, entry: Entry, file: ExportFile, reader: Reader) -> None:
         if len(entry.text) > limits.MESSAGE_CHARACTERS:
             raise too_long(file, entry.line, limits.MESSAGE_CHARACTERS)
-        text = storable(entry.text).strip().strip(BLANK)
+        text = stored_text(entry.text)
         if not text:
             self._skip(Skip(NO_TEXT, entry.line), file)
             return
@@ -204,8 +203,6 @@ class Intake:
         if self.since and entry.time and entry.time < self.since[: max(10, len(entry.time))]:
             self._skip(Skip(TOO_EARLY, entry.line), file)
             return
-        if "\r" in text:
-            text = text.replace("\r\n", "\n").replace("\r", "\n")
         if "\ufffd" in text and not self.garbled:
             self.garbled.append(place(file, entry.line))
         if entry.time is None:
@@ -213,6 +210,8 @@ class Intake:
         self.spool.add(entry, text, file.name, reader.name)
 
     def _skip(self, skip: Skip, file: ExportFile) -> None:
+        if skip.earlier:
+            self.spool.withdraw(skip.earlier)
         if skip.count:
             self.skipped[skip.reason] += skip.count
             places = self.places.setdefault(skip.reason, [])

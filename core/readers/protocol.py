@@ -31,6 +31,7 @@ class Entry:
 
     `owner` says whether the export's owner wrote it, and is None where the format does not tell.
     `speaker_id` keeps namesakes apart, and `aliases` are other names that the speaker answers to.
+    `earlier` is the text that an earlier release took from the same record, and that its id there rests on.
     """
 
     speaker: str
@@ -45,15 +46,17 @@ class Entry:
     source_type: str = ""
     metadata: Mapping[str, Any] | None = None
     line: int | None = None
+    earlier: str = ""
 
 
 @dataclass(slots=True)
 class Skip:
-    """Something that is not a message. The reason never quotes it."""
+    """Something that is not a message. The reason never quotes it. An `earlier` release took it for one."""
 
     reason: str
     line: int | None = None
     count: int = 1
+    earlier: Entry | None = None
 
 
 @dataclass(slots=True)

@@ -95,6 +95,14 @@ class Reading:
         """In stable time order, undated ones last. `leave_out` holds conversation ids."""
         return self._spool.messages(persona, leave_out)
 
+    def earlier_readings(self) -> Iterator[tuple[Message, Message]]:
+        """The messages that an earlier release read otherwise, each with that reading."""
+        return self._spool.earlier_readings()
+
+    def withdrawn(self) -> Iterator[Message]:
+        """What an earlier release took for messages, and is skipped today. Only a document has a conversation."""
+        return self._spool.withdrawn()
+
 
 def read_export(path: Path, options: ReadOptions) -> Work[Reading]:
     """Read a file, a folder or a zip. Nothing is stored."""

@@ -13,6 +13,8 @@ from likeness.core.base.message import Message, Role
 from likeness.core.base.text import Span, one_line
 from likeness.core.language.sentences import paragraph_spans, sentences, without_spans
 
+WITHDRAWN = ""
+
 
 class Forgotten(BaseModel):
     """Kept so that a later import does not bring these back.
@@ -48,7 +50,8 @@ class Forgotten(BaseModel):
 
 
 class Corrections(BaseModel):
-    """`roles` overrules the stored role, by source and speaker. `superseded` maps a note to its newer version.
+    """`roles` overrules the stored role, by source and speaker. `superseded` maps a note to its newer version,
+    and what an earlier release misread to `WITHDRAWN`.
 
     `repeats` says, by the id of occurrence 0, how many numbers a message that several chats have was given. Without it,
     removing the source of one would hide the later ones. `vouched` are messages of an earlier release that the user

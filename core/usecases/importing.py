@@ -112,10 +112,13 @@ def apply_import(dataset: Dataset, plan: ImportPlan, settings: Settings, *, read
 
 def _updates(dataset: Dataset, plan: ImportPlan) -> "Work[list[Update]]":
     from likeness.core.privacy.catalog import Catalog
+    from likeness.core.usecases.ingest import foresee_mending
     from likeness.core.usecases.known_chats import recognise
 
     with Catalog(dataset) as catalog:
-        return (yield from recognise(catalog, plan.reading, plan.leave_out)).updates
+        known = yield from recognise(catalog, plan.reading, plan.leave_out)
+        yield from foresee_mending(catalog, plan.reading, known, plan.leave_out)
+    return known.updates
 
 
 def _persona(dataset: Dataset | None, reading: Reading, names: Sequence[str]) -> frozenset[str]:

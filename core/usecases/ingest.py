@@ -11,6 +11,7 @@ from likeness.core.base.message import PERSONA, Message, Role
 from likeness.core.base.progress import Progress, Work
 from likeness.core.base.settings import Settings
 from likeness.core.base.spelling import composed
+from likeness.core.base.text import counted
 from likeness.core.privacy.catalog import Catalog
 from likeness.core.privacy.originals import source_entries
 from likeness.core.privacy.past_erasures import allow_names
@@ -31,12 +32,13 @@ from likeness.core.sources.store import (
 from likeness.core.usecases.contacts import import_contacts, named_speakers
 from likeness.core.usecases.forgotten_labels import Blotter
 from likeness.core.usecases.known_chats import Recognition, recognise
-from likeness.core.usecases.misreadings import could_be_misread, vouch_for
+from likeness.core.usecases.misreadings import TABLES, could_be_misread, vouch_for
 from likeness.core.usecases.note_versions import supersede_notes
 from likeness.core.usecases.opening import prepare
 from likeness.core.usecases.persona_choice import correct_roles, remember_persona
 from likeness.core.usecases.reading import SMALL_BACKLOG, read_pending
 from likeness.core.usecases.repairing_sources import refill
+from likeness.core.usecases.rereading import Rereading
 from likeness.core.usecases.update_stores import update_stores
 
 BATCH = 1000
@@ -50,6 +52,7 @@ class IngestReport:
 
     `updated` are the sources that the dataset had, and that these messages are added to. `source` is the one that is
     new, or else the first of those. `named_speakers` got a name from a card, whichever of the two this import brought.
+    Of what an earlier release misread, `reread` messages get their right text, and `withdrawn` ones are hidden.
     """
 
     adapter: str
@@ -70,13 +73,16 @@ class IngestReport:
     address_book: str | None = None
     contacts: int = 0
     named_speakers: int = 0
+    reread: int = 0
+    withdrawn: int = 0
 
     def headline(self) -> str:
         """Of an import that was made."""
         new = [f"Imported {self.source} ({self.adapter})."] * (self.source not in (None, *self.updated))
         updated = [f"Updated {', '.join(self.updated)}."] * bool(self.updated)
         book = [f"Imported {self.address_book} (vcard)."] * bool(self.address_book)
-        return " ".join([*new, *updated, *book]) or "Nothing in it was new."
+        mended = ["Mended what an earlier release misread."] * bool(self.reread or self.withdrawn)
+        return " ".join([*new, *updated, *book, *mended]) or "Nothing in it was new."
 
     def rows(self) -> list[tuple[str, str]]:
         """For people to read. Rare figures show only when they are not zero."""
@@ -86,6 +92,8 @@ class IngestReport:
             "Forgotten, so left out": self.forgotten,
             "Corrected who is who": self.corrected,
             "Older notes replaced": self.superseded,
+            "Misread, now corrected": self.reread,
+            "Misread, now hidden": self.withdrawn,
         }
         contacts = [("Contacts", f"{self.contacts:,}")] * bool(self.contacts)
         contacts += [("Speakers named", f"{self.named_speakers:,}")] * bool(self.contacts or self.named_speakers)
@@ -123,8 +131,21 @@ def rehearse(
                 flags.update(catalog.gate.kinds_in(message.content, previous.get(message.conversation_id, "")))
                 previous[message.conversation_id] = message.content
         sieve.report.flags = dict(flags.most_common())
+        sieve.report.reread, sieve.report.withdrawn = sieve.rereading.plan()
         yield from _take_contacts(sieve, named_speakers(catalog), store=False)
         return sieve.report
+
+
+def foresee_mending(catalog: Catalog, reading: Reading, known: Recognition, leave_out: frozenset[str]) -> Work[None]:
+    """Have the preview say what importing would mend, since an export that adds nothing looks useless."""
+    sieve = _Sieve(catalog, reading, known)
+    if sieve.rereading.withdrawn or known.numbering.earlier:
+        for _ in sieve.new_messages(frozenset(), leave_out):
+            yield sieve.progress("Comparing")
+        if mended := sum(sieve.rereading.plan()):
+            reading.preview.warnings.append(
+                f"An earlier release misread {counted(mended, 'message')} of this export. Importing it mends that."
+            )
 
 
 def ingest(
@@ -144,6 +165,8 @@ def ingest(
             report, named = sieve.report, named_speakers(catalog)
             sieve.known.numbering.save()
             entries = yield from _store(sieve, persona, leave_out, origin, name or _name_of(reading, sieve.blotter))
+            report.reread, report.withdrawn = sieve.rereading.plan()
+            sieve.rereading.apply()
             allow_names(dataset, (name for new in entries for name in (new.label, new.filename.removesuffix(".jsonl"))))
             remember_persona(dataset, persona, {speaker.name for speaker in reading.preview.speakers} - persona)
             correct_roles(dataset, sieve.roles)
@@ -179,6 +202,8 @@ class _Sieve:
         self.vouched: dict[tuple[int, str], str] = {}
         self.roles: dict[str, dict[str, Role]] = {}
         self.blotter = Blotter(catalog.dataset, load_corrections(catalog.dataset).forgotten)
+        self.rereading = Rereading(catalog, reading, known.numbering, known.misread.ids)
+        preview.warnings += [text for text in known.misread.warnings if text not in preview.warnings]
         self._seen = 0
 
     def progress(self, stage: str) -> Progress:
@@ -200,14 +225,16 @@ class _Sieve:
                 if message.id in stored:
                     row = stored[message.id][1]
                     report.duplicates += 1
+                    self.rereading.meet(message, *stored[message.id])
                     if row.source in unchecked and could_be_misread(message, self.reading.preview):
-                        self.vouched.setdefault((row.source, row.conversation), message.id)
+                        is_table = message.source_type in TABLES  # One row speaks for all.
+                        self.vouched.setdefault((row.source, row.conversation if is_table else row.id), message.id)
                     if row.role != message.role and not message.metadata.get("forwarded"):
                         self.roles.setdefault(entries[row.source].filename, {})[message.speaker] = message.role
                         report.corrected += 1
-                elif not (spared := forgotten.spare(dataset, message)):
+                elif not (spared := forgotten.spare(dataset, message)) or self.rereading.was_forgotten(message):
                     report.forgotten += 1
-                elif position in numbering.copies:
+                elif position in numbering.copies or message.source_file in self.known.misread.held_back:
                     report.duplicates += 1
                 else:
                     new.append(self.blotter.message(spared) if forgotten.labels else spared)

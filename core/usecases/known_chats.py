@@ -17,6 +17,7 @@ from likeness.core.readers.reading import Reading
 from likeness.core.readers.same_chat import OPENING_IDS
 from likeness.core.sources.corrections import load_corrections
 from likeness.core.sources.store import SourceEntry
+from likeness.core.usecases.misread_files import MisreadFiles, find_misread_files
 from likeness.core.usecases.occurrences import Numbering, number_messages
 
 BATCH = 1000
@@ -67,6 +68,7 @@ class Recognition:
     """
 
     numbering: Numbering
+    misread: MisreadFiles = field(default_factory=MisreadFiles)
     entries: dict[str, SourceEntry] = field(default_factory=dict)
     stored_ids: dict[str, str] = field(default_factory=dict)
     bridged: set[tuple[str, str]] = field(default_factory=set)
@@ -110,10 +112,11 @@ def takes_the_rest(continued: Collection[StoredChat], chats: Iterable[StoredChat
 def recognise(catalog: Catalog, reading: Reading, leave_out: frozenset[str] = frozenset()) -> Work[Recognition]:
     entries = source_entries(catalog.dataset, catalog.database)
     groups = {number: entry.group or entry.filename for number, entry in entries.items()}
-    found = Recognition((yield from number_messages(catalog.dataset, catalog.database, reading, leave_out)))
-    if not (chats := stored_chats(catalog, groups)):
+    numbering = yield from number_messages(catalog.dataset, catalog.database, reading, leave_out)
+    found = Recognition(numbering, (yield from find_misread_files(catalog, reading, leave_out, numbering)))
+    if not (chats := stored_chats(catalog, groups)) and not found.misread.sources:
         return found
-    incoming = yield from _compare(catalog, reading, leave_out, groups, found.numbering)
+    incoming = yield from _compare(catalog, reading, leave_out, groups, found)
     namesakes, first_of = defaultdict(list), {group: number for number, group in reversed(groups.items())}
     for key in chats:
         namesakes[key[1]].append(key)
@@ -130,6 +133,7 @@ def recognise(catalog: Catalog, reading: Reading, leave_out: frozenset[str] = fr
         for id_, chat in incoming.items():
             if id_ not in found.stored_ids and _is_a_lookalike(chat, chats.get((group, id_))):
                 found.stored_ids[id_] = conversation_id("chat", id_, "beside", len(chats))
+    goes_to = {id_: groups[number] for id_, number in found.misread.sources.items() if id_ in incoming} | goes_to
     labels, new = dict(catalog.database.execute("SELECT number, label FROM sources")), Counter[str]()
     for id_, group in goes_to.items():
         found.entries[id_] = entries[first_of[group]]
@@ -139,15 +143,15 @@ def recognise(catalog: Catalog, reading: Reading, leave_out: frozenset[str] = fr
 
 
 def _compare(
-    catalog: Catalog, reading: Reading, leave_out: frozenset[str], groups: dict[int, str], numbering: Numbering
+    catalog: Catalog, reading: Reading, leave_out: frozenset[str], groups: dict[int, str], found: Recognition
 ) -> Work[dict[str, _Incoming]]:
     dataset, incoming = catalog.dataset, defaultdict[str, _Incoming](_Incoming)
-    forgotten = load_corrections(dataset).forgotten
+    forgotten, numbering = load_corrections(dataset).forgotten, found.numbering
     for done, batch in enumerate(batched(numbering.with_ids(reading.messages(frozenset(), leave_out)), BATCH)):
         yield Progress("Looking for chats that you have", done * BATCH, reading.preview.messages)
         stored = RowWriter(catalog.database).existing(message.id for message in batch)
         for position, message in enumerate(batch, done * BATCH):
-            if position in numbering.copies:
+            if position in numbering.copies or message.source_file in found.misread.held_back:
                 continue
             chat, row = incoming[message.conversation_id], stored[message.id][1] if message.id in stored else None
             if row is None and not forgotten.spare(dataset, message):

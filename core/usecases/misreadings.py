@@ -27,8 +27,9 @@ from likeness.core.readers.times import timestamp
 from likeness.core.readers.turn_taking import find_conversation
 from likeness.core.sources.corrections import correcting, load_corrections
 from likeness.core.sources.store import SourceEntry
+from likeness.core.usecases.borrowed_words import SOURCE_TYPES, Borrowed, borrowed
 
-STAGE = "Looking for chats that were misread"
+STAGE = "Looking for what was misread"
 TABLES = ("csv", "json", "jsonl")
 ROWS_JUDGED = 200
 MOST_NAMED = 3
@@ -45,9 +46,11 @@ class _Finding:
 
 def could_be_misread(message: Message, export: Preview) -> bool:
     """Whether `doctor` might name it. If it is imported again as it is, the user has vouched for it."""
+    if borrowed(message):
+        return True
     if not message.is_document:
         return message.source_type in TABLES and [speaker.name for speaker in export.speakers] == [OWNER]
-    return is_guide(_as_file(message)) or _is_a_chat(message)
+    return is_guide(_as_file(message)) or is_a_chat(message)
 
 
 def vouch_for(dataset: Dataset, ids: Collection[str]) -> None:
@@ -70,7 +73,7 @@ def _as_file(message: Message) -> ExportFile:
         return next(iter(export.files.values()))
 
 
-def _is_a_chat(document: Message) -> bool:
+def is_a_chat(document: Message) -> bool:
     file = _as_file(document)
     for reader in (reader for reader in installed()[0] if reader.family == "chat_export" and not reader.generic):
         with suppress(Exception):  # A stranger's plug-in must not stop the check.
@@ -92,7 +95,34 @@ class _Import:
     def examine(self) -> Work[list[Problem]]:
         chats, guides = yield from self._documents()
         tables = yield from self._tables()
-        return list(self._problems(chats, guides, tables))
+        others = yield from self._borrowed({chat.id for chat in chats})
+        return [*self._problems(chats, guides, tables), *(self._lent(kind, found) for kind, found in others.items())]
+
+    def _borrowed(self, named: set[str]) -> Work[dict[Borrowed, list[_Finding]]]:
+        query = (
+            "SELECT seq, source_file FROM messages WHERE source = ? AND role = ? AND content NOT NULL "
+            f"AND source_type IN ({','.join('?' * len(SOURCE_TYPES))})"
+        )
+        names = dict(self.catalog.database.execute(query, (self.number, PERSONA, *SOURCE_TYPES)))
+        found = defaultdict(list)
+        for done, (seq, message) in enumerate(originals(self.dataset, self.catalog.database, names)):
+            if done % ROWS_JUDGED == 0:
+                yield Progress(STAGE, done, len(names))
+            if message.id not in self.vouched and message.id not in named and (kind := borrowed(message)):
+                found[kind].append(_Finding(names[seq] if message.is_document else message.id[:12], message.id))
+        return found
+
+    def _lent(self, kind: Borrowed, found: list[_Finding]) -> Problem:
+        """Nothing need be removed first. A template is only suspected, and has nobody's views in it."""
+        where = "" if self._shown_path() else ", with the path of its export"
+        return Problem(
+            f"The source {self.label} holds, as the persona's own words, {len(found):,} {kind.value[len(found) > 1]}: "
+            f"{_names(found)}.",
+            f"To mend that, import it again: `{self._ingest()} --build`{where}. If the export is gone, "
+            f"`likeness forget --message {found[0].id[:12]} --slug {self.dataset.slug}` removes "
+            + ("it." if len(found) == 1 else "the first."),
+            harmless=kind is Borrowed.TEMPLATE,
+        )
 
     def _documents(self) -> Work[tuple[list[_Finding], list[_Finding]]]:
         query = (
@@ -105,7 +135,7 @@ class _Import:
             finding = _Finding(names[seq], message.id)
             if message.id in self.vouched:
                 continue
-            if _is_a_chat(message):
+            if is_a_chat(message):
                 chats.append(finding)
             elif is_guide(_as_file(message)) and "/" in message.conversation_id:  # Not one that was imported alone.
                 guides.append(finding)
@@ -116,7 +146,10 @@ class _Import:
         return chats, [guide for guide in guides if Path(guide.name).parent not in folders]
 
     def _tables(self) -> Work[list[_Finding]]:
-        query = "SELECT source_file, seq, id, speaker, role FROM messages WHERE source = ? AND source_type IN (?, ?, ?)"
+        query = (
+            "SELECT source_file, seq, id, speaker, role FROM messages WHERE source = ? AND source_type IN (?, ?, ?) "
+            "AND content NOT NULL"
+        )
         seqs, settled = defaultdict[str, list[int]](list), set[str]()
         for name, seq, id_, speaker, role in self.catalog.database.execute(query, (self.number, *TABLES)):
             if speaker != OWNER or role != PERSONA or id_ in self.vouched:

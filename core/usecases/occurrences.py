@@ -61,6 +61,9 @@ class Numbering:
 
     `copies` are the positions of messages whose id an earlier one has too, and `chats` gives the copies of a chat
     the id of the one that begins first. `repeats` is as in `Corrections`.
+
+    A message that the dataset has, or has forgotten, as an earlier release read it keeps that id. `earlier` has
+    those readings, by the id that today's would have, and `reread` gathers the ids that they gave.
     """
 
     dataset: Dataset
@@ -68,10 +71,19 @@ class Numbering:
     copies: set[int] = field(default_factory=set)
     chats: dict[str, str] = field(default_factory=dict)
     repeats: dict[str, int] = field(default_factory=dict)
+    earlier: dict[str, Message] = field(default_factory=dict)
+    reread: set[str] = field(default_factory=set)
+
+    def id_of(self, message: Message, number: int) -> str:
+        earlier = self.earlier.get(message_id(self.dataset, message, 0)) if self.earlier else None
+        id_ = message_id(self.dataset, earlier or message, number)
+        if earlier:
+            self.reread.add(id_)
+        return id_
 
     def with_ids(self, messages: Iterable[Message]) -> Iterator[Message]:
         for position, message in enumerate(messages):
-            message.id = message_id(self.dataset, message, self.numbers.get(position, 0))
+            message.id = self.id_of(message, self.numbers.get(position, 0))
             message.conversation_id = self.chats.get(message.conversation_id, message.conversation_id)
             yield message
 
@@ -88,6 +100,7 @@ def number_messages(
     with closing(sqlite3.connect("", check_same_thread=False)) as scratch:
         scratch.executescript(SCHEMA)
         survey = _Survey(dataset, catalog, scratch)
+        yield from survey.find_earlier(reading)
         for done, batch in enumerate(batched(reading.messages(frozenset(), leave_out), BATCH)):
             yield Progress(STAGE, done * BATCH, reading.preview.messages)
             survey.add(batch, done * BATCH)
@@ -103,11 +116,21 @@ class _Survey:
         self.groups = {n: entry.group or entry.filename for n, entry in source_entries(dataset, catalog).items()}
         self.samples: dict[str, Message] = {}
         self.speakers: dict[str, int] = {}
+        self.numbering = Numbering(dataset)
+
+    def find_earlier(self, reading: Reading) -> Work[None]:
+        for batch in batched(reading.earlier_readings(), BATCH):
+            yield Progress(STAGE)
+            ids = [(message_id(self.dataset, now, 0), message_id(self.dataset, then, 0)) for now, then in batch]
+            stored = RowWriter(self.catalog).existing(chain(*ids))
+            for (new, old), (_, earlier) in zip(ids, batch, strict=True):
+                if new not in stored and (old in stored or old in self.corrections.forgotten.messages):
+                    self.numbering.earlier[new] = earlier
 
     def add(self, batch: list[Message], start: int) -> None:
         rows, asked = [], {}
         for position, message in enumerate(batch, start):
-            message.id = message_id(self.dataset, message, 0)
+            message.id = self.numbering.id_of(message, 0)
             chat = DOCUMENTS if message.is_document else message.conversation_id
             self.samples.setdefault(chat, message)
             speaker = self.speakers.setdefault(message.speaker, len(self.speakers))
@@ -122,7 +145,7 @@ class _Survey:
     def _find_held(self, asked: dict[str, Message]) -> None:
         """Try each number in turn, up to one that was never given out."""
         for number in count():
-            ids = {first: message_id(self.dataset, asked[first], number) if number else first for first in asked}
+            ids = {first: self.numbering.id_of(asked[first], number) if number else first for first in asked}
             stored = RowWriter(self.catalog).existing(ids.values())
             held: dict[str, tuple[str, str | None, str | None]] = {}
             for first, id_ in ids.items():
@@ -179,7 +202,7 @@ class _Dealer:
     """Deals out the occurrence numbers of one speaker, time and text at a time."""
 
     def __init__(self, survey: _Survey) -> None:
-        self.survey, self.numbering = survey, Numbering(survey.dataset)
+        self.survey, self.numbering = survey, survey.numbering
         self.incoming, self.stored = cache(survey.incoming), cache(survey.stored)
         self.agreements: defaultdict[str, dict[_Stored, int]] = defaultdict(dict)
         self.copies: defaultdict[str, list[str]] = defaultdict(list)

@@ -31,7 +31,7 @@ def recognises(file: ExportFile) -> bool:
 
 
 def read(file: ExportFile, options: ReadOptions) -> Iterator[Item]:
-    yield from _uploose(file)
+    yield from _uploads(file)
     for conversation in top_records(file):
         if not (nodes := record_at(conversation, "mapping")):
             yield Skip(UNKNOWN)
@@ -46,7 +46,7 @@ def read(file: ExportFile, options: ReadOptions) -> Iterator[Item]:
                 yield _item(message, dialogue)
 
 
-def _uploose(file: ExportFile) -> Iterator[Companion]:
+def _uploads(file: ExportFile) -> Iterator[Companion]:
     """The export holds whatever the user uploaded, and whatever the AI drafted."""
     if file.beside("chat.html") in file.export.files or file.beside("user.json") in file.export.files:
         yield Companion(file.beside("."))

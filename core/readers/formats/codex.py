@@ -3,10 +3,12 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from likeness.core.base.codex import codex_home
+from likeness.core.base.message import OWNER
 from likeness.core.readers.assistants import SUBAGENT, Dialogue, joined, program_folder
 from likeness.core.readers.export import ExportFile
 from likeness.core.readers.jsonfiles import Record, at, has_keys, json_lines, list_at, record_at, text_at
@@ -42,6 +44,12 @@ NOT_TYPED = re.compile(
     rf"\s*(?:{'|'.join(map(re.escape, OWN_OPENINGS))}|(?i:<(?:{'|'.join(OWN_TAGS)})[\s>])"
     r"|<(external_[^<>\s]+)>(?s:.*)</\1>\s*$|</?image(?: name=[^<>]*)?>\s*$)"
 )
+NOT_TYPED_AT_FIRST = re.compile(
+    r"\s*(?:# AGENTS\.md instructions|<(?:environment_context|turn_aborted|user_instructions|user_shell_command"
+    r"|user_action|skill|subagent_notification|permissions instructions|recommended_plugins|hook_prompt)[ >]"
+    r"|</?image(?: name=[^<>]*)?>\s*$)"
+)
+"""All that the first release left out. Ids in its datasets rest on this, so it may not change."""
 EDITOR_CONTEXT = re.compile(r"\A\s*# (?:Context from my IDE|Files mentioned).*?## My request for Codex:", re.DOTALL)
 TYPED_KINDS = frozenset({"user", "unknown", ""})
 EVENTS = {"user_message": True, "agent_message": False}
@@ -104,7 +112,7 @@ def _standing(file: ExportFile) -> tuple[dict[int | None, bool], dict[int | None
 
 
 def _steps(file: ExportFile) -> Iterator[_Turn | _RollBack | Skip]:
-    dialogue = Dialogue("Codex", "")
+    dialogue, is_internal = Dialogue("Codex", ""), False
     for row in json_lines(file):
         if isinstance(row, Skip):
             yield row
@@ -112,12 +120,16 @@ def _steps(file: ExportFile) -> Iterator[_Turn | _RollBack | Skip]:
         number, record = row
         payload = record_at(record, "payload") or record
         dialogue.key = dialogue.key or text_at(payload, "id") or text_at(record, "timestamp")
-        if record.get("type") == "session_meta" and (
-            at(payload, "source", "subagent") or at(payload, "source", "internal")
-        ):
-            yield Skip(SUBAGENT)
-            return
-        if payload.get("type") == "thread_rolled_back":
+        if record.get("type") == "session_meta":
+            is_internal = is_internal or bool(at(payload, "source", "internal"))
+            if at(payload, "source", "subagent"):
+                yield Skip(SUBAGENT)
+                return
+        if is_internal:  # The first release read these, so each turn is named.
+            item = _item(record, payload, number, dialogue)
+            earlier = item.earlier if isinstance(item, Skip) else replace(item, text=item.earlier or item.text)
+            yield Skip(SUBAGENT, count=record.get("type") == "session_meta", earlier=earlier)
+        elif payload.get("type") == "thread_rolled_back":
             yield _RollBack(prompts if isinstance(prompts := payload.get("num_turns"), int) else 0)
         else:
             item = _item(record, payload, number, dialogue)
@@ -127,20 +139,29 @@ def _steps(file: ExportFile) -> Iterator[_Turn | _RollBack | Skip]:
 def _item(record: Record, payload: Record, number: int, dialogue: Dialogue) -> Entry | Skip:
     kind, role = text_at(payload, "type"), text_at(payload, "role")
     if record.get("type") == "event_msg" and kind in EVENTS:
-        human, texts = EVENTS[kind], [text_at(payload, "message")]
+        human, blocks = EVENTS[kind], [text_at(payload, "message")]
     elif kind == "message" and role in {"user", "assistant"}:
-        human, texts = role == "user", _texts(payload)
+        human, blocks = role == "user", [text_at(block, "text") for block in list_at(payload, "content")]
     else:
         dialogue.turn("", record.get("timestamp"), human=False)  # The oldest logs have a time on their first line only.
         return Skip(INJECTED if role else TOOL if record.get("type") == "response_item" else BOOKKEEPING, number)
-    if human:
-        texts = [EDITOR_CONTEXT.sub("", text) for text in texts if not NOT_TYPED.match(text)]
-    return dialogue.turn(joined(texts), record.get("timestamp"), human=human, line=number)
+    if not human:
+        return dialogue.turn(joined(blocks), record.get("timestamp"), human=False, line=number)
+    text, earlier = _prompt(_typed(payload, blocks), NOT_TYPED), _prompt(blocks, NOT_TYPED_AT_FIRST)
+    turn = dialogue.turn(text, record.get("timestamp"), human=True, line=number)
+    if isinstance(turn, Entry):
+        turn.earlier = earlier
+    elif earlier:
+        turn.earlier = Entry(OWNER, earlier, dialogue.time)
+    return turn
 
 
-def _texts(message: Record) -> list[str]:
+def _prompt(blocks: list[str], not_typed: re.Pattern[str]) -> str:
+    return joined(EDITOR_CONTEXT.sub("", text) for text in blocks if not not_typed.match(text))
+
+
+def _typed(message: Record, texts: list[str]) -> list[str]:
     """Newer versions say of each block in a prompt where it came from, as in `user.text`."""
-    texts = [text_at(block, "text") for block in list_at(message, "content")]
     kinds = list_at(message, "internal_chat_message_metadata_passthrough", "content_item_kinds")
     if message.get("role") != "user" or len(kinds) != len(texts):
         return texts

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
+from likeness.core.base.message import OWNER
 from likeness.core.readers.export import ExportFile
 from likeness.core.readers.jsonfiles import text_at
 from likeness.core.readers.options import ReadOptions
-from likeness.core.readers.protocol import Item, Reader, Skip
+from likeness.core.readers.protocol import Entry, Item, Reader, Skip
 from likeness.core.readers.times import WrittenTimes
 from likeness.core.readers.vaults import objections
 from likeness.core.readers.whole_documents import document
@@ -39,9 +41,10 @@ def read(file: ExportFile, options: ReadOptions) -> Iterator[Item]:
         return
     tags = _tags(fields.get("tags"))
     for objection in objections(file, fields, tags):
-        yield objection
         if isinstance(objection, Skip):
+            yield replace(objection, earlier=Entry(OWNER, MARKUP.sub(_shown, body), None, file.document_id))
             return
+        yield objection
     times = file.export.once("note times", lambda: WrittenTimes(file.name, options.date_order, lambda: _dates(file)))
     time = next(filter(None, (times.read(fields.get(key)) for key in DATE_KEYS)), None)
     entry = document(file, MARKUP.sub(_shown, body), options, time=time, title=text_at(fields, "title"))
@@ -56,6 +59,10 @@ def is_left_out(file: ExportFile) -> bool:
     """A template or a clipped page stays out even if it is an interview."""
     fields = _split(file.head)[0]
     return any(isinstance(objection, Skip) for objection in objections(file, fields, _tags(fields.get("tags"))))
+
+
+def without_code(text: str) -> str:
+    return MARKUP.sub("", text)
 
 
 def _explains_a_persona_kit(file: ExportFile) -> bool:

@@ -19,10 +19,11 @@ from likeness.core.readers import limits
 from likeness.core.readers.export import ExportFile
 from likeness.core.readers.mail.body import body_of, in_charset
 from likeness.core.readers.mail.envelope import Envelope, title_of
+from likeness.core.readers.mail.first_release import earlier_text
 from likeness.core.readers.mail.labels import Box, boxes_of, labels_in
 from likeness.core.readers.mail.own_words import split_mail
 from likeness.core.readers.options import ReadOptions
-from likeness.core.readers.protocol import DAMAGED, REPEAT, Caution, Entry, Item, Reader, Skip, conversation_id
+from likeness.core.readers.protocol import DAMAGED, NO_TEXT, REPEAT, Caution, Entry, Item, Reader, Skip, conversation_id
 from likeness.core.readers.times import iso, timestamp
 
 OPENING = re.compile(r"\s*From .*\n[!-9;-~]+:")
@@ -68,7 +69,8 @@ def read(file: ExportFile, options: ReadOptions) -> Iterator[Item]:
         if not name:
             yield Skip(DAMAGED, line)
         elif reason := _why_unwanted(fields, account):
-            yield Skip(reason, line)
+            is_binned = reason == UNWANTED["bin"]  # It may have been imported before it was thrown away.
+            yield Skip(reason, line, earlier=None if is_binned else _as_stored(mail, fields, name))
         elif "message-id" in fields and key in seen:
             yield Skip(REPEAT, line)
         else:
@@ -77,7 +79,7 @@ def read(file: ExportFile, options: ReadOptions) -> Iterator[Item]:
             if account.addresses:
                 entry.owner = address in account.addresses
                 entry.speaker_id = "owner" if entry.owner else "other"
-            yield entry
+            yield entry if entry.text else Skip(NO_TEXT, line, earlier=Entry(name, entry.earlier, entry.time))
 
 
 def _entry(mail: Message, fields: dict[str, str], name: str, address: str, line: int) -> Entry:
@@ -90,7 +92,12 @@ def _entry(mail: Message, fields: dict[str, str], name: str, address: str, line:
     ids = " ".join(fields.get(key, "") for key in ("x-gm-thrid", "references", "in-reply-to", "message-id")).split()
     chat = conversation_id("mail", ids[0] if ids else ID_PREFIXES.sub("", subject, count=1)[:200])
     time, title = _time(fields.get("date", "")), title_of(subject)[:200]
-    return Entry(name, own or forwarded, time, chat, title, aliases=(address,), forwarded=not own, line=line)
+    text, earlier = own or forwarded, earlier_text(mail, subject)
+    return Entry(name, text, time, chat, title, aliases=(address,), forwarded=not own, line=line, earlier=earlier)
+
+
+def _as_stored(mail: Message, fields: dict[str, str], name: str) -> Entry:
+    return Entry(name, earlier_text(mail, _decoded(fields.get("subject", ""))), _time(fields.get("date", "")))
 
 
 def _why_unwanted(fields: dict[str, str], account: Account) -> str | None:

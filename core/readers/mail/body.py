@@ -9,17 +9,18 @@ from likeness.core.base.decoding import decode
 HIDDEN = frozenset({"style", "script", "title"})
 PARAGRAPHS = frozenset({"p", "h1", "h2", "h3", "h4", "ul", "ol", "table", "blockquote", "hr", "pre"})
 LINES = frozenset({"div", "li", "tr"})
+CELLS = ("td", "th")
 QUOTE_CLASSES = ("gmail_quote", "yahoo_quoted", "protonmail_quote", "moz-cite-prefix", "gmail_signature")
 REPLY_STARTS = ("divRplyFwdMsg", "appendonsend", "OLK_SRC_BODY_SECTION", "mail-editor-reference-message-container")
 
 
-def body_of(mail: Message) -> str:
+def body_of(mail: Message, reply_starts: tuple[str, ...] = REPLY_STARTS, cells: tuple[str, ...] = CELLS) -> str:
     """Plain text if there is any, otherwise HTML turned to text."""
     parts = _inline_parts(mail)
     plain = "\n\n".join(_unflowed(part) for part in parts if part.get_content_type() == "text/plain")
     if plain.strip():
         return plain
-    page = _Page()
+    page = _Page(reply_starts, cells)
     page.feed("".join(_text(part) for part in parts if part.get_content_type() == "text/html"))
     page.close()
     return "\n".join(line.strip() for line in "".join(page.pieces).split("\n"))
@@ -62,8 +63,9 @@ def _unflowed(part: Message) -> str:
 class _Page(HTMLParser):
     """Writes quotes as `> ` lines, so that one set of rules serves both kinds of body."""
 
-    def __init__(self) -> None:
+    def __init__(self, reply_starts: tuple[str, ...], cells: tuple[str, ...]) -> None:
         super().__init__()
+        self._reply_starts, self._cells = reply_starts, cells
         self.pieces = ["\n"]
         self._hidden = False
         self._quote_tag, self._quote_depth = "", 0
@@ -75,7 +77,7 @@ class _Page(HTMLParser):
             self._quote_depth += tag == self._quote_tag
         elif tag == "blockquote" or (tag == "div" and any(name in marks for name in QUOTE_CLASSES)):
             self._quote_tag, self._quote_depth = tag, 1
-        if any(name in marks for name in REPLY_STARTS):
+        if any(name in marks for name in self._reply_starts):
             self.pieces += ["\n-----Original Message-----", "\n"]
         if tag == "br":
             self.pieces.append("\n")
@@ -96,5 +98,5 @@ class _Page(HTMLParser):
             self.pieces.append("\n\n")
         elif tag in LINES and not self.pieces[-1].endswith("\n"):
             self.pieces.append("\n")
-        elif tag in {"td", "th"}:
+        elif tag in self._cells:
             self.handle_data(" ")

@@ -56,6 +56,13 @@ def split_mail(body: str, envelope: Envelope) -> tuple[str, str]:
     return _unsigned("\n".join(kept)), theirs.strip()
 
 
+def quotes_a_mail(text: str, envelope: Envelope) -> bool:
+    """Of a text that has lost its `>` lines. Every heading of an earlier mail has a colon or a rule."""
+    if ":" not in text and "：" not in text and "--" not in text:
+        return False
+    return split_mail(text, envelope)[0] != _unsigned(text)
+
+
 def _on_a_line_of_its_own(banner: re.Match[str]) -> str:
     header = banner.string[banner.end() : banner.end() + LONGEST_LINE].partition("\n")[0]
     before = banner.string[max(0, banner.start() - LONGEST_LINE) : banner.start()].rpartition("\n")[2]
