@@ -94,7 +94,7 @@ def _names(match: Match, speakers: list[Cleared], taken: set[str]) -> list[Clear
     elif written:
         on_card = []
     else:
-        numbered = (compose(f"{{name}} ({number})", name=match.name) for number in count(2))
+        numbered = (compose(f"{{name}} ({number:d})", name=match.name) for number in count(2))
         on_card = [next(name for name in numbered if name_key(name) not in taken)]
     best = max([*written, *on_card], key=lambda name: sum(len(word) > 1 for word in name_key(name).split()))
     return [best, *(name for name in on_card if name_key(name) != name_key(best))]
