@@ -10,6 +10,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 PROSE = "the kiln cooled by noon so I glazed six bowls and wrote to nobody about clay rain bread or café plans 🌿"
+KEEP_PAGE = (
+    '<?xml version="1.0" ?>\n<html><head><title></title></head><body><div class="note DEFAULT">'
+    '<div class="heading">{}</div><div class="content">{}</div></div></body></html>'
+)
 WORD = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 
 
@@ -46,11 +50,20 @@ def write_day_one(folder: Path, messages: int) -> Path:
 
 
 def write_keep(folder: Path, messages: int) -> Path:
-    with zipfile.ZipFile(path := folder / "takeout.zip", "w") as archive:
+    """Takeout has each note twice, as JSON and as a page, and names one without a title by its time."""
+    with zipfile.ZipFile(path := folder / "takeout.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         for moment, text in moments(messages):
             note = {"isTrashed": False, "textContent": text, "title": "", "createdTimestampUsec": moment * 10**6}
-            archive.writestr(f"Takeout/Keep/{moment}.json", json.dumps(note))
+            name = written(moment, "Takeout/Keep/%Y-%m-%dT%H_%M_%S.000+01_00")
+            archive.writestr(f"{name}.json", json.dumps(note))
+            archive.writestr(f"{name}.html", KEEP_PAGE.format(written(moment, "%b %d, %Y, %I:%M:%S %p"), text))
     return path
+
+
+def write_keep_folder(folder: Path, messages: int) -> Path:
+    with zipfile.ZipFile(write_keep(folder, messages)) as archive:
+        archive.extractall(folder)
+    return folder / "Takeout"
 
 
 def write_word(folder: Path, messages: int) -> Path:
@@ -68,5 +81,6 @@ WRITERS: dict[str, Callable[[Path, int], Path]] = {
     "reddit": write_reddit,
     "dayone": write_day_one,
     "keep": write_keep,
+    "keep-folder": write_keep_folder,
     "word": write_word,
 }

@@ -177,10 +177,9 @@ class Spool:
 
     def _in_several_files(self) -> list[tuple[int, str]]:
         """Origins, each with its chat."""
-        files: dict[str, set[str]] = {}
-        for chat, _, file, _ in self._places:
-            files.setdefault(chat, set()).add(file)
-        return [(origin, place[0]) for origin, place in enumerate(self._places) if len(files[place[0]]) > 1]
+        first_file: dict[str, str] = {}
+        spread = {chat for chat, _, file, _ in self._places if first_file.setdefault(chat, file) != file}
+        return [(origin, place[0]) for origin, place in enumerate(self._places) if place[0] in spread]
 
     def _part_lookalikes(self) -> None:
         """Two chats that one person opens in the same minute can have one id. The later file's chat gets its own."""

@@ -8,7 +8,7 @@ import unicodedata
 import zipfile
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import IO, Any, TypeVar
@@ -19,6 +19,7 @@ from likeness.core.base.obsidian import TEMPLATE_SETTINGS
 from likeness.core.base.spelling import composed
 from likeness.core.readers import limits, packed
 from likeness.core.readers.errors import PastLimit, UnreadableExport
+from likeness.core.readers.zips import LOCKED_FLAG, Archive, Member
 
 Value = TypeVar("Value")
 
@@ -31,8 +32,6 @@ MEDIA = re.compile(
 WORD_SUFFIXES = frozenset({".docx", ".docm"})
 WORD_PART = re.compile(r"word/document\d*\.xml")
 PACKED_LINES = re.compile(r"\.jsonl[^/.]*\.zst$", re.IGNORECASE)
-ZIP64_END = re.compile(rb"PK\x06\x06.{28}(.{8}).{16}PK\x06\x07", re.DOTALL)
-UTF8_NAME_FLAG = 0x800
 EXPORT_AGAIN = "Download or export it again."
 
 
@@ -40,14 +39,22 @@ EXPORT_AGAIN = "Download or export it again."
 class ExportFile:
     """`name` is the path inside the import, with forward slashes and composed accents.
 
-    `path` is None inside a zip.
+    `location` is its path on disk, and empty inside a zip. `opener` is for a file that is not simply read from there.
+    An export can have a million, so each holds as little as it can.
     """
 
     export: "Export"
     name: str
     size: int
-    open: Callable[[], IO[bytes]]
-    path: Path | None = None
+    opener: Callable[[], IO[bytes]] | None = None
+    location: str = ""
+
+    @property
+    def path(self) -> Path | None:
+        return Path(self.location) if self.location else None
+
+    def open(self) -> IO[bytes]:
+        return self.opener() if self.opener else Path(self.location).open("rb")
 
     @property
     def basename(self) -> str:
@@ -127,17 +134,6 @@ class ExportFile:
             return stream.read()
 
 
-@dataclass(slots=True)
-class _Member:
-    """Opens a file in a zip. A fifth of the size of a `partial`, which tells where each note is a file."""
-
-    archive: zipfile.ZipFile
-    member: zipfile.ZipInfo
-
-    def __call__(self) -> IO[bytes]:
-        return self.archive.open(self.member)
-
-
 class Export:
     """Everything under the path that the user gave. `problems` holds the parts that could not be opened.
 
@@ -203,9 +199,11 @@ class Export:
         tops = {name.partition("/")[:2] for name in self.files}
         if len(tops) == 1 and (top := tops.pop())[1] and not top[0].startswith("."):
             self.name, self.root = top[0], self.root / top[0]
-            for file in self.files.values():
+            files = list(self.files.values())
+            self.files.clear()  # So that no name is held twice.
+            for file in files:
                 file.name = file.name.partition("/")[2]
-            self.files = {file.name: file for file in self.files.values()}
+                self.files[file.name] = file
             self.note_folders = {name.partition("/")[2]: kind for name, kind in self.note_folders.items()}
 
     def _see_into_packed(self) -> None:
@@ -214,7 +212,7 @@ class Export:
             if (twin := self.files.get(_unpacked_name(file.name))) and twin is not file and twin.size:
                 del self.files[file.name]
             else:
-                file.open = partial(self._open_packed, file, file.open)
+                file.opener = partial(self._open_packed, file, replace(file).open)
 
     def _open_packed(self, file: ExportFile, open_file: Callable[[], IO[bytes]]) -> IO[bytes]:
         def measure() -> bool:
@@ -267,33 +265,34 @@ class Export:
     def _add_zip(self, file: ExportFile, prefix: str, depth: int) -> None:
         if depth > limits.ZIP_DEPTH:
             raise PastLimit(f"{file.name} nests zips over {limits.ZIP_DEPTH} deep.", hint="Unpack the outer zip first.")
-        archive = self._open_zip(file)
+        members = self._members(file)
         self._packed += file.size if file.path else 0
-        for member in sorted(archive.infolist(), key=lambda member: member.filename):
-            parts = [part for part in _member_name(member).split("/") if part not in {"", ".", ".."}]
+        for opener in members:
+            member = opener.info
+            parts = [part for part in member.filename.split("/") if part not in {"", ".", ".."}]
             for marker in NOTE_MARKERS.keys() & parts:
                 folder = prefix + "".join(f"{part}/" for part in parts[: parts.index(marker)])
                 self.note_folders[composed(folder)] = NOTE_MARKERS[marker]
             if "/".join(parts).endswith(tuple(TEMPLATE_SETTINGS)):
-                setting = ExportFile(self, "/".join(parts), member.file_size, partial(archive.open, member))
+                setting = ExportFile(self, "/".join(parts), member.file_size, opener)
                 self._zipped_settings[Path(composed(str(self.root / prefix / setting.name)))] = setting
             if member.is_dir() or not parts or not all(map(_is_entered, parts[:-1])):
                 continue
-            if member.flag_bits & 1:
+            if member.flag_bits & LOCKED_FLAG:
                 raise UnreadableExport(f"{file.name} is locked with a password.", hint="Unpack it first.")
             self._count_unpacked(file, 0 if MEDIA.search(member.filename.lower()) else member.file_size)
             name = prefix + "/".join(parts)
-            self._add_member(ExportFile(self, name, member.file_size, _Member(archive, member)), depth)
+            self._add_member(ExportFile(self, name, member.file_size, opener), depth)
 
-    def _open_zip(self, file: ExportFile) -> zipfile.ZipFile:
+    def _members(self, file: ExportFile) -> list[Member]:
         try:
             if file.path or file.size > limits.PACKED_FREELY_BYTES:
                 stream = self._archives.enter_context(file.open())
             else:
                 stream = io.BytesIO(file.whole())  # Seeking back inside a zip unpacks it from the start.
-            if file.path and _declared_files(stream) > limits.FILES:
+            if (archive := Archive(stream)).declared_files > limits.FILES:
                 raise self._too_many()
-            return self._archives.enter_context(zipfile.ZipFile(stream))
+            return sorted(archive.members(), key=lambda member: member.info.filename)
         except PastLimit:
             raise
         except Exception as error:  # Damage surfaces as half a dozen unrelated types.
@@ -336,7 +335,7 @@ def _opening(file: ExportFile) -> tuple[bytes, str]:
 
 
 def _on_disk(export: Export, name: str, path: Path) -> ExportFile:
-    return ExportFile(export, name, path.stat().st_size, lambda: path.open("rb"), path)
+    return ExportFile(export, name, path.stat().st_size, location=str(path))
 
 
 def _spelled_on_disk(folder: Path, name: str) -> Path | None:
@@ -347,13 +346,6 @@ def _spelled_on_disk(folder: Path, name: str) -> Path | None:
 
 def _unpacked_name(name: str) -> str:
     return name[: -len(packed.SUFFIX)] if name.lower().endswith(packed.SUFFIX) else name
-
-
-def _declared_files(stream: IO[bytes]) -> int:
-    """Of a zip with over 65,535. `zipfile` would list them all first, which for a million takes most of a gigabyte."""
-    stream.seek(max(0, stream.seek(0, os.SEEK_END) - 2**17))
-    found = ZIP64_END.search(stream.read())
-    return int.from_bytes(found[1], "little") if found else 0
 
 
 def _is_zip(path: Path) -> bool:
@@ -370,12 +362,3 @@ def _is_zip(path: Path) -> bool:
 
 def _is_entered(folder: str) -> bool:
     return folder in AGENT_FOLDERS or not (folder.startswith(".") or folder in CLUTTER)
-
-
-def _member_name(member: zipfile.ZipInfo) -> str:
-    """Many zip tools write UTF-8 names without saying so."""
-    name = member.filename.replace("\\", "/")
-    try:
-        return name if member.flag_bits & UTF8_NAME_FLAG else name.encode("cp437").decode()
-    except UnicodeError:
-        return name

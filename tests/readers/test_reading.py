@@ -1,3 +1,4 @@
+import io
 import sqlite3
 import tracemalloc
 import zipfile
@@ -8,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from likeness.core.base.errors import BadInput, NotFound
-from likeness.core.readers import limits, registry
+from likeness.core.readers import limits, registry, zips
 from likeness.core.readers.errors import PastLimit, UnknownPersona, UnreadableExport
 from support.command import likeness
 from support.reading import as_bytes, lines, opened, preview, said, save, zipped
@@ -150,9 +151,33 @@ def test_a_zip_of_too_many_files_is_refused_before_it_is_listed(tmp_path, monkey
     path = save(tmp_path, {"a.zip": zipped({f"{number}.md": "text" for number in range(4)})})
     assert preview(path).messages == 4
     monkeypatch.setattr(limits, "FILES", 3)
-    monkeypatch.delattr(zipfile.ZipFile, "infolist")
+    monkeypatch.delattr(zips.Archive, "members")
     with pytest.raises(PastLimit, match="over 3 files"):
         preview(path)
+
+
+@pytest.mark.parametrize("is_large", [False, True])
+@pytest.mark.parametrize("before", [b"", b"#!/bin/sh\n"])
+def test_a_zip_is_listed_as_zipfile_lists_it(monkeypatch, is_large, before):
+    if is_large:
+        monkeypatch.setattr(zipfile, "ZIP64_LIMIT", 10)
+    methods = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
+    files = {f"été/{method}.txt": b"words " * 9 * method for method in methods}
+    with zipfile.ZipFile(written := io.BytesIO(), "w") as archive:
+        archive.comment = b"a comment"
+        for method, (name, content) in zip(methods, files.items(), strict=True):
+            archive.writestr(name, content, method)
+    members = list(zips.Archive(io.BytesIO(before + written.getvalue())).members())
+    assert {member.info.filename: member().read() for member in members} == files
+    assert [member.info.file_size for member in members] == list(map(len, files.values()))
+
+
+def test_a_large_zip_inside_a_zip_is_read(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "PACKED_FREELY_BYTES", 10)
+    assert said(save(tmp_path, {"a.zip": zipped({"b.zip": zipped({"1.md": "one", "2.md": "two"})})})) == [
+        "*one",
+        "*two",
+    ]
 
 
 def test_nothing_is_written_for_a_zip_and_no_link_leads_outside(tmp_path):
