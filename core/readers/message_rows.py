@@ -269,6 +269,11 @@ def _check_speakers(
             f"The speakers of {file.name} cannot be told apart: their names stand inside the text.",
             hint=f"Move the names to a column `speaker`; or {way_out}",
         )
+    if not labels and found.is_exchange:
+        raise UnclearSpeakers(
+            f"The speakers of {file.name} cannot be told apart: its rows read like a chat, and none says who wrote it.",
+            hint=f"Add a column `speaker`; or {way_out}",
+        )
     if not labels and found.possibly:
         yield Caution(
             f"Every row of {file.name} counts as the persona's. "

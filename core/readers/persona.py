@@ -70,8 +70,9 @@ def _implied(named: list[Speaker], owners: list[Speaker]) -> list[Speaker]:
 
 
 def _same_person(found: list[Speaker], name: str, speakers: Sequence[Speaker]) -> list[Speaker]:
-    """One name in two letter cases is one person, and so is one mail address under two names."""
-    if len({speaker.name.casefold() for speaker in found}) > 1 and "@" not in name[1:]:
+    """One name in two letter cases is one person, and so is one mail address or long number under two names."""
+    is_an_address = "@" in name[1:] or bool(re.fullmatch(r"\d{5,}", _folded(name)))
+    if len({speaker.name.casefold() for speaker in found}) > 1 and not is_an_address:
         return []
     addresses = {alias for speaker in found for alias in speaker.aliases if "@" in alias[1:]}
     return found + [speaker for speaker in speakers if speaker.name in addresses]

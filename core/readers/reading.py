@@ -59,11 +59,13 @@ class Reading:
         try:
             chosen = persona.choose(self._spool.speakers, names, remembered, fallback_name, are_notes=are_notes)
         except UnknownPersona as error:
-            if not (damaged := self.preview.skipped_places.get(DAMAGED)):
+            if damaged := self.preview.skipped_places.get(DAMAGED):
+                hint = f"If one is missing, mend {damaged[0]}, which is damaged."
+            elif self.preview.adapter == "text-chat":
+                hint = f"{error.hint} If this is no chat but the persona's own text, pass --as-document."
+            else:
                 raise
-            raise UnknownPersona(
-                error.message, hint=f"If one is missing, mend {damaged[0]}, which is damaged."
-            ) from None
+            raise UnknownPersona(error.message, hint=hint) from None
         unmarked = {speaker.name for speaker in self._spool.speakers if speaker.is_unmarked}
         warning = "Some chats do not mark their owner, and none of their speakers counts as the persona."
         if unmarked and not unmarked & chosen and warning not in self.preview.warnings:

@@ -18,6 +18,7 @@ NAMES_A_SIDE = re.compile(
     r"(?:id|name|handle)?$|direction|^dir$|^side$|^handle$|^party$|outgoing|incoming|^(?:is)?(?:sent|send|out|mine|own|self|me)$"
     r"|byme$|box$|richtung|sentido|方向"
 )
+WAY = re.compile(r"in|out|(?:in|out)(?:box|bound|coming|going)|sent|received|me|them", re.IGNORECASE)
 FLAG = re.compile(r"\W+|\w{1,2}|true|false|left|right", re.IGNORECASE)
 MOST_VALUES = 300
 MOST_COLUMNS = 500
@@ -31,6 +32,8 @@ class Suspects:
     likely: list[str]
     possibly: list[str]
     is_talk: bool
+    is_exchange: bool
+    """Both quick and full of questions, as one person's posts seldom are."""
 
     @property
     def has_side(self) -> bool:
@@ -64,11 +67,12 @@ def suspects(rows: Iterable[dict[str, str]], texts: Sequence[str], times: Sequen
     pauses = _pauses(times)
     is_talk = _reads_like_talk(texts, pauses)
     are_hours_apart = bool(pauses) and median(pauses) > 6 * 3600
-    found = Suspects([], [], is_talk)
+    is_exchange = len(pauses) > 1 and median(pauses) <= QUICK_SECONDS and _share_spoken(texts) >= 0.25
+    found = Suspects([], [], is_talk, is_exchange)
     for name, values in columns.items():
         if len(values) + (values.total() < total and len(values) < MOST_VALUES) < 2:
             continue
-        if _names_a_side(name):
+        if _names_a_side(name) or _are_sides(values, is_talk=is_talk):
             found.likely.append(name)
         elif _may_be_speakers(name, values, total):
             alternates = len(values) == 2 and changes[name] >= max(2, total / 4)
@@ -83,6 +87,11 @@ def _names_a_side(column: str) -> bool:
     plain = re.sub(r"[^\w.]|_", "", column.casefold())
     is_about_a_post = re.search(r"reply|retweet|quote|mention|count|url|avatar|follow", plain)
     return not is_about_a_post and any(NAMES_A_SIDE.search(part) for part in (plain, *plain.split(".")))
+
+
+def _are_sides(values: Counter[str], *, is_talk: bool) -> bool:
+    """Whatever their column is called: `folder` may hold Inbox and Sent."""
+    return len(values) > 1 and all(WAY.fullmatch(value) or (is_talk and is_person(value)) for value in values)
 
 
 def _may_be_speakers(column: str, values: Counter[str], total: int) -> bool:
@@ -120,9 +129,13 @@ def _pauses(times: Sequence[str | None]) -> list[float]:
     return [(b - a).total_seconds() for a, b in pairwise(moments) if has_clock or a != b]
 
 
+def _share_spoken(texts: Sequence[str]) -> float:
+    return sum(map(is_spoken, texts)) / max(1, len(texts))
+
+
 def _reads_like_talk(texts: Sequence[str], pauses: Sequence[float]) -> bool:
     """Rows follow one another within minutes. Without times, questions have to tell."""
-    spoken = sum(map(is_spoken, texts)) / max(1, len(texts))
+    spoken = _share_spoken(texts)
     if not pauses:
         return spoken >= 0.15
     return sum(pause <= QUICK_SECONDS for pause in pauses) >= 0.3 * len(pauses) or spoken >= 0.4

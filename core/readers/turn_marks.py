@@ -27,8 +27,9 @@ DAY = re.compile(
     r"""(?<![\d:])(?:\d{4}([-/.])\ ?\d\d?\1\ ?\d\d?(?:T|\.(?!\d))?|\d\d?([-/.])\d\d?\2(?:\d{4}|\d\d)|\d\d?/\d\d?
     |\d\d?[-/][A-Za-z]{3}[-/](?:\d{4}|\d\d)
     |(?:\d{4}\ ?[年년]\ ?)?\d\d?\ ?[月월]\ ?\d\d?\ ?[日일]
-    |\d\d?(?:\.|st|nd|rd|th|er)?[ -](?:de\ )?[^\W\d_]{3,12}\.?,?[ -](?:de\ )?(?:19|20)\d\d(?![-/.]\d))(?!\d{3})
-    |\b[^\W\d_]{3,12}\.?\ \d\d?(?:st|nd|rd|th)?,?\ (?:19|20)\d\d(?![-/.]?\d)""",
+    |\d\d?(?:\.|st|nd|rd|th|er)?[ -](?:de\ )?[^\W\d_]{3,12}\.?,?[ -](?:de\ )?
+     (?:19|20)\d\d(?![-/.]\d|\ ?[年년]))(?!\d{3})
+    |\b[^\W\d_]{3,12}\.?\ \d\d?(?:st|nd|rd|th)?,?\ (?:19|20)\d\d(?![-/.]?\d|\ ?[年년])""",
     re.VERBOSE,
 )
 COMPACT = re.compile(r"(?<!\d)(20\d\d[01]\d[0-3]\d)[-_T ]?([0-2]\d)([0-5]\d)(?:[0-5]\d)?(?!\d)")
@@ -46,6 +47,8 @@ CODE_FENCE = re.compile(r"\s*`{3,} ?(?!te?xt|plain|chat|irc|log|md|markdown|json
 ARROW = re.compile(rf"^((?:[\[( ]*+{TIME}[\])|, ]*+)*+)(?:(>>+|-+>|=>|→|(?<=\W)>)|<<+|<-+|<=|←|(?<=\W)<) ")
 REMARK = re.compile(rf"(?<=\w) ?[(\[<][^()\[\]<>{TIME}]{{1,40}}[)\]>](?=\**[:：]| *{TIME})")
 VERB = re.compile(r" (?:says|said|wrote|writes|asked|replied|schrieb|sagt|a écrit|dit|escribió|dice|пишет)\b")
+ANNOUNCED = re.compile(rf"(\S.{{0,120}}?){VERB.pattern}(?: \([^()]{{1,30}}\))? ?[:：]")
+"""As in `~*Kit*~ (away) says:`, where the name may hold any sign."""
 BREAK = re.compile(
     rf"((?:(?<!\d):|:(?!\d\d)|[{TIME}：\t|｜│<>\[\](){{}}【】「」『』（）«»“”\"*`=;,，›→·•—]|\s[-–~/]+\s|\s\s|\b_+|_+\b)+)"
 )
@@ -110,6 +113,10 @@ def marks_in(written: Sequence[str]) -> Iterator[Mark]:
                 yield Mark(slot, kind, number, name, words, number, stamp.day, minute)
             elif below is not None:
                 yield Mark(slot, kind, number, name, lines[below].text, below, stamp.day, minute)
+
+
+def holds_stamp(line: str) -> bool:
+    return TIME in _parsed(line).text
 
 
 def _without_code(lines: Sequence[str]) -> Iterator[str]:
@@ -189,6 +196,8 @@ def _parsed(written: str) -> _Line:
             day = first[1]
     text = DOTTED_LABEL.sub(r"\1: ", BYLINE.sub("", BULLET.sub("", text, count=1)))
     text = ARROW.sub(lambda arrow: f"{arrow[1]}{'sent' if arrow[2] else 'received'}: ", text)
+    if TIME not in text and (announced := ANNOUNCED.fullmatch(text)) and BREAK.search(announced[1]):
+        text = "".join(re.findall(r"\w+", announced[1])[:1]) + ":"
     pieces = BREAK.split(REMARK.sub("", VERB.sub(":", text, count=1)))
     parts: list[tuple[str, str]] = []
     for piece, end in zip(pieces[::2], [*pieces[1::2], ""], strict=True):
@@ -208,7 +217,7 @@ def _is_a_stamp(clock: re.Match[str]) -> bool:
     before, after = clock.string[: clock.start()], clock.string[clock.end() :]
     if int(clock[2]) > 59:
         return False
-    if re.search(rf"{TIME}\W{{0,3}}(?:(?:at|um|à|klo?\.?) )?$", before):
+    if re.search(rf"{TIME}\W{{0,3}}(?:(?:at|um|à|klo?\.?) )?$", before) or clock[0].count(":") > 1 > len(after):
         return True
     if re.fullmatch(r"\d\d?\.\d\d(?:\.\d+)?", clock[0]):
         return not re.search(r"\w", before) or (bool(re.match(r"[)\]]?[:\t]", after)) and len(before.split()) <= 5)
@@ -217,7 +226,8 @@ def _is_a_stamp(clock: re.Match[str]) -> bool:
         return len(before.split()) <= 7 or len(after.split()) <= 4
     last = "".join(before.split()[1:][-1:])
     is_after_name = not (last.isalpha() and last.islower()) or last in CALENDAR
-    return is_after_name and len(before.split()) <= 7 and not re.search(r"[:：] *\w", before)
+    is_signature = not after and bool(re.search(r" [-–—~] (?:\S+ ){1,3}$", before))
+    return is_after_name and (is_signature or (len(before.split()) <= 7 and not re.search(r"[:：] *\w", before)))
 
 
 def _is_part_of_a_date(phrase: str) -> bool:

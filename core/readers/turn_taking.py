@@ -13,19 +13,22 @@ from itertools import accumulate, islice, pairwise
 
 from likeness.core.base.text import counted
 from likeness.core.language.lists import word_list
-from likeness.core.readers.turn_marks import Mark, marks_in
+from likeness.core.readers.turn_marks import Mark, holds_stamp, marks_in
 
 FIELDS = word_list("field-labels", "other")
 ROLES = word_list("speaker-roles", "other")
 GIVEN_NAMES = word_list("given-names")
 SMALL_WORDS = word_list("stop-words") | word_list("common-words", "other")
 SECOND_PERSON = word_list("second-person", "other")
+FIRST_PERSON = word_list("first-person")
 QUESTION = re.compile(r"[?？؟](?!\w+=)|[吗嗎呢]\W*$")
 HANDLE = re.compile(r"\+?\d[\d ()-]{6,}|\S+@\S+\.\w+|@\w[\w .'-]*")
+ENDS_WITH_NUMBER = re.compile(r" \+?\d{7,15}$")
 NICKNAME = re.compile(r"[a-z]+(?:_[a-z]+|\d+)")
 RUN_ON_LABEL = re.compile(r"(?<!\S)[^\W\d_a-z][^\W\d_]{0,20}: ")
 CODE = re.compile(
-    r"""://|\w::|:: .* ::|`|\w=["'\w]| = |\w\(\)|</\w|": (?:["\d\[{]|true|false|null)|->>|-->\||^>>> |[{\\]$"""
+    r"""://|\w::|:: .* ::|`|\w=["'\w]| = |\w\(\)|</\w|->>|-->\||^>>> |[{\\]$"""
+    r"""|": (?:["\[{]|(?:[\d.]+|true|false|null) *(?:[,}]|$))"""
 )
 WINDOW = 4000
 """Lines that are judged together, which keeps memory flat."""
@@ -108,6 +111,13 @@ class _Page:
         spoken = sum(self.between(a.line, self.end_of(a, b.line)) for a, b in pairwise(turns))
         return spoken / max(1, self.between(turns[0].line, turns[-1].line))
 
+    def are_stamped(self, turns: Sequence[Mark]) -> bool:
+        """There is a date or time for each turn, even if nothing shows which belongs to which."""
+        if turns[0].minute is not None:
+            return True
+        nearby = self.lines[max(0, turns[0].line - 1) : turns[-1].words_line + 4]
+        return sum(map(holds_stamp, nearby)) >= len(turns)
+
     def around(self, turns: Sequence[Mark]) -> tuple[float, float]:
         """The shares of the text before and after the turns."""
         total, last = max(1, self._offsets[-1]), len(self.lines)
@@ -142,16 +152,34 @@ def _conversation(marks: list[Mark], page: _Page) -> list[Mark]:
         return []
     if not (is_firm or is_timed) and (_changes(turns) < 2 or (turns is named and len(counts) > 2)):
         return []
-    if _is_quotation(turns, page):
+    if _is_quotation(turns, page) or _is_a_quiz(turns):
         return []
     fields = sum(is_field(mark.name) for mark in marks) / len(marks)
     against = (
         _signs_of_a_timetable(turns)
         + max(_fixed_order(turns, page), _fixed_order(amid, page) * is_firm)
         + 2 * (fields >= 0.25)
+        + _signs_of_data(turns, page)
     )
-    weight = _signs_of_speech(turns, page, is_firm=is_firm) - against - _signs_of_data(turns, page)
+    if against < 2 and _is_a_stamped_pair(turns, page):
+        return turns
+    weight = _signs_of_speech(turns, page, is_firm=is_firm) - against
     return turns if weight >= needed + (not is_firm) + (marks[0].kind == "word") else []
+
+
+def _is_a_stamped_pair(turns: Sequence[Mark], page: _Page) -> bool:
+    """Two names that go back and forth with dates or times need no other sign, however slow and terse they are."""
+    names = {turn.name for turn in turns}
+    is_pair = len(names) == 2 and all(map(_looks_like_a_speaker, names)) and _somebody_returns(turns)
+    return is_pair and turns[0].kind != "word" and page.density(turns) > 0.5 and page.are_stamped(turns)
+
+
+def _is_a_quiz(turns: Sequence[Mark]) -> bool:
+    """Cards to learn from, in which nobody is addressed and nobody speaks of themselves. Only English shows that."""
+    if {turn.name.casefold() for turn in turns} not in ({"q", "a"}, {"question", "answer"}):
+        return False
+    words = {word for turn in turns for word in re.findall(r"\w+", turn.words.casefold())}
+    return "what" in words and words.isdisjoint(FIRST_PERSON | SECOND_PERSON | {"he", "she", "they", "yes", "no"})
 
 
 def _needed(turns: Sequence[Mark], page: _Page) -> int:
@@ -167,7 +195,9 @@ def _may_speak(mark: Mark) -> bool:
     if mark.kind == "label":
         return name in ROLES or not is_field(name)
     if mark.kind == "heading" and mark.minute is None and not is_written_as_name(mark.name):
-        return is_person(name) or bool(NICKNAME.fullmatch(name))
+        first, *rest = mark.name.split()
+        is_the_reader = first.istitle() and first.casefold() in SECOND_PERSON & ROLES and len(rest) < 3  # `You sent`
+        return is_the_reader or is_person(name) or bool(NICKNAME.fullmatch(name))
     is_small = name in SMALL_WORDS or name in SECOND_PERSON
     return name in {"me", "you", "q"} or not (is_small or is_field(name))
 
@@ -186,12 +216,16 @@ def _is_role(name: str) -> bool:
 def is_person(name: str) -> bool:
     first, *rest = name.split() or [""]
     is_given = first.casefold() in GIVEN_NAMES and not any(word.islower() for word in rest)
-    return is_given or _is_role(name) or bool(HANDLE.fullmatch(name))
+    return is_given or _is_role(name) or bool(HANDLE.fullmatch(name) or ENDS_WITH_NUMBER.search(name))
 
 
 def is_written_as_name(name: str) -> bool:
     words = name.split()
     return 0 < len(words) < 5 and not (words[0].islower() or words[-1].islower())
+
+
+def _looks_like_a_speaker(name: str) -> bool:
+    return is_written_as_name(name) or bool(NICKNAME.fullmatch(name) or HANDLE.fullmatch(name))
 
 
 def _changes(turns: Sequence[Mark]) -> int:
@@ -212,9 +246,8 @@ def _is_quotation(turns: Sequence[Mark], page: _Page) -> bool:
         return not (len(turns) > QUOTED_TURNS and _share_spoken(turns) > 0.3 and before < 0.1)
     if len(turns) > (QUOTED_TIMED_TURNS if is_timed else QUOTED_TURNS) or before + after < 0.5:
         return False
-    return (after > 0.05 and page.between(turns[-1].words_line + 1, len(page.lines)) > 80) or (
-        not is_timed and len(turns) < 4
-    )
+    goes_on = after > 0.05 and page.between(turns[-1].words_line + 1, len(page.lines)) > 80
+    return goes_on or (len(turns) < 4 and not page.are_stamped(turns))
 
 
 def _signs_of_speech(turns: Sequence[Mark], page: _Page, *, is_firm: bool) -> int:
@@ -251,15 +284,25 @@ def _signs_of_a_timetable(turns: Sequence[Mark]) -> int:
     if turns[0].minute is None or _is_quick(turns):
         return 0
     are_many = len({turn.name for turn in turns}) > 2
-    if all((turn.minute or 0) % 5 == 0 for turn in turns):
+    step = 15 if len(turns) < 5 and _somebody_returns(turns) else 5  # A few times can be round by chance.
+    if all((turn.minute or 0) % step == 0 for turn in turns):
         return 3 + are_many
-    if len({turn.day for turn in turns}) == len(turns) > 3:
+    if len({turn.day for turn in turns}) == len(turns) > 3 or _keep_their_hours(turns):
         return 3
     if not _somebody_returns(turns):
         return are_many or turns[0].day != turns[-1].day
     is_seldom = sum(_minutes_between(a, b) > 180 for a, b in pairwise(turns)) * 2 >= len(turns) - 1
     has_titles = turns[0].kind == "heading" and not any(is_person(t.name) or t.name.islower() for t in turns)
     return (is_seldom and has_titles) * (1 + are_many)
+
+
+def _keep_their_hours(turns: Sequence[Mark]) -> bool:
+    """Each label comes at its own time of day, as in a routine."""
+    minutes = defaultdict[str, list[int]](list)
+    for turn in turns:
+        minutes[turn.name].append(turn.minute or 0)
+    are_steady = all(len(own) > 1 and max(own) - min(own) <= 60 for own in minutes.values())
+    return are_steady and all(a.name != b.name and _minutes_between(a, b) > 180 for a, b in pairwise(turns))
 
 
 def _is_a_figure(words: str) -> bool:
@@ -282,7 +325,8 @@ def _fixed_order(turns: Sequence[Mark], page: _Page) -> int:
     outside = min(gap(a[-1], b[0]) for a, b in pairwise(rounds))
     if outside <= inside:
         return 0
-    has_titles = outside[0] and page.between(0, turns[0].line) > 0
+    is_signed = turns[0].slot[0] == "last"  # Then what stands above a name is its turn's own words.
+    has_titles = outside[0] and page.between(0, turns[0].line) > 0 and not is_signed
     return 4 if has_titles or len(rounds[0]) > 2 else 1
 
 

@@ -24,8 +24,11 @@ def texts(kind):
 CONVERSATIONS, PROSE = texts("conversations"), texts("prose")
 TALK = "Ilse » are you up? ~ 10:02\nOran » just ~ 10:03\nIlse » the van is here ~ 10:03\n"
 MISJUDGED = {title: (PROSE.pop(title), False) for title in ("bird log", "litany", "car log", "practice")}
-MISJUDGED["slash"] = (CONVERSATIONS.pop("slash"), True)
 SEEDS = range(*map(int, os.environ.get("LAYOUT_SEEDS", "0-200").split("-")))
+HARD_SEEDS = (
+    *(302341, 302999, 304624, 306208, 307451, 308366, 308457, 308556, 309725, 309834),
+    *(400565, 404255, 409985, 413702, 414226, 416774),
+)
 NOTE = "The roof held all winter."
 
 
@@ -54,7 +57,7 @@ def test_texts_that_look_like_the_other_kind(title):
 @pytest.mark.parametrize("invent", [text_chat, row_chat])
 def test_no_invented_layout_gives_the_persona_the_others_words(tmp_path, invent):
     read_rightly, misread = 0, []
-    for seed in SEEDS:
+    for seed in (*SEEDS, *HARD_SEEDS):
         chat = invent(seed)
         try:
             messages = read(save(tmp_path, {chat.file_name: chat.content}), chat.persona, date_order="dmy")
@@ -104,6 +107,7 @@ def test_a_folder_is_read_without_its_conversation(tmp_path):
         ("a.csv", "Kirjoittaja,text\nAino,mine\nVeikko,theirs\n", "kirjoittaja", "Aino"),
         ("a.csv", ",text\nAino,mine\nVeikko,theirs\n", "column 1", "Aino"),
         ("a.csv", "direction,text\nE,mine\nA,theirs\n", "direction", "E"),
+        ("a.csv", "folder,text\nSent,mine\nInbox,theirs\n", "folder", "Sent"),
         ("a.csv", "Aika;Kuka;Viesti\n14.3.2024 10:00;Aino;mine\n14.3.2024 10:01;Veikko;theirs\n", "Kuka", "Aino"),
         ("a.csv", "2024-03-14,10:00,Aino,mine\n2024-03-14,10:01,Veikko,theirs\n", "3", "Aino"),
         ("a.json", [{"from": {"n": 7}, "text": "mine"}, {"from": {"n": 8}, "text": "theirs"}], "from.n", "7"),
@@ -114,7 +118,7 @@ def test_a_folder_is_read_without_its_conversation(tmp_path):
             "2",
         ),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_rows_whose_speakers_are_unclear_are_refused_until_the_column_is_named(
     tmp_path, name, content, column, persona
@@ -145,10 +149,11 @@ def test_a_table_without_a_header_keeps_its_times(tmp_path):
     assert read(path, "Aino", speaker_column="3")[0].timestamp == "2024-03-14T10:05:00"
 
 
-def test_a_second_speaker_far_down_and_names_inside_the_text_are_noticed(tmp_path):
+def test_a_second_speaker_far_down_in_the_text_or_unnamed_is_noticed(tmp_path):
     late = "kuka,text\n" + "Aino,mine\n" * 300 + "Veikko,theirs\n"
     inside = "text\n" + "Aino: coming?\nVeikko: yes\n" * 2
-    for table in (late, inside):
+    nameless = "date,sender,text\n" + "".join(f"2024-03-14 10:0{n},,{('coming?', 'yes')[n % 2]}\n" for n in range(4))
+    for table in (late, inside, nameless):
         with pytest.raises(UnclearSpeakers):
             read(path := save(tmp_path, {"a.csv": table}))
         assert {message.role for message in read(path, speaker_column="none")} == {"assistant"}

@@ -287,3 +287,9 @@ def test_a_message_past_the_limit_is_refused_with_its_line(tmp_path, monkeypatch
     monkeypatch.setattr(limits, "MESSAGE_CHARACTERS", 100)
     with pytest.raises(PastLimit, match="line 9"):
         preview(chat(tmp_path, KAKAO + "and on\n" * 20))
+
+
+def test_a_qq_number_finds_its_owner_under_each_name(tmp_path):
+    names = ("晚舟(123456)", "阿川(999999)", "舟舟(123456)")
+    text = "".join(f"2021-04-11 18:0{n}:40 {name}\n第{n}句\n\n" for n, name in enumerate(names))
+    assert said(save(tmp_path, {"a.txt": text}), "123456") == ["*第0句", "第1句", "*第2句"]

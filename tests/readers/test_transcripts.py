@@ -2,7 +2,7 @@
 
 import pytest
 
-from likeness.core.readers.errors import UnreadableExport
+from likeness.core.readers.errors import UnknownPersona, UnreadableExport
 from likeness.core.readers.export import Export
 from likeness.core.readers.textchats import unnamed
 from support.reading import preview, read, said, save
@@ -110,6 +110,24 @@ def test_a_chat_in_another_layout_is_not_part_of_the_last_message(tmp_path):
     path = chat(tmp_path, written("{name} (2024-05-14 10:0{n}): {text}") + pasted)
     assert said(path, "Ida") == EXPECTED
     assert preview(path).skipped == {"text whose speaker is unclear": 1}
+
+
+def test_the_line_that_announces_a_copied_message_is_not_part_of_the_one_before(tmp_path):
+    turns = [(name, text.split("\n")[0]) for name, text in TURNS]
+    path = chat(tmp_path, written("{text} by {name}\n{name}\n10:0{n} AM\n\n{text}\n\n1 Like reaction.\n", turns))
+    assert said(path, "Ida") == ["Are you there?", "*Just in.", "Good", "*Yes."]
+
+
+def test_a_message_that_skype_marks_as_edited_keeps_its_sender(tmp_path):
+    text = "[3/14/2012 9:15:02 AM] Ida: mine\n[3/14/2012 9:16:00 AM | Edited 9:16:10 AM] Bo: theirs\n"
+    assert said(chat(tmp_path, text), "Ida") == ["*mine", "theirs"]
+
+
+def test_a_text_that_is_read_as_a_chat_says_how_to_take_it_as_a_note(tmp_path):
+    folder = save(tmp_path, {"talk.md": written("{name}: {text}"), "own.md": "Mine."})
+    assert any("talk.md" in warning and "--as-document" in warning for warning in preview(folder).warnings)
+    with pytest.raises(UnknownPersona, match="--as-document"):
+        read(folder / "talk.md", "Cy")
 
 
 def test_names_below_their_messages_are_refused(tmp_path):

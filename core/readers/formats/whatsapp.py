@@ -19,7 +19,7 @@ HALF = r"[^\d\]\[:,\n–-]{1,14}?"
 CLOCK = rf"(?:{HALF})??\d\d?(?:[:.]| h )\d\d(?:[:.]\d\d)?(?:{HALF})??"
 BETWEEN = rf"\.?(?: г\.)?[,،]?{GAP}+"
 LAYOUTS = [
-    rf"\[[{MARKS}]*(?P<day>{DAY}){BETWEEN}(?P<clock>{CLOCK})\]:?{GAP}",
+    rf"\[[{MARKS}]*(?P<day>{DAY}){BETWEEN}(?P<clock>{CLOCK})(?: \| [^\]\n]{{1,40}})?\]:?{GAP}",  # Skype: | Edited
     rf"(?P<day>{DAY}){BETWEEN}(?P<clock>{CLOCK}){GAP}[-–](?:{GAP}|$)",
     rf"\[(?P<clock>{CLOCK}), (?P<day>{DAY})\] ",
     rf"(?P<day>{DAY}){BETWEEN}(?P<clock>{CLOCK}): ",

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import chain, filterfalse, pairwise
 
 from likeness.core.readers import limits
 from likeness.core.readers.clocks import MARKS
@@ -148,16 +148,18 @@ class Survey:
 
     @cached_property
     def mention(self) -> re.Pattern[str]:
-        """A regular's name at the start of a line, set off as a speaker's is."""
-        names = "|".join(map(re.escape, self.regulars)) or "(?!)"
+        """A known name at the start of a line, set off as a speaker's is."""
+        seldom = {name for name, _ in self.names.most_common(50) if labels.looks_like_name(name)}
+        names = "|".join(map(re.escape, self.regulars | set(filterfalse(labels.is_field, seldom)))) or "(?!)"
         timed = r"[^\n]{0,40}?\d:\d\d[\W\d]{1,8}(?:[AaPp][Mm]\W{1,4})?"
         return re.compile(
-            rf"[^\w>]{{0,4}}(?:{names})(?: ?[:：>\]|»\t]|\W{{1,4}}\d[^\n]{{0,24}}:\d\d)|{timed}(?:{names})\b"
+            rf"[^\w>]{{0,4}}(?:{names})(?: ?[:：>\]|»\t;]|\W{{1,4}}\d[^\n]{{0,24}}:\d\d)|{timed}(?:{names})\b"
         )
 
     def judge(self, block: Block) -> Kind:
         if self.layout.is_loose:
-            return self._judge_loosely(block)
+            kind = self._judge_loosely(block)
+            return Kind.UNCLEAR if kind is Kind.TEXT and self.mention.match(block.written) else kind
         is_inside = self.layout.is_spaced and self.is_spaced and not block.after_blank
         if is_inside and block.kind is not Kind.CHAT and self.names[block.name] < 2:
             return Kind.TEXT
@@ -170,8 +172,6 @@ class Survey:
         if block.kind is Kind.DAY:
             is_text = self.has_dated_starts or not (self.first_clock or block.after_blank)
             return Kind.TEXT if is_text and not block.after_blank and block.written[0].isalnum() else Kind.DAY
-        if block.kind is Kind.TEXT:
-            return Kind.UNCLEAR if self.mention.match(block.written) else Kind.TEXT
         if block.opens_with_time and self.has_dated_starts and not block.day:
             return Kind.TEXT
         return self._judge_stranger(block) if block.kind is Kind.MESSAGE else block.kind
@@ -191,6 +191,11 @@ class Survey:
         return Kind.MESSAGE if labels.looks_like_name(name) or is_handle or is_dense or is_like_the_rest else Kind.TEXT
 
 
+def _announces(above: list[str], name: str) -> bool:
+    """Copying also takes the line for screen readers above a message, which repeats its words and its sender."""
+    return len(above) > 1 and above[-2].isspace() and above[-1].rstrip().endswith(f" {name}")
+
+
 def blocks(lines: Iterable[str], layout: Layout, judge: Callable[[Block], Kind]) -> Iterator[Block]:
     current, parts, size = Block(Kind.OPENING, 1), list[str](), 0
     for block in marked(lines, layout):
@@ -201,8 +206,11 @@ def blocks(lines: Iterable[str], layout: Layout, judge: Callable[[Block], Kind])
             if size > limits.MESSAGE_CHARACTERS:
                 raise TooLong(current.line)
             continue
-        current.text += "".join(parts)
+        is_announced = layout.is_loose and kind is Kind.MESSAGE and _announces(parts, block.name)
+        current.text += "".join(parts[: -1 if is_announced else None])
         yield current
+        if is_announced:
+            yield Block(Kind.ASIDE, block.line - 1, text=parts[-1])
         current, parts, size = block, [], 0
         current.kind = kind
     current.text += "".join(parts)

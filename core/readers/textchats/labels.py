@@ -35,7 +35,7 @@ def is_field(label: str) -> bool:
 def is_phrase(label: str) -> bool:
     """Part of a sentence: `see you at`, `The reason`, `To Ben`. `Tom from work` is somebody."""
     words = _words(label)
-    if len(words) > 5 or re.search(r"[!?。、，]|\w,\w|->|→| to |^\d+\.(?: |$)|^[;,]| [-–—·]$", label):
+    if len(words) > 5 or re.search(r"[!?。、，]|\S[,;]\S|->|→| to |^\d+\.(?: |$)|^[;,]| [-–—·]$", label):
         return True
     if len(words) < 2 or (len(words) < 4 and words[0].casefold() in GIVEN_NAMES):
         return False

@@ -69,7 +69,7 @@ def _sure_turns(lines: list[str], layout: Layout) -> int:
     fields = sum(
         count for name, count in survey.names.items() if labels.is_field(name) and (count > 1 or layout.is_distinct)
     )
-    if not turns or fields > len(turns) / 2 or not _holds_little_else(cut, turns):
+    if not turns or fields > len(turns) / 2 or not _holds_little_else(cut, turns, is_loose=layout.is_loose):
         return 0
     if layout.is_distinct:
         named = sum(labels.looks_like_name(turn.name) or survey.names[turn.name] > 1 for turn in turns)
@@ -81,17 +81,19 @@ def _sure_turns(lines: list[str], layout: Layout) -> int:
     return len(turns) * (is_sure and (bool(survey.first_clock) or not _is_prose(turns, survey)))
 
 
-def _holds_little_else(cut: list[Block], turns: list[Block]) -> bool:
+def _holds_little_else(cut: list[Block], turns: list[Block], *, is_loose: bool) -> bool:
     """Or it is a note that quotes a dialogue, or some of its messages are laid out in another way."""
     outside = sum(len(FRONTMATTER.sub("", block.text).strip()) for block in cut if block.kind is not Kind.MESSAGE)
     unclear = sum(block.kind is Kind.UNCLEAR for block in cut)
+    if sum(not turn.text.strip() for turn in turns) > len(turns) / 3 and turns[0].clock and is_loose:
+        return False  # What was taken for names holds the words.
     return outside <= max(FREE_CHARACTERS, sum(len(turn.text) for turn in turns) / 4) and unclear <= len(turns) / 4
 
 
 def _take_turns(turns: list[Block], survey: Survey) -> bool:
     counts = Counter(turn.name for turn in turns if not (labels.is_field(turn.name) or labels.is_phrase(turn.name)))
     returning = sum(count for count in counts.values() if count > 1)
-    are_whole = not any(re.search(r" [-–—] ", name) for name, count in counts.items() if count == 1)  # `Ida - hi`
+    are_whole = not any(re.search(r" [-–—] ", name) for name in counts)  # `Ida - hi`
     if survey.has_dated_starts and len(counts) < 6 and are_whole and all(map(labels.looks_like_name, counts)):
         returning = counts.total()
     return len(counts) > 1 and returning >= 0.6 * len(turns)

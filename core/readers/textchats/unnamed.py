@@ -7,7 +7,7 @@ from dataclasses import replace
 from likeness.core.readers.export import ExportFile
 from likeness.core.readers.formats import markdown, plaintext, table
 from likeness.core.readers.options import ReadOptions
-from likeness.core.readers.protocol import Entry, Item, Reader, Skip
+from likeness.core.readers.protocol import Caution, Entry, Item, Reader, Skip
 from likeness.core.readers.quoting import without_block_quotes
 from likeness.core.readers.textchats import stamps
 from likeness.core.readers.textchats.chat import UNCLEAR, read_chat
@@ -28,7 +28,7 @@ DAY_LINE = (
     rf"(?P<day>{stamps.DAY}|{stamps.WEEKDAY} {stamps.MONTH} {{1,2}}\d\d? \d\d:\d\d:\d\d \d{{4}})[-=–—*\] ]{{0,40}}$"
 )
 FURNITURE = (
-    r"#{1,6} |(?:-{3,80}|={3,80}|\*{3,80}|_{3,80})(?: |$)"
+    r"#{1,6} |(?:-{3,80}(?:[<>]-)?|={3,80}|\*{3,80}|_{3,80})(?: |$)"
     r"|Transcribed by |\[?(?i:end of (?:the )?\w{4,12})\W{0,3}$"
 )
 MEETING_NEWS = r".{1,60} (?:(?:started|stopped) transcription|(?:joined|left) the (?:meeting|chat|call))\.?$"
@@ -36,6 +36,7 @@ NOT_WORDS = re.compile(
     r"^[ \t]*(?:\[In reply to .{1,200}\]|Replying to [\"“].{1,200}"
     r"|\[ (?:Photo|Video|File|Album|GIF|Voice|.{1,8} Sticker).{0,200}\]"
     r"|\[(?i:laugh|pause|silence|music|applause|crosstalk|inaudible|recording)[^\]\n]{0,40}\]"
+    r"|(?:like|heart|laugh|surprised) \d+|\d+ \w{1,20} reactions?\."
     r"|\d+ repl(?:y|ies)|Last reply .{1,60}|View thread|replied to a thread:.*(?:\n.*)?)[ \t]*$\n?"
     r"| \(edited\) ?$|(?<=\n)\[?\d\d?:\d\d(?::\d\d)?(?: [AP]M)?\]?\n(?=.)",
     re.MULTILINE,
@@ -108,9 +109,14 @@ def read(file: ExportFile, options: ReadOptions) -> Iterator[Item]:
     """A file that is not clearly a chat gets here only by `--adapter`."""
     if options.as_document and file.export.is_lone_file:
         whole = (markdown if file.suffix in markdown.SUFFIXES else plaintext).reader
-        return (_typed(item, whole.name) for item in whole.read(file, options))
-    layout = surest(file, _candidates(file)) or likeliest(file, [*TIMED, UNTIMED])
-    return read_chat(file, options, layout, "chat") if layout else iter(())
+        yield from (_typed(item, whole.name) for item in whole.read(file, options))
+    elif layout := surest(file, _candidates(file)) or likeliest(file, [*TIMED, UNTIMED]):
+        yield from read_chat(file, options, layout, "chat")
+        if not file.export.is_lone_file:
+            first = file.export.once("first text read as a chat", lambda: file.name)
+            yield Caution(
+                f"Texts such as {first} are read as chats. If one is not, import it alone with --as-document."
+            )
 
 
 def _typed(item: Item, source_type: str) -> Item:
