@@ -46,7 +46,7 @@ class _Finding:
 
 def could_be_misread(message: Message, export: Preview) -> bool:
     """Whether `doctor` might name it. If it is imported again as it is, the user has vouched for it."""
-    if borrowed(message):
+    if borrowed(message) or (message.is_document and export.messages == 1):  # Alone, a note has no folder to tell by.
         return True
     if not message.is_document:
         return message.source_type in TABLES and [speaker.name for speaker in export.speakers] == [OWNER]

@@ -28,6 +28,10 @@ RAW_MESSAGES = (
     *(f"core/usecases/{name}" for name in ("ingest", "importing", "transcripts", "forg", "repairing_sources")),
     "core/usecases/known_chats.py",  # These two compare imports, and give out only masked labels and counts.
     "core/usecases/earlier_imports.py",
+    # These compare an export with what is stored, and give out only ids, counts and masked names.
+    *(f"core/usecases/{name}.py" for name in ("occurrences", "misreadings", "misread_files", "borrowed_words")),
+    "core/usecases/rereading.py",
+    "cli/reading.py",  # The preview shows the user lines of an export that is not stored yet.
     "core/usecases/flag_review.py",  # Review shows the user what is flagged.
     "core/usecases/topic_review.py",
     "tui/ingest/flag_context.py",

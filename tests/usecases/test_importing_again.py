@@ -127,6 +127,10 @@ def test_templates_and_clippings_go_and_a_note_that_only_looks_like_one_is_named
     path = save(tmp_path / "vault", notes | {".obsidian/templates.json": '{"folder": "Forms"}'})
     assert again(path) == (0, 0, 2)
     assert list(visible(ada).values()) == [notes["a.md"], notes["b.md"]]
+    assert "--as-document" in ingest(path / "Clippings/Cars.md", code=1).err
+    again(path / "Clippings/Cars.md", "--as-document")
+    assert again(path) == (0, 0, 0)
+    assert "I sold mine." in visible(ada).values()
     assert not named()
 
 

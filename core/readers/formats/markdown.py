@@ -9,7 +9,7 @@ from likeness.core.base.message import OWNER
 from likeness.core.readers.export import ExportFile
 from likeness.core.readers.jsonfiles import text_at
 from likeness.core.readers.options import ReadOptions
-from likeness.core.readers.protocol import Entry, Item, Reader, Skip
+from likeness.core.readers.protocol import Caution, Entry, Item, Reader, Skip
 from likeness.core.readers.times import WrittenTimes
 from likeness.core.readers.vaults import objections
 from likeness.core.readers.whole_documents import document
@@ -40,9 +40,11 @@ def read(file: ExportFile, options: ReadOptions) -> Iterator[Item]:
         yield Skip("drawing or folder guide")
         return
     tags = _tags(fields.get("tags"))
-    for objection in objections(file, fields, tags):
+    is_alone = file.export.is_lone_file
+    for objection in () if is_alone and options.as_document else objections(file, fields, tags):
         if isinstance(objection, Skip):
             yield replace(objection, earlier=Entry(OWNER, MARKUP.sub(_shown, body), None, file.document_id))
+            yield from [Caution("If the persona wrote it, pass --as-document.")] * is_alone
             return
         yield objection
     times = file.export.once("note times", lambda: WrittenTimes(file.name, options.date_order, lambda: _dates(file)))
