@@ -42,6 +42,7 @@ INVISIBLE = re.compile("[\0\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 SPACES = {0xA0: " ", 0x202F: " ", 0x3000: "\t"}
 BULLET = re.compile(r"\s*(?:(?:[-*+•>]|#{1,6}|#\d+|\d{1,6}[.)]|\d{3,6}[A-Z]?(?= +[^\s:]{1,20}: )) +)*")
 BYLINE = re.compile(r"^\w+ (?:by|from|von|par) (?=[^a-z].*\0)|^\[!")
+FACE = re.compile(r"^([🤖👤🧑👩👨🙋]\S{0,4}) (?![^:：]{1,30}[:：])")
 DOTTED_LABEL = re.compile(r"^([QA]|[A-Z]{3,20}(?: [A-Z]{2,20})?)\. ")
 CODE_FENCE = re.compile(r"\s*`{3,} ?(?!te?xt|plain|chat|irc|log|md|markdown|json|ya?ml|csv|xml|ad-|dialog)\w")
 ARROW = re.compile(rf"^((?:[\[( ]*+{TIME}[\])|, ]*+)*+)(?:(>>+|-+>|=>|→|(?<=\W)>)|<<+|<-+|<=|←|(?<=\W)<) ")
@@ -50,7 +51,7 @@ VERB = re.compile(r" (?:says|said|wrote|writes|asked|replied|schrieb|sagt|a écr
 ANNOUNCED = re.compile(rf"(\S.{{0,120}}?){VERB.pattern}(?: \([^()]{{1,30}}\))? ?[:：]")
 """As in `~*Kit*~ (away) says:`, where the name may hold any sign."""
 BREAK = re.compile(
-    rf"((?:(?<!\d):|:(?!\d\d)|[{TIME}：\t|｜│<>\[\](){{}}【】「」『』（）«»“”\"*`=;,，›→·•—]|\s[-–~/]+\s|\s\s|\b_+|_+\b)+)"
+    rf"((?:(?<!\d):|:(?!\d\d)|[{TIME}：\t|｜│<>\[\](){{}}【】「」『』（）«»“”\"*`=;,，›→⇒➔-➾▶►·•—]|\s[-–~/]+\s|\s\s|\b_+|_+\b)+)"
 )
 FIRM = re.compile(r"[:：\t|｜│>\]】「『»›*_;]|,$")
 SENDER = re.compile(
@@ -195,6 +196,7 @@ def _parsed(written: str) -> _Line:
         if not day and (first := re.match(r"\W*(\w+)", text)) and first[1].casefold() in CALENDAR:
             day = first[1]
     text = DOTTED_LABEL.sub(r"\1: ", BYLINE.sub("", BULLET.sub("", text, count=1)))
+    text = FACE.sub(r"\1: ", text)
     text = ARROW.sub(lambda arrow: f"{arrow[1]}{'sent' if arrow[2] else 'received'}: ", text)
     if TIME not in text and (announced := ANNOUNCED.fullmatch(text)) and BREAK.search(announced[1]):
         text = "".join(re.findall(r"\w+", announced[1])[:1]) + ":"

@@ -17,6 +17,7 @@ from likeness.core.readers.turn_marks import Mark, holds_stamp, marks_in
 
 FIELDS = word_list("field-labels", "other")
 ROLES = word_list("speaker-roles", "other")
+ASSISTANTS = frozenset({"assistant", "chatgpt", "gpt", "claude", "gemini", "copilot"})
 GIVEN_NAMES = word_list("given-names")
 SMALL_WORDS = word_list("stop-words") | word_list("common-words", "other")
 SECOND_PERSON = word_list("second-person", "other")
@@ -45,6 +46,7 @@ class Conversation:
 
     line: int
     speakers: int
+    turns: int
     is_timed: bool
 
     def describe(self) -> str:
@@ -67,7 +69,7 @@ def find_conversation(text: str) -> Conversation | None:
             for run in page.runs(marks):
                 if turns := _conversation(run, page):
                     names = {turn.name for turn in turns} - {""}
-                    return Conversation(window[turns[0].line][0], len(names), turns[0].minute is not None)
+                    return Conversation(window[turns[0].line][0], len(names), len(turns), turns[0].minute is not None)
     return None
 
 
@@ -187,6 +189,8 @@ def _needed(turns: Sequence[Mark], page: _Page) -> int:
     is_timed, names = turns[0].minute is not None, len({turn.name for turn in turns})
     open_their_lines = turns[0].slot[:2] == ("timed", 0) and turns[0].kind == "label"
     is_all_there_is = open_their_lines and names == 2 and sum(page.around(turns)) < 0.3
+    if _is_role(turns[0].name) and turns[1].name.casefold() in ASSISTANTS:
+        return 2
     return (2 if _somebody_returns(turns) or is_all_there_is else 3 if is_timed else 4) + min(2, names - 2)
 
 
@@ -281,13 +285,16 @@ def _signs_of_data(turns: Sequence[Mark], page: _Page) -> int:
 
 def _signs_of_a_timetable(turns: Sequence[Mark]) -> int:
     """Appointments are at round times, and a diary's entries are hours or days apart."""
-    if turns[0].minute is None or _is_quick(turns):
+    is_one_a_day = len({turn.day for turn in turns}) == len(turns) > 3
+    if turns[0].minute is None:
+        return 2 * is_one_a_day
+    if _is_quick(turns):
         return 0
     are_many = len({turn.name for turn in turns}) > 2
     step = 15 if len(turns) < 5 and _somebody_returns(turns) else 5  # A few times can be round by chance.
     if all((turn.minute or 0) % step == 0 for turn in turns):
         return 3 + are_many
-    if len({turn.day for turn in turns}) == len(turns) > 3 or _keep_their_hours(turns):
+    if is_one_a_day or _keep_their_hours(turns):
         return 3
     if not _somebody_returns(turns):
         return are_many or turns[0].day != turns[-1].day
@@ -317,9 +324,10 @@ def _fixed_order(turns: Sequence[Mark], page: _Page) -> int:
         return 0
 
     def gap(a: Mark, b: Mark) -> tuple[bool, bool]:
-        """Whether a title or date stands between them, and whether anything does."""
+        """Whether a title or date stands between them, and whether that or an empty line does."""
         above = next((line for line in reversed(page.lines[a.words_line + 1 : b.line]) if line.strip()), "")
-        return bool(above) and not above.lstrip()[0].islower(), b.line - a.words_line > 1
+        has_title = bool(above) and not above.lstrip()[0].islower()
+        return has_title, has_title or not page.lines[b.line - 1].strip()
 
     inside = max(gap(a, b) for round_ in rounds for a, b in pairwise(round_))
     outside = min(gap(a[-1], b[0]) for a, b in pairwise(rounds))

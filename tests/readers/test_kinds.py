@@ -23,11 +23,11 @@ def texts(kind):
 
 CONVERSATIONS, PROSE = texts("conversations"), texts("prose")
 TALK = "Ilse » are you up? ~ 10:02\nOran » just ~ 10:03\nIlse » the van is here ~ 10:03\n"
-MISJUDGED = {title: (PROSE.pop(title), False) for title in ("bird log", "litany", "car log", "practice")}
+MISJUDGED = {title: (PROSE.pop(title), False) for title in ("bird log", "litany", "practice")}
 SEEDS = range(*map(int, os.environ.get("LAYOUT_SEEDS", "0-200").split("-")))
 HARD_SEEDS = (
     *(302341, 302999, 304624, 306208, 307451, 308366, 308457, 308556, 309725, 309834),
-    *(400565, 404255, 409985, 413702, 414226, 416774),
+    *(400565, 404255, 409985, 413702, 414226, 416774, 426007, 428816),
 )
 NOTE = "The roof held all winter."
 

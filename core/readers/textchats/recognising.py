@@ -120,7 +120,8 @@ def _is_talk(lines: list[str], turns: list[Block]) -> bool:
     has_speech = sum(is_spoken(turn.text) for turn in turns) >= len(turns) / 8
     if (has_people or has_names) and has_speech and all(turn.clock for turn in turns):
         return True
-    return (has_people or has_speech or has_names) and bool(find_conversation(FRONTMATTER.sub("", "".join(lines))))
+    found = find_conversation(FRONTMATTER.sub("", "".join(lines))) if has_people or has_speech or has_names else None
+    return found is not None and found.turns <= 1.5 * len(turns)  # Or this layout fits only some of its turns.
 
 
 def _is_a_form(cut: list[Block]) -> bool:
