@@ -10,7 +10,7 @@ from statistics import median
 
 from likeness.core.language.lists import word_list
 from likeness.core.readers.jsonfiles import Record
-from likeness.core.readers.turn_taking import NICKNAME, is_field, is_person, is_spoken, is_written_as_name
+from likeness.core.readers.speech_signs import NICKNAME, is_field, is_person, is_written_as_name, share_spoken
 
 ATTRIBUTES = word_list("post-attributes", "other")
 NAMES_A_SIDE = re.compile(
@@ -67,7 +67,7 @@ def suspects(rows: Iterable[dict[str, str]], texts: Sequence[str], times: Sequen
     pauses = _pauses(times)
     is_talk = _reads_like_talk(texts, pauses)
     are_hours_apart = bool(pauses) and median(pauses) > 6 * 3600
-    is_exchange = len(pauses) > 1 and median(pauses) <= QUICK_SECONDS and _share_spoken(texts) >= 0.25
+    is_exchange = len(pauses) > 1 and median(pauses) <= QUICK_SECONDS and share_spoken(texts) >= 0.25
     found = Suspects([], [], is_talk, is_exchange)
     for name, values in columns.items():
         if len(values) + (values.total() < total and len(values) < MOST_VALUES) < 2:
@@ -129,13 +129,9 @@ def _pauses(times: Sequence[str | None]) -> list[float]:
     return [(b - a).total_seconds() for a, b in pairwise(moments) if has_clock or a != b]
 
 
-def _share_spoken(texts: Sequence[str]) -> float:
-    return sum(map(is_spoken, texts)) / max(1, len(texts))
-
-
 def _reads_like_talk(texts: Sequence[str], pauses: Sequence[float]) -> bool:
     """Rows follow one another within minutes. Without times, questions have to tell."""
-    spoken = _share_spoken(texts)
+    spoken = share_spoken(texts)
     if not pauses:
         return spoken >= 0.15
     return sum(pause <= QUICK_SECONDS for pause in pauses) >= 0.3 * len(pauses) or spoken >= 0.4

@@ -13,19 +13,22 @@ from itertools import accumulate, islice, pairwise
 
 from likeness.core.base.text import counted
 from likeness.core.language.lists import word_list
+from likeness.core.readers.speech_signs import (
+    NICKNAME,
+    ROLES,
+    SECOND_PERSON,
+    is_field,
+    is_person,
+    is_role,
+    is_written_as_name,
+    looks_like_a_speaker,
+    share_spoken,
+)
 from likeness.core.readers.turn_marks import Mark, holds_stamp, marks_in
 
-FIELDS = word_list("field-labels", "other")
-ROLES = word_list("speaker-roles", "other")
 ASSISTANTS = frozenset({"assistant", "chatgpt", "gpt", "claude", "gemini", "copilot"})
-GIVEN_NAMES = word_list("given-names")
 SMALL_WORDS = word_list("stop-words") | word_list("common-words", "other")
-SECOND_PERSON = word_list("second-person", "other")
 FIRST_PERSON = word_list("first-person")
-QUESTION = re.compile(r"[?？؟](?!\w+=)|[吗嗎呢]\W*$")
-HANDLE = re.compile(r"\+?\d[\d ()-]{6,}|\S+@\S+\.\w+|@\w[\w .'-]*")
-ENDS_WITH_NUMBER = re.compile(r" \+?\d{7,15}$")
-NICKNAME = re.compile(r"[a-z]+(?:_[a-z]+|\d+)")
 RUN_ON_LABEL = re.compile(r"(?<!\S)[^\W\d_a-z][^\W\d_]{0,20}: ")
 CODE = re.compile(
     r"""://|\w::|:: .* ::|`|\w=["'\w]| = |\w\(\)|</\w|->>|-->\||^>>> |[{\\]$"""
@@ -172,7 +175,7 @@ def _conversation(marks: list[Mark], page: _Page) -> list[Mark]:
 def _is_a_stamped_pair(turns: Sequence[Mark], page: _Page) -> bool:
     """Two names that go back and forth with dates or times need no other sign, however slow and terse they are."""
     names = {turn.name for turn in turns}
-    is_pair = len(names) == 2 and all(map(_looks_like_a_speaker, names)) and _somebody_returns(turns)
+    is_pair = len(names) == 2 and all(map(looks_like_a_speaker, names)) and _somebody_returns(turns)
     return is_pair and turns[0].kind != "word" and page.density(turns) > 0.5 and page.are_stamped(turns)
 
 
@@ -189,7 +192,7 @@ def _needed(turns: Sequence[Mark], page: _Page) -> int:
     is_timed, names = turns[0].minute is not None, len({turn.name for turn in turns})
     open_their_lines = turns[0].slot[:2] == ("timed", 0) and turns[0].kind == "label"
     is_all_there_is = open_their_lines and names == 2 and sum(page.around(turns)) < 0.3
-    if _is_role(turns[0].name) and turns[1].name.casefold() in ASSISTANTS:
+    if is_role(turns[0].name) and turns[1].name.casefold() in ASSISTANTS:
         return 2
     return (2 if _somebody_returns(turns) or is_all_there_is else 3 if is_timed else 4) + min(2, names - 2)
 
@@ -206,32 +209,6 @@ def _may_speak(mark: Mark) -> bool:
     return name in {"me", "you", "q"} or not (is_small or is_field(name))
 
 
-def is_field(name: str) -> bool:
-    words = re.findall(r"[^\W\d_]+(?:['-][^\W\d_]+)*", name.casefold())
-    if not words or is_person(name):
-        return False
-    return any(word in FIELDS or word.removesuffix("s") in FIELDS for word in (words[0], words[-1]))
-
-
-def _is_role(name: str) -> bool:
-    return re.sub(r"[\W\d_]+(?:[a-d])?$", "", name.casefold()) in ROLES
-
-
-def is_person(name: str) -> bool:
-    first, *rest = name.split() or [""]
-    is_given = first.casefold() in GIVEN_NAMES and not any(word.islower() for word in rest)
-    return is_given or _is_role(name) or bool(HANDLE.fullmatch(name) or ENDS_WITH_NUMBER.search(name))
-
-
-def is_written_as_name(name: str) -> bool:
-    words = name.split()
-    return 0 < len(words) < 5 and not (words[0].islower() or words[-1].islower())
-
-
-def _looks_like_a_speaker(name: str) -> bool:
-    return is_written_as_name(name) or bool(NICKNAME.fullmatch(name) or HANDLE.fullmatch(name))
-
-
 def _changes(turns: Sequence[Mark]) -> int:
     return sum(a.name != b.name for a, b in pairwise(turns))
 
@@ -244,7 +221,7 @@ def _somebody_returns(turns: Sequence[Mark]) -> bool:
 def _is_quotation(turns: Sequence[Mark], page: _Page) -> bool:
     before, after = page.around(turns)
     is_timed = turns[0].minute is not None
-    if all(_is_role(turn.name) for turn in turns) and page.between(0, turns[0].line) < 80:
+    if all(is_role(turn.name) for turn in turns) and page.between(0, turns[0].line) < 80:
         return False  # An AI's answer runs over many paragraphs.
     if not is_timed and page.density(turns) < 0.35:
         return not (len(turns) > QUOTED_TURNS and _share_spoken(turns) > 0.3 and before < 0.1)
@@ -294,7 +271,7 @@ def _signs_of_a_timetable(turns: Sequence[Mark]) -> int:
     step = 15 if len(turns) < 5 and _somebody_returns(turns) else 5  # A few times can be round by chance.
     if all((turn.minute or 0) % step == 0 for turn in turns):
         return 3 + are_many
-    if is_one_a_day or _keep_their_hours(turns):
+    if is_one_a_day or (turns[0].kind == "heading" and _keep_their_hours(turns)):
         return 3
     if not _somebody_returns(turns):
         return are_many or turns[0].day != turns[-1].day
@@ -304,7 +281,7 @@ def _signs_of_a_timetable(turns: Sequence[Mark]) -> int:
 
 
 def _keep_their_hours(turns: Sequence[Mark]) -> bool:
-    """Each label comes at its own time of day, as in a routine."""
+    """Each title comes at its own time of day, as in a routine."""
     minutes = defaultdict[str, list[int]](list)
     for turn in turns:
         minutes[turn.name].append(turn.minute or 0)
@@ -338,14 +315,8 @@ def _fixed_order(turns: Sequence[Mark], page: _Page) -> int:
     return 4 if has_titles or len(rounds[0]) > 2 else 1
 
 
-def is_spoken(words: str) -> bool:
-    """They ask or address somebody."""
-    opening = words[:400]
-    return bool(QUESTION.search(opening)) or not SECOND_PERSON.isdisjoint(re.findall(r"[\w']+", opening.casefold()))
-
-
 def _share_spoken(turns: Sequence[Mark]) -> float:
-    return sum(is_spoken(turn.words) for turn in turns) / len(turns)
+    return share_spoken([turn.words for turn in turns])
 
 
 def _is_quick(turns: Sequence[Mark]) -> bool:

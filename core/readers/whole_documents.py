@@ -26,9 +26,10 @@ def document(file: ExportFile, text: str, options: ReadOptions, *, time: str | N
 
 def refuse_conversation(file: ExportFile, text: str, options: ReadOptions) -> None:
     if not options.as_document and (found := find_conversation(text)):
+        how = "pass" if file.export.is_lone_file else "import it alone with"  # In a folder the flag takes every chat.
         raise UnreadConversation(
             f"{file.name} looks like a conversation, not one person's writing: {found.describe()}.",
-            hint="If it is all the persona's, pass --as-document. If not, save it as `Name: text` lines or as a CSV.",
+            hint=f"If it is all the persona's, {how} --as-document. If not, save it as `Name: text` lines or as a CSV.",
         )
 
 

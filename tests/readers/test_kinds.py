@@ -27,7 +27,7 @@ MISJUDGED = {title: (PROSE.pop(title), False) for title in ("bird log", "litany"
 SEEDS = range(*map(int, os.environ.get("LAYOUT_SEEDS", "0-200").split("-")))
 HARD_SEEDS = (
     *(302341, 302999, 304624, 306208, 307451, 308366, 308457, 308556, 309725, 309834),
-    *(400565, 404255, 409985, 413702, 414226, 416774, 426007, 428816),
+    *(400565, 404255, 409985, 413702, 414226, 416774, 426007, 428816, 449347),
 )
 NOTE = "The roof held all winter."
 
@@ -95,7 +95,7 @@ def test_a_folder_is_read_without_its_conversation(tmp_path):
     found = preview(path)
     assert found.skipped_places == {"text that looks like a conversation": ["talk.txt"]}
     assert "talk.txt looks like a conversation" in found.warnings[0]
-    assert "--as-document" in found.warnings[0]
+    assert "alone with --as-document" in found.warnings[0]
     with pytest.raises(UnreadConversation):
         read(path, adapter="plaintext")
     assert len(said(path, as_document=True)) == 2

@@ -6,8 +6,8 @@ from functools import lru_cache
 from likeness.core.language.lists import word_list
 from likeness.core.language.names import GIVEN_NAMES, NOT_NAMES
 from likeness.core.language.words import STOP_WORDS
+from likeness.core.readers.speech_signs import FIELDS, ROLES
 from likeness.core.readers.textchats.stamps import DAY
-from likeness.core.readers.turn_taking import FIELDS, ROLES
 
 ALSO_SPEAKERS = {"he", "she", "we", "both", "all", "everyone", "someone"}
 ALSO_SPEAKERS |= {"will", "may", "june", "april", "jan", "hope", "sun", "domingo"}

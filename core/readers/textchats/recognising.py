@@ -7,10 +7,11 @@ from itertools import groupby, pairwise
 
 from likeness.core.readers.clocks import time_of_day
 from likeness.core.readers.export import ExportFile
+from likeness.core.readers.speech_signs import is_person, is_spoken
 from likeness.core.readers.textchats import labels
 from likeness.core.readers.textchats.blocks import Block, Kind, Survey, blocks, cleaned, marked
 from likeness.core.readers.textchats.layout import Layout, pattern
-from likeness.core.readers.turn_taking import find_conversation, is_person, is_spoken
+from likeness.core.readers.turn_taking import find_conversation
 
 HEAD_LINES = 600
 TOP_LINES = 6
