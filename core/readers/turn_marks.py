@@ -42,6 +42,7 @@ INVISIBLE = re.compile("[\0\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 SPACES = {0xA0: " ", 0x202F: " ", 0x3000: "\t"}
 BULLET = re.compile(r"\s*(?:(?:[-*+•>]|#{1,6}|#\d+|\d{1,6}[.)]|\d{3,6}[A-Z]?(?= +[^\s:]{1,20}: )) +)*")
 BYLINE = re.compile(r"^\w+ (?:by|from|von|par) (?=[^a-z].*\0)|^\[!")
+CONTENTS_LINE = re.compile(r"\[[^\]]+\]\(#[^)]+\)")
 FACE = re.compile(r"^([🤖👤🧑👩👨🙋]\S{0,4}) (?![^:：]{1,30}[:：])")
 DOTTED_LABEL = re.compile(r"^([QA]|[A-Z]{3,20}(?: [A-Z]{2,20})?)\. ")
 CODE_FENCE = re.compile(r"\s*`{3,} ?(?!te?xt|plain|chat|irc|log|md|markdown|json|ya?ml|csv|xml|ad-|dialog)\w")
@@ -196,7 +197,7 @@ def _parsed(written: str) -> _Line:
         if not day and (first := re.match(r"\W*(\w+)", text)) and first[1].casefold() in CALENDAR:
             day = first[1]
     text = DOTTED_LABEL.sub(r"\1: ", BYLINE.sub("", BULLET.sub("", text, count=1)))
-    text = FACE.sub(r"\1: ", text)
+    text = "" if CONTENTS_LINE.fullmatch(text) else FACE.sub(r"\1: ", text)
     text = ARROW.sub(lambda arrow: f"{arrow[1]}{'sent' if arrow[2] else 'received'}: ", text)
     if TIME not in text and (announced := ANNOUNCED.fullmatch(text)) and BREAK.search(announced[1]):
         text = "".join(re.findall(r"\w+", announced[1])[:1]) + ":"
