@@ -1,15 +1,16 @@
 """Fit the weights by which `ask` ranks its evidence, and the score below which it gives no answer.
 
-    python training/fit_answers.py SLUG=QUESTIONS.json ...
+    python training/fit_answers.py [--matched] SLUG=QUESTIONS.json ...
 
 Each SLUG is a built dataset. A question is {"question", "answer"}, with `answer` null if the chat cannot tell. Right
 evidence is known by the times in its `evidence`, or else by `answer` as a regular expression. It prints the weights
-for core/wiki/answers/weights.py, and how each chat fares when it is left out of the fit.
+for core/wiki/answers/weights.py, and how each chat fares when it is left out of the fit. With --matched it fits
+only what the matcher adds to the present weights.
 """
 
+import argparse
 import json
 import re
-import sys
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,10 +23,11 @@ from likeness.core.base.library import open_dataset
 from likeness.core.base.progress import finish
 from likeness.core.base.settings import load_settings
 from likeness.core.privacy.catalog import Catalog
+from likeness.core.wiki.answers.choosing import Scored
 from likeness.core.wiki.answers.evidence import Evidence
 from likeness.core.wiki.answers.gathering import Gatherer
 from likeness.core.wiki.answers.phrases import spoken_day
-from likeness.core.wiki.answers.weights import WEIGHTS
+from likeness.core.wiki.answers.weights import LEAST_SCORE, MATCH_WEIGHTS, WEIGHTS
 from likeness.core.wiki.wiki import persona_wiki
 
 PRIOR = {"users": 2, "worded": 1, "unreal": -2, "outdated": -3, "former": 2, "defines": 3, "relation": 2, "standing": 2}
@@ -56,22 +58,30 @@ def credit(item: Evidence, question: dict[str, Any], german: bool) -> float:
     return is_own or BESIDE * any(pattern.search(turn.content) is not None for turn in item.turns)
 
 
-def ask_all(slug: str, path: Path) -> list[Asked]:
+def row_of(own: Scored) -> list[float]:
+    if own.match is None:
+        return [own.signals[name] for name in WEIGHTS]
+    return [own.first_score, own.match_signals["match"], own.match_signals["whole"]]
+
+
+def ask_all(slug: str, path: Path, matched: bool) -> list[Asked]:
     listed, asked = json.loads(path.read_text(encoding="utf-8-sig")), []
     with Catalog(open_dataset(slug)) as catalog, Gatherer(persona_wiki(catalog), load_settings()) as gatherer:
         for question in listed["questions"] if isinstance(listed, dict) else listed:
             read, scored = finish(gatherer.weigh(catalog.gate.clear(question["question"])))
+            scored = finish(gatherer.matched(read, scored)) if matched else scored
             fit = [own for own in scored if own.may_answer]
-            rows = [[*(own.signals[name] for name in WEIGHTS), 0] for own in fit] + [[0] * len(WEIGHTS) + [1]]
+            rows = [[*row_of(own), 0] for own in fit] + [[0] * len(MATCH_WEIGHTS if matched else WEIGHTS) + [1]]
             credits = [*(credit(own.evidence, question, read.is_german) for own in fit), question["answer"] is None]
             asked.append(Asked(np.array(rows, float), np.array(credits, float)))
     return asked
 
 
-def fitted(asked: list[Asked]) -> np.ndarray:
+def fitted(asked: list[Asked], matched: bool) -> np.ndarray:
     """By the likelihood of a right choice, under a softmax."""
-    prior = np.array([*(PRIOR.get(name, 0) for name in WEIGHTS), 0], float)
-    pull = np.array([PULL] * len(WEIGHTS) + [0])
+    names = MATCH_WEIGHTS if matched else WEIGHTS
+    prior = np.array([*(PRIOR.get(name, 0) for name in names), 0], float)
+    pull = np.array([PULL] * len(names) + [0])
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         total, slope = (pull * (weights - prior) ** 2).sum() / 2, pull * (weights - prior)
@@ -94,14 +104,23 @@ def outcome(asked: Asked, weights: np.ndarray) -> str:
 
 
 def main() -> None:
-    chats = {slug: ask_all(slug, Path(path)) for slug, path in (pair.split("=", 1) for pair in sys.argv[1:])}
-    if not chats:
-        raise SystemExit(__doc__)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("chats", nargs="+", metavar="SLUG=QUESTIONS.json")
+    parser.add_argument("--matched", action="store_true")
+    options = parser.parse_args()
+    pairs = (pair.split("=", 1) for pair in options.chats)
+    chats = {slug: ask_all(slug, Path(path), options.matched) for slug, path in pairs}
     for slug, asked in chats.items() if len(chats) > 1 else ():
-        weights = fitted([own for other in chats if other != slug for own in chats[other]])
+        weights = fitted([own for other in chats if other != slug for own in chats[other]], options.matched)
         print(slug, dict(sorted(Counter(outcome(own, weights) for own in asked).items())))
-    *weights, least = (round(float(weight), 1) for weight in fitted([own for chat in chats.values() for own in chat]))
-    print(f"WEIGHTS = {dict(zip(WEIGHTS, weights, strict=True))}\nLEAST_SCORE = {least}")
+    found = fitted([own for chat in chats.values() for own in chat], options.matched)
+    if options.matched:
+        _, match, whole, least = found / found[0]  # In units of the first score, and against its threshold.
+        added = (round(float(weight), 1) for weight in (match, whole, LEAST_SCORE - least))
+        print(f"MATCH_WEIGHTS = {dict(zip(MATCH_WEIGHTS, added, strict=True))}")
+    else:
+        *weights, least = (round(float(weight), 1) for weight in found)
+        print(f"WEIGHTS = {dict(zip(WEIGHTS, weights, strict=True))}\nLEAST_SCORE = {least}")
 
 
 if __name__ == "__main__":

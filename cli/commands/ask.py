@@ -45,7 +45,7 @@ def ask(
         FormName | None, typer.Option("--file", help="File the answer. Tables and slides are for research wikis.")
     ] = None,
     limit: Annotated[int, typer.Option("--limit", min=1, max=50, help="Pieces of evidence to keep.")] = 6,
-    rerank: Annotated[bool, typer.Option("--rerank/--no-rerank", help="If unsure, search with a second model.")] = True,
+    rerank: Annotated[bool, typer.Option("--rerank/--no-rerank", help="Have a second model judge the best.")] = True,
     for_agent: ForAgent = None,
     model: ModelName = None,
     api_base: ApiBase = None,

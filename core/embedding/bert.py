@@ -1,5 +1,6 @@
-"""A BERT encoder in numpy, for machines that torch has no build for. It gives torch's numbers."""
+"""A BERT encoder in numpy. It gives torch's numbers, also on machines that torch has no build for."""
 
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -11,19 +12,27 @@ ERF_TERMS = (1.061405429, -1.453152027, 1.421413741, -0.284496736, 0.254829592)
 """Abramowitz and Stegun, 7.1.26, which is as exact as a float32. numpy has no erf."""
 
 
-class Bert:
-    def __init__(self, weights: Path, heads: int) -> None:
-        from safetensors.numpy import load_file
+def read_weights(path: Path) -> dict[str, Array]:
+    from safetensors.numpy import load_file
 
-        self._weights: dict[str, Array] = load_file(weights)
-        self._heads = heads
+    return load_file(path)
+
+
+@dataclass(frozen=True)
+class Bert:
+    """RoBERTa differs only in its `first_position` and its `epsilon`."""
+
+    weights: dict[str, Array]
+    heads: int
+    first_position: int = 0
+    epsilon: float = 1e-12
 
     def layers(self, ids: NDArray[np.int64], mask: NDArray[np.int64], depth: int) -> list[Array]:
         """The embeddings, then what each of the first `depth` layers makes of them. Each is texts × tokens × width."""
         word, position, kind = (
-            self._weights[f"embeddings.{name}_embeddings.weight"] for name in ("word", "position", "token_type")
+            self.weights[f"embeddings.{name}_embeddings.weight"] for name in ("word", "position", "token_type")
         )
-        layers = [self._normalised("embeddings", word[ids] + position[: ids.shape[1]] + kind[0])]
+        layers = [self._normalised("embeddings", word[ids] + position[self.first_position :][: ids.shape[1]] + kind[0])]
         padding = np.where(mask, 0, -np.inf).astype(np.float32)[:, None, None, :]
         for name in (f"encoder.layer.{n}" for n in range(depth)):
             attended = self._attended(f"{name}.attention.self", layers[-1], padding)
@@ -34,7 +43,7 @@ class Bert:
 
     def _attended(self, name: str, states: Array, padding: Array) -> Array:
         query, key, value = (
-            self._linear(f"{name}.{part}", states).reshape(*states.shape[:2], self._heads, -1).swapaxes(1, 2)
+            self._linear(f"{name}.{part}", states).reshape(*states.shape[:2], self.heads, -1).swapaxes(1, 2)
             for part in ("query", "key", "value")
         )
         scores = query @ key.swapaxes(2, 3) * query.shape[3] ** -0.5 + padding
@@ -46,13 +55,13 @@ class Bert:
         return self._normalised(name, self._linear(f"{name}.dense", change) + states)
 
     def _linear(self, name: str, states: Array) -> Array:
-        rows = states.reshape(-1, states.shape[2]) @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"]
+        rows = states.reshape(-1, states.shape[2]) @ self.weights[f"{name}.weight"].T + self.weights[f"{name}.bias"]
         return rows.reshape(*states.shape[:2], -1)
 
     def _normalised(self, name: str, states: Array) -> Array:
         centred = states - states.mean(axis=2, keepdims=True)
-        scaled: Array = centred / np.sqrt(centred.var(axis=2, keepdims=True) + 1e-12)
-        return scaled * self._weights[f"{name}.LayerNorm.weight"] + self._weights[f"{name}.LayerNorm.bias"]
+        scaled: Array = centred / np.sqrt(centred.var(axis=2, keepdims=True) + self.epsilon)
+        return scaled * self.weights[f"{name}.LayerNorm.weight"] + self.weights[f"{name}.LayerNorm.bias"]
 
 
 def _gelu(values: Array) -> Array:

@@ -7,9 +7,7 @@ import os
 import platform
 import shutil
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from threading import Lock
 from typing import Any, NamedTuple, Protocol
@@ -20,7 +18,7 @@ from numpy.typing import NDArray
 from likeness.core.base.progress import Work
 from likeness.core.base.settings import Settings
 from likeness.core.base.text import Span
-from likeness.core.embedding.bert import Bert
+from likeness.core.embedding.bert import Bert, read_weights
 from likeness.core.embedding.models import (
     DEFAULT_MODEL,
     MULTILINGUAL_MODEL,
@@ -31,17 +29,23 @@ from likeness.core.embedding.models import (
     model_file,
     torch_model,
 )
+from likeness.core.embedding.runs import (
+    LONGEST_INPUT,
+    blas,
+    encodable,
+    on_each_core,
+    padded,
+    read_tokenizer,
+    runs_by_length,
+)
 from likeness.core.privacy.cleared import Cleared
 
 Vectors = NDArray[np.float32]
 
 ONNX_LAYERS = [f"/encoder/layer.{n}/output/LayerNorm/Add_1_output_0" for n in (1, 4)]
 ONNX_LAST = "last_hidden_state"
-LONGEST_INPUT = 256
 LONGEST_POOLED = {DEFAULT_MODEL: LONGEST_INPUT, MULTILINGUAL_MODEL: 128}
 """Tokens. Each of these models makes its vector from the mean of the last layer over no more than these."""
-TOKENS_PER_RUN = 384
-"""Small runs stay in a core's cache, and need next to no padding."""
 
 
 class Tokens(NamedTuple):
@@ -138,33 +142,33 @@ class OnnxEncoder(Encoder):
     dimensions = 384
 
     def __init__(self, tokenizer: Path, weights: Path) -> None:
-        self._tokenizer = _tokenizer(tokenizer, ONNX_REPOSITORY)
+        self._tokenizer = read_tokenizer(tokenizer, ONNX_REPOSITORY)
         self._session = _onnx_session(weights.read_bytes() + b"".join(map(_as_output, ONNX_LAYERS)))
 
     def encode(self, texts: Sequence[Cleared]) -> Vectors:
-        tokens = [encoding.ids for encoding in self._tokenizer.encode_batch_fast(_encodable(texts))]
+        tokens = [encoding.ids for encoding in self._tokenizer.encode_batch_fast(encodable(texts))]
         pooled = np.zeros((len(texts), self.dimensions), np.float32)
 
         def run(rows: list[int]) -> None:
             few = [tokens[row] for row in rows]
             pooled[rows] = _summed(few, self._states(few, [ONNX_LAST]))
 
-        _on_each_core(run, list(_runs_by_length(tokens)))
+        on_each_core(run, list(runs_by_length(tokens)))
         return normalised(pooled)
 
     def scan(self, texts: Sequence[Cleared], take: Taker, *, with_last: bool = False) -> None:
-        encodings = self._tokenizer.encode_batch(_encodable(texts))
+        encodings = self._tokenizer.encode_batch(encodable(texts))
         tokens, spans = [encoding.ids for encoding in encodings], [encoding.offsets for encoding in encodings]
         layers = ONNX_LAYERS + [ONNX_LAST] * with_last
 
         def run(rows: list[int]) -> None:
             take(_unpadded(rows, self._states([tokens[row] for row in rows], layers), spans))
 
-        with _blas().limit(limits=1):  # Its idle threads would spin on the cores that the runs need.
-            _on_each_core(run, list(_runs_by_length(tokens)))
+        with blas().limit(limits=1):  # Its idle threads would spin on the cores that the runs need.
+            on_each_core(run, list(runs_by_length(tokens)))
 
     def _states(self, tokens: list[list[int]], layers: list[str]) -> Vectors:
-        ids, mask = _padded(tokens)
+        ids, mask = padded(tokens)
         inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
         return np.concatenate(self._session.run(layers, inputs), axis=2)
 
@@ -178,7 +182,7 @@ class TorchEncoder(Encoder):
         if not texts:
             return np.zeros((0, self.dimensions), np.float32)
         with self._turn:
-            return normalised(self._model.encode(_encodable(texts), batch_size=64, show_progress_bar=False))
+            return normalised(self._model.encode(encodable(texts), batch_size=64, show_progress_bar=False))
 
     def scan(self, texts: Sequence[Cleared], take: Taker, *, with_last: bool = False) -> None:
         import torch
@@ -187,9 +191,9 @@ class TorchEncoder(Encoder):
             return
         with self._turn, torch.inference_mode():
             options = {"truncation": True, "max_length": LONGEST_INPUT, "return_offsets_mapping": True}
-            encoded = self._model.tokenizer(_encodable(texts), **options)
+            encoded = self._model.tokenizer(encodable(texts), **options)
             tokens = encoded["input_ids"]
-            for rows in _runs_by_length(tokens):
+            for rows in runs_by_length(tokens):
                 inputs = self._model.tokenizer.pad({"input_ids": [tokens[row] for row in rows]}, return_tensors="pt")
                 output = self._model[0].auto_model(**inputs.to(self._model.device), output_hidden_states=True)
                 layers = output.hidden_states
@@ -205,29 +209,29 @@ class NumpyEncoder(Encoder):
     DEPTH, HEADS = 12, 12
 
     def __init__(self, tokenizer: Path, weights: Path) -> None:
-        self._tokenizer = _tokenizer(tokenizer, self.name)
+        self._tokenizer = read_tokenizer(tokenizer, self.name)
         try:
-            self._model = Bert(weights, self.HEADS)
+            self._model = Bert(read_weights(weights), self.HEADS)
         except Exception as error:  # A damaged file raises one of several.
             raise ModelUnavailable(self.name) from error
 
     def encode(self, texts: Sequence[Cleared]) -> Vectors:
-        whole = (encoding.ids for encoding in self._tokenizer.encode_batch_fast(_encodable(texts)))
+        whole = (encoding.ids for encoding in self._tokenizer.encode_batch_fast(encodable(texts)))
         tokens = [ids[:-1][: LONGEST_POOLED[self.name] - 1] + ids[-1:] for ids in whole]
         pooled = np.zeros((len(texts), self.dimensions), np.float32)
-        for rows in _runs_by_length(tokens):
+        for rows in runs_by_length(tokens):
             few = [tokens[row] for row in rows]
             pooled[rows] = _summed(few, self._states(few, [self.DEPTH]))
         return normalised(pooled)
 
     def scan(self, texts: Sequence[Cleared], take: Taker, *, with_last: bool = False) -> None:
-        encodings = self._tokenizer.encode_batch(_encodable(texts))
+        encodings = self._tokenizer.encode_batch(encodable(texts))
         tokens, spans = [encoding.ids for encoding in encodings], [encoding.offsets for encoding in encodings]
-        for rows in _runs_by_length(tokens):
+        for rows in runs_by_length(tokens):
             take(_unpadded(rows, self._states([tokens[row] for row in rows], _layers(self.DEPTH, with_last)), spans))
 
     def _states(self, tokens: list[list[int]], wanted: list[int]) -> Vectors:
-        layers = self._model.layers(*_padded(tokens), max(wanted))
+        layers = self._model.layers(*padded(tokens), max(wanted))
         return np.concatenate([layers[n] for n in wanted], axis=2)
 
 
@@ -240,44 +244,8 @@ def _unpadded(rows: list[int], states: Vectors, spans: Sequence[list[Span]]) -> 
     return {row: Tokens(own[: len(spans[row])], spans[row]) for row, own in zip(rows, states, strict=True)}
 
 
-def _on_each_core(run: Callable[[list[int]], None], runs: list[list[int]]) -> None:
-    if len(runs) == 1:
-        run(runs[0])
-    else:
-        with ThreadPoolExecutor(_cores()) as pool:
-            list(pool.map(run, runs))
-
-
-@cache
-def _blas() -> Any:
-    from threadpoolctl import ThreadpoolController
-
-    return ThreadpoolController().select(user_api="blas")
-
-
 def _layers(depth: int, with_last: bool) -> list[int]:
     return [depth // 3, depth * 5 // 6] + [depth] * with_last
-
-
-def _tokenizer(path: Path, model: str) -> Any:
-    from tokenizers import Tokenizer
-
-    try:
-        tokenizer = Tokenizer.from_file(str(path))
-    except Exception as error:  # It raises the bare class.
-        raise ModelUnavailable(model) from error
-    tokenizer.no_padding()
-    tokenizer.enable_truncation(LONGEST_INPUT)
-    return tokenizer
-
-
-def _padded(tokens: list[list[int]]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """The ids, and the mask that says which are no padding."""
-    ids = np.zeros((len(tokens), max(map(len, tokens))), np.int64)
-    mask = np.zeros_like(ids)
-    for row, text in enumerate(tokens):
-        ids[row, : len(text)], mask[row, : len(text)] = text, 1
-    return ids, mask
 
 
 def _onnx_session(model: bytes) -> Any:
@@ -299,21 +267,3 @@ def _as_output(name: str) -> bytes:
     for number in (1, 12, 7):
         field = bytes([number << 3 | 2, len(field)]) + field
     return field
-
-
-def _encodable(texts: Sequence[Cleared]) -> list[str]:
-    """Tokenizers refuse a lone surrogate."""
-    return [text.encode(errors="replace").decode() for text in texts]
-
-
-def _runs_by_length(tokens: list[list[int]]) -> Iterator[list[int]]:
-    rows = sorted(range(len(tokens)), key=lambda row: -len(tokens[row]))
-    start = 0
-    while start < len(rows):
-        size = max(1, TOKENS_PER_RUN // len(tokens[rows[start]]))
-        yield rows[start : start + size]
-        start += size
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -17,11 +17,13 @@ DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 ONNX_REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 ENTAILMENT_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
+MATCHING_MODEL = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
 REVISIONS = {
     DEFAULT_MODEL: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
     MULTILINGUAL_MODEL: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
     ONNX_REPOSITORY: "751bff37182d3f1213fa05d7196b954e230abad9",
     ENTAILMENT_MODEL: "a150876415327c80daeff35ca6f68f5ed8cf5c24",
+    MATCHING_MODEL: "1427fd652930e4ba29e8149678df786c240d8825",
     "cross-encoder/ms-marco-MiniLM-L6-v2": "233902d25c440f23af6f7d6e94d2946bac0bee0a",
 }
 """Stored vectors, the selector's weights and every threshold rest on these. A user's own model follows `main`."""
@@ -76,7 +78,7 @@ def model_file(repository: str, name: str) -> Work[Path]:
 
     def progress() -> Progress:
         done, total = (bars[-1].n, bars[-1].total or 0) if bars else (0, 0)
-        return Progress("Downloading the embedding model", int(done) // 1000, int(total) // 1000 or None, "kB")
+        return Progress("Downloading a model", int(done) // 1000, int(total) // 1000 or None, "kB")
 
     download = partial(hf_hub_download, repository, name, revision=revision, tqdm_class=Counter)
     return Path((yield from _fetch(repository, download, progress)))

@@ -1,13 +1,14 @@
 """Gather the evidence on a question, for `ask`, `chat` and agents alike: facts first, then messages."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Self
 
 from likeness.core.base.progress import Progress, Work
 from likeness.core.base.settings import Settings
 from likeness.core.embedding.encoder import model_name
-from likeness.core.embedding.models import DEFAULT_MODEL
+from likeness.core.embedding.matcher import open_matcher
+from likeness.core.embedding.models import DEFAULT_MODEL, ModelUnavailable
 from likeness.core.facts.fact import PERSONA_MARK
 from likeness.core.facts.selector.judging import reading_settings
 from likeness.core.facts.selector.selecting import reader_for
@@ -17,17 +18,18 @@ from likeness.core.privacy.cleared import Cleared, ClearedMessage, excerpt
 from likeness.core.search.fact_search import find_facts
 from likeness.core.search.results import Hit
 from likeness.core.wiki.answers.candidates import Candidate, Excluded, called_for, of_fact, of_passage, with_turns
+from likeness.core.wiki.answers.choosing import Scored, answering, distinct
 from likeness.core.wiki.answers.covering import Cover
 from likeness.core.wiki.answers.evidence import Evidence, Found
 from likeness.core.wiki.answers.exchange import exchange_of
 from likeness.core.wiki.answers.gist import gist_of
 from likeness.core.wiki.answers.known import Known, load_known, written
+from likeness.core.wiki.answers.matching import nameless, readings
 from likeness.core.wiki.answers.meanings import Meanings, open_meanings
 from likeness.core.wiki.answers.notes import notes_on
 from likeness.core.wiki.answers.question import Question, names_of, read_question
 from likeness.core.wiki.answers.senses import VOICE
-from likeness.core.wiki.answers.signals import Signals, Weighed
-from likeness.core.wiki.answers.weights import LEAST_SCORE, WEIGHTS
+from likeness.core.wiki.answers.signals import Weighed
 from likeness.core.wiki.claims import NOTHING
 from likeness.core.wiki.outgoing import outgoing
 from likeness.core.wiki.search_keys import keyed_searcher
@@ -38,27 +40,8 @@ FACTS_WEIGHED, MESSAGES_WEIGHED, BY_OTHER_WORDS, LINES_WEIGHED = 25, 25, 12, 6
 LINES_RANKED = 200
 LANGUAGE_SAMPLE = 200
 MOST_COMPARED, LONGEST_COMPARED = 1_500, 400
-MOST_ANSWERING, MOST_CLOSEST = 3, 2
-MARGIN, MARGIN_AFTER_A_FACT = 3.0, 1.0
-"""How far below the best score a second or third piece of an answer may be."""
-LEAST_COVER, LEAST_COSINE = 0.3, 0.3
-"""Under both, a candidate is no evidence even for a model."""
-
-
-@dataclass(frozen=True)
-class Scored:
-    evidence: Evidence
-    signals: Signals
-    may_answer: bool
-    is_pertinent: bool
-
-    @property
-    def score(self) -> float:
-        return sum(WEIGHTS[name] * value for name, value in self.signals.items())
-
-    @property
-    def is_close(self) -> bool:
-        return self.is_pertinent and self.score >= LEAST_SCORE - MARGIN
+MOST_CLOSEST = 2
+MOST_MATCHED = 24
 
 
 class Gatherer:
@@ -90,21 +73,21 @@ class Gatherer:
     def gather(self, text: Cleared, limit: int, excluded: Excluded | None = None) -> Work[Found]:
         """At most `limit` pieces, each with its own message."""
         question, ranked = yield from self.weigh(text, excluded)
-        is_unsure = not _answering(ranked) and any(own.is_close and own.may_answer for own in ranked)
-        if self._rerank and is_unsure and self._reader == "english":
+        if self._rerank and self._catalog:
+            ranked = ranked if _is_settled(ranked) else (yield from self.matched(question, ranked))
+        elif self._rerank and self._reader == "english" and _is_unsure(ranked):
             question, ranked = yield from self.weigh(text, excluded, rerank=True)
-        near = [own for own in ranked if own.signals["cover"] >= LEAST_COVER or own.signals["cosine"] >= LEAST_COSINE]
-        answering = _answering(ranked)
+        near, answers = [own for own in ranked if own.is_near], answering(ranked)
         closest = [own.evidence for own in near if own.is_close]
-        leading = _distinct(answering or closest[:MOST_CLOSEST])[:limit]
-        chosen = _distinct([*leading, *(own.evidence for own in near)])[:limit]
+        leading = distinct(answers or closest[:MOST_CLOSEST])[:limit]
+        chosen = distinct([*leading, *(own.evidence for own in near)])[:limit]
         gate, persona = self.wiki.gate, self._catalog.persona_name if self._catalog else NOTHING
         noted = [replace(item, notes=notes_on(item, question, self._known.graph, gate)) for item in chosen]
         cover = Cover(question, *self._voices(question), self._meanings)
         for place, item in enumerate(noted[: len(leading)]):
             exchange = exchange_of(item, cover, self._german, self._known.rejected)
             noted[place] = replace(item, gist=(yield from gist_of(item, cover, self._german)), exchange=exchange)
-        return Found(text, gate, noted, len(leading), not answering, persona, question.is_german, self.notice)
+        return Found(text, gate, noted, len(leading), not answers, persona, question.is_german, self.notice)
 
     def weigh(
         self, text: Cleared, excluded: Excluded | None = None, *, rerank: bool = False
@@ -122,8 +105,23 @@ class Gatherer:
         yield from self._meanings.judge([candidate.evidence for candidate in candidates])
         asked = [question.topic, *(need.word for need in question.needs)]
         yield from self._meanings.embed([*asked, *(text for own in weighed for text in own.texts())])
-        scored = (Scored(own.evidence, own.signals(), own.may_answer, own.is_pertinent) for own in weighed)
+        scored = (Scored(own.evidence, own.signals(), own.is_whole, own.is_pertinent) for own in weighed)
         return question, sorted(scored, key=lambda own: -own.score)
+
+    def matched(self, question: Question, ranked: list[Scored]) -> Work[list[Scored]]:
+        """The matcher reads the best, and only those may then answer. Without it, the order stands."""
+        try:
+            matcher = yield from open_matcher()
+        except ModelUnavailable:
+            return ranked
+        yield Progress("Weighing the evidence")
+        voices, _ = self._voices(question)
+        ways = [list(readings(own.evidence, question, voices)) for own in ranked[:MOST_MATCHED]]
+        texts = list(dict.fromkeys(text for own in ways for text in own))
+        odds = dict(zip(texts, matcher.log_odds(nameless(question.text, question), texts), strict=True))
+        read = [replace(own, match=max(map(odds.__getitem__, few))) for own, few in zip(ranked, ways, strict=False)]
+        rest = [replace(own, is_whole=False, is_pertinent=False) for own in ranked[MOST_MATCHED:]]
+        return sorted(read, key=lambda own: -own.score) + rest
 
     def _open(self) -> Work[None]:
         if self._reader:
@@ -152,11 +150,9 @@ class Gatherer:
         best = yield from search.among(lines, lambda line: headed(line.heading, line.text), LINES_WEIGHED, LINES_RANKED)
         found = [Candidate(line, place=None if self._catalog else place) for place, (line, _) in enumerate(best)]
         found += yield from self._facts(question)
-        if self._searcher and rerank:
-            yield from self._searcher.warm(rerank=True)
         yield Progress("Searching")
         hits: Iterable[tuple[int, Hit]] = (
-            self._hits(question, rerank)
+            self._hits(question)
             if self._catalog
             else dict(enumerate((yield from search.passages(MESSAGES_WEIGHED, THOROUGH)))).items()
         )
@@ -187,10 +183,10 @@ class Gatherer:
         found = ((of_fact(self.wiki, self._known, entries[id_]), close) for id_, close in closeness.items())
         return [replace(candidate, closeness=close) for candidate, close in found if candidate]
 
-    def _hits(self, question: Question, rerank: bool) -> Iterator[tuple[int, Hit]]:
+    def _hits(self, question: Question) -> Iterator[tuple[int, Hit]]:
         """Each with its place. A second search is for the other names of those asked after, and an answer's words."""
         assert self._searcher
-        hits = self._searcher.search(question.text, limit=MESSAGES_WEIGHED, rerank=rerank, context=0)
+        hits = self._searcher.search(question.text, limit=MESSAGES_WEIGHED, context=0)
         yield from enumerate(hits)
         for need in question.needs:
             others = [name for entity in need.people for name in names_of(entity)]
@@ -218,43 +214,13 @@ class Gatherer:
         return frozenset(voices), frozenset(name for entity in siblings for name in (entity.name, *entity.aliases))
 
 
-def _answering(ranked: Sequence[Scored]) -> list[Evidence]:
-    """The best few that are of the same time and each show something else. Of those, facts come before messages."""
-    fit = [own for own in ranked if own.may_answer]
-    # Asked what came before, the present is no answer however well it matches, nor the other way round.
-    good = [own for own in fit if own.score >= LEAST_SCORE]
-    fit = (
-        [own for own in good if own.signals["former"] > 0]
-        or [own for own in good if not own.signals["outdated"]]
-        or fit
-    )
-    if not fit or fit[0].score < LEAST_SCORE:
-        return []
-    best, chosen = fit[0], list[Evidence]()
-    close = [own for own in fit if own.score >= best.score - MARGIN and _is_as_timely(own, best)]
-    for own in sorted(
-        close, key=lambda own: not (own.evidence.is_sure_fact and own.signals["least"] >= best.signals["least"])
-    ):
-        is_shown = any(own.evidence.message_id in item.message_ids for item in chosen)
-        is_needless = chosen and chosen[0].is_sure_fact and not own.evidence.is_sure_fact
-        if not (is_shown or (is_needless and own.score < best.score - MARGIN_AFTER_A_FACT)):
-            chosen.append(own.evidence)
-    return chosen[:MOST_ANSWERING]
+def _is_settled(ranked: Sequence[Scored]) -> bool:
+    """A fact answers, or there is nothing to choose from."""
+    return not ranked or any(item.is_sure_fact for item in answering(ranked)[:1])
 
 
-def _is_as_timely(own: Scored, best: Scored) -> bool:
-    return own.signals["outdated"] <= best.signals["outdated"] and own.signals["former"] >= best.signals["former"]
-
-
-def _distinct(evidence: Sequence[Evidence]) -> list[Evidence]:
-    """A message gives way to an earlier claim that quotes all of it."""
-    kept: dict[tuple[str, str], Evidence] = {}
-    quoted: set[tuple[str, str]] = set()
-    for item in evidence:
-        if item.kind == "claim" or (item.message_id, item.text) not in quoted:
-            kept.setdefault((item.message_id, item.text), item)
-            quoted.add((item.message_id, item.quote))
-    return list(kept.values())
+def _is_unsure(ranked: Sequence[Scored]) -> bool:
+    return not answering(ranked) and any(own.is_close and own.may_answer for own in ranked)
 
 
 def _is_excluded(item: Evidence, excluded: Excluded) -> bool:

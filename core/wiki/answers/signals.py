@@ -109,20 +109,21 @@ class Weighed:
     def is_pertinent(self) -> bool:
         """It tells of everyone whom the question names and of the subject's life, in earnest, and still stands."""
         item, needs = self.candidate.evidence, zip(self.cover.question.needs, self.covers, strict=True)
-        is_whole = all(cover > 0 for need, (_, cover) in needs if need.is_someone or need.is_name)
+        has_all = all(cover > 0 for need, (_, cover) in needs if need.is_someone or need.is_name)
         is_apt = not item.relation or self._is_the_relation or self._defines or self._is_between_the_named
         is_earnest = self._unreal < SURELY_UNREAL and not (item.kind == "message" and self.words.is_asking)
-        return is_whole and is_apt and is_earnest and not item.is_rejected and self._standing > 0
+        is_theirs = self._standing > 0 and not self._comes_too_soon
+        return has_all and is_apt and is_earnest and is_theirs and not item.is_rejected
 
     @property
-    def may_answer(self) -> bool:
+    def is_whole(self) -> bool:
         """It is pertinent, and holds what is asked for."""
         question = self.cover.question
         main = [(need, cover) for need, (_, cover) in zip(question.needs, self.covers, strict=True) if need.weight == 1]
         is_short = len(main) <= FEW_NEEDS and not question.is_about_another
         is_covered = not is_short or all(need.sense or cover >= IN_PART for need, cover in main)
         is_nameless = question.asks_a_name and not self._gives_a_name
-        return self.is_pertinent and is_covered and not is_nameless and not self._comes_too_soon
+        return self.is_pertinent and is_covered and not is_nameless
 
     @property
     def _comes_too_soon(self) -> bool:

@@ -29,3 +29,5 @@ WEIGHTS = {
 }
 LEAST_SCORE = 8.3
 """Below this, nothing is given as the answer."""
+MATCH_WEIGHTS = {"match": 0.9, "whole": -0.9, "constant": 2.2}
+"""What is added to a score once the matcher has read the candidate."""

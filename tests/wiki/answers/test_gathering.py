@@ -8,6 +8,7 @@ from conftest import move_home
 
 from likeness.core.base.progress import finish
 from likeness.core.base.settings import Settings
+from likeness.core.embedding.models import ModelUnavailable
 from likeness.core.language.dates import find_dates
 from likeness.core.persona.chat import Chat, hear
 from likeness.core.privacy.catalog import Catalog
@@ -56,9 +57,9 @@ def built(tmp_path_factory):
         return dataset
 
 
-@pytest.fixture(scope="module")
-def found(built):
-    with Catalog(built) as catalog, Gatherer(persona_wiki(catalog), Settings()) as gatherer:
+@pytest.fixture(scope="module", params=[False, True], ids=["by words", "matched"])
+def found(built, request):
+    with Catalog(built) as catalog, Gatherer(persona_wiki(catalog), Settings(), rerank=request.param) as gatherer:
         yield lambda question: finish(gatherer.gather(catalog.gate.clear(question), 6))
 
 
@@ -105,6 +106,19 @@ def test_the_answer_leads(found, question, expected):
 )
 def test_a_near_miss_or_someone_elses_life_is_no_answer(found, question):
     assert found(question).is_weak
+
+
+def test_an_answer_in_other_words_needs_the_matcher_and_is_declined_where_that_cannot_be_had(dataset, monkeypatch):
+    def answered():
+        return likeness("ask", "Which athletic feat has Ada achieved?", "--json").json
+
+    def unavailable(repository, name):
+        raise ModelUnavailable(repository)
+
+    assert "marathon" in answered()["answer"]
+    monkeypatch.setattr("likeness.core.embedding.matcher._opened", [])
+    monkeypatch.setattr("likeness.core.embedding.matcher.model_file", unavailable)
+    assert not answered()["has_evidence"]
 
 
 def test_what_falls_short_of_an_answer_is_shown_as_the_closest(found):
