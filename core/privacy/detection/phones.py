@@ -1,6 +1,5 @@
 """Phone numbers of any country."""
 
-import re
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -49,7 +48,7 @@ HANDLE = Pattern(r"[2-9]\d{9,12} | 1\d{10}")  # Ten or thirteen digits that star
 EXIT_CODE = Pattern(r"\(?(?:0011[~.-]|011|00|010~|8[~-]10~)\)?[~.-]?\(?(?=[1-9])")
 """What is dialled in place of a plus: in Australia, North America, most of the world, Japan and Russia."""
 COUNTRY_APART = Pattern(r"[1-9]\d{0,2}\)?[~.-]\(?\d")
-LISTED_NUMBER = re.compile(r"(?:^|(?<=, ))\(?\+?(?:\d[ ()-]{0,2}){6,14}\d(?=$|, )")
+LISTED_NUMBER = Pattern(r"(?: ^ | (?<=,~) ) \(? \+? (?: \d [~()-]{0,2} ){6,14} \d (?= $ | ,~ )")
 TRUNK_ZERO_REGIONS = ("GB", "DE", "FR", "AU", "NL", "CH", "IN", "JP", "KR", "ZA", "TR", "NG", "IT", "SE", "ID")
 NO_TRUNK_REGIONS = ("US", "IN", "ES", "BR", "MX", "IT", "PL", "PT")
 
@@ -66,7 +65,7 @@ def find_phones(text: Text) -> Iterator[Finding]:
 
 def find_numbers_for_names(names: str) -> Iterator[Finding]:
     """A number that stands for a person needs no cue. Many countries have only seven or eight digits."""
-    for found in LISTED_NUMBER.finditer(names):
+    for found in LISTED_NUMBER.all(names):
         if not CALENDAR.match(found[0]):
             yield Finding("phone", *found.span(), 0.8, "a number in place of a name")
 
