@@ -7,7 +7,7 @@ from typing import NamedTuple
 from likeness.core.language.sentences import sentence_spans
 from likeness.core.privacy.cleared import Cleared, ClearedMessage, compose, excerpt, join
 from likeness.core.wiki.answers.evidence import Evidence
-from likeness.core.wiki.answers.question import Question, names_of
+from likeness.core.wiki.answers.question import Question, names_of, outside
 
 TURNS_BEFORE, TURNS_AFTER = 2, 1
 LONGEST_TURN, LONGEST_PART = 70, 400
@@ -30,8 +30,7 @@ def in_context(before: Sequence[Turn], own: Turn, after: Sequence[Turn]) -> Clea
 def nameless(text: Cleared, question: Question) -> Cleared:
     names = sorted(names_of(question.subject), key=len, reverse=True) if question.subject else []
     found = re.finditer(rf"(?i)\b(?:{'|'.join(map(re.escape, names))})(?=s?\b)", text) if names else ()
-    edges = [0, *(edge for name in found for edge in name.span()), len(text)]
-    return join("X", (excerpt(text, start, end) for start, end in zip(edges[::2], edges[1::2], strict=True)))
+    return join("X", outside(text, (name.span() for name in found)))
 
 
 def readings(item: Evidence, question: Question, voices: Set[str]) -> Iterator[Cleared]:

@@ -1,7 +1,7 @@
 """Take a question apart: whom it is about, what an answer must tell of, and whether it means now or the past."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cache
@@ -157,12 +157,11 @@ def read_question(text: Cleared, graph: KnowledgeGraph | None, *, among_german: 
     # A name draws a vector to any message that holds it, so it stays only where it is all that is asked after.
     is_more = any(not need.is_name for need in needs)
     beings = (place for place, entity in named.items() if entity == subject or (is_more and entity.type in BEINGS))
-    edges = [0, *(edge for place in beings for edge in span(place)), len(text)]
     asks = next((name for name, form in small.ASKS.items() if re.search(rf"(?i)\b(?:{form})\b", text)), "")
     dates = tuple(own.when for own in dated if own.lacks == "nothing")
     return Question(
         text,
-        join("", (excerpt(text, start, end) for start, end in zip(edges[::2], edges[1::2], strict=True))),
+        join("", outside(text, map(span, beings))),
         subject,
         tuple({(need.sense or need.word.lower()): need for need in needs}.values())[:MOST_NEEDS],
         asks,
@@ -170,6 +169,12 @@ def read_question(text: Cleared, graph: KnowledgeGraph | None, *, among_german: 
         dates,
         german,
     )
+
+
+def outside(text: Cleared, spans: Iterable[Span]) -> Iterator[Cleared]:
+    """The pieces before, between and after the spans."""
+    edges = [0, *(edge for span in spans for edge in span), len(text)]
+    return (excerpt(text, start, end) for start, end in zip(edges[::2], edges[1::2], strict=True))
 
 
 def names_of(entity: Entity) -> list[str]:
